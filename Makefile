@@ -1,0 +1,135 @@
+# make            build the programs into build/bin
+# make deps GOAL  first install the Debian or Ubuntu packages that GOAL lacks
+# make demo       print a report on a bundled sample
+# make check      run the tests; with SANITIZE=address,undefined, under those sanitizers
+# make lint       run the linters; make format applies clang-format
+# make bench      measure speed and memory
+# make install    honours PREFIX and DESTDIR, as does uninstall
+# V=1 shows the commands. Settings can be kept in config.mk.
+
+-include config.mk
+
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral \
+	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-missing-field-initializers
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Icommon -include base/prelude.h
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(WERROR),-Werror) -pthread $(SANITIZERS) \
+	$(CPPFLAGS) $(CFLAGS)
+# --as-needed leaves SQLite and libyaml out of the programs that do not use them.
+LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+LIBRARIES = -lsqlite3 -lyaml -lz -lm $(LDLIBS)
+
+quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+
+NAMES := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
+PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
+COMMON := $(BUILD)/libcommon.a
+GENERATOR := $(BUILD)/tests/prof-synth
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
+# The programs find recipes at ../share/profpipe, here as in an installed tree.
+RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,$(wildcard pipelines/*.yaml pipelines/*/*.yaml))
+C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] tests/*/*.[ch])
+SHELL_FILES := $(wildcard .ci/run .ci/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
+MANUALS := $(wildcard man/*.[1-7])
+
+.PHONY: all deps demo check check-build lint tidy format bench samples install uninstall clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(PROGRAMS) $(RECIPES)
+
+PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages.sh
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+deps:
+	@$(PACKAGES) install build $(filter check lint bench,$(MAKECMDGOALS))
+
+# Rewritten only when the flags change, which rebuilds everything.
+$(BUILD)/flags: FORCE | $(AFTER_DEPS)
+	@flags='$(COMPILE) $(LDFLAGS) $(LDLIBS)'; \
+	if [ "$$flags" != "$$(cat $@ 2>/dev/null)" ]; then \
+		$(PACKAGES) require build && mkdir -p $(@D) && printf '%s\n' "$$flags" >$@; \
+	fi
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(COMMON): $(call objects,common/*)
+	@rm -f $@
+	$(call quiet,AR)$(AR) rcs $@ $^
+
+$(BUILD)/bin/%: $$(call objects,cmd/$$*) $(COMMON)
+	@mkdir -p $(@D)
+	$(call quiet,LD)$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/share/profpipe/%: pipelines/%
+	@mkdir -p $(@D)
+	@cp $< $@
+
+$(GENERATOR): $(call objects,tests/gen) $(COMMON)
+	@mkdir -p $(@D)
+	$(call quiet,LD)$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(COMMON)
+	@mkdir -p $(@D)
+	$(call quiet,LD)$(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
+
+demo: all
+	$(BUILD)/bin/nvtx-extract tests/data/synthetic-training.sqlite.gz | \
+		$(BUILD)/bin/cp-sweep | $(BUILD)/bin/kern-attr | $(BUILD)/bin/fmt-table
+
+require-%: | $(AFTER_DEPS)
+	@$(PACKAGES) require $*
+
+$(call objects,tests/unit): | require-check
+
+check-build: all $(GENERATOR) $(UNIT_TESTS)
+
+check: check-build
+	@BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
+
+lint: tidy | require-lint
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(SHELL_FILES)
+	mandoc -Tlint -Wwarning $(MANUALS)
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | require-lint
+	@mkdir -p $(@D)
+	$(call quiet,TIDY)clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) >$@ 2>&1 || \
+		{ cat $@; exit 1; }
+
+format:
+	clang-format -i $(C_FILES)
+
+bench: all $(GENERATOR) | require-bench
+	@BUILD='$(abspath $(BUILD))' bash tests/bench/run.sh
+
+samples: $(GENERATOR)
+	@BUILD='$(abspath $(BUILD))' bash tests/data/make.sh
+
+manual_path = $(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+
+install: all
+	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share'
+	install -m 755 $(PROGRAMS) '$(DESTDIR)$(PREFIX)/bin'
+	cp -R $(BUILD)/share/profpipe '$(DESTDIR)$(PREFIX)/share'
+	$(foreach page,$(MANUALS),install -D -m 644 $(page) '$(call manual_path,$(page))' &&) true
+
+uninstall:
+	rm -f $(NAMES:%='$(DESTDIR)$(PREFIX)/bin/%') $(foreach page,$(MANUALS),'$(call manual_path,$(page))')
+	rm -rf '$(DESTDIR)$(PREFIX)/share/profpipe'
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d)

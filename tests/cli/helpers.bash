@@ -1,0 +1,109 @@
+# Shared by the command tests. Each test runs in its own empty folder, with the programs on PATH.
+# shellcheck disable=SC2034,SC2154 # Variables go to the tests, and come from bats.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+DATA=$ROOT/tests/data
+# Real profiles, which are not part of the project. Tests that need them skip without them.
+CORPUS=${CORPUS:-$ROOT/../shared/corpus}
+
+common_setup() {
+    set -o pipefail
+    PATH=$BUILD/bin:$BUILD/tests:$PATH
+    export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp
+    unset COLUMNS NO_COLOR
+    mkdir "$TMPDIR" "$BATS_TEST_TMPDIR/work"
+    cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+setup() {
+    common_setup
+}
+
+needs_corpus() {
+    [ -d "$CORPUS" ] || skip "no corpus of real profiles at $CORPUS"
+}
+
+# same GOT WANT
+same() {
+    [ "$1" = "$2" ] && return
+    diff -u --label wanted --label got <(printf '%s\n' "$2") <(printf '%s\n' "$1") >&2
+    return 1
+}
+
+# contains TEXT PART
+contains() {
+    [[ $1 == *"$2"* ]] && return
+    printf 'wanted: %s\nwithin: %s\n' "$2" "$1" >&2
+    return 1
+}
+
+# lacks TEXT PART
+lacks() {
+    [[ $1 != *"$2"* ]] && return
+    printf 'unwanted: %s\nwithin: %s\n' "$2" "$1" >&2
+    return 1
+}
+
+# refuses PART COMMAND...: it exits 2 with one line that holds PART, and writes no `end`.
+refuses() {
+    local part=$1
+    shift
+    run --separate-stderr "$@"
+    contains "$stderr" "$part" && same "$status" 2 && same "${#stderr_lines[@]}" 1 &&
+        lacks "${lines[*]: -1}" '{"kind":"end"}'
+}
+
+# framed [SOURCE]: puts a frame around the records on standard input.
+framed() {
+    printf '{"kind":"begin","format":1,"source":"%s"}\n' "${1:-test}"
+    cat
+    echo '{"kind":"end"}'
+}
+
+# range NAME START END [TID [DOMAIN [MEMBERS]]], in process 1
+range() {
+    printf '{"kind":"range","ts_ns":%s,"dur_ns":%s,"pid":1,"tid":%s,"domain":"%s","name":"%s"%s}\n' \
+        "$2" $(($3 - $2)) "${4:-1}" "${5:-default}" "$1" "${6:+,$6}"
+}
+
+# work KIND LAUNCH DURATION [TID [PID]]: GPU work, which runs long after its launch.
+work() {
+    printf '{"kind":"%s","ts_ns":%s,"dur_ns":%s,"launch_ns":%s,"pid":%s,"tid":%s,"device":0,"stream":7,"name":"k%s"}\n' \
+        "$1" $(($2 + 100000)) "$3" "$2" "${5:-1}" "${4:-1}" "$2"
+}
+
+# pick CONDITION FIELD...: a line for each record on standard input that jq's CONDITION selects,
+# with "-" for an absent field.
+pick() {
+    local condition=$1
+    shift
+    jq -r "select($condition)"' | [.[$ARGS.positional[]] | if . == null then "-" else tostring end]
+        | join(" ")' --args "$@"
+}
+
+# rows TABLE FIELD...
+rows() {
+    pick ".kind == \"row\" and .table == \"$1\"" "${@:2}"
+}
+
+# records KIND FIELD...
+records() {
+    pick ".kind == \"$1\"" "${@:2}"
+}
+
+# total: the sum of the numbers on standard input, one a line; "-" counts as nothing.
+total() {
+    local sum=0 number
+    while read -r number; do
+        [ "$number" = - ] || sum=$((sum + number))
+    done
+    echo "$sum"
+}
+
+# on_terminal COMMAND: runs a line of bash with a terminal as its standard streams.
+on_terminal() {
+    SHELL=$BASH TERM=xterm script -qec "$1" /dev/null </dev/null
+}

@@ -1,0 +1,49 @@
+#!/bin/bash
+# usage: BUILD=DIR run.sh [NAME...]
+#
+# Runs the unit tests and the command tests, or only those named, one file on each core. Shows what
+# failed or was skipped, and ends with the totals.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+
+# Both kinds of test speak TAP. A crash may leave no failing line, so add one.
+run_file() {
+    local file=$1 log=$2/${1//\//-}
+
+    case $file in
+    *.bats) bats --tap --print-output-on-failure "$file" ;;
+    *.c) CMOCKA_MESSAGE_OUTPUT=TAP "$BUILD/tests/${file%.c}" ;;
+    esac >"$log" 2>&1 </dev/null || grep -q '^not ok' "$log" || echo "not ok - $file" >>"$log"
+
+    if grep -q '^not ok' "$log"; then
+        echo "FAIL $file"
+        grep -v '^ok' "$log"
+    else
+        echo "ok   $file ($(grep -c '^ok' "$log"))"
+    fi
+    grep '^ok.*# skip' "$log" || true
+}
+export -f run_file
+
+shopt -s nullglob
+files=()
+for name in "${@:-*}"; do
+    # shellcheck disable=SC2206 # The name is a pattern.
+    files+=(cli/$name.bat[s] unit/$name.[c])
+done
+[ "${#files[@]}" -gt 0 ] || { echo "no test is named $*" >&2; exit 2; }
+
+# shellcheck disable=SC2016 # The inner shell expands these.
+printf '%s\n' "${files[@]}" | xargs -P "$(nproc)" -I {} bash -c 'run_file "$1" "$2"' - {} "$logs"
+
+cat "$logs"/* | awk '
+    /^ok.*# skip/ { skipped++; next }
+    /^ok/ { passed++ }
+    /^not ok/ { failed++ }
+    END {
+        printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+        exit failed > 0
+    }'
