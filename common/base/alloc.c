@@ -1,0 +1,60 @@
+#include "base/alloc.h"
+
+#include <stdarg.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        die("out of memory");
+    return memory;
+}
+
+void *alloc_bytes(size_t size)
+{
+    return checked(malloc(size ? size : 1));
+}
+
+void *alloc_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *alloc_resize(void *memory, size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return checked(NULL);
+    return checked(realloc(memory, bytes ? bytes : 1));
+}
+
+char *alloc_string(const char *string)
+{
+    return checked(strdup(string));
+}
+
+char *alloc_printf(const char *format, ...)
+{
+    struct buffer result = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buffer_vprintf(&result, format, arguments);
+    va_end(arguments);
+    return buffer_string(&result);
+}
+
+void *alloc_grow(void *array, size_t *capacity, size_t needed, size_t size)
+{
+    size_t wanted = *capacity < 4 ? 4 : 2 * *capacity;
+
+    if (wanted < needed)
+        wanted = needed;
+    array = alloc_resize(array, wanted, size);
+    memset((char *)array + *capacity * size, 0, (wanted - *capacity) * size);
+    *capacity = wanted;
+    return array;
+}

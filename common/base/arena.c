@@ -1,0 +1,54 @@
+#include "base/arena.h"
+
+#include "base/alloc.h"
+
+enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 20 };
+
+struct arena_block {
+    struct arena_block *older;
+    size_t capacity;
+    _Alignas(int64_t) char data[];
+};
+
+static char *take(struct arena *arena, size_t size, size_t alignment)
+{
+    size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
+
+    if (!arena->newest || start + size > arena->newest->capacity) {
+        size_t usual = arena->size < LARGEST_BLOCK ? arena->size + SMALLEST_BLOCK : LARGEST_BLOCK;
+        size_t capacity = size > usual ? size : usual;
+        struct arena_block *block = alloc_bytes(sizeof *block + capacity);
+
+        block->older = arena->newest;
+        block->capacity = capacity;
+        arena->newest = block;
+        arena->size += capacity;
+        start = 0;
+    }
+    arena->used = start + size;
+    return arena->newest->data + start;
+}
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    return memset(take(arena, size, sizeof(int64_t)), 0, size);
+}
+
+struct text arena_copy(struct arena *arena, struct text text)
+{
+    char *copy = take(arena, text.size + 1, 1);
+
+    if (text.size)
+        memcpy(copy, text.data, text.size);
+    copy[text.size] = '\0';
+    return (struct text){copy, text.size};
+}
+
+void arena_free(struct arena *arena)
+{
+    for (struct arena_block *block = arena->newest, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,47 @@
+/*
+ * A set of strings, numbered from 0 in order of first appearance, so that data about each can sit
+ * in a plain array and output never depends on hash order. All zero is empty.
+ *
+ * A string lives in a scope, which is any number. The same text in two scopes is two entries. With
+ * another entry's id as the scope, this makes compound keys and trees without joining strings.
+ */
+#ifndef BASE_INTERN_H
+#define BASE_INTERN_H
+
+#include "base/arena.h"
+
+#define INTERN_NONE UINT32_MAX
+
+struct intern_entry {
+    const char *data;
+    uint32_t size, scope;
+};
+
+struct intern {
+    struct intern_entry *entries;
+    size_t count, capacity;
+    struct intern_slot *slots;
+    size_t slot_count;
+    struct arena strings;
+};
+
+/* The id, which equals the earlier `count` if the string is new. The text is copied. */
+uint32_t intern_add(struct intern *set, uint32_t scope, struct text text);
+
+/* The id, or INTERN_NONE. */
+uint32_t intern_find(const struct intern *set, uint32_t scope, struct text text);
+
+/* Followed by a NUL, and valid until intern_free. */
+static inline struct text intern_text(const struct intern *set, uint32_t id)
+{
+    return (struct text){set->entries[id].data, set->entries[id].size};
+}
+
+static inline uint32_t intern_scope(const struct intern *set, uint32_t id)
+{
+    return set->entries[id].scope;
+}
+
+void intern_free(struct intern *set);
+
+#endif

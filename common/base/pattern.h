@@ -1,0 +1,23 @@
+/* POSIX extended regular expressions, matched byte by byte and anywhere in a text. */
+#ifndef BASE_PATTERN_H
+#define BASE_PATTERN_H
+
+#include <regex.h>
+
+#include "base/buffer.h"
+
+struct pattern {
+    regex_t regex;
+    struct buffer subject;
+};
+
+/* Dies if `source` is malformed, naming `where` it came from, such as "--match". */
+void pattern_compile(struct pattern *pattern, const char *source, bool ignore_case,
+                     const char *where);
+
+/* Slow enough that callers remember the answer for each distinct name. */
+bool pattern_matches(struct pattern *pattern, struct text text);
+
+void pattern_free(struct pattern *pattern);
+
+#endif

@@ -1,0 +1,29 @@
+/* The Makefile includes this before every source file. */
+#ifndef BASE_PRELUDE_H
+#define BASE_PRELUDE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* These overrun their target or hide a failure. Use buffer.h and number.h. */
+#undef strcpy
+#undef strcat
+#undef sprintf
+#undef strtok
+#undef atoi
+#undef atol
+#define strcpy(...) banned_strcpy
+#define strcat(...) banned_strcat
+#define sprintf(...) banned_sprintf
+#define strtok(...) banned_strtok
+#define atoi(...) banned_atoi
+#define atol(...) banned_atol
+
+#endif

@@ -1,0 +1,35 @@
+#include "base/text.h"
+
+int text_compare(struct text a, struct text b)
+{
+    size_t shared = a.size < b.size ? a.size : b.size;
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+const char *text_find(struct text text, struct text needle)
+{
+    while (text.size >= needle.size) {
+        const char *at = memchr(text.data, needle.data[0], text.size - needle.size + 1);
+
+        if (!at || memcmp(at, needle.data, needle.size) == 0)
+            return at;
+        text = text_between(at + 1, text_end(text));
+    }
+    return NULL;
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+struct text text_trim(struct text text)
+{
+    while (text.size && is_space(text.data[0]))
+        text = text_after(text, 1);
+    while (text.size && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}

@@ -1,0 +1,86 @@
+/*
+ * Whole JSON documents, parsed by jsmn. jsmn accepts much that is not JSON, so the text is first
+ * held against the grammar of RFC 8259 (validate.h), and no caller sees a malformed tree.
+ */
+#ifndef JSON_JSON_H
+#define JSON_JSON_H
+
+#include "base/buffer.h"
+#include "json/validate.h"
+
+enum json_type {
+    JSON_NULL,
+    JSON_FALSE,
+    JSON_TRUE,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT
+};
+
+/* The type of the sound value that begins with this byte. */
+enum json_type json_type_of(char first);
+
+/* Values lie in document order: a container, then its contents; a key, then its value. */
+struct json {
+    struct text raw; /* as written, with its quotes or brackets */
+    enum json_type type;
+    uint32_t count; /* of items or members */
+    uint32_t span;  /* values from here to the next sibling */
+};
+
+/* All zero to begin with. Reusing one for many documents allocates only for the largest. */
+struct json_parser {
+    struct json *values;
+    void *tokens;
+    size_t capacity;
+};
+
+/* The root, which lasts as long as `text` and until the next parse; or NULL, with `error` set. */
+const struct json *json_parse(struct json_parser *parser, struct text text,
+                              struct json_error *error);
+void json_parser_free(struct json_parser *parser);
+
+/* Everything below takes NULL or a value of another type as absent, so that calls can be chained.
+ */
+
+static inline bool json_is(const struct json *value, enum json_type type)
+{
+    return value && value->type == type;
+}
+
+#define JSON_EACH_ITEM(item, array)                                                                \
+    for (const struct json *item = json_is(array, JSON_ARRAY) ? (array) + 1 : NULL;                \
+         (item) && (item) < (array) + (array)->span; (item) += (item)->span)
+
+#define JSON_EACH_KEY(key, object)                                                                 \
+    for (const struct json *key = json_is(object, JSON_OBJECT) ? (object) + 1 : NULL;              \
+         (key) && (key) < (object) + (object)->span; (key) += 1 + json_value_of(key)->span)
+
+static inline const struct json *json_value_of(const struct json *key)
+{
+    return key + 1;
+}
+
+/* A key with its value, as written. */
+static inline struct text json_member_raw(const struct json *key)
+{
+    return text_between(key->raw.data, text_end(json_value_of(key)->raw));
+}
+
+/* The value for a key, or NULL. Of repeated keys the last counts. */
+const struct json *json_member(const struct json *object, const char *key);
+
+bool json_string_is(const struct json *value, const char *string);
+
+/*
+ * A string's content, or any other value as written; "" for NULL. The result lies in the document,
+ * or in `scratch` (which is overwritten) if there were escapes to undo.
+ */
+struct text json_text(const struct json *value, struct buffer *scratch);
+
+/* A number, or a string that holds one, as is the custom for those beyond 2^53. */
+bool json_int(const struct json *value, int64_t *result);
+bool json_real(const struct json *value, double *result);
+
+#endif
