@@ -1,0 +1,52 @@
+/*
+ * Buffered reading of a file, a pipe or standard input. Gzip is recognised by content and inflated,
+ * also when several members follow one another. Failures are fatal.
+ *
+ * The caller looks at input_window(), takes what it can with input_consume(), and calls
+ * input_fill() for more. Nothing is copied on the way.
+ */
+#ifndef IO_INPUT_H
+#define IO_INPUT_H
+
+#include "base/text.h"
+
+/* This many bytes after the window can be read, and are zero. Scanners rely on it. */
+enum { INPUT_PADDING = 32 };
+
+struct input {
+    const char *name;  /* for messages */
+    bool tolerate_cut; /* set by the caller: gzip data that stops short is not fatal... */
+    bool cut;          /* ...and is reported here */
+    int64_t file_size; /* on disk, or -1 for a pipe */
+    int64_t offset;    /* of the window in the inflated data */
+
+    int fd;
+    char *data;
+    size_t start, end, capacity;
+    bool finished;
+    struct inflater *inflater; /* NULL unless the input is gzip */
+};
+
+/* NULL or "-" is standard input, which must not be a terminal. `path` is borrowed. */
+void input_open(struct input *input, const char *path);
+void input_close(struct input *input);
+
+/* The bytes that have been read and not consumed. */
+static inline struct text input_window(const struct input *input)
+{
+    return (struct text){input->data + input->start, input->end - input->start};
+}
+
+static inline void input_consume(struct input *input, size_t size)
+{
+    input->start += size;
+    input->offset += (int64_t)size;
+}
+
+/* Extends the window, which may move. False at the end of the input. */
+bool input_fill(struct input *input);
+
+/* The window, extended to `size` bytes or more unless the input ends first. */
+struct text input_peek(struct input *input, size_t size);
+
+#endif

@@ -1,0 +1,115 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "io/progress.h"
+#include "io/temporary.h"
+
+#if defined(__linux__) && !defined(F_SETPIPE_SZ)
+#define F_SETPIPE_SZ 1031 /* Declared only under _GNU_SOURCE. */
+#endif
+
+/* Linux shrinks all new pipes of a user who holds 64 MiB of them, so leave room for xargs -P. */
+enum { PIPE_SIZE = 256 << 10 };
+
+/* The regular file that the latest output replaces or appends to. */
+static struct stat overwritten;
+
+void output_spare_input(const struct stat *input, const char *name)
+{
+    if (S_ISREG(overwritten.st_mode) && input->st_dev == overwritten.st_dev &&
+        input->st_ino == overwritten.st_ino)
+        die("%s: is both input and output; write to another file", name);
+}
+
+static void open_replacement(struct output *output, const char *path, bool exists)
+{
+    /* Replace what a symbolic link points to, not the link. */
+    output->target = exists ? realpath(path, NULL) : alloc_string(path);
+    if (output->target && (!exists || access(path, W_OK) == 0))
+        output->fd = temporary_create_beside(output->target, "", &output->temporary);
+    if (output->fd >= 0 && exists)
+        fchmod(output->fd, overwritten.st_mode & 0777);
+}
+
+void output_open(struct output *output, const char *path)
+{
+    *output = (struct output){.name = path, .fd = -1};
+    overwritten = (struct stat){0};
+    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        output->name = "standard output";
+        if (fstat(STDOUT_FILENO, &overwritten) == 0)
+            output->fd = STDOUT_FILENO;
+    } else if (!*path) {
+        die("the output's name is empty; name a file, or - for standard output");
+    } else {
+        bool exists = stat(path, &overwritten) == 0;
+
+        if (exists &&
+            (!S_ISREG(overwritten.st_mode) || text_starts(text_of(path), TEXT("/dev/fd/"))))
+            output->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        else
+            open_replacement(output, path, exists);
+    }
+    if (output->fd < 0)
+        die_errno("%s: cannot write", output->name);
+    if (isatty(output->fd))
+        progress_share_terminal();
+#ifdef F_SETPIPE_SZ
+    if (S_ISFIFO(overwritten.st_mode))
+        fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE); /* Only a little slower if refused. */
+#endif
+}
+
+bool output_write_all(int fd, struct text text)
+{
+    while (text.size) {
+        ssize_t written = write(fd, text.data, text.size);
+
+        if (written >= 0)
+            text = text_after(text, (size_t)written);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+static void write_or_die(struct output *output, struct text text)
+{
+    progress_make_way();
+    if (!output_write_all(output->fd, text))
+        die_errno("%s: cannot write", output->name);
+}
+
+void output_flush(struct output *output)
+{
+    write_or_die(output, buffer_text(&output->buffer));
+    output->buffer.size = 0;
+}
+
+void output_write(struct output *output, struct text text)
+{
+    if (text.size >= OUTPUT_WRITE_SIZE / 4) {
+        output_flush(output);
+        write_or_die(output, text);
+    } else {
+        buffer_add(&output->buffer, text);
+        output_drain(output);
+    }
+}
+
+void output_close(struct output *output)
+{
+    output_flush(output);
+    if (close(output->fd) != 0)
+        die_errno("%s: cannot write", output->name);
+    if (output->temporary && !temporary_keep(output->temporary, output->target))
+        die_errno("%s: cannot replace", output->name);
+    buffer_free(&output->buffer);
+    free(output->target);
+    *output = (struct output){.fd = -1};
+}

@@ -1,0 +1,46 @@
+/*
+ * Buffered writing to standard output or, atomically, to a file: the bytes go to a temporary file
+ * beside it, which output_close() renames and any failure or signal removes. Devices and FIFOs are
+ * written directly. Every failure is fatal.
+ *
+ * Append to `buffer` with the functions of buffer.h, and call output_drain() now and then.
+ */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+
+enum { OUTPUT_WRITE_SIZE = 128 << 10 };
+
+struct output {
+    struct buffer buffer;
+    const char *name; /* for messages */
+    int fd;
+    char *target, *temporary; /* NULL when writing directly */
+};
+
+/* NULL or "-" is standard output. `path` is borrowed. */
+void output_open(struct output *output, const char *path);
+void output_close(struct output *output);
+
+void output_flush(struct output *output);
+
+/* Flushes if enough has gathered. */
+static inline void output_drain(struct output *output)
+{
+    if (output->buffer.size >= OUTPUT_WRITE_SIZE)
+        output_flush(output);
+}
+
+/* Appends and drains, but writes a large text from where it lies. */
+void output_write(struct output *output, struct text text);
+
+/* Dies if the file that is about to be read is the one that the output would overwrite. */
+void output_spare_input(const struct stat *input, const char *name);
+
+/* Writes everything, or returns false with errno set. */
+bool output_write_all(int fd, struct text text);
+
+#endif

@@ -1,0 +1,22 @@
+/*
+ * One line of progress on standard error, for the stage that reads a file. It appears only on a
+ * foreground terminal, after a second, and is erased when the work ends or fails.
+ */
+#ifndef IO_PROGRESS_H
+#define IO_PROGRESS_H
+
+extern bool progress_quiet;
+
+/* Begins a piece of work of `total` units, in place of any other. The strings are borrowed. */
+void progress_begin(const char *verb, const char *name, int64_t total);
+
+/* Any thread may call this, but not for each record: it reads the clock. */
+void progress_advance(int64_t units);
+
+void progress_end(void);
+
+/* For output.c: the results go to a terminal too; and some are about to be written. */
+void progress_share_terminal(void);
+void progress_make_way(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* Tells what a file is from its first bytes, to choose a decoder or to explain a mix-up. */
+#ifndef IO_SNIFF_H
+#define IO_SNIFF_H
+
+#include "io/input.h"
+
+enum file_format {
+    FORMAT_UNKNOWN,
+    FORMAT_EMPTY,
+    FORMAT_STREAM,
+    FORMAT_SQLITE,
+    FORMAT_NSYS_REPORT,
+    FORMAT_JSON,
+    FORMAT_FOREIGN, /* something that no program here reads, such as an archive */
+};
+
+struct sniffed {
+    enum file_format format;
+    const char *description; /* to follow "is": "a zip archive" */
+    const char *remedy;      /* for a user who gave it to the wrong program; may be NULL */
+};
+
+/* Consumes nothing. */
+struct sniffed sniff(struct input *input);
+
+/* Dies with: NAME: is DESCRIPTION, not WANTED; REMEDY. `remedy` serves if the format has none. */
+_Noreturn void sniff_refuse(struct input *input, const char *wanted, const char *remedy);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * Items of any size, put aside and replayed in the same order. They stay in memory up to a budget,
+ * and beyond it go to an unlinked temporary file.
+ */
+#ifndef IO_SPOOL_H
+#define IO_SPOOL_H
+
+#include "base/buffer.h"
+
+/* An item as spools and sorters store it. Its bytes follow, padded to a multiple of eight. */
+struct spool_item {
+    uint64_t size;
+    char bytes[];
+};
+
+static inline size_t spool_stride(size_t size)
+{
+    return sizeof(struct spool_item) + ((size + 7) & ~(size_t)7);
+}
+
+/* Appends an item to a block of them, and returns its bytes for the caller to fill. */
+static inline void *spool_block_add(struct buffer *block, size_t size)
+{
+    size_t stride = spool_stride(size);
+    struct spool_item *item = (void *)buffer_reserve(block, stride);
+
+    memset((char *)item + stride - 8, 0, 8); /* The padding may be written to disk. */
+    item->size = size;
+    block->size += stride;
+    return item->bytes;
+}
+
+/* Walks the items of a block in memory, or of a stretch of a temporary file. */
+struct spool_cursor {
+    struct buffer window;
+    size_t position; /* of the next item in the window */
+    int fd;
+    int64_t offset, end; /* of what the file has left */
+    size_t read_size;
+};
+
+/* The next item, valid until the call after; or NULL. */
+const struct spool_item *spool_cursor_next(struct spool_cursor *cursor);
+
+struct spool {
+    size_t memory;
+    struct buffer block;
+    int fd;
+    int64_t file_size;
+    struct spool_cursor cursor;
+};
+
+void spool_init(struct spool *spool, size_t memory);
+
+/* Room for an item, aligned to eight bytes, to be filled before the next call. */
+void *spool_add(struct spool *spool, size_t size);
+
+/* Ends the adding, and starts the replay. Calling it again starts another. */
+void spool_rewind(struct spool *spool);
+
+static inline const struct spool_item *spool_next(struct spool *spool)
+{
+    return spool_cursor_next(&spool->cursor);
+}
+
+void spool_free(struct spool *spool);
+
+#endif
