@@ -1,0 +1,35 @@
+#include "stream/filter.h"
+
+static void settle(void *writer)
+{
+    writer_settle(writer);
+}
+
+void filter_open(struct filter *filter, const struct filter_options *options, struct list paths)
+{
+    writer_open(&filter->writer, options->output);
+    reader_open(&filter->reader, paths);
+    filter->reader.partial = options->partial;
+    filter->reader.before_refill = settle;
+    filter->reader.context = &filter->writer;
+    filter->no_events = options->no_events;
+}
+
+bool filter_next_source(struct filter *filter)
+{
+    struct reader *reader = &filter->reader;
+
+    if (!reader_next_source(reader))
+        return false;
+    if (reader->framed)
+        writer_begin_line(&filter->writer, buffer_text(&reader->begin));
+    else
+        writer_begin(&filter->writer, buffer_text(&reader->source));
+    return true;
+}
+
+void filter_close(struct filter *filter)
+{
+    reader_close(&filter->reader);
+    writer_close(&filter->writer);
+}

@@ -1,0 +1,268 @@
+#include "stream/parse.h"
+
+#include "base/utf8.h"
+#include "base/word.h"
+#include "json/escape.h"
+
+enum { INTEGER_DIGITS = 18 }; /* Any more could overflow. */
+
+static inline bool guess_holds(const struct guess *guess, const char *at)
+{
+    return (((word_load(at) ^ guess->words[0]) & guess->masks[0]) |
+            ((word_load(at + 8) ^ guess->words[1]) & guess->masks[1])) == 0 &&
+           guess->size;
+}
+
+static void guess_learn(struct guess *guess, struct text seen, unsigned meaning)
+{
+    if (seen.size > sizeof guess->words)
+        return;
+    *guess = (struct guess){
+        .words = {word_load(seen.data), word_load(seen.data + 8)},
+        .masks = {word_mask(seen.size), seen.size > 8 ? word_mask(seen.size - 8) : 0},
+        .size = (uint8_t)seen.size,
+        .meaning = (uint8_t)meaning,
+    };
+}
+
+/* The closing quote of a string that has no escapes, or NULL. The line's end stops the search. */
+static inline const char *find_quote(const char *at, const char *end)
+{
+    for (;;) {
+        uint64_t marks;
+        uint32_t point;
+
+        while (!(marks = word_marks_special(word_load(at))))
+            at += 8;
+        at += word_first(marks);
+        if (*at == '"')
+            return at;
+
+        size_t length = (unsigned char)*at >= 0x80 ? utf8_decode(at, end, &point) : 0;
+
+        if (length == 0)
+            return NULL;
+        at += length;
+    }
+}
+
+/* The end of an integer as `struct value` defines one, or NULL. */
+static inline const char *scan_integer(const char *start, int64_t *result)
+{
+    static const uint64_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const char *digits = start + (*start == '-'), *at = digits;
+    uint64_t value = 0;
+
+    for (size_t count = 8; count == 8 && at - digits <= INTEGER_DIGITS; at += count) {
+        uint64_t word = word_load(at), marks = word_marks_non_digit(word);
+
+        count = marks ? word_first(marks) : 8;
+        if (count > 0)
+            value = value * tens[count] + word_digits_value(word, count);
+    }
+    if (at == digits || at - digits > INTEGER_DIGITS || (*digits == '0' && at - digits > 1) ||
+        *at == '.' || (*at | 0x20) == 'e')
+        return NULL;
+    *result = *start == '-' ? -(int64_t)value : (int64_t)value;
+    return at;
+}
+
+static inline const char *scan_value(const char *at, const char *end, struct value *value)
+{
+    const char *after;
+
+    value->is_integer = false;
+    if (*at == '"') {
+        if (!(after = find_quote(at + 1, end)))
+            return NULL;
+        value->type = JSON_STRING;
+        value->text = text_between(at + 1, after);
+        return after + 1;
+    }
+    if ((after = scan_integer(at, &value->integer))) {
+        value->type = JSON_NUMBER;
+        value->is_integer = true;
+    } else if ((unsigned char)*at > ' ' && (after = json_skip_value(text_between(at, end)))) {
+        value->type = json_type_of(*at);
+    } else {
+        return NULL;
+    }
+    value->text = text_between(at, after);
+    return after;
+}
+
+/* Reads `,"key":` the long way. Returns what follows, or NULL. */
+static const char *scan_key(const char *at, const char *end, struct guess *guess, enum field *field)
+{
+    const char *quote = at[0] == ',' && at[1] == '"' ? find_quote(at + 2, end) : NULL;
+
+    if (!quote || quote[1] != ':')
+        return NULL;
+    *field = field_named(text_between(at + 2, quote));
+    if (*field == FIELD_KIND)
+        return NULL;
+    guess_learn(guess, text_between(at, quote + 2), *field);
+    return quote + 2;
+}
+
+/* Reads `{"kind":"NAME"`. Returns what follows, or NULL. */
+static inline const char *scan_kind(struct record_parser *parser, struct text line,
+                                    struct record *record)
+{
+    struct value *value = &record->values[FIELD_KIND];
+
+    if (!text_take(&line, TEXT("{\"kind\":\"")))
+        return NULL;
+    *value = (struct value){.type = JSON_STRING};
+    for (size_t kind = 0; kind < KIND_UNKNOWN; kind++) {
+        if (guess_holds(&parser->kinds[kind], line.data)) {
+            record->kind = (enum kind)kind;
+            value->text = kind_names[kind];
+            return line.data + parser->kinds[kind].size;
+        }
+    }
+
+    const char *quote = find_quote(line.data, text_end(line));
+
+    if (!quote)
+        return NULL;
+    value->text = text_between(line.data, quote);
+    record->kind = kind_named(value->text);
+    if (record->kind != KIND_UNKNOWN)
+        guess_learn(&parser->kinds[record->kind], text_between(line.data, quote + 1), record->kind);
+    return quote + 1;
+}
+
+bool record_parse_quick(struct record_parser *parser, struct text line, struct record *record)
+{
+    const char *at = scan_kind(parser, line, record), *end = text_end(line);
+    uint64_t present = FIELD_BIT(FIELD_KIND);
+
+    if (!at)
+        return false;
+
+    struct guess *guess = parser->keys[record->kind], *last = guess + GUESSED_KEYS - 1;
+
+    for (; *at != '}'; guess += guess < last) {
+        enum field field = (enum field)guess->meaning;
+
+        at = guess_holds(guess, at) ? at + guess->size : scan_key(at, end, guess, &field);
+        if (!at || *at == 'n' || !(at = scan_value(at, end, &record->values[field])))
+            return false;
+        present |= FIELD_BIT(field);
+    }
+    record->present = record->written = present & ~FIELD_BIT(FIELD_UNKNOWN);
+    return at + 1 == end;
+}
+
+/* Unescaped strings are gathered in one buffer, which must have room for them all. */
+static struct text content_of(const struct json *value, struct buffer *unescaped)
+{
+    if (value->type != JSON_STRING)
+        return value->raw;
+
+    size_t start = unescaped->size;
+
+    json_unescape(unescaped, (struct text){value->raw.data + 1, value->raw.size - 2});
+    return text_after(buffer_text(unescaped), start);
+}
+
+static bool is_short_integer(struct text text)
+{
+    text_take(&text, TEXT("-"));
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] < '0' || text.data[i] > '9')
+            return false;
+    return text.size <= INTEGER_DIGITS;
+}
+
+bool record_parse_general(struct record_parser *parser, struct text line, struct record *record,
+                          struct json_error *error)
+{
+    const struct json *root = json_parse(&parser->json, line, error);
+
+    if (!root)
+        return false;
+    parser->unescaped.size = 0;
+    buffer_reserve(&parser->unescaped, line.size);
+    record->present = record->written = 0;
+    JSON_EACH_KEY (key, root) {
+        const struct json *json = json_value_of(key);
+        enum field field = field_named(content_of(key, &parser->unescaped));
+        struct value *value = &record->values[field];
+
+        if (field == FIELD_UNKNOWN)
+            continue;
+        *value = (struct value){.text = content_of(json, &parser->unescaped), .type = json->type};
+        value->is_integer = json->type == JSON_NUMBER && is_short_integer(value->text) &&
+                            number_parse_int(value->text, &value->integer);
+        record->written |= FIELD_BIT(field);
+        record->present &= ~FIELD_BIT(field);
+        if (json->type != JSON_NULL)
+            record->present |= FIELD_BIT(field);
+    }
+    if (!record_has(record, FIELD_KIND) || record->values[FIELD_KIND].type != JSON_STRING) {
+        *error = (struct json_error){0, "not an object with a \"kind\""};
+        return false;
+    }
+    record->kind = kind_named(record->values[FIELD_KIND].text);
+    return true;
+}
+
+static bool reject(struct record *event, enum field field, const char *fault,
+                   struct json_error *error)
+{
+    struct record_parser *parser = event->parser;
+
+    snprintf(parser->cause, sizeof parser->cause, "the %s's %s %s", kind_names[event->kind].data,
+             field_names[field].data, fault);
+    *error = (struct json_error){0, parser->cause};
+    return false;
+}
+
+/* Also takes a time that another tool wrote as "12" or 12.0. */
+static inline bool check_time(struct record *event, enum field field, bool required,
+                              struct json_error *error)
+{
+    struct value *value = &event->values[field];
+
+    if (!record_has(event, field))
+        return !required || reject(event, field, "is missing", error);
+    if (value->is_integer)
+        return true;
+    if (!number_parse_int(value->text, &value->integer))
+        return reject(event, field, "is not a whole number of nanoseconds", error);
+    return (value->integer >= -TIME_LIMIT && value->integer <= TIME_LIMIT) ||
+           reject(event, field, "is beyond 4e18", error);
+}
+
+static bool check_event(struct record *event, struct json_error *error)
+{
+    bool is_work = kind_is_gpu_work(event->kind), is_range = event->kind == KIND_RANGE;
+
+    if (!check_time(event, FIELD_TS, !is_work, error) ||
+        !check_time(event, FIELD_DUR, is_work || is_range, error) ||
+        !check_time(event, FIELD_LAUNCH, false, error))
+        return false;
+    if (record_time(event, FIELD_DUR) < 0)
+        return reject(event, FIELD_DUR, "is negative", error);
+    return record_end(event) <= TIME_LIMIT || reject(event, FIELD_DUR, "ends beyond 4e18", error);
+}
+
+bool record_parse(struct record_parser *parser, struct text line, struct record *record,
+                  struct json_error *error)
+{
+    record->line = line;
+    record->in_place = false;
+    record->parser = parser;
+    if (!record_parse_quick(parser, line, record) &&
+        !record_parse_general(parser, line, record, error))
+        return false;
+    return !kind_is_event(record->kind) || check_event(record, error);
+}
+
+void record_parser_free(struct record_parser *parser)
+{
+    json_parser_free(&parser->json);
+    buffer_free(&parser->unescaped);
+}

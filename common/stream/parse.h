@@ -1,0 +1,46 @@
+/*
+ * From a line to a record, by one of two routes that give the same result.
+ *
+ * Nearly every line was written by one of our programs: compact, `kind` first, and with the same
+ * keys in the same order as the last record of its kind. The quick route guesses each key from the
+ * one before, and confirms the guess with two word comparisons. It declines anything unusual, such
+ * as spaces, escapes or a fault, and jsmn takes that line.
+ */
+#ifndef STREAM_PARSE_H
+#define STREAM_PARSE_H
+
+#include "stream/record.h"
+
+/* Up to 16 bytes that are expected next, such as `,"ts_ns":`, and what they would mean. */
+struct guess {
+    uint64_t words[2], masks[2];
+    uint8_t size; /* 0 until there is a guess */
+    uint8_t meaning;
+};
+
+enum { GUESSED_KEYS = 24 };
+
+/* All zero to begin with. */
+struct record_parser {
+    struct guess keys[KIND_UNKNOWN + 1][GUESSED_KEYS]; /* by kind and position in the line */
+    struct guess kinds[KIND_UNKNOWN];
+    struct json_parser json;
+    struct buffer unescaped;
+    char cause[120];
+};
+
+/*
+ * The byte after `line` must be a control character, such as its newline, and 16 more must be
+ * readable. Returns false, with `error` set, unless the line is a sound record.
+ */
+bool record_parse(struct record_parser *parser, struct text line, struct record *record,
+                  struct json_error *error);
+
+/* The two routes alone, without the checks on events, for tests to hold against each other. */
+bool record_parse_quick(struct record_parser *parser, struct text line, struct record *record);
+bool record_parse_general(struct record_parser *parser, struct text line, struct record *record,
+                          struct json_error *error);
+
+void record_parser_free(struct record_parser *parser);
+
+#endif

@@ -1,0 +1,242 @@
+#include "stream/reader.h"
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/utf8.h"
+#include "io/sniff.h"
+#include "json/escape.h"
+
+void reader_open(struct reader *reader, struct list paths)
+{
+    static const char *standard_input[] = {"-"};
+
+    *reader = (struct reader){
+        .paths = paths.count ? paths : (struct list){.items = standard_input, .count = 1},
+        .parser = alloc_zeroed(1, sizeof *reader->parser),
+    };
+}
+
+void reader_die(const struct reader *reader, const char *format, ...)
+{
+    struct buffer message = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    die("%s: line %lld: %s", reader->input.name, (long long)reader->line_number,
+        buffer_string(&message));
+}
+
+static void release_lines(struct reader *reader)
+{
+    if (reader->before_refill)
+        reader->before_refill(reader->context);
+}
+
+/* The next line, with its newline if it has one. Empty at the end of the file. */
+static struct text take_line(struct reader *reader)
+{
+    for (;;) {
+        struct text window = input_window(&reader->input);
+        const char *newline =
+            memchr(window.data + reader->searched, '\n', window.size - reader->searched);
+
+        if (newline) {
+            window = text_between(window.data, newline + 1);
+        } else {
+            reader->searched = window.size;
+            if (window.size > LINE_LIMIT)
+                die("%s: line %lld: longer than the limit of 64 MiB; a stream has one record a "
+                    "line",
+                    reader->input.name, (long long)reader->line_number + 1);
+            release_lines(reader);
+            if (input_fill(&reader->input))
+                continue;
+            window = input_window(&reader->input);
+        }
+        reader->searched = 0;
+        reader->line_number += window.size > 0;
+        input_consume(&reader->input, window.size);
+        return window;
+    }
+}
+
+static _Noreturn void refuse_line(const struct reader *reader, struct text line,
+                                  const struct json_error *error)
+{
+    if (text_is(text_trim(line), "{") || text_is(text_trim(line), "["))
+        reader_die(reader,
+                   "JSON that is spread over lines; put each record on one, as 'jq -c' does");
+    if (error->offset == 0)
+        reader_die(reader, "%s; see profpipe-stream(5)", error->cause);
+    reader_die(reader, "column %zu: malformed JSON (%s); mend the line, or make the stream again",
+               error->offset + 1, error->cause);
+}
+
+/* Reads into `record`, passing over blank lines. False at the end of the file. */
+static bool read_record(struct reader *reader)
+{
+    if (reader->record_held) {
+        reader->record_held = false;
+        return true;
+    }
+    for (struct text line; (line = take_line(reader)).size;) {
+        bool has_newline = line.data[line.size - 1] == '\n';
+        struct json_error error;
+
+        line.size -= has_newline;
+        line.size -= text_ends(line, TEXT("\r"));
+        text_take(&line, TEXT(UTF8_BOM)); /* On any line, since cat joins files. */
+        if (record_parse(reader->parser, line, &reader->record, &error)) {
+            reader->record.in_place = line.data[line.size] == '\n';
+            reader->input_has_records = true;
+            return true;
+        }
+        if (text_trim(line).size == 0)
+            continue;
+        if (has_newline || line.data[line.size - 1] == '}' || !reader->framed)
+            refuse_line(reader, line, &error);
+        /* Half a line at the end of a framed source: the missing `end` tells the story. */
+    }
+    return false;
+}
+
+static void close_input(struct reader *reader)
+{
+    release_lines(reader);
+    input_close(&reader->input);
+    reader->input_is_open = false;
+}
+
+static bool open_next_input(struct reader *reader)
+{
+    if (reader->next_path == reader->paths.count)
+        return false;
+    input_open(&reader->input, reader->paths.items[reader->next_path++]);
+    reader->input.tolerate_cut = reader->partial;
+    reader->input_is_open = true;
+    reader->input_has_records = false;
+    reader->line_number = 0;
+
+    enum file_format format = sniff(&reader->input).format;
+
+    /* What might be records gets to the parser, which can say what is wrong with it. */
+    if (format != FORMAT_STREAM && format != FORMAT_JSON && format != FORMAT_UNKNOWN &&
+        format != FORMAT_EMPTY)
+        sniff_refuse(&reader->input, "a profpipe stream", "see profpipe-stream(5)");
+    return true;
+}
+
+static void enter_frame(struct reader *reader)
+{
+    const struct json *begin = record_json(&reader->record);
+    const struct json *format = json_member(begin, "format");
+    struct buffer scratch = {0};
+    int64_t version = STREAM_FORMAT;
+
+    if (format && (!json_int(format, &version) || version != STREAM_FORMAT))
+        reader_die(
+            reader,
+            "the stream is of format %.*s, and this program reads format %d; upgrade profpipe",
+            TEXT_BRIEF(format->raw), STREAM_FORMAT);
+    buffer_add(&reader->source, json_text(json_member(begin, "source"), &scratch));
+    buffer_add(&reader->begin, reader->record.line);
+    buffer_free(&scratch);
+}
+
+bool reader_next_source(struct reader *reader)
+{
+    reader->framed = reader->source_over = false;
+    reader->source.size = reader->begin.size = 0;
+    reader->latest = (struct sort_key){INT64_MIN, INT64_MIN};
+    for (;;) {
+        if (!reader->input_is_open && !open_next_input(reader))
+            return false;
+        if (read_record(reader))
+            break;
+        if (!reader->input_has_records)
+            die("%s: no records; the command that should have made them failed or found none",
+                reader->input.name);
+        close_input(reader);
+    }
+    if (reader->record.kind == KIND_BEGIN) {
+        reader->framed = true;
+        enter_frame(reader);
+    } else {
+        reader->record_held = true;
+    }
+    if (reader->source.size == 0)
+        buffer_add_string(&reader->source, reader->input.name);
+    return true;
+}
+
+/* Fatal, unless the user accepts it. Then the source ends with a note that says so. */
+static const struct record *break_frame(struct reader *reader, const char *cause)
+{
+    struct buffer *line = &reader->note_line;
+    struct json_error error;
+
+    if (!reader->partial)
+        reader_die(reader,
+                   "%s, so an earlier stage failed or the stream was cut; mend that, or accept it "
+                   "with --partial",
+                   cause);
+    line->size = 0;
+    buffer_printf(
+        line,
+        "{\"kind\":\"note\",\"level\":\"warning\",\"incomplete\":true,\"text\":\"incomplete: "
+        "%s (line %lld), so the figures cover only part of the profile\"}",
+        cause, (long long)reader->line_number);
+    memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);
+    if (!record_parse(reader->parser, buffer_text(line), &reader->note, &error))
+        BUG("the note on a broken frame is malformed");
+    reader->source_over = true;
+    return &reader->note;
+}
+
+static void check_order(struct reader *reader)
+{
+    struct sort_key key;
+
+    if (!record_order(&reader->record, &key))
+        return;
+    if (sort_key_before(key, reader->latest))
+        reader_die(reader,
+                   "the %s at %lld ns is out of order, after an event at %lld ns; put span-sort in "
+                   "front of %s",
+                   kind_names[reader->record.kind].data, (long long)key.major,
+                   (long long)reader->latest.major, program_name);
+    reader->latest = key;
+}
+
+const struct record *reader_next(struct reader *reader)
+{
+    if (reader->source_over)
+        return NULL;
+    if (!read_record(reader))
+        return reader->framed || reader->input.cut
+                   ? break_frame(reader, "the source has no end record")
+                   : NULL;
+    if (reader->record.kind == KIND_BEGIN) {
+        reader->record_held = true;
+        return reader->framed ? break_frame(reader, "a source begins before the last has ended")
+                              : NULL;
+    }
+    if (reader->record.kind == KIND_END)
+        return reader->framed ? NULL : break_frame(reader, "an end record has no begin");
+    if (reader->needs_order)
+        check_order(reader);
+    return &reader->record;
+}
+
+void reader_close(struct reader *reader)
+{
+    if (reader->input_is_open)
+        close_input(reader);
+    record_parser_free(reader->parser);
+    free(reader->parser);
+    buffer_free(&reader->source);
+    buffer_free(&reader->begin);
+    buffer_free(&reader->note_line);
+}

@@ -1,0 +1,62 @@
+/*
+ * Reads streams, source by source, and enforces their frames. Bad input is fatal.
+ *
+ *     while (reader_next_source(&reader))
+ *         while ((record = reader_next(&reader)))
+ *             ...
+ *
+ * When reader_next() returns NULL the source is known to be whole, so it is safe to report on.
+ */
+#ifndef STREAM_READER_H
+#define STREAM_READER_H
+
+#include "cli/options.h"
+#include "io/input.h"
+#include "stream/parse.h"
+
+enum { LINE_LIMIT = 64 << 20 };
+
+struct reader {
+    /* The caller may set these after reader_open(). */
+    bool partial;                         /* a broken frame yields a note, not a failure */
+    bool needs_order;                     /* events out of stream order are a failure */
+    void (*before_refill)(void *context); /* lines that are `in_place` are about to move */
+    void *context;
+
+    /* About the current source. */
+    bool framed;
+    struct buffer source; /* its name; for an anonymous source, that of the file */
+    struct buffer begin;  /* its first line, if framed */
+
+    struct list paths;
+    size_t next_path;
+    struct input input;
+    bool input_is_open, input_has_records;
+    int64_t line_number;
+    size_t searched; /* bytes of the window that are known to hold no newline */
+    struct record_parser *parser;
+    struct record record;
+    bool record_held; /* read, and not yet handed out */
+    bool source_over;
+    struct sort_key latest;
+    struct buffer note_line;
+    struct record note;
+};
+
+#define OPTION_PARTIAL(flag)                                                                       \
+    OPTION_FLAG(0, "partial", flag, "accept input that is cut short, and say so in the report")
+
+/* No paths means standard input. They are borrowed. */
+void reader_open(struct reader *reader, struct list paths);
+void reader_close(struct reader *reader);
+
+/* Call it first, and again each time that reader_next() has returned NULL. */
+bool reader_next_source(struct reader *reader);
+
+/* Each record between `begin` and `end`, valid until the next call; then NULL. */
+const struct record *reader_next(struct reader *reader);
+
+/* Dies, with the file and line of the latest record in front of the message. */
+_Noreturn void reader_die(const struct reader *reader, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,50 @@
+#include "stream/record.h"
+
+#include "base/error.h"
+#include "stream/parse.h"
+
+#define AS_TEXT(symbol, name) {name, sizeof(name) - 1},
+
+const struct text kind_names[] = {EACH_KIND(AS_TEXT)};
+const struct text field_names[] = {EACH_FIELD(AS_TEXT)};
+
+static size_t index_of(const struct text *names, size_t count, struct text name)
+{
+    size_t i = 0;
+
+    while (i < count && !text_equal(names[i], name))
+        i++;
+    return i;
+}
+
+enum kind kind_named(struct text name)
+{
+    return (enum kind)index_of(kind_names, KIND_UNKNOWN, name);
+}
+
+enum field field_named(struct text name)
+{
+    return (enum field)index_of(field_names, FIELD_UNKNOWN, name);
+}
+
+bool record_int(const struct record *record, enum field field, int64_t *result)
+{
+    const struct value *value = &record->values[field];
+
+    if (!record_has(record, field))
+        return false;
+    if (!value->is_integer)
+        return number_parse_int(value->text, result);
+    *result = value->integer;
+    return true;
+}
+
+const struct json *record_json(const struct record *record)
+{
+    struct json_error error;
+    const struct json *root = json_parse(&record->parser->json, record->line, &error);
+
+    if (!root)
+        BUG("a record that parsed once no longer does");
+    return root;
+}

@@ -1,0 +1,152 @@
+/* One line of a stream, with the fields that filters know picked out. See profpipe-stream(5). */
+#ifndef STREAM_RECORD_H
+#define STREAM_RECORD_H
+
+#include "io/sorter.h"
+#include "json/json.h"
+
+enum { STREAM_FORMAT = 1 };
+
+/* No event starts or ends further from the origin, so the difference of two times always fits. */
+#define TIME_LIMIT INT64_C(4000000000000000000)
+
+/* GPU work first, then the other events, then the rest. */
+#define EACH_KIND(X)                                                                               \
+    X(KERNEL, "kernel")                                                                            \
+    X(MEMCPY, "memcpy")                                                                            \
+    X(MEMSET, "memset")                                                                            \
+    X(GRAPH, "graph")                                                                              \
+    X(RANGE, "range")                                                                              \
+    X(MARK, "mark")                                                                                \
+    X(COUNTER, "counter")                                                                          \
+    X(FLOW, "flow")                                                                                \
+    X(BEGIN, "begin")                                                                              \
+    X(END, "end")                                                                                  \
+    X(PROFILE, "profile")                                                                          \
+    X(DEVICE, "device")                                                                            \
+    X(PROCESS, "process")                                                                          \
+    X(THREAD, "thread")                                                                            \
+    X(DOMAIN, "domain")                                                                            \
+    X(NOTE, "note")                                                                                \
+    X(TABLE, "table")                                                                              \
+    X(ROW, "row")                                                                                  \
+    X(VIEW, "view")
+
+/* No name may be longer than 12 bytes. Other fields are reached through record_json(). */
+#define EACH_FIELD(X)                                                                              \
+    X(KIND, "kind")                                                                                \
+    X(TS, "ts_ns")                                                                                 \
+    X(DUR, "dur_ns")                                                                               \
+    X(LAUNCH, "launch_ns")                                                                         \
+    X(PID, "pid")                                                                                  \
+    X(TID, "tid")                                                                                  \
+    X(TRACK, "track")                                                                              \
+    X(DEVICE, "device")                                                                            \
+    X(STREAM, "stream")                                                                            \
+    X(DOMAIN, "domain")                                                                            \
+    X(NAME, "name")                                                                                \
+    X(PAYLOAD, "payload")                                                                          \
+    X(BYTES, "bytes")                                                                              \
+    X(GRAPH, "graph")                                                                              \
+    X(RANGE, "range")                                                                              \
+    X(PATH, "path")                                                                                \
+    X(ID, "id")                                                                                    \
+    X(TABLE, "table")
+
+#define AS_KIND(symbol, name) KIND_##symbol,
+#define AS_FIELD(symbol, name) FIELD_##symbol,
+enum kind { EACH_KIND(AS_KIND) KIND_UNKNOWN };
+enum field { EACH_FIELD(AS_FIELD) FIELD_UNKNOWN };
+
+extern const struct text kind_names[KIND_UNKNOWN], field_names[FIELD_UNKNOWN];
+
+enum kind kind_named(struct text name);
+enum field field_named(struct text name);
+
+#define FIELD_BIT(field) (UINT64_C(1) << (field))
+
+struct value {
+    struct text text; /* a string's content, with escapes undone; anything else as written */
+    enum json_type type;
+    bool is_integer; /* a number with no fraction or exponent, of at most 18 digits */
+    int64_t integer;
+};
+
+/* Everything in it is borrowed, and lasts until its parser's next line. */
+struct record {
+    enum kind kind;
+    struct text line; /* without its line end */
+    bool in_place;    /* the line lies in a reader's window, with a newline after it */
+    uint64_t present; /* a FIELD_BIT for each field that is there and not null */
+    uint64_t written; /* the same, with the null ones */
+    struct value values[FIELD_UNKNOWN + 1];
+    struct record_parser *parser;
+};
+
+static inline bool kind_is_gpu_work(enum kind kind)
+{
+    return kind <= KIND_GRAPH;
+}
+
+static inline bool kind_is_event(enum kind kind)
+{
+    return kind <= KIND_FLOW;
+}
+
+static inline bool record_has(const struct record *record, enum field field)
+{
+    return record->present & FIELD_BIT(field);
+}
+
+/* "" if the field is absent. */
+static inline struct text record_text(const struct record *record, enum field field)
+{
+    return record_has(record, field) ? record->values[field].text : TEXT("");
+}
+
+/* An event's ts_ns, dur_ns or launch_ns, which the parser has checked; 0 if absent. */
+static inline int64_t record_time(const struct record *event, enum field field)
+{
+    return record_has(event, field) ? event->values[field].integer : 0;
+}
+
+static inline int64_t record_end(const struct record *event)
+{
+    return record_time(event, FIELD_TS) + record_time(event, FIELD_DUR);
+}
+
+static inline struct text record_domain(const struct record *event)
+{
+    return record_has(event, FIELD_DOMAIN) ? event->values[FIELD_DOMAIN].text : TEXT("default");
+}
+
+/* False unless the field is a whole number, or a string that holds one. */
+bool record_int(const struct record *record, enum field field, int64_t *result);
+
+/* The whole record as a tree. Several times slower than the fields above. */
+const struct json *record_json(const struct record *record);
+
+/*
+ * Stream order: by host time; at equal times ranges come first, longer before shorter. A decoder
+ * may order the remaining ties by giving `minor` any value from 0 up.
+ */
+static inline struct sort_key order_of_range(int64_t ts_ns, int64_t dur_ns)
+{
+    return (struct sort_key){ts_ns, -dur_ns - 1};
+}
+
+/* False for a record that has no time, and so may stand anywhere. */
+static inline bool record_order(const struct record *record, struct sort_key *key)
+{
+    bool launched = kind_is_gpu_work(record->kind) && record_has(record, FIELD_LAUNCH);
+    enum field clock = launched ? FIELD_LAUNCH : FIELD_TS;
+
+    if (!kind_is_event(record->kind) || !record_has(record, clock))
+        return false;
+    *key = record->kind == KIND_RANGE
+               ? order_of_range(record_time(record, FIELD_TS), record_time(record, FIELD_DUR))
+               : (struct sort_key){record_time(record, clock), 0};
+    return true;
+}
+
+#endif

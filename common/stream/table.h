@@ -1,0 +1,88 @@
+/*
+ * Writes a table of results: a `table` record, then its rows. See profpipe-stream(5).
+ *
+ * If an earlier stage wrote a table with the same id, the two become one: rows are matched by their
+ * key, and our columns join theirs, replacing any of the same name in every row.
+ *
+ *     table_init(&table, &spec);
+ *     for each record: if (!table_absorb(&table, &reader, record)) pass it on
+ *     table_start(&table, &writer);
+ *     for each row: table_text(...), table_int(...), ..., table_row(&table);
+ *     table_finish(&table);
+ */
+#ifndef STREAM_TABLE_H
+#define STREAM_TABLE_H
+
+#include "base/intern.h"
+#include "stream/reader.h"
+#include "stream/writer.h"
+
+struct column {
+    const char *name; /* NULL leaves the column out, and its cells are ignored */
+    const char *title;
+    const char *unit;  /* "ns", "bytes", "GB/s" and so on; NULL for counts and text */
+    const char *merge; /* "sum", "min", "max" or "ratio"; NULL if it cannot be merged */
+    const char *of[2]; /* a ratio's numerator and denominator */
+    const char *help;
+    bool key;
+    bool share;    /* worth showing as a share of its total too */
+    bool overlaps; /* rows count the same time more than once, so their total misleads */
+    bool detail;   /* shown only on request */
+};
+
+struct table_spec {
+    const char *id, *title;
+    const struct column *columns;
+    size_t column_count;
+    const char *sort[3]; /* columns to show the largest of first */
+    const char *layout;  /* "card" for a row that reads best as a list; NULL for a grid */
+    const char *tree;    /* the column, if any, that holds a path */
+    bool leads;          /* our columns go before those from upstream */
+    const char *remedy;  /* for an upstream table with another key */
+};
+
+struct table {
+    const struct table_spec *spec;
+    struct writer *writer;
+    struct buffer *cells; /* the current row, as JSON; an empty cell is absent */
+
+    struct buffer upstream_columns; /* those that are not ours, each with a comma in front */
+    struct intern upstream_keys;
+    struct upstream_row *upstream_rows;
+    size_t upstream_capacity;
+    struct arena upstream_text;
+    struct buffer key, members, scratch;
+};
+
+/* The spec is borrowed. */
+void table_init(struct table *table, const struct table_spec *spec);
+
+void table_take(struct table *table, const struct reader *reader, const struct record *record);
+
+/* True if the record was part of the same table upstream. It is then kept for later. */
+static inline bool table_absorb(struct table *table, const struct reader *reader,
+                                const struct record *record)
+{
+    if ((record->kind != KIND_TABLE && record->kind != KIND_ROW) ||
+        !text_is(record_text(record, record->kind == KIND_ROW ? FIELD_TABLE : FIELD_ID),
+                 table->spec->id))
+        return false;
+    table_take(table, reader, record);
+    return true;
+}
+
+void table_start(struct table *table, struct writer *writer);
+
+/* Set a cell of the current row. `column` indexes the spec's columns. */
+void table_int(struct table *table, size_t column, int64_t value);
+void table_real(struct table *table, size_t column, double value);
+void table_text(struct table *table, size_t column, struct text value);
+void table_value(struct table *table, size_t column, const struct value *value);
+
+/* Writes the current row, and clears it. */
+void table_row(struct table *table);
+
+/* Writes what is left of the upstream rows that matched none of ours, and frees the table. */
+void table_finish(struct table *table);
+
+#endif

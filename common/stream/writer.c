@@ -1,0 +1,129 @@
+#include "stream/writer.h"
+
+void writer_open(struct writer *writer, const char *path)
+{
+    *writer = (struct writer){0};
+    output_open(&writer->output, path);
+}
+
+void writer_settle(struct writer *writer)
+{
+    output_write(&writer->output, writer->passing);
+    writer->passing = (struct text){0};
+}
+
+/* Does not drain, so that the `end` is never the last thing flushed before the output is whole. */
+static void end_source(struct writer *writer)
+{
+    writer_settle(writer);
+    if (writer->in_source)
+        buffer_add(&writer->output.buffer, TEXT("{\"kind\":\"end\"}\n"));
+    writer->in_source = false;
+}
+
+void writer_close(struct writer *writer)
+{
+    end_source(writer);
+    output_close(&writer->output);
+}
+
+void writer_begin_line(struct writer *writer, struct text line)
+{
+    end_source(writer);
+    buffer_add(&writer->output.buffer, line);
+    buffer_add_char(&writer->output.buffer, '\n');
+    output_flush(&writer->output);
+    writer->in_source = true;
+}
+
+void writer_begin(struct writer *writer, struct text source)
+{
+    struct buffer line = {0};
+
+    buffer_printf(&line, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
+    json_add_string(&line, source);
+    buffer_add_char(&line, '}');
+    writer_begin_line(writer, buffer_text(&line));
+    buffer_free(&line);
+}
+
+void writer_line(struct writer *writer, struct text line)
+{
+    writer_settle(writer);
+    buffer_add(&writer->output.buffer, line);
+    buffer_add_char(&writer->output.buffer, '\n');
+    output_drain(&writer->output);
+}
+
+void writer_pass(struct writer *writer, const struct record *record)
+{
+    if (!record->in_place) {
+        writer_line(writer, record->line);
+    } else if (writer->passing.size && text_end(writer->passing) == record->line.data) {
+        writer->passing.size += record->line.size + 1;
+    } else {
+        writer_settle(writer);
+        writer->passing = (struct text){record->line.data, record->line.size + 1};
+    }
+}
+
+static void copy_members_except(struct buffer *out, const struct record *record, uint64_t omitted)
+{
+    const struct json *root = record_json(record);
+    struct buffer scratch = {0};
+    char separator = '{';
+
+    JSON_EACH_KEY (key, root) {
+        if (omitted & FIELD_BIT(field_named(json_text(key, &scratch))))
+            continue;
+        buffer_add_char(out, separator);
+        buffer_add(out, json_member_raw(key));
+        separator = ',';
+    }
+    buffer_free(&scratch);
+}
+
+void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced)
+{
+    struct text line = record->line;
+
+    writer_settle(writer);
+    if (record->written & replaced) {
+        copy_members_except(&writer->output.buffer, record, replaced);
+        return;
+    }
+    while (line.data[--line.size] != '}')
+        continue;
+    buffer_add(&writer->output.buffer, line);
+}
+
+static void write_note(struct writer *writer, const char *level, const char *format,
+                       va_list arguments)
+{
+    struct buffer text = {0};
+
+    buffer_vprintf(&text, format, arguments);
+    writer_start(writer, KIND_NOTE);
+    writer_string(writer, "level", level);
+    writer_text(writer, "text", buffer_text(&text));
+    writer_finish(writer);
+    buffer_free(&text);
+}
+
+void writer_info(struct writer *writer, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_note(writer, "info", format, arguments);
+    va_end(arguments);
+}
+
+void writer_warning(struct writer *writer, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_note(writer, "warning", format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,112 @@
+/*
+ * Writes streams. A record is writer_start(), a call for each field, and writer_finish(). Keys are
+ * written as they are given, so they must need no escapes.
+ *
+ * A source's `end` is held back until the next source begins or the writer closes. So a program
+ * that dies between two sources still leaves a broken frame, and no later stage can mistake its
+ * output for the whole.
+ */
+#ifndef STREAM_WRITER_H
+#define STREAM_WRITER_H
+
+#include "io/output.h"
+#include "stream/record.h"
+#include "json/escape.h"
+
+struct writer {
+    struct output output;
+    struct text passing; /* adjacent lines, still in a reader's window, that come next */
+    bool in_source;
+};
+
+void writer_open(struct writer *writer, const char *path);
+void writer_close(struct writer *writer);
+
+/* Either ends any earlier source and begins another, and flushes. The second copies a `begin`. */
+void writer_begin(struct writer *writer, struct text source);
+void writer_begin_line(struct writer *writer, struct text line);
+
+/* Writes out `passing`. The reader must call it before its window moves. */
+void writer_settle(struct writer *writer);
+
+/* Passes a record on, byte for byte. A run of them goes from the reader's window to write(2). */
+void writer_pass(struct writer *writer, const struct record *record);
+
+/* Writes a line that was a record, adding its newline. */
+void writer_line(struct writer *writer, struct text line);
+
+/* Starts with a copy of `record`, less the fields in `replaced`, for more to be added. */
+void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced);
+
+static inline void writer_start(struct writer *writer, enum kind kind)
+{
+    if (writer->passing.size)
+        writer_settle(writer);
+    buffer_add(&writer->output.buffer, TEXT("{\"kind\":\""));
+    buffer_add(&writer->output.buffer, kind_names[kind]);
+    buffer_add_char(&writer->output.buffer, '"');
+}
+
+/* Writes a key, and returns the buffer to which the caller adds its value. */
+static inline struct buffer *writer_key(struct writer *writer, const char *key)
+{
+    size_t size = strlen(key); /* A constant, once this is inlined. */
+    char *at = buffer_reserve(&writer->output.buffer, size + 4);
+
+    at[0] = ',';
+    at[1] = '"';
+    memcpy(at + 2, key, size);
+    at[size + 2] = '"';
+    at[size + 3] = ':';
+    writer->output.buffer.size += size + 4;
+    return &writer->output.buffer;
+}
+
+static inline void writer_int(struct writer *writer, const char *key, int64_t value)
+{
+    json_add_int(writer_key(writer, key), value);
+}
+
+static inline void writer_real(struct writer *writer, const char *key, double value)
+{
+    json_add_real(writer_key(writer, key), value);
+}
+
+static inline void writer_text(struct writer *writer, const char *key, struct text value)
+{
+    json_add_string(writer_key(writer, key), value);
+}
+
+static inline void writer_string(struct writer *writer, const char *key, const char *value)
+{
+    writer_text(writer, key, text_of(value));
+}
+
+/* A value that is JSON already. */
+static inline void writer_json(struct writer *writer, const char *key, struct text json)
+{
+    buffer_add(writer_key(writer, key), json);
+}
+
+static inline void writer_true(struct writer *writer, const char *key)
+{
+    writer_json(writer, key, TEXT("true"));
+}
+
+/* Whole members that are JSON already, each with a comma in front. */
+static inline void writer_members(struct writer *writer, struct text members)
+{
+    buffer_add(&writer->output.buffer, members);
+}
+
+static inline void writer_finish(struct writer *writer)
+{
+    buffer_add(&writer->output.buffer, TEXT("}\n"));
+    output_drain(&writer->output);
+}
+
+/* A note: something the reader of the report should know, or be wary of. */
+void writer_info(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
+void writer_warning(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
+
+#endif
