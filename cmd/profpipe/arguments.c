@@ -1,0 +1,178 @@
+#include "arguments.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+/* Moves the buffer's text to the recipe's arena. */
+static const char *keep(struct recipe *recipe, struct buffer *buffer)
+{
+    const char *kept = arena_copy(&recipe->arena, buffer_text(buffer)).data;
+
+    buffer_free(buffer);
+    return kept;
+}
+
+/* Values are gathered as text, since stages get them as text. */
+static struct option describe_option(struct recipe *recipe, struct parameter *parameter)
+{
+    struct buffer help = {0};
+
+    if (parameter->type == TYPE_FLAG)
+        return (struct option)OPTION_FLAG(parameter->letter, parameter->name, &parameter->raised,
+                                          parameter->help);
+    buffer_add_string(&help, parameter->help);
+    if (parameter->preset && *parameter->preset)
+        buffer_printf(&help, " (%s)", parameter->preset);
+    return (struct option)OPTION_STRINGS(parameter->letter, parameter->name, &parameter->values,
+                                         parameter->placeholder, keep(recipe, &help));
+}
+
+static void describe_operand(const struct parameter *operand, struct buffer *usage,
+                             struct buffer *summary)
+{
+    buffer_printf(usage, operand->required ? "%s%s%s" : "%s[%s%s]", usage->size ? " " : "",
+                  operand->placeholder, operand->repeated ? "..." : "");
+    if (operand->help)
+        buffer_printf(summary, " %s: %s.", operand->placeholder, operand->help);
+}
+
+static struct command describe(struct recipe *recipe, const char *name, const struct option *extra)
+{
+    struct parameters *all = &recipe->parameters;
+    struct option *options = arena_alloc(&recipe->arena, (all->count + 1) * sizeof *options);
+    struct buffer title = {0}, usage = {0}, summary = {0}, examples = {0};
+    size_t count = 0;
+
+    buffer_printf(&title, "%s %s", program_name, name);
+    buffer_printf(&summary, "%s %s", recipe->summary, recipe->description);
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->items[i].is_operand)
+            describe_operand(&all->items[i], &usage, &summary);
+        else
+            options[count++] = describe_option(recipe, &all->items[i]);
+    }
+    options[count++] = *extra;
+    for (size_t i = 0; recipe->examples && i < recipe->examples->count; i++)
+        buffer_printf(&examples, "%s\n", recipe->examples->items[i]->text);
+    return (struct command){
+        .name = keep(recipe, &title),
+        .operands = keep(recipe, &usage),
+        .summary = keep(recipe, &summary),
+        .options = options,
+        .option_count = count,
+        .examples = keep(recipe, &examples),
+        .manual = recipe->manual,
+    };
+}
+
+static void deal_operands(struct parameters *all, struct list words)
+{
+    size_t dealt = 0;
+
+    for (size_t i = 0; i < all->count && all->items[i].is_operand; i++) {
+        struct parameter *operand = &all->items[i];
+
+        while (dealt < words.count && (operand->repeated || operand->values.count == 0))
+            list_add(&operand->values, words.items[dealt++]);
+        if (operand->required && operand->values.count == 0)
+            options_die("%s is missing", operand->placeholder);
+    }
+    if (dealt < words.count)
+        options_die("'%s' is one operand too many", words.items[dealt]);
+}
+
+/* No stage can mistake a path for an option, or a count for octal. */
+static const char *normalize(struct recipe *recipe, enum parameter_type type, const char *value)
+{
+    struct buffer path = {0};
+
+    while (type == TYPE_COUNT && value[0] == '0' && value[1])
+        value++;
+    if (type != TYPE_PATH || value[0] != '-' || !value[1])
+        return value;
+    buffer_printf(&path, "./%s", value);
+    return keep(recipe, &path);
+}
+
+static void check_values(struct recipe *recipe, struct parameter *parameter)
+{
+    struct list *values = &parameter->values;
+
+    for (size_t i = 0; i < values->count; i++) {
+        const char *expected = parameter_expected(parameter, values->items[i]);
+
+        if (expected)
+            options_die(parameter->is_operand ? "%s must be %s, not '%s'"
+                                              : "--%s takes %s, not '%s'",
+                        parameter->is_operand ? parameter->placeholder : parameter->name, expected,
+                        values->items[i]);
+        values->items[i] = normalize(recipe, parameter->type, values->items[i]);
+    }
+    if (!parameter->repeated && values->count > 1) {
+        values->items[0] = values->items[values->count - 1];
+        values->count = 1;
+    }
+}
+
+static const char *choice_by_ending(const struct parameter *choice)
+{
+    const struct parameter *source = choice->ending_of;
+    const char *path = source->values.count ? source->values.items[0] : source->preset;
+
+    for (size_t i = 0; path && i < choice->endings->count; i++) {
+        const char *ending = choice->endings->keys[i]->text;
+
+        if (strlen(path) >= strlen(ending) &&
+            strcasecmp(path + strlen(path) - strlen(ending), ending) == 0)
+            return choice->endings->items[i]->text;
+    }
+    return choice->preset;
+}
+
+static void apply_default(struct recipe *recipe, struct parameter *parameter)
+{
+    const char *value = parameter->ending_of ? choice_by_ending(parameter) : parameter->preset;
+
+    if (value && parameter->values.count == 0)
+        list_add(&parameter->values, normalize(recipe, parameter->type, value));
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
+           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* Only the runner sees both ends of the pipeline, so no stage can make this check. */
+static void spare_inputs(const struct parameters *all, const struct parameter *output)
+{
+    const char *path = output->values.items[0];
+    struct stat target;
+
+    if (strcmp(path, "-") == 0 || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+        return;
+    for (const struct parameter *input = all->items; input < all->items + all->count; input++)
+        for (size_t i = 0; input != output && i < input->values.count; i++)
+            if (input->type == TYPE_PATH && is_same_file(&target, input->values.items[i]))
+                die("%s: is both input and output; write to another file", path);
+}
+
+void arguments_parse(struct recipe *recipe, struct list words, const struct option *extra)
+{
+    struct parameters *all = &recipe->parameters;
+    struct command command = describe(recipe, words.items[0], extra);
+
+    deal_operands(all, options_parse(&command, (int)words.count, (char **)words.items));
+    for (size_t i = 0; i < all->count; i++)
+        check_values(recipe, &all->items[i]);
+    for (size_t i = 0; i < all->count; i++)
+        apply_default(recipe, &all->items[i]);
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].name, "output") == 0 && all->items[i].values.count > 0)
+            spare_inputs(all, &all->items[i]);
+}

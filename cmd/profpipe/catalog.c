@@ -1,0 +1,109 @@
+#include "catalog.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "run/locate.h"
+
+#define ENDING ".yaml"
+
+static struct list list_folders(struct arena *arena)
+{
+    const char *at = getenv("PROFPIPE_RECIPES");
+    char *installed = locate_data("");
+    struct list folders = {0};
+
+    while (at && *(at += strspn(at, ":"))) {
+        struct text folder = {at, strcspn(at, ":")};
+
+        list_add(&folders, arena_copy(arena, folder).data);
+        at += folder.size;
+    }
+    list_add(&folders, arena_copy(arena, text_of(installed)).data);
+    free(installed);
+    return folders;
+}
+
+/* Takes over `path`. A dangling link counts, so that opening it says what is wrong. */
+static char *if_present(char *path)
+{
+    struct stat status;
+
+    if (lstat(path, &status) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static char *search(const char *subfolder, const char *name)
+{
+    struct arena arena = {0};
+    struct list folders = list_folders(&arena);
+    char *path = NULL;
+
+    for (size_t i = 0; i < folders.count && !path; i++)
+        path = if_present(alloc_printf("%s/%s%s" ENDING, folders.items[i], subfolder, name));
+    list_free(&folders);
+    arena_free(&arena);
+    return path;
+}
+
+char *catalog_find(const char *name)
+{
+    struct text text = text_of(name);
+
+    if (strchr(name, '/') || text_ends(text, TEXT(ENDING)) || text_ends(text, TEXT(".yml")))
+        return alloc_string(name);
+    return search("", name);
+}
+
+char *catalog_find_part(const char *name, const char *recipe_path)
+{
+    const char *slash = strrchr(recipe_path, '/');
+    struct text folder = text_between(recipe_path, slash ? slash + 1 : recipe_path);
+    char *beside = if_present(alloc_printf("%.*sparts/%s" ENDING, TEXT_ARGS(folder), name));
+
+    return beside ? beside : search("parts/", name);
+}
+
+static void add_names(struct list *names, struct arena *arena, const char *path)
+{
+    DIR *folder = opendir(path);
+
+    if (!folder && errno == ENOENT)
+        return; /* As on PATH, a folder need not exist. */
+    if (!folder)
+        die_errno("%s: cannot list the recipes", path);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct text name = text_of(entry->d_name);
+
+        if (name.data[0] == '.' || !text_ends(name, TEXT(ENDING)))
+            continue;
+        name.size -= strlen(ENDING);
+        if (!list_has(names, name))
+            list_add(names, arena_copy(arena, name).data);
+    }
+    closedir(folder);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct list catalog_names(struct arena *arena)
+{
+    struct list folders = list_folders(arena), names = {0};
+
+    for (size_t i = 0; i < folders.count; i++)
+        add_names(&names, arena, folders.items[i]);
+    if (names.count == 0)
+        die("%s: no recipes are here; keep share/ beside bin/, or set PROFPIPE_RECIPES",
+            folders.items[folders.count - 1]);
+    qsort(names.items, names.count, sizeof *names.items, compare_names);
+    list_free(&folders);
+    return names;
+}

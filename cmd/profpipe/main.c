@@ -1,0 +1,104 @@
+/*
+ * profpipe: runs a recipe, a YAML file that declares a command line and the pipeline it stands for.
+ *
+ * A recipe is found (catalog), checked (recipe, parameter, stage), given its values (arguments),
+ * turned into commands (plan), and then run (pipeline) or printed (script). No recipe is known here
+ * by name.
+ */
+#include "arguments.h"
+#include "base/error.h"
+#include "catalog.h"
+#include "io/output.h"
+#include "pipeline.h"
+#include "run/locate.h"
+#include "script.h"
+
+static bool dry_run;
+
+static const struct option dry_run_option =
+    OPTION_FLAG('n', "dry-run", &dry_run, "print the pipeline as bash, and run nothing");
+
+static const struct command command = {
+    .name = "profpipe",
+    .operands = "[list | RECIPE [ARGUMENT...]]",
+    .summary = "Run a recipe: a pipeline of profpipe's programs, with a command line of its own. "
+               "RECIPE is a name from the list, or the path of a YAML file.",
+    .options = &dry_run_option,
+    .option_count = 1,
+    .examples = "profpipe list\n"
+                "profpipe RECIPE --help\n"
+                "profpipe -n ./mine.yaml run.sqlite\n",
+    .stops_at_operand = true,
+};
+
+static char *find_recipe(const char *name)
+{
+    char *path = catalog_find(name);
+
+    if (!path)
+        die("no recipe is named '%s'; see 'profpipe list'", name);
+    return path;
+}
+
+static int list_recipes(void)
+{
+    struct arena arena = {0};
+    struct list names = catalog_names(&arena);
+    struct output output;
+    int64_t width = 0;
+
+    for (size_t i = 0; i < names.count; i++)
+        width = number_max(width, (int64_t)strlen(names.items[i]));
+    output_open(&output, NULL);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = find_recipe(names.items[i]);
+        struct recipe *recipe = recipe_load(path);
+
+        buffer_printf(&output.buffer, "%-*s  %s\n", (int)width, names.items[i], recipe->summary);
+        recipe_free(recipe);
+        free(path);
+    }
+    output_close(&output);
+    list_free(&names);
+    arena_free(&arena);
+    return EXIT_FINE;
+}
+
+static int print_plan(const struct plan *plan)
+{
+    struct output output;
+
+    output_open(&output, NULL);
+    script_write(plan, &output.buffer);
+    output_close(&output);
+    return EXIT_FINE;
+}
+
+static int run_recipe(struct list words)
+{
+    char *path = find_recipe(words.items[0]);
+    struct recipe *recipe = recipe_load(path);
+    struct plan plan;
+
+    arguments_parse(recipe, words, &dry_run_option);
+    plan_make(&plan, recipe);
+
+    int status = dry_run ? print_plan(&plan) : pipeline_run(&plan);
+
+    plan_free(&plan);
+    recipe_free(recipe);
+    free(path);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct list words = options_parse(&command, argc, argv);
+
+    locate_hint(argv[0]);
+    if (words.count > 0 && strcmp(words.items[0], "list") != 0)
+        return run_recipe(words);
+    if (words.count > 1)
+        options_die("list takes no arguments");
+    return list_recipes();
+}

@@ -1,0 +1,68 @@
+/* The operands and options that a recipe declares, which share one set of names. */
+#ifndef PARAMETER_H
+#define PARAMETER_H
+
+#include "cli/list.h"
+#include "yaml/tree.h"
+
+enum { PARAMETER_LIMIT = 200 };
+
+enum parameter_type {
+    TYPE_FLAG,
+    TYPE_STRING,
+    TYPE_PATH,
+    TYPE_COUNT,
+    TYPE_SIZE,
+    TYPE_DURATION,
+    TYPE_LIST,
+    TYPE_CHOICE,
+};
+
+struct parameter {
+    const struct yaml *declaration;
+    const char *name, *help;
+    enum parameter_type type;
+    bool is_operand, required;
+    bool repeated; /* every value counts, and not only the last */
+    char letter;   /* or 0 */
+    const char *placeholder;
+    const char *preset; /* the default, or NULL */
+
+    /* A choice may follow the ending of a path: `endings` maps ".md" to "markdown". */
+    const struct yaml *choices, *endings;
+    const struct parameter *ending_of;
+
+    /* From the command line. */
+    bool raised; /* for a flag */
+    struct list values;
+};
+
+struct parameters {
+    struct parameter items[PARAMETER_LIMIT];
+    size_t count;
+};
+
+/* Operands are taken in the order of their declaration. Derived text goes in `arena`. */
+void parameter_add_operand(struct parameters *all, struct arena *arena, const struct yaml *map);
+void parameter_add_option(struct parameters *all, struct arena *arena, const struct yaml *map);
+
+/* Checks what needs every declaration to be known. */
+void parameter_finish(struct parameters *all);
+
+/* The parameter that a recipe mentions at `where`. */
+const struct parameter *parameter_named(const struct parameters *all, struct text name,
+                                        const struct yaml *where);
+
+/* What the value should have been, or NULL if it is that. */
+const char *parameter_expected(const struct parameter *parameter, const char *value);
+
+/* Dies unless a value that the recipe itself gives is of the right type. */
+void parameter_check(const struct parameter *parameter, const char *value,
+                     const struct yaml *where);
+
+static inline bool parameter_is_set(const struct parameter *parameter)
+{
+    return parameter->raised || parameter->values.count > 0;
+}
+
+#endif

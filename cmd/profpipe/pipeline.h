@@ -1,0 +1,16 @@
+/*
+ * Runs a plan as one pipeline, and answers for it as one program would.
+ *
+ * When a stage fails, every later one complains that its stream was cut. So only the first stage,
+ * which also shows progress, writes to standard error directly. What the others write is held
+ * until the end, and dropped if it comes from downstream of a failure.
+ */
+#ifndef PIPELINE_H
+#define PIPELINE_H
+
+#include "plan.h"
+
+/* Returns the exit status. A signal that stops the run ends this process too, after the stages. */
+int pipeline_run(const struct plan *plan);
+
+#endif

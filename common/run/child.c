@@ -1,0 +1,123 @@
+#include "run/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/error.h"
+
+/* If a standard stream was closed, a new descriptor would otherwise take its place. */
+static int set_aside(int fd)
+{
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+
+    if (moved < 0)
+        die_errno("cannot make a pipe");
+    close(fd);
+    return moved;
+}
+
+struct child_pipe child_pipe(void)
+{
+    int ends[2];
+
+    if (pipe(ends) != 0)
+        die_errno("cannot make a pipe");
+    return (struct child_pipe){set_aside(ends[0]), set_aside(ends[1])};
+}
+
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+/* The parent's handlers must not run here. What nohup and the like ignored stays ignored. */
+static void restore_signals(void)
+{
+    static const int stopping[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t none;
+
+    for (size_t i = 0; i < COUNT_OF(stopping); i++)
+        if (!is_ignored(stopping[i]))
+            signal(stopping[i], SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool redirect(int from, int to)
+{
+    return from == 0 || dup2(from, to) >= 0;
+}
+
+/* It does not use die(), whose cleanups belong to the parent. */
+static _Noreturn void become(const char *path, const char *const *words,
+                             struct child_streams streams, pid_t parent)
+{
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+    if (getppid() != parent)
+        _exit(EXIT_TROUBLE);
+    restore_signals();
+    if (redirect(streams.err, STDERR_FILENO) && redirect(streams.in, STDIN_FILENO) &&
+        redirect(streams.out, STDOUT_FILENO))
+        execv(path, (char *const *)words);
+    warn("%s: cannot run (%s)", path, strerror(errno));
+    _exit(EXIT_TROUBLE);
+}
+
+pid_t child_start(const char *path, const char *const *words, struct child_streams streams)
+{
+    pid_t parent = getpid();
+    sigset_t all, before;
+
+    if (is_ignored(SIGCHLD))
+        signal(SIGCHLD, SIG_DFL); /* Or the exit status would be thrown away. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+
+    pid_t pid = fork();
+
+    if (pid == 0)
+        become(path, words, streams, parent);
+    if (pid < 0)
+        die_errno("%s: cannot start", path);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+static bool reap(pid_t pid, int flags, struct child_end *end)
+{
+    pid_t ended;
+    int status;
+
+    while ((ended = waitpid(pid, &status, flags)) < 0)
+        if (errno != EINTR)
+            die_errno("cannot wait for process %ld", (long)pid);
+    if (ended == 0)
+        return false;
+    *end = WIFSIGNALED(status) ? (struct child_end){.signal = WTERMSIG(status)}
+                               : (struct child_end){.status = WEXITSTATUS(status)};
+    return true;
+}
+
+struct child_end child_wait(pid_t pid)
+{
+    struct child_end end = {0};
+
+    reap(pid, 0, &end);
+    return end;
+}
+
+bool child_has_ended(pid_t pid, struct child_end *end)
+{
+    return reap(pid, WNOHANG, end);
+}

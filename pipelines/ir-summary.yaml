@@ -1,0 +1,40 @@
+format: 1
+summary: Host, self and device time for each type of cudf-polars IR node.
+
+operands:
+  - use: nsight
+
+options:
+  - use: polars-query
+  - {name: all-types, type: flag, help: "keep every label of the domain, not only node types"}
+  - {name: exclude, type: list, default: "ConvertIR,ExecuteIR", help: leave out these labels}
+  - use: nsight
+  - use: report
+
+stages:
+  - use: nsight
+
+  # Selecting comes first, so that a kernel goes to the innermost range that is kept.
+  - - span-filter
+    - forward: [domain, exclude]
+    - unless: all-types
+      then:
+        - --name
+        - "Scan,Sink,Cache,DataFrameScan,Select,Reduce,Rolling,GroupBy,ConditionalJoin,Join,\
+          HStack,Distinct,Sort,Slice,Filter,Projection,MergeSorted,MapFunction,Union,HConcat,Empty"
+    - use: polars-query
+
+  - [cp-sweep]
+  - [kern-attr, --no-events]
+
+  - - fmt-table
+    - --columns
+    - "ranges.name=Node type,ranges.count,ranges.host_ns,ranges.host_ns%,\
+      ranges.self_ns,ranges.self_ns%,ranges.kernel_ns=Device,ranges.kernel_ns%,ranges.copy_ns"
+    - --explain
+    - {if: format=csv, unless: table, then: [--table, ranges]}
+    - use: report
+
+examples:
+  - profpipe ir-summary run.nsys-rep
+  - profpipe ir-summary run.sqlite --query 3 --iteration 1 -o q3.csv

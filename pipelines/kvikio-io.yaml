@@ -1,0 +1,34 @@
+format: 1
+summary: Bytes and throughput of KvikIO's remote reads.
+description: --domain matters only with --query or --iteration.
+
+operands:
+  - use: nsight
+
+options:
+  - name: kvikio-domain
+    type: string
+    placeholder: NAME
+    default: libkvikio
+    help: the NVTX domain of KvikIO
+  - use: polars-query
+  - use: nsight
+  - use: report
+
+stages:
+  - use: nsight
+
+  # The domain is left to io-rate, to which its absence is an empty result and not an error.
+  - if: [query, iteration]
+    run: [span-filter, --match, "RemoteHandle::read", {use: polars-query}]
+
+  - [io-rate, --domain, "${kvikio-domain}", --match, "RemoteHandle::read", --no-events]
+
+  - - fmt-table
+    - --explain
+    - {if: format=csv, unless: table, then: [--table, io]}
+    - use: report
+
+examples:
+  - profpipe kvikio-io run.nsys-rep
+  - profpipe kvikio-io run.sqlite --query 1 --format json

@@ -1,0 +1,22 @@
+# The options of every recipe that prints tables, and the words that hand them to fmt-table.
+format: 1
+
+options:
+  - name: format
+    type: choice
+    choices: [text, markdown, csv, json, ndjson]
+    default: text
+    ending-of: output
+    endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .ndjson: ndjson}
+    help: how to write the report
+  - name: output
+    letter: o
+    type: path
+    help: write to FILE, whose ending sets the format
+  - {name: table, type: list, help: show only these tables}
+  - {name: top, type: count, help: show the first N rows of each table}
+  - {name: wide, type: flag, help: never shorten names}
+  - {name: quiet, letter: q, type: flag, help: show no progress}
+
+words:
+  - forward: [format, output, table, top, wide, quiet]
