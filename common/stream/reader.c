@@ -95,9 +95,12 @@ static bool read_record(struct reader *reader)
         }
         if (text_trim(line).size == 0)
             continue;
-        if (has_newline || line.data[line.size - 1] == '}' || !reader->framed)
+
+        bool is_whole = has_newline || (text_ends(line, TEXT("}")) && error.offset < line.size);
+
+        if (is_whole || !(reader->framed || reader->input.cut))
             refuse_line(reader, line, &error);
-        /* Half a line at the end of a framed source: the missing `end` tells the story. */
+        /* Half a line at the end: the missing `end`, or the cut gzip data, tells the story. */
     }
     return false;
 }
@@ -153,18 +156,18 @@ bool reader_next_source(struct reader *reader)
     for (;;) {
         if (!reader->input_is_open && !open_next_input(reader))
             return false;
-        if (read_record(reader))
-            break;
+        reader->record_held = read_record(reader);
         if (!reader->input_has_records)
             die("%s: no records; the command that should have made them failed or found none",
                 reader->input.name);
+        if (reader->record_held || reader->input.cut) /* A cut needs a source for its note. */
+            break;
         close_input(reader);
     }
-    if (reader->record.kind == KIND_BEGIN) {
+    if (reader->record_held && reader->record.kind == KIND_BEGIN) {
+        reader->record_held = false;
         reader->framed = true;
         enter_frame(reader);
-    } else {
-        reader->record_held = true;
     }
     if (reader->source.size == 0)
         buffer_add_string(&reader->source, reader->input.name);
@@ -214,10 +217,12 @@ const struct record *reader_next(struct reader *reader)
 {
     if (reader->source_over)
         return NULL;
-    if (!read_record(reader))
-        return reader->framed || reader->input.cut
-                   ? break_frame(reader, "the source has no end record")
-                   : NULL;
+    if (!read_record(reader)) {
+        bool broken = reader->framed || reader->input.cut;
+
+        reader->input.cut = false; /* One note is enough. */
+        return broken ? break_frame(reader, "the source has no end record") : NULL;
+    }
     if (reader->record.kind == KIND_BEGIN) {
         reader->record_held = true;
         return reader->framed ? break_frame(reader, "a source begins before the last has ended")
