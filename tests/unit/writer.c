@@ -1,0 +1,155 @@
+#include "stream/writer.h"
+
+#include "records.h"
+#include "scratch.h"
+#include "stream/filter.h"
+
+static struct filter filter;
+
+/* Hands each record of `stream` to `treat`, and returns what was written. */
+static struct text run_filter(struct text stream, void (*treat)(const struct record *))
+{
+    write_file("in", stream);
+    filter_open(&filter, &(struct filter_options){.output = "out"}, ONLY_IN);
+    while (filter_next_source(&filter))
+        for (const struct record *record; (record = filter_next(&filter));)
+            treat(record);
+    filter_close(&filter);
+    return file_content("out");
+}
+
+static void pass(const struct record *record)
+{
+    filter_pass(&filter, record);
+}
+
+static void tag(const struct record *record)
+{
+    writer_amend(&filter.writer, record, FIELD_BIT(FIELD_RANGE));
+    writer_string(&filter.writer, "range", "new");
+    writer_finish(&filter.writer);
+}
+
+static void do_as_named(const struct record *record)
+{
+    if (text_is(record_text(record, FIELD_NAME), "pass"))
+        pass(record);
+    else if (text_is(record_text(record, FIELD_NAME), "tag"))
+        tag(record);
+}
+
+/* One line in `rarity` is tagged, dropped or ends in CRLF. A few outgrow the reader's window. */
+static void check_long_stream(size_t rarity)
+{
+    static const struct treatment {
+        const char *name, *ending, *expected_ending;
+    } usual = {"pass", "}\n", "}\n"}, unusual[] = {{"pass", "}\r\n", "}\n"},
+                                                   {"tag", "}\n", ",\"range\":\"new\"}\n"},
+                                                   {"drop", "}\n"}};
+    struct buffer given = {0}, expected = {0};
+
+    buffer_add_string(&given, BEGIN("a"));
+    buffer_add_string(&expected, BEGIN("a"));
+    for (int i = 0; i < 15000; i++) {
+        const struct treatment *treatment = random_below(rarity) ? &usual : &RANDOM_ITEM(unusual);
+        size_t start = given.size;
+
+        buffer_printf(&given, "{\"kind\":\"x\",\"name\":\"%s\",\"n\":%*d", treatment->name,
+                      i % 7000 == 6999 ? 300000 : i % 20, i);
+        if (treatment->expected_ending) {
+            buffer_add(&expected, text_after(buffer_text(&given), start));
+            buffer_add_string(&expected, treatment->expected_ending);
+        }
+        buffer_add_string(&given, treatment->ending);
+    }
+    buffer_add_string(&given, END);
+    buffer_add_string(&expected, END);
+    assert_text_equal(run_filter(buffer_text(&given), do_as_named), buffer_text(&expected));
+    buffer_free(&given);
+    buffer_free(&expected);
+}
+
+TEST(lines_pass_byte_for_byte_across_buffers)
+{
+    check_long_stream(SIZE_MAX);
+}
+
+TEST(passed_and_changed_lines_keep_their_order)
+{
+    check_long_stream(2);
+    check_long_stream(1000);
+}
+
+TEST(frames_are_copied_or_supplied)
+{
+    assert_text_is(
+        run_filter(TEXT("{\"kind\":\"begin\", \"extra\":1}\n" END "{\"kind\":\"x\"}"), pass),
+        "{\"kind\":\"begin\", \"extra\":1}\n" END BEGIN("in") "{\"kind\":\"x\"}\n" END);
+}
+
+TEST(amending_replaces_every_spelling_of_a_field)
+{
+    static const char *const lines[] = {
+        "{\"kind\":\"x\",\"n\":{\"range\": 1}} \t\n",
+        "{\"kind\":\"x\",\"range\":\"old\",\"n\":{\"range\": 1}}\n",
+        "{\"r\\u0061nge\":1, \"kind\":\"x\",\"n\":{\"range\": 1},\"range\":null}\n",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_text_is(run_filter(text_of(lines[i]), tag),
+                       BEGIN("in") "{\"kind\":\"x\",\"n\":{\"range\": 1},\"range\":\"new\"}\n" END);
+}
+
+TEST(fields_and_notes_are_written_compactly)
+{
+    struct writer writer;
+
+    writer_open(&writer, "out");
+    writer_begin(&writer, TEXT("a\"b"));
+    writer_start(&writer, KIND_MARK);
+    writer_int(&writer, "ts_ns", INT64_C(1712195495505582988));
+    writer_real(&writer, "payload", 0.5);
+    writer_true(&writer, "graph");
+    writer_finish(&writer);
+    writer_warning(&writer, "%d lost\n", 3);
+    writer_close(&writer);
+    assert_text_is(
+        file_content("out"),
+        BEGIN("a\\\"b") "{\"kind\":\"mark\",\"ts_ns\":\"1712195495505582988\",\"payload\":0.5,"
+                        "\"graph\":true}\n"
+                        "{\"kind\":\"note\",\"level\":\"warning\",\"text\":\"3 lost\\n\"}\n" END);
+}
+
+static void fail_between_sources(void)
+{
+    dup2(open("out", O_WRONLY | O_CREAT, 0666), STDOUT_FILENO);
+    filter_open(&filter, &(struct filter_options){0},
+                (struct list){.items = (const char *[]){"in", "missing"}, .count = 2});
+    while (filter_next_source(&filter)) {
+        for (const struct record *record; (record = filter_next(&filter));)
+            pass(record);
+        writer_settle(&filter.writer);
+        output_flush(&filter.writer.output);
+    }
+}
+
+TEST(the_end_is_held_back_until_more_has_gone_well)
+{
+    write_file("in", TEXT(BEGIN("a") MARK(1) END));
+    assert_dies(fail_between_sources, "missing: cannot open");
+    assert_text_is(file_content("out"), BEGIN("a") MARK(1));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(lines_pass_byte_for_byte_across_buffers),
+        IN_SCRATCH(passed_and_changed_lines_keep_their_order),
+        IN_SCRATCH(frames_are_copied_or_supplied),
+        IN_SCRATCH(amending_replaces_every_spelling_of_a_field),
+        IN_SCRATCH(fields_and_notes_are_written_compactly),
+        IN_SCRATCH(the_end_is_held_back_until_more_has_gone_well),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
