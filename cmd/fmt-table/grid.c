@@ -1,0 +1,80 @@
+#include "grid.h"
+
+#include "base/alloc.h"
+#include "display.h"
+
+/* Indentation stops where it would leave no room for the name, and the depth is written instead. */
+static void write_indent(struct buffer *out, size_t depth, const struct slot *slot)
+{
+    size_t indent = TREE_INDENT * depth, limit = slot->width * 2 / 5;
+    char mark[NUMBER_SIZE];
+
+    if (indent <= limit || slot->cell_width <= slot->width) {
+        display_repeat(out, " ", indent);
+        return;
+    }
+
+    size_t size = number_format_int(mark, (int64_t)depth);
+
+    display_repeat(out, " ", limit > size ? limit - size : 0);
+    buffer_add_bytes(out, mark, size);
+    buffer_add_string(out, "› ");
+}
+
+/* Puts the cell in `whole` and its indentation in `shown`, and returns the room that is left. */
+static size_t prepare(struct grid *grid, const struct line *line, size_t column)
+{
+    const struct view *view = grid->layout.view;
+    const struct slot *slot = &grid->layout.slots[column];
+
+    grid->whole.size = grid->shown.size = 0;
+    view_write_cell(&grid->whole, view, line, column);
+    if (view->columns[column].shows_tree)
+        write_indent(&grid->shown, line->depth, slot);
+
+    size_t indent = display_width(buffer_text(&grid->shown));
+
+    return slot->width > indent ? slot->width - indent : 0;
+}
+
+static void shorten_column(struct grid *grid, size_t column)
+{
+    const struct view *view = grid->layout.view;
+
+    for (size_t i = 0; i < view->line_count; i++) {
+        size_t room = prepare(grid, &view->lines[i], column);
+
+        labels_add(&grid->labels[column], buffer_text(&grid->whole), room);
+    }
+    labels_shorten(&grid->labels[column]);
+}
+
+void grid_init(struct grid *grid, const struct view *view)
+{
+    *grid = (struct grid){.labels = alloc_zeroed(view->column_count, sizeof *grid->labels)};
+    layout_init(&grid->layout, view);
+    for (size_t i = 0; i < view->column_count; i++) {
+        const struct slot *slot = &grid->layout.slots[i];
+
+        if (slot->shown && slot->cell_width > slot->width)
+            shorten_column(grid, i);
+    }
+}
+
+void grid_free(struct grid *grid)
+{
+    for (size_t i = 0; i < grid->layout.view->column_count; i++)
+        labels_free(&grid->labels[i]);
+    free(grid->labels);
+    layout_free(&grid->layout);
+    buffer_free(&grid->whole);
+    buffer_free(&grid->shown);
+}
+
+struct text grid_cell(struct grid *grid, const struct line *line, size_t column)
+{
+    size_t room = prepare(grid, line, column);
+
+    buffer_add(&grid->shown, labels_get(&grid->labels[column], buffer_text(&grid->whole), room));
+    return buffer_text(&grid->shown);
+}

@@ -1,0 +1,284 @@
+#include "layout.h"
+
+#include "base/alloc.h"
+#include "display.h"
+#include "labels.h"
+
+enum {
+    NAME_WIDTH = 24,        /* names get this much before any column that can be left out */
+    TREE_WIDTH = 30,        /* the same, with indentation to pay for */
+    WORD_WIDTH = 12,        /* the same for other text; also the least that names are squeezed to */
+    NAME_WIDTH_BY_BAR = 40, /* names get this much before a bar */
+    LONGEST_TITLE = 40,
+};
+
+/* When not all columns fit, they are admitted in this order, and from the left within a rank. */
+enum rank {
+    RANK_REQUIRED,
+    RANK_SORTED,
+    RANK_MAIN_SHARE,
+    RANK_TELLING, /* a word such as a status, or in a tree a figure for the whole subtree */
+    RANK_ORDINARY,
+    RANK_OTHER_SHARE,
+    RANK_COUNT,
+};
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+size_t layout_unit_width(struct text number)
+{
+    const char *space = text_find(number, TEXT(" "));
+
+    return space ? display_width(text_between(space, text_end(number))) : 0;
+}
+
+static void measure_cells(struct slot *slot, const struct view *view, size_t column)
+{
+    const struct view_column *shown = &view->columns[column];
+    struct buffer cell = {0};
+    size_t digits = 1;
+
+    for (size_t i = 0; i < view->line_count; i++) {
+        const struct line *line = &view->lines[i];
+
+        cell.size = 0;
+        view_write_cell(&cell, view, line, column);
+
+        size_t width = display_width(buffer_text(&cell));
+
+        if (view_is_numeric(shown) && cell_is_number(view_cell(view, line, column))) {
+            size_t unit = layout_unit_width(buffer_text(&cell));
+
+            digits = larger(digits, width - unit);
+            slot->unit_width = larger(slot->unit_width, unit);
+        }
+        if (shown->shows_tree)
+            width += (size_t)TREE_INDENT * line->depth;
+        slot->cell_width = larger(slot->cell_width, width);
+    }
+    slot->cell_width = larger(slot->cell_width, digits + slot->unit_width);
+    buffer_free(&cell);
+}
+
+static bool follows_its_value(const struct view *view, size_t column)
+{
+    return column > 0 && view->columns[column - 1].index == view->columns[column].index;
+}
+
+static void set_title(struct slot *slot, const struct view *view, size_t column)
+{
+    if (!view->columns[column].title.data && follows_its_value(view, column))
+        buffer_add_char(&slot->title, '%');
+    else
+        view_write_title(&slot->title, &view->columns[column]);
+    slot->heading[0] = TEXT("");
+    slot->heading[1] = buffer_text(&slot->title);
+}
+
+static size_t heading_width(const struct slot *slot)
+{
+    return larger(display_width(slot->heading[0]), display_width(slot->heading[1]));
+}
+
+/* Breaks a title that is wider than its cells at the space that leaves it narrowest. */
+static void fold_title(struct slot *slot)
+{
+    struct text title = buffer_text(&slot->title);
+
+    for (size_t i = 0; i < smaller(title.size, LONGEST_TITLE); i++) {
+        struct text upper = {title.data, i}, lower = text_after(title, i + 1);
+        size_t width = larger(display_width(upper), display_width(lower));
+
+        if (title.data[i] == ' ' && larger(width, slot->cell_width) < heading_width(slot)) {
+            slot->heading[0] = upper;
+            slot->heading[1] = lower;
+        }
+    }
+}
+
+/* The tree; else the widest text, preferring keys. */
+static size_t find_names(const struct layout *layout)
+{
+    const struct view *view = layout->view;
+    size_t best = NO_COLUMN;
+
+    for (size_t i = 0; i < view->column_count; i++) {
+        const struct view_column *column = &view->columns[i];
+
+        if (column->shows_tree)
+            return i;
+        if (view_is_numeric(column))
+            continue;
+        if (best == NO_COLUMN || column->spec->key > view->columns[best].spec->key ||
+            (column->spec->key == view->columns[best].spec->key &&
+             layout->slots[i].cell_width >= layout->slots[best].cell_width))
+            best = i;
+    }
+    return best;
+}
+
+/* That of the foremost sort key that has one; else the first. */
+static size_t find_main_share(const struct view *view)
+{
+    for (size_t key = 0; key <= view->order.count; key++)
+        for (size_t i = 0; i < view->column_count; i++)
+            if (view->columns[i].is_share &&
+                (key == view->order.count ||
+                 view->columns[i].index == view->order.keys[key].column))
+                return i;
+    return NO_COLUMN;
+}
+
+static enum rank rank_of(const struct layout *layout, size_t i)
+{
+    const struct view *view = layout->view;
+    const struct view_column *column = &view->columns[i];
+    bool in_tree = layout->names != NO_COLUMN && view->columns[layout->names].shows_tree;
+
+    if (i == 0 || i == layout->names || column->is_asked || column->spec->key)
+        return RANK_REQUIRED;
+    if (column->is_share)
+        return i == layout->bar ? RANK_MAIN_SHARE : RANK_OTHER_SHARE;
+    for (size_t key = 0; key < view->order.count; key++)
+        if (view->order.keys[key].column == column->index)
+            return key == 0 ? RANK_REQUIRED : RANK_SORTED;
+    if (view_is_numeric(column) ? in_tree && column->spec->overlaps
+                                : layout->slots[i].cell_width <= WORD_WIDTH)
+        return RANK_TELLING;
+    return RANK_ORDINARY;
+}
+
+/* Its width if text is shortened to `cap`. */
+static size_t width_at(const struct layout *layout, size_t i, size_t cap)
+{
+    const struct slot *slot = &layout->slots[i];
+    bool is_fixed = view_is_numeric(&layout->view->columns[i]);
+
+    return larger(heading_width(slot),
+                  is_fixed ? slot->cell_width : smaller(slot->cell_width, cap));
+}
+
+static size_t used_width(const struct layout *layout)
+{
+    size_t width = 0;
+
+    for (size_t i = 0; i < layout->view->column_count; i++)
+        if (layout->slots[i].shown)
+            width += layout->slots[i].width + (i ? COLUMN_GAP : 0);
+    return width;
+}
+
+static void show_all(struct layout *layout, size_t cap)
+{
+    for (size_t i = 0; i < layout->view->column_count; i++) {
+        layout->slots[i].shown = true;
+        layout->slots[i].width = width_at(layout, i, cap);
+    }
+}
+
+static void admit_columns(struct layout *layout, size_t page)
+{
+    const struct view *view = layout->view;
+    size_t used = 0;
+
+    for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
+        for (size_t i = 0; i < view->column_count; i++) {
+            struct slot *slot = &layout->slots[i];
+            size_t least = view->columns[i].shows_tree ? TREE_WIDTH : NAME_WIDTH;
+
+            if (rank_of(layout, i) != rank)
+                continue;
+            slot->width =
+                width_at(layout, i, i == layout->names ? larger(least, page / 4) : WORD_WIDTH);
+
+            size_t needed = used + slot->width + (i ? COLUMN_GAP : 0);
+            bool is_orphan = view->columns[i].is_share && follows_its_value(view, i) &&
+                             !layout->slots[i - 1].shown;
+
+            slot->shown = rank == RANK_REQUIRED || (needed <= page && !is_orphan);
+            used = slot->shown ? needed : used;
+        }
+    }
+    if (used > page && layout->names != NO_COLUMN) {
+        struct slot *slot = &layout->slots[layout->names];
+
+        slot->width = width_at(layout, layout->names,
+                               larger(WORD_WIDTH, slot->width - smaller(slot->width, used - page)));
+    }
+}
+
+/* Widens a text column towards `cap`, and returns what is left of `spare`. */
+static size_t widen(struct layout *layout, size_t i, size_t cap, size_t spare)
+{
+    if (i == NO_COLUMN || !layout->slots[i].shown)
+        return spare;
+
+    struct slot *slot = &layout->slots[i];
+    size_t extra = smaller(spare, larger(width_at(layout, i, cap), slot->width) - slot->width);
+
+    slot->width += extra;
+    return spare - extra;
+}
+
+static void share_out_spare_width(struct layout *layout, size_t page)
+{
+    size_t spare = page - smaller(page, used_width(layout)), count = layout->view->column_count;
+    bool has_all = true;
+
+    for (size_t i = 0; i < count; i++)
+        has_all &= layout->slots[i].shown;
+    spare = widen(layout, layout->names, NAME_WIDTH_BY_BAR, spare);
+    if (layout->bar != NO_COLUMN && layout->view->settings->bars && has_all && spare > BAR_WIDTH)
+        spare -= BAR_WIDTH + 1;
+    else
+        layout->bar = NO_COLUMN;
+    for (size_t i = 0; i < count; i++)
+        spare = widen(layout, i, NAME_WIDTH, spare);
+    spare = widen(layout, layout->names, SIZE_MAX, spare);
+    for (size_t i = 0; i < count; i++)
+        spare = widen(layout, i, SIZE_MAX, spare);
+}
+
+static void fit(struct layout *layout, size_t page)
+{
+    show_all(layout, NAME_WIDTH_BY_BAR);
+    if (used_width(layout) > page)
+        for (size_t i = 0; i < layout->view->column_count; i++)
+            fold_title(&layout->slots[i]);
+    admit_columns(layout, page);
+    share_out_spare_width(layout, page);
+}
+
+void layout_init(struct layout *layout, const struct view *view)
+{
+    const struct settings *settings = view->settings;
+
+    *layout = (struct layout){view, alloc_zeroed(view->column_count, sizeof *layout->slots)};
+    for (size_t i = 0; i < view->column_count; i++) {
+        measure_cells(&layout->slots[i], view, i);
+        set_title(&layout->slots[i], view, i);
+    }
+    layout->names = find_names(layout);
+    layout->bar = find_main_share(view);
+    if (settings->width && !settings->wide && settings->format == AS_PLAIN) {
+        fit(layout, settings->width);
+    } else {
+        show_all(layout, settings->wide ? SIZE_MAX : LABEL_CAP);
+        layout->bar = NO_COLUMN;
+    }
+}
+
+void layout_free(struct layout *layout)
+{
+    for (size_t i = 0; i < layout->view->column_count; i++)
+        buffer_free(&layout->slots[i].title);
+    free(layout->slots);
+}

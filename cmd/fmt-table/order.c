@@ -1,0 +1,90 @@
+#include "order.h"
+
+#include "base/alloc.h"
+#include "request.h"
+
+struct item {
+    const struct order *order; /* since qsort() passes no context */
+    const struct cell *values;
+    size_t number;
+};
+
+static void add_key(struct order *order, const struct sheet *sheet, size_t column,
+                    enum direction direction)
+{
+    if (column == NO_COLUMN)
+        return;
+    for (size_t i = 0; i < order->count; i++)
+        if (order->keys[i].column == column)
+            return;
+    if (direction == DIRECTION_USUAL)
+        direction = column_is_numeric(&sheet->columns[column]) ? DIRECTION_DOWN : DIRECTION_UP;
+    order->keys[order->count++] = (struct order_key){column, direction == DIRECTION_DOWN};
+}
+
+void order_init(struct order *order, const struct sheet *sheet, const struct settings *settings)
+{
+    *order = (struct order){.keys = alloc_zeroed(sheet->column_count, sizeof *order->keys)};
+    for (size_t i = 0; i < settings->sort.count; i++) {
+        struct request request = request_of_sort(settings->sort.items[i]);
+
+        add_key(order, sheet, request_find(&request, sheet), request.direction);
+    }
+    if (order->count)
+        return;
+    for (size_t i = 0; i < sheet->sort_count; i++)
+        add_key(order, sheet, sheet_find(sheet, sheet->sort[i]), DIRECTION_USUAL);
+}
+
+void order_free(struct order *order)
+{
+    free(order->keys);
+}
+
+static int compare_items(const void *first, const void *second)
+{
+    const struct item *a = first, *b = second;
+
+    for (size_t i = 0; i < a->order->count; i++) {
+        int a_absent = a->values[i].type == CELL_ABSENT,
+            b_absent = b->values[i].type == CELL_ABSENT;
+
+        if (a_absent != b_absent)
+            return a_absent - b_absent;
+
+        int sign = a_absent ? 0 : cell_compare(a->values[i], b->values[i]);
+
+        if (sign)
+            return (sign > 0) != a->order->keys[i].descending ? 1 : -1;
+    }
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+size_t *order_items(const struct order *order, const struct cell *values, size_t count)
+{
+    struct item *items = alloc_zeroed(count, sizeof *items);
+    size_t *numbers = alloc_zeroed(count, sizeof *numbers);
+
+    for (size_t i = 0; i < count; i++)
+        items[i] = (struct item){order, values + i * order->count, i};
+    if (order->count)
+        qsort(items, count, sizeof *items, compare_items);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = items[i].number;
+    free(items);
+    return numbers;
+}
+
+size_t *order_rows(const struct order *order, const struct sheet *sheet)
+{
+    struct cell *values = alloc_zeroed(sheet->row_count * order->count, sizeof *values);
+
+    for (size_t row = 0; row < sheet->row_count; row++)
+        for (size_t i = 0; i < order->count; i++)
+            values[row * order->count + i] = sheet_cell(sheet, row, order->keys[i].column);
+
+    size_t *rows = order_items(order, values, sheet->row_count);
+
+    free(values);
+    return rows;
+}

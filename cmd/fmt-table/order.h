@@ -1,0 +1,29 @@
+/* The order of a sheet's rows. */
+#ifndef ORDER_H
+#define ORDER_H
+
+#include "settings.h"
+#include "sheet.h"
+
+struct order {
+    struct order_key {
+        size_t column;
+        bool descending;
+    } * keys;
+    size_t count;
+};
+
+/* By --sort where any of it applies to the sheet, and otherwise by the sheet's own hint. */
+void order_init(struct order *order, const struct sheet *sheet, const struct settings *settings);
+void order_free(struct order *order);
+
+/*
+ * Returns the numbers below `count` in order, for the caller to free. `values` has a cell for each
+ * key of item 0, then of item 1, and so on. Absent values go last, and ties keep their order.
+ */
+size_t *order_items(const struct order *order, const struct cell *values, size_t count);
+
+/* The same for the rows of a sheet. */
+size_t *order_rows(const struct order *order, const struct sheet *sheet);
+
+#endif

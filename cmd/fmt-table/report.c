@@ -1,0 +1,246 @@
+#include "report.h"
+
+#include "base/alloc.h"
+#include "json/escape.h"
+
+static const char events_header[] =
+    "{\"title\":\"Events\",\"columns\":[{\"name\":\"kind\"},{\"name\":\"ts_ns\"},"
+    "{\"name\":\"dur_ns\",\"merge\":\"sum\",\"overlaps\":true},{\"name\":\"name\"}]}";
+
+static const char counts_header[] =
+    "{\"title\":\"Events by kind\",\"key\":[\"kind\"],\"sort\":[\"count\"],\"columns\":["
+    "{\"name\":\"kind\",\"title\":\"Kind\"},"
+    "{\"name\":\"count\",\"title\":\"Count\",\"merge\":\"sum\"}]}";
+
+/* The state of reading one source. */
+struct intake {
+    struct report *report;
+    struct source *source;
+    const struct reader *reader;
+    const struct settings *settings;
+    struct intern ids;
+    struct sheet **latest; /* by id */
+    size_t latest_capacity;
+    struct sheet *events;
+    int64_t counts[KIND_UNKNOWN];
+};
+
+static void add_sheet(struct source *source, struct sheet *sheet)
+{
+    ALLOC_GROW(source->sheets, source->sheet_capacity, source->sheet_count + 1);
+    source->sheets[source->sheet_count++] = sheet;
+}
+
+static struct sheet *built_in_sheet(const char *id, const char *header, const struct reader *reader)
+{
+    struct json_parser parser = {0};
+    struct json_error error;
+    struct sheet *sheet =
+        sheet_new(text_of(id), json_parse(&parser, text_of(header), &error), reader);
+
+    json_parser_free(&parser);
+    return sheet;
+}
+
+/* A `table` starts a sheet. So does a `row` that has lost its table, to grep for instance. */
+static struct sheet *sheet_for(struct intake *intake, const struct record *record)
+{
+    bool is_header = record->kind == KIND_TABLE;
+    struct text id = record_text(record, is_header ? FIELD_ID : FIELD_TABLE);
+
+    id = id.size ? id : TEXT("rows");
+
+    uint32_t slot = intern_add(&intake->ids, 0, id);
+
+    ALLOC_GROW(intake->latest, intake->latest_capacity, slot + 1);
+    if (is_header || !intake->latest[slot]) {
+        intake->latest[slot] =
+            sheet_new(id, is_header ? record_json(record) : NULL, intake->reader);
+        add_sheet(intake->source, intake->latest[slot]);
+    }
+    return intake->latest[slot];
+}
+
+static void add_object(struct intake *intake, struct objects *objects, const struct json *root)
+{
+    struct buffer object = {0};
+
+    buffer_add_char(&object, '{');
+    JSON_EACH_KEY (key, root) {
+        if (json_string_is(key, "kind"))
+            continue;
+        if (object.size > 1)
+            buffer_add_char(&object, ',');
+        buffer_add(&object, json_member_raw(key));
+    }
+    buffer_add_char(&object, '}');
+    ALLOC_GROW(objects->items, objects->capacity, objects->count + 1);
+    objects->items[objects->count++] = arena_copy(&intake->report->memory, buffer_text(&object));
+    buffer_free(&object);
+}
+
+static void add_note(struct intake *intake, const struct json *root)
+{
+    struct source *source = intake->source;
+    struct buffer scratch = {0};
+
+    add_object(intake, &source->raw_notes, root);
+    ALLOC_GROW(source->notes, source->note_capacity, source->note_count + 1);
+    source->notes[source->note_count++] = (struct note){
+        arena_copy(&intake->report->memory, json_text(json_member(root, "text"), &scratch)),
+        json_string_is(json_member(root, "level"), "warning"),
+    };
+    buffer_free(&scratch);
+}
+
+static void put_warnings_first(struct source *source)
+{
+    struct note *sorted = alloc_zeroed(source->note_count, sizeof *sorted), *next = sorted;
+
+    for (int warnings = 1; warnings >= 0; warnings--)
+        for (size_t i = 0; i < source->note_count; i++)
+            if (source->notes[i].is_warning == warnings)
+                *next++ = source->notes[i];
+    free(source->notes);
+    source->notes = sorted;
+    source->note_capacity = source->note_count;
+}
+
+static void take_record(struct intake *intake, const struct record *record)
+{
+    switch (record->kind) {
+    case KIND_PROFILE:
+        add_object(intake, &intake->source->profiles, record_json(record));
+        break;
+    case KIND_DEVICE:
+        add_object(intake, &intake->source->devices, record_json(record));
+        break;
+    case KIND_NOTE:
+        add_note(intake, record_json(record));
+        break;
+    case KIND_TABLE:
+        sheet_for(intake, record);
+        break;
+    case KIND_ROW:
+        sheet_add_record(sheet_for(intake, record), record, intake->reader);
+        break;
+    default:
+        break;
+    }
+}
+
+static void add_event_counts(struct intake *intake)
+{
+    struct sheet *sheet = NULL;
+
+    for (enum kind kind = 0; kind_is_event(kind); kind++) {
+        struct cell cells[] = {cell_of_text(kind_names[kind]), cell_of_int(intake->counts[kind])};
+
+        if (intake->counts[kind] == 0)
+            continue;
+        if (!sheet) {
+            sheet = built_in_sheet("event_counts", counts_header, intake->reader);
+            add_sheet(intake->source, sheet);
+            intake->source->only_events = true;
+        }
+        sheet_add_cells(sheet, cells);
+    }
+}
+
+static void gather_source(struct intake *intake, struct reader *reader)
+{
+    for (const struct record *record; (record = reader_next(reader));) {
+        if (!kind_is_event(record->kind))
+            take_record(intake, record);
+        else if (intake->events)
+            sheet_add_record(intake->events, record, reader);
+        else
+            intake->counts[record->kind]++;
+    }
+}
+
+static bool is_passed(struct intake *intake, const struct record *record)
+{
+    const struct list *tables = &intake->settings->tables;
+
+    if (kind_is_event(record->kind))
+        return intake->events && (!tables->count || list_has(tables, intake->events->id));
+    if (record->kind != KIND_TABLE && record->kind != KIND_ROW)
+        return true;
+    return !tables->count || list_has(tables, sheet_for(intake, record)->id);
+}
+
+/* As with the filters, an anonymous source gains a frame. */
+static void copy_source(struct intake *intake, struct reader *reader)
+{
+    struct buffer *out = &intake->report->records;
+
+    if (reader->framed) {
+        buffer_add(out, buffer_text(&reader->begin));
+    } else {
+        buffer_printf(out, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
+        json_add_string(out, intake->source->name);
+        buffer_add_char(out, '}');
+    }
+    for (const struct record *record; (record = reader_next(reader));) {
+        if (is_passed(intake, record)) {
+            buffer_add_char(out, '\n');
+            buffer_add(out, record->line);
+        }
+    }
+    buffer_add_string(out, "\n{\"kind\":\"end\"}\n");
+}
+
+static void read_source(struct report *report, struct reader *reader,
+                        const struct settings *settings)
+{
+    ALLOC_GROW(report->sources, report->source_capacity, report->source_count + 1);
+
+    struct source *source = &report->sources[report->source_count++];
+    struct intake intake = {report, source, reader, settings};
+
+    source->name = arena_copy(&report->memory, buffer_text(&reader->source));
+    if (settings->events)
+        intake.events = built_in_sheet("events", events_header, reader);
+    if (settings->format == AS_NDJSON)
+        copy_source(&intake, reader);
+    else
+        gather_source(&intake, reader);
+    if (intake.events)
+        add_sheet(source, intake.events);
+    if (source->sheet_count == 0)
+        add_event_counts(&intake);
+    put_warnings_first(source);
+    intern_free(&intake.ids);
+    free(intake.latest);
+}
+
+void report_read(struct report *report, struct list paths, const struct settings *settings)
+{
+    struct reader reader;
+
+    *report = (struct report){0};
+    reader_open(&reader, paths);
+    reader.partial = settings->partial;
+    while (reader_next_source(&reader))
+        read_source(report, &reader, settings);
+    reader_close(&reader);
+}
+
+void report_free(struct report *report)
+{
+    for (size_t i = 0; i < report->source_count; i++) {
+        struct source *source = &report->sources[i];
+
+        for (size_t j = 0; j < source->sheet_count; j++)
+            sheet_free(source->sheets[j]);
+        free(source->sheets);
+        free(source->notes);
+        free(source->profiles.items);
+        free(source->devices.items);
+        free(source->raw_notes.items);
+    }
+    free(report->sources);
+    buffer_free(&report->records);
+    arena_free(&report->memory);
+}

@@ -1,0 +1,154 @@
+#include "request.h"
+
+#include "base/alloc.h"
+#include "base/error.h"
+
+/* The sheets of every source. */
+struct catalogue {
+    const struct sheet **sheets;
+    size_t count;
+};
+
+static bool take_suffix(struct text *text, struct text suffix)
+{
+    if (!text_ends(*text, suffix))
+        return false;
+    text->size -= suffix.size;
+    return true;
+}
+
+struct request request_of_columns(const char *item)
+{
+    const char *equals = strchr(item, '=');
+    struct request request = {.name = text_trim((struct text){item, strcspn(item, "=")})};
+
+    if (equals)
+        request.title = text_trim(text_of(equals + 1));
+    request.share = take_suffix(&request.name, TEXT("%"));
+    return request;
+}
+
+struct request request_of_sort(const char *item)
+{
+    struct request request = {.name = text_of(item)};
+
+    if (take_suffix(&request.name, TEXT(":asc")))
+        request.direction = DIRECTION_UP;
+    else if (take_suffix(&request.name, TEXT(":desc")))
+        request.direction = DIRECTION_DOWN;
+    request.share = take_suffix(&request.name, TEXT("%"));
+    return request;
+}
+
+static size_t find_prefixed(const struct request *request, const struct sheet *sheet)
+{
+    struct text name = request->name;
+
+    return text_take(&name, sheet->id) && text_take(&name, TEXT(".")) ? sheet_find(sheet, name)
+                                                                      : NO_COLUMN;
+}
+
+size_t request_find(const struct request *request, const struct sheet *sheet)
+{
+    size_t column = sheet_find(sheet, request->name);
+
+    return column != NO_COLUMN ? column : find_prefixed(request, sheet);
+}
+
+bool request_shows(const struct settings *settings, const struct sheet *sheet)
+{
+    return !settings->tables.count || list_has(&settings->tables, sheet->id);
+}
+
+static struct catalogue catalogue_of(const struct report *report)
+{
+    struct catalogue all = {0};
+    size_t capacity = 0;
+
+    for (size_t i = 0; i < report->source_count; i++) {
+        for (size_t j = 0; j < report->sources[i].sheet_count; j++) {
+            ALLOC_GROW(all.sheets, capacity, all.count + 1);
+            all.sheets[all.count++] = report->sources[i].sheets[j];
+        }
+    }
+    return all;
+}
+
+static bool is_new(struct intern *seen, struct text name)
+{
+    size_t known = seen->count;
+
+    return intern_add(seen, 0, name) == known;
+}
+
+static void check_table(struct catalogue all, const char *id)
+{
+    struct intern seen = {0};
+    struct buffer valid = {0};
+
+    for (size_t i = 0; i < all.count; i++)
+        if (text_is(all.sheets[i]->id, id))
+            return;
+    for (size_t i = 0; i < all.count; i++)
+        if (is_new(&seen, all.sheets[i]->id))
+            buffer_printf(&valid, "%s%.*s", i ? ", " : "", TEXT_BRIEF(all.sheets[i]->id));
+    die("--table: no table '%s'; the input has %s", id, all.count ? buffer_string(&valid) : "none");
+}
+
+static _Noreturn void refuse_column(struct catalogue all, const struct settings *settings,
+                                    const char *option, struct text name)
+{
+    struct intern seen = {0};
+    struct buffer valid = {0};
+
+    for (size_t i = 0; i < all.count; i++) {
+        const struct sheet *sheet = all.sheets[i];
+
+        if (!request_shows(settings, sheet) || !is_new(&seen, sheet->id))
+            continue;
+        buffer_printf(&valid, "; the table '%.*s' has", TEXT_BRIEF(sheet->id));
+        for (size_t j = 0; j < sheet->column_count; j++)
+            buffer_printf(&valid, "%s %.*s", j ? "," : "", TEXT_BRIEF(sheet->columns[j].name));
+    }
+    die("%s: no column '%.*s'%s", option, TEXT_BRIEF(name),
+        valid.size ? buffer_string(&valid) : "; the input has no tables");
+}
+
+/* An item may name a table that --table leaves out, so that a script can fix one and vary the
+ * other. */
+static void check_column(struct catalogue all, const struct settings *settings, const char *option,
+                         struct request request)
+{
+    bool applies = false;
+
+    for (size_t i = 0; i < all.count; i++) {
+        const struct sheet *sheet = all.sheets[i];
+        size_t column = request_shows(settings, sheet) ? request_find(&request, sheet)
+                                                       : find_prefixed(&request, sheet);
+
+        if (column == NO_COLUMN)
+            continue;
+        if (request.share && sheet->columns[column].has_text)
+            die("%s: the column '%.*s' holds text, which has no share; leave out the %%", option,
+                TEXT_BRIEF(request.name));
+        applies = true;
+    }
+    if (!applies)
+        refuse_column(all, settings, option, request.name);
+}
+
+void request_check(const struct settings *settings, const struct report *report)
+{
+    struct catalogue all = catalogue_of(report);
+
+    for (size_t i = 0; i < settings->tables.count; i++)
+        check_table(all, settings->tables.items[i]);
+    if (settings->format != AS_NDJSON) {
+        for (size_t i = 0; i < settings->columns.count; i++)
+            check_column(all, settings, "--columns",
+                         request_of_columns(settings->columns.items[i]));
+        for (size_t i = 0; i < settings->sort.count; i++)
+            check_column(all, settings, "--sort", request_of_sort(settings->sort.items[i]));
+    }
+    free(all.sheets);
+}

@@ -1,0 +1,72 @@
+/* What is shown of a sheet: which columns, which rows in what order, and their totals. */
+#ifndef VIEW_H
+#define VIEW_H
+
+#include "order.h"
+#include "report.h"
+
+enum line_type {
+    LINE_ROW,
+    LINE_BRANCH, /* a name in a tree's paths that has no row of its own */
+    LINE_REST,   /* the rows that --top leaves out */
+    LINE_TOTAL,
+};
+
+struct line {
+    enum line_type type;
+    uint32_t depth; /* in a tree */
+    size_t row;
+    struct text name; /* in a tree, the last of the path; else its data is NULL */
+};
+
+struct view_column {
+    const struct sheet_column *spec;
+    size_t index;      /* in the sheet; NO_COLUMN for one that only holds the word "Total" */
+    struct text title; /* its data is NULL for a share that was given none */
+    bool is_share, is_asked, shows_tree;
+    double whole; /* of which it is a share */
+    struct cell rest, total;
+};
+
+/* For CSV and JSON every line is a LINE_ROW, and no column is left out unasked. */
+struct view {
+    const struct sheet *sheet;
+    const struct settings *settings;
+    struct order order;
+    struct view_column *columns;
+    size_t column_count, column_capacity;
+    struct line *lines;
+    size_t line_count, line_capacity;
+    size_t omitted_rows;
+    struct buffer title; /* escaped, and with the keys that every row shares */
+    size_t tree_twin;    /* the column that repeats the last name of each path, or NO_COLUMN */
+    struct intern branches;
+};
+
+/* Gives each source its views. Whatever can fail does so here, before anything is written. */
+void views_build(struct report *report, const struct settings *settings);
+void views_free(struct report *report);
+
+void view_add_line(struct view *view, struct line line);
+
+struct cell view_cell(const struct view *view, const struct line *line, size_t column);
+
+/* Appends the cell as people read it: scaled, escaped, and empty if it is absent. */
+void view_write_cell(struct buffer *out, const struct view *view, const struct line *line,
+                     size_t column);
+
+/* Appends the column's name for CSV and JSON. */
+void view_write_name(struct buffer *out, const struct view_column *column);
+
+/* Appends its escaped title as it reads away from its neighbours: "Self %", not "%". */
+void view_write_title(struct buffer *out, const struct view_column *column);
+
+/* Whether --explain has something to say about it. */
+bool view_explains(const struct view *view, size_t column);
+
+static inline bool view_is_numeric(const struct view_column *column)
+{
+    return column->is_share || (!column->shows_tree && column_is_numeric(column->spec));
+}
+
+#endif
