@@ -128,13 +128,12 @@ static void open_descriptor(struct input *input, const char *path)
 {
     struct stat status;
 
-    if (!path || strcmp(path, "-") == 0) {
-        input->name = "standard input";
+    input->name = input_name_of(path);
+    if (!path || input->name != path) {
         if (isatty(STDIN_FILENO))
             die("no input: name a file or pipe one in; see '%s --help'", program_name);
         input->fd = STDIN_FILENO;
     } else {
-        input->name = path;
         input->fd = open(path, O_RDONLY | O_CLOEXEC);
     }
     if (input->fd < 0 || fstat(input->fd, &status) != 0)

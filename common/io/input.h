@@ -8,6 +8,8 @@
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
+#include <unistd.h>
+
 #include "base/text.h"
 
 /* This many bytes after the window can be read, and are zero. Scanners rely on it. */
@@ -27,9 +29,20 @@ struct input {
     struct inflater *inflater; /* NULL unless the input is gzip */
 };
 
+static inline const char *input_name_of(const char *path)
+{
+    return !path || strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* NULL or "-" is standard input, which must not be a terminal. `path` is borrowed. */
 void input_open(struct input *input, const char *path);
 void input_close(struct input *input);
+
+/* Whether `name` is a file that holds these very bytes, for a library that must open it itself. */
+static inline bool input_is_plain_file(const struct input *input)
+{
+    return input->file_size >= 0 && !input->inflater && input->fd != STDIN_FILENO;
+}
 
 /* The bytes that have been read and not consumed. */
 static inline struct text input_window(const struct input *input)

@@ -26,6 +26,12 @@ void output_spare_input(const struct stat *input, const char *name)
         die("%s: is both input and output; write to another file", name);
 }
 
+/* A name for a descriptor that is open already, whatever kind of file lies behind it. */
+static bool names_descriptor(const char *path)
+{
+    return text_starts(text_of(path), TEXT("/dev/fd/")) || strcmp(path, "/dev/stderr") == 0;
+}
+
 static void open_replacement(struct output *output, const char *path, bool exists)
 {
     /* Replace what a symbolic link points to, not the link. */
@@ -49,8 +55,7 @@ void output_open(struct output *output, const char *path)
     } else {
         bool exists = stat(path, &overwritten) == 0;
 
-        if (exists &&
-            (!S_ISREG(overwritten.st_mode) || text_starts(text_of(path), TEXT("/dev/fd/"))))
+        if (exists && (!S_ISREG(overwritten.st_mode) || names_descriptor(path)))
             output->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         else
             open_replacement(output, path, exists);

@@ -39,13 +39,14 @@ static void erase(void)
 
 static void draw(void)
 {
-    char line[200];
-    double share = work.done < work.total ? (double)work.done / (double)work.total : 1;
+    char line[200], share[8] = "...";
 
     if (tcgetpgrp(STDERR_FILENO) != getpgrp())
         return;
-    snprintf(line, sizeof line, ERASE_LINE "%s: %s %s %d%%\r", program_name, work.verb, work.name,
-             (int)(100 * share));
+    if (work.total > 0)
+        snprintf(share, sizeof share, "%d%%", (int)number_min(100, 100 * work.done / work.total));
+    snprintf(line, sizeof line, ERASE_LINE "%s: %s %s %s\r", program_name, work.verb, work.name,
+             share);
     drawn = true;
     output_write_all(STDERR_FILENO, text_of(line));
 }

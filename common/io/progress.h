@@ -7,7 +7,7 @@
 
 extern bool progress_quiet;
 
-/* Begins a piece of work of `total` units, in place of any other. The strings are borrowed. */
+/* Begins a piece of work of `total` units (0 if unknown), in place of any other. */
 void progress_begin(const char *verb, const char *name, int64_t total);
 
 /* Any thread may call this, but not for each record: it reads the clock. */

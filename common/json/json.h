@@ -49,6 +49,7 @@ static inline bool json_is(const struct json *value, enum json_type type)
     return value && value->type == type;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their first argument. */
 #define JSON_EACH_ITEM(item, array)                                                                \
     for (const struct json *item = json_is(array, JSON_ARRAY) ? (array) + 1 : NULL;                \
          (item) && (item) < (array) + (array)->span; (item) += (item)->span)
@@ -56,6 +57,7 @@ static inline bool json_is(const struct json *value, enum json_type type)
 #define JSON_EACH_KEY(key, object)                                                                 \
     for (const struct json *key = json_is(object, JSON_OBJECT) ? (object) + 1 : NULL;              \
          (key) && (key) < (object) + (object)->span; (key) += 1 + json_value_of(key)->span)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const struct json *json_value_of(const struct json *key)
 {

@@ -135,6 +135,17 @@ static inline struct sort_key order_of_range(int64_t ts_ns, int64_t dur_ns)
     return (struct sort_key){ts_ns, -dur_ns - 1};
 }
 
+static inline int64_t duration_in_order(struct sort_key range)
+{
+    return -range.minor - 1;
+}
+
+/* GPU work that one call launched stays in the order in which it ran. */
+static inline struct sort_key order_of_work(int64_t host_ns, int64_t ts_ns)
+{
+    return (struct sort_key){host_ns, number_max(ts_ns - host_ns, 0)};
+}
+
 /* False for a record that has no time, and so may stand anywhere. */
 static inline bool record_order(const struct record *record, struct sort_key *key)
 {

@@ -1,0 +1,16 @@
+/* Independent pieces of work, run side by side. Their results must not depend on the order. */
+#ifndef BASE_TASKS_H
+#define BASE_TASKS_H
+
+struct task {
+    void (*run)(void *context);
+    void *context;
+};
+
+/* What --threads asked for, or for 0 the number of cores. */
+size_t tasks_thread_count(int64_t asked);
+
+/* Returns when all are done. The calling thread is one of the `threads`. */
+void tasks_run(const struct task *tasks, size_t count, size_t threads);
+
+#endif
