@@ -1,0 +1,135 @@
+/* cp-sweep: the count, inclusive time and self time of host ranges. */
+#include "ranges/domains.h"
+#include "ranges/rows.h"
+#include "ranges/threads.h"
+
+static struct {
+    struct filter_options filter;
+    struct list domains;
+    bool by_path;
+} settings;
+
+static const struct option options[] = {
+    OPTION_DOMAIN(&settings.domains),
+    OPTION_PATH(&settings.by_path),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "cp-sweep",
+    .operands = "[STREAM...]",
+    .summary = "Measure host time for each range: in all, and while it was the innermost (self).",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "nvtx-extract run.sqlite | cp-sweep | fmt-table\n"
+                "nvtx-extract run.sqlite | cp-sweep --path | kern-attr --path | fmt-table",
+};
+
+enum { COUNT = RANGES_KEY_COUNT, HOST, SELF };
+
+static struct column columns[] = {
+    [COUNT] = {"count", "Count", .merge = "sum"},
+    [HOST] = {"host_ns", "Host", "ns", "sum", .overlaps = true,
+              .help = "from start to end on the host, with the ranges inside it and any waiting"},
+    [SELF] = {"self_ns", "Self", "ns", "sum", .share = true,
+              .help = "host time with no other selected range inside it, summed over threads"},
+};
+
+struct host_time {
+    int64_t count, host_ns, self_ns;
+};
+
+struct thread {
+    struct nest nest;
+    int64_t swept_ns; /* self time has been handed out up to here */
+};
+
+struct sweep {
+    struct range_rows rows;
+    struct host_time *times;
+    size_t time_capacity;
+    struct threads ids;
+    struct thread *threads;
+    size_t thread_capacity;
+};
+
+static void credit(struct sweep *sweep, struct thread *thread, const struct open_range *innermost,
+                   int64_t until)
+{
+    if (innermost) /* Cannot overflow: it is part of host_ns, which is checked. */
+        sweep->times[innermost->row].self_ns += until - thread->swept_ns;
+    thread->swept_ns = until;
+}
+
+static void sweep_to(struct sweep *sweep, struct thread *thread, int64_t now)
+{
+    for (const struct open_range *ended; (ended = nest_pop_ended(&thread->nest, now));)
+        credit(sweep, thread, ended, ended->end);
+    credit(sweep, thread, nest_top(&thread->nest), now);
+}
+
+static void add_range(struct sweep *sweep, const struct reader *reader, const struct record *range)
+{
+    uint32_t id = threads_find(&sweep->ids, range);
+
+    ALLOC_GROW(sweep->threads, sweep->thread_capacity, id + 1);
+    sweep_to(sweep, &sweep->threads[id], record_time(range, FIELD_TS));
+
+    uint32_t row = range_rows_open(&sweep->rows, reader, &sweep->threads[id].nest, id);
+
+    ALLOC_GROW(sweep->times, sweep->time_capacity, row + 1);
+    sweep->times[row].count++;
+    number_add(&sweep->times[row].host_ns, record_time(range, FIELD_DUR));
+}
+
+static void finish_sweep(struct sweep *sweep, struct writer *writer)
+{
+    struct table *table = &sweep->rows.table;
+
+    for (size_t i = 0; i < sweep->thread_capacity; i++) {
+        sweep_to(sweep, &sweep->threads[i], TIME_LIMIT);
+        nest_free(&sweep->threads[i].nest);
+    }
+    table_start(table, writer);
+    for (uint32_t row = 0; row < range_rows_count(&sweep->rows); row++) {
+        range_rows_set_key(&sweep->rows, row);
+        table_int(table, COUNT, sweep->times[row].count);
+        table_int(table, HOST, sweep->times[row].host_ns);
+        table_int(table, SELF, sweep->times[row].self_ns);
+        table_row(table);
+    }
+    range_rows_free(&sweep->rows);
+    threads_free(&sweep->ids);
+    free(sweep->threads);
+    free(sweep->times);
+}
+
+static void sweep_source(struct filter *filter)
+{
+    struct domain_choice domains = {.wanted = &settings.domains};
+    struct sweep sweep = {0};
+
+    range_rows_init(&sweep.rows, settings.by_path, columns, COUNT_OF(columns));
+    sweep.rows.spec.leads = true;
+    for (const struct record *record; (record = filter_next(filter));) {
+        if (domain_choice_takes(&domains, record))
+            add_range(&sweep, &filter->reader, record);
+        if (!table_absorb(&sweep.rows.table, &filter->reader, record))
+            filter_pass(filter, record);
+    }
+    domain_choice_finish(&domains, filter, true);
+    finish_sweep(&sweep, &filter->writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = true;
+    while (filter_next_source(&filter))
+        sweep_source(&filter);
+    filter_close(&filter);
+    return 0;
+}

@@ -1,0 +1,83 @@
+/* kern-attr: tags GPU work with the range that launched it, and sums GPU time for each range. */
+#include "attribution.h"
+#include "ranges/domains.h"
+
+static struct {
+    struct filter_options filter;
+    struct list domains;
+    bool by_path, any_thread;
+} settings;
+
+static const struct option options[] = {
+    OPTION_DOMAIN(&settings.domains),
+    OPTION_PATH(&settings.by_path),
+    OPTION_FLAG(0, "any-thread", &settings.any_thread,
+                "if the launching thread has no range open, use those of the rest of its process"),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "kern-attr",
+    .operands = "[STREAM...]",
+    .summary = "Give GPU work to the innermost range that was open when it was launched, and "
+               "measure GPU time for each range.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "nvtx-extract run.sqlite | cp-sweep | kern-attr | fmt-table\n"
+                "nvtx-extract run.sqlite | span-filter --name forward,backward |\n"
+                "    kern-attr --any-thread | fmt-table",
+};
+
+static const uint64_t TAGS = FIELD_BIT(FIELD_RANGE) | FIELD_BIT(FIELD_PATH);
+
+/* Tags from an earlier kern-attr go, even where this one has none to give. */
+static void write_tagged(struct writer *writer, const struct record *work, struct range_rows *rows,
+                         uint32_t row)
+{
+    if (row == NO_ROW && !(work->written & TAGS)) {
+        writer_pass(writer, work);
+        return;
+    }
+    writer_amend(writer, work, TAGS);
+    if (row != NO_ROW)
+        writer_text(writer, "range", range_rows_name(rows, row));
+    if (row != NO_ROW && rows->by_path)
+        writer_text(writer, "path", range_rows_path(rows, row));
+    writer_finish(writer);
+}
+
+static void attribute_source(struct filter *filter)
+{
+    struct domain_choice domains = {.wanted = &settings.domains};
+    struct attribution attribution;
+
+    attribution_init(&attribution, settings.by_path, settings.any_thread);
+    for (const struct record *record; (record = filter_next(filter));) {
+        if (kind_is_gpu_work(record->kind)) {
+            uint32_t row = attribution_add_work(&attribution, record);
+
+            if (!filter->no_events)
+                write_tagged(&filter->writer, record, &attribution.rows, row);
+            continue;
+        }
+        if (domain_choice_takes(&domains, record))
+            attribution_add_range(&attribution, &filter->reader);
+        if (!table_absorb(&attribution.rows.table, &filter->reader, record))
+            filter_pass(filter, record);
+    }
+    domain_choice_finish(&domains, filter, true);
+    attribution_finish(&attribution, &filter->writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = true;
+    while (filter_next_source(&filter))
+        attribute_source(&filter);
+    filter_close(&filter);
+    return 0;
+}

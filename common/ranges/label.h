@@ -1,0 +1,21 @@
+/* Range names, without the parts that differ from call to call and would give each its own row. */
+#ifndef RANGES_LABEL_H
+#define RANGES_LABEL_H
+
+#include "base/buffer.h"
+
+#define OPTION_RAW_NAMES(flag)                                                                     \
+    OPTION_FLAG(0, "raw-names", flag, "keep per-call suffixes and addresses in names")
+
+struct label {
+    struct text name;
+    struct text shape; /* from PyTorch's ", sizes = [...]"; empty without one */
+};
+
+/*
+ * Drops PyTorch's ", seq = 3, op_id = 7" and the like from the end, and Python's " at 0x7f12ab"
+ * from anywhere. The result lies in `raw` or in `scratch`.
+ */
+struct label label_clean(struct text raw, struct buffer *scratch);
+
+#endif

@@ -1,0 +1,90 @@
+#include "ranges/rows.h"
+
+#include "ranges/path.h"
+
+void range_rows_init(struct range_rows *rows, bool by_path, struct column *columns, size_t count)
+{
+    columns[RANGES_DOMAIN] = (struct column){"domain", "Domain", .key = true};
+    columns[RANGES_NAME] = (struct column){"name", "Range", .key = true};
+    columns[RANGES_PATH] = (struct column){by_path ? "path" : NULL, "Path", .key = true};
+    *rows = (struct range_rows){
+        .by_path = by_path,
+        .spec = {.id = "ranges",
+                 .title = "Time per range",
+                 .columns = columns,
+                 .column_count = count,
+                 .sort = {"kernel_ns", "self_ns"},
+                 .tree = by_path ? "path" : NULL,
+                 .remedy = "give --path to both cp-sweep and kern-attr, or to neither"},
+    };
+    table_init(&rows->table, &rows->spec);
+}
+
+void range_rows_free(struct range_rows *rows)
+{
+    table_finish(&rows->table);
+    intern_free(&rows->names);
+    intern_free(&rows->rows);
+    buffer_free(&rows->path);
+}
+
+static uint32_t name_of(const struct range_rows *rows, uint32_t row)
+{
+    return intern_scope(&rows->rows, row);
+}
+
+uint32_t range_rows_open(struct range_rows *rows, const struct reader *reader, struct nest *nest,
+                         uint32_t thread)
+{
+    const struct record *range = &reader->record;
+    int64_t end = record_end(range);
+    const struct open_range *parent = nest_parent(nest, record_time(range, FIELD_TS), end);
+    uint32_t scope = rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
+    uint32_t name = intern_add(&rows->names, scope, record_text(range, FIELD_NAME));
+    uint32_t row = intern_add(&rows->rows, name, record_domain(range));
+
+    if (rows->by_path && nest->depth == PATH_DEPTH_LIMIT)
+        reader_die(reader,
+                   "ranges nest deeper than %d, the limit for paths; leave out --path, or select "
+                   "fewer ranges with span-filter",
+                   PATH_DEPTH_LIMIT);
+    nest_push(nest, (struct open_range){end, row, thread});
+    return row;
+}
+
+struct text range_rows_name(const struct range_rows *rows, uint32_t row)
+{
+    return intern_text(&rows->names, name_of(rows, row));
+}
+
+static void add_path(struct range_rows *rows, uint32_t name)
+{
+    uint32_t scope = intern_scope(&rows->names, name);
+
+    if (scope > 0) {
+        add_path(rows, scope - 1);
+        buffer_add_char(&rows->path, ';');
+    }
+    path_add_name(&rows->path, intern_text(&rows->names, name));
+}
+
+struct text range_rows_path(struct range_rows *rows, uint32_t row)
+{
+    rows->path.size = 0;
+    add_path(rows, name_of(rows, row));
+    return buffer_text(&rows->path);
+}
+
+void range_rows_set_key(struct range_rows *rows, uint32_t row)
+{
+    table_text(&rows->table, RANGES_DOMAIN, intern_text(&rows->rows, row));
+    table_text(&rows->table, RANGES_NAME, range_rows_name(rows, row));
+    if (rows->by_path)
+        table_text(&rows->table, RANGES_PATH, range_rows_path(rows, row));
+}
+
+void range_rows_set_remainder(struct range_rows *rows, const char *name)
+{
+    table_text(&rows->table, RANGES_NAME, text_of(name));
+    table_text(&rows->table, RANGES_PATH, text_of(name));
+}
