@@ -1,0 +1,128 @@
+#include "report.h"
+
+#include "stream/table.h"
+
+enum { READS, WITH, WITHOUT, BYTES, SUM, UNION, SUM_RATE, UNION_RATE, FLOW_NAME };
+
+/* The name is last, so that the table without names is the same list cut short. */
+static const struct column flow_columns[] = {
+    [READS] = {"reads", "Reads", .merge = "sum"},
+    [WITH] = {"with_payload", "With payload", .merge = "sum"},
+    [WITHOUT] = {"without_payload", "Without payload", .merge = "sum",
+                 .help = "reads with no byte count, which stay out of every sum"},
+    [BYTES] = {"bytes", "Bytes", "bytes", "sum"},
+    [SUM] = {"sum_ns", "Summed time", "ns", "sum", .help = "the durations of the reads, added up"},
+    [UNION] = {"union_ns", "Wall time", "ns", .help = "time with at least one read under way"},
+    [SUM_RATE] = {"sum_gbps",
+                  "Per-thread rate",
+                  "GB/s",
+                  "ratio",
+                  {"bytes", "sum_ns"},
+                  .help = "bytes over summed time: what one thread sees"},
+    [UNION_RATE] = {"union_gbps", "Overall rate", "GB/s",
+                    .help = "bytes over wall time: what the threads achieve together"},
+    [FLOW_NAME] = {"name", "Range", .key = true},
+};
+
+/* A byte a nanosecond is 10^9 bytes a second. */
+static void set_rate(struct table *table, size_t column, int64_t bytes, int64_t dur_ns)
+{
+    if (dur_ns > 0)
+        table_real(table, column, (double)bytes / (double)dur_ns);
+}
+
+static void write_flow(struct table *table, const struct flow *flow)
+{
+    table_int(table, READS, flow->reads);
+    table_int(table, WITH, flow->cover.count);
+    table_int(table, WITHOUT, flow->reads - flow->cover.count);
+    table_int(table, BYTES, flow->bytes);
+    table_int(table, SUM, flow->sum_ns);
+    table_int(table, UNION, flow->cover.union_ns);
+    set_rate(table, SUM_RATE, flow->bytes, flow->sum_ns);
+    set_rate(table, UNION_RATE, flow->bytes, flow->cover.union_ns);
+    table_row(table);
+}
+
+static void write_total(const struct reads *reads, struct writer *writer)
+{
+    static const struct table_spec spec = {"io", "Throughput", flow_columns, FLOW_NAME,
+                                           .layout = "card"};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    write_flow(&table, &reads->all);
+    table_finish(&table);
+}
+
+static void write_by_name(const struct reads *reads, struct writer *writer)
+{
+    static const struct table_spec spec = {"io_names", "Throughput per name", flow_columns,
+                                           COUNT_OF(flow_columns), .sort = {"bytes"}};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (uint32_t name = 0; name < reads->names.count; name++) {
+        table_text(&table, FLOW_NAME, intern_text(&reads->names, name));
+        write_flow(&table, &reads->by_name[name]);
+    }
+    table_finish(&table);
+}
+
+static void write_list(const struct reads *reads, struct writer *writer)
+{
+    enum { NAME, PID, TID, START, SIZE, DURATION, RATE };
+    static const struct column columns[] = {
+        [NAME] = {"name", "Range", .key = true}, [PID] = {"pid", "Process", .key = true},
+        [TID] = {"tid", "Thread", .key = true},  [START] = {"ts_ns", "Start", "ns", .key = true},
+        [SIZE] = {"bytes", "Bytes", "bytes"},    [DURATION] = {"dur_ns", "Duration", "ns"},
+        [RATE] = {"gbps", "Rate", "GB/s"},
+    };
+    static const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (const struct listed_read *read = reads->listed; read < reads->listed + reads->all.reads;
+         read++) {
+        table_text(&table, NAME, intern_text(&reads->names, read->name));
+        table_value(&table, PID, &read->pid);
+        table_value(&table, TID, &read->tid);
+        table_int(&table, START, read->ts_ns);
+        table_int(&table, DURATION, read->dur_ns);
+        if (read->bytes >= 0) {
+            table_int(&table, SIZE, read->bytes);
+            set_rate(&table, RATE, read->bytes, read->dur_ns);
+        }
+        table_row(&table);
+    }
+    table_finish(&table);
+}
+
+static void write_notes(const struct reads *reads, struct writer *writer)
+{
+    if (reads->all.reads > 0 && reads->all.cover.count == 0)
+        writer_warning(writer, "no read carries a byte count as its payload, so there is no rate");
+    if (reads->odd_payloads > 0)
+        writer_warning(writer,
+                       "counted as without payload: %lld read%s whose payload is negative, "
+                       "fractional or beyond 2^63",
+                       (long long)reads->odd_payloads, number_plural(reads->odd_payloads));
+    if (reads->nested > 0)
+        writer_warning(writer,
+                       "bytes may be counted twice: %lld read%s inside another on the same thread; "
+                       "choose one level with --match",
+                       (long long)reads->nested, number_plural(reads->nested));
+}
+
+void report_write(const struct reads *reads, struct writer *writer)
+{
+    write_notes(reads, writer);
+    write_total(reads, writer);
+    if (reads->names.count > 1)
+        write_by_name(reads, writer);
+    if (reads->all.reads > 0 && reads->all.reads <= reads->list_limit)
+        write_list(reads, writer);
+}

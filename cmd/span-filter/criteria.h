@@ -1,0 +1,38 @@
+/* What the user asked span-filter for, and the tests that one event is enough to decide. */
+#ifndef SPAN_FILTER_CRITERIA_H
+#define SPAN_FILTER_CRITERIA_H
+
+#include "ranges/domains.h"
+#include "ranges/names.h"
+
+struct criteria {
+    struct list domains, pids, tids, devices, kinds;
+    struct name_choice included, excluded, windows;
+    struct list window_domains;
+    int64_t from_ns, to_ns; /* INT64_MIN and INT64_MAX unless given */
+    bool ignore_case;
+    unsigned kind_mask;
+};
+
+/* Compiles the patterns, and dies on a mistake. */
+void criteria_prepare(struct criteria *criteria);
+void criteria_free(struct criteria *criteria);
+
+static inline bool criteria_have_windows(const struct criteria *criteria)
+{
+    return !name_choice_is_empty(&criteria->windows);
+}
+
+static inline bool criteria_have_times(const struct criteria *criteria)
+{
+    return criteria->from_ns != INT64_MIN || criteria->to_ns != INT64_MAX;
+}
+
+/* Whether an event passes every test but those of time and windows. */
+bool criteria_accept(struct criteria *criteria, struct domain_choice *domains,
+                     const struct record *event);
+
+/* Appends all but the domains, in words. */
+void criteria_describe(const struct criteria *criteria, struct buffer *out);
+
+#endif

@@ -1,0 +1,57 @@
+/* span-filter: keeps events by domain, name, process, time or enclosing window. */
+#include "selection.h"
+
+static struct criteria criteria = {.from_ns = INT64_MIN, .to_ns = INT64_MAX};
+
+static struct {
+    struct filter_options filter;
+    int64_t memory;
+} settings = {.memory = DEFAULT_MEMORY};
+
+static const struct option options[] = {
+    OPTION_DOMAIN(&criteria.domains),
+    OPTION_LIST(0, "name", &criteria.included.names, "only the ranges with these names"),
+    OPTION_MATCH(&criteria.included.sources),
+    OPTION_LIST('x', "exclude", &criteria.excluded.names, "not the ranges with these names"),
+    OPTION_STRINGS(0, "exclude-match", &criteria.excluded.sources, "REGEX",
+                   "not the ranges whose name matches"),
+    OPTION_STRINGS('w', "window", &criteria.windows.sources, "REGEX",
+                   "only what overlaps a range whose name matches"),
+    OPTION_LIST(0, "window-domain", &criteria.window_domains,
+                "look for windows in these domains only"),
+    OPTION_IGNORE_CASE(&criteria.ignore_case),
+    OPTION_DURATION(0, "from", &criteria.from_ns, "only from this host time on, such as 1.5s"),
+    OPTION_DURATION(0, "to", &criteria.to_ns, "only before this host time"),
+    OPTION_LIST(0, "pid", &criteria.pids, "only the events of these processes"),
+    OPTION_LIST(0, "tid", &criteria.tids, "only the events of these threads"),
+    OPTION_LIST(0, "device", &criteria.devices, "only the GPU work on these devices"),
+    OPTION_LIST(0, "kind", &criteria.kinds, "only these kinds of event, such as range,kernel"),
+    OPTION_MEMORY(&settings.memory),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "span-filter",
+    .operands = "[STREAM...]",
+    .summary = "Keep some of the events. Domains and names select ranges and leave GPU work alone, "
+               "so that it goes to the ranges that remain.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "... | span-filter --domain libcudf --exclude allocate | cp-sweep | fmt-table\n"
+                "... | span-filter --window '^Query 3 ' | cp-sweep | kern-attr | fmt-table",
+};
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+
+    criteria_prepare(&criteria);
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = criteria_have_windows(&criteria) || criteria_have_times(&criteria);
+    while (filter_next_source(&filter))
+        select_source(&filter, &criteria, (size_t)settings.memory);
+    filter_close(&filter);
+    criteria_free(&criteria);
+    return 0;
+}
