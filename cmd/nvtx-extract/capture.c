@@ -1,0 +1,88 @@
+#include "capture.h"
+
+#include "json/escape.h"
+
+struct metadata {
+    struct capture *capture;
+    bool normalised, has_total_shift;
+    int64_t asked_shift_ns;
+};
+
+static void visit_metadata(void *context, const struct row *row)
+{
+    struct metadata *metadata = context;
+    struct capture *capture = metadata->capture;
+    struct text name = row_text(row, 0), value = row_text(row, 1);
+
+    if (text_is(name, "EXPORT_PRODUCT_VERSION"))
+        snprintf(capture->exporter, sizeof capture->exporter, "nsys %.*s", TEXT_BRIEF(value));
+    else if (text_is(name, "EXPORT_PARAM_TIME_NORMALIZE"))
+        metadata->normalised = text_is(value, "true");
+    else if (text_is(name, "EXPORT_PARAM_TIME_SHIFT"))
+        number_parse_int(value, &metadata->asked_shift_ns);
+    else if (text_is(name, "EXPORT_CONFIG_TIME_SHIFT"))
+        metadata->has_total_shift = number_parse_int(value, &capture->shift_ns);
+}
+
+static void visit_start_time(void *context, const struct row *row)
+{
+    struct capture *capture = context;
+
+    if (row->number == 1)
+        capture->origin_ns = row_int_or(row, 0, 0);
+}
+
+static void visit_details(void *context, const struct row *row)
+{
+    struct capture *capture = context;
+
+    if (row_int_or(row, 0, 0) <= capture->dur_ns)
+        return;
+    capture->dur_ns = row_int(row, 0);
+    if (row_has(row, 1) && row_has(row, 2)) {
+        capture->raw_start_ns = capture_time(capture, row, 1);
+        capture->raw_stop_ns = capture_time(capture, row, 2);
+    }
+}
+
+/* The start of some event, or 0 if there is none. */
+static int64_t sample_time(struct database *database)
+{
+    static const char *const tables[] = {"CUPTI_ACTIVITY_KIND_KERNEL",
+                                         "CUPTI_ACTIVITY_KIND_RUNTIME", "NVTX_EVENTS"};
+    int64_t time = 0;
+
+    for (size_t i = 0; i < COUNT_OF(tables) && time == 0; i++)
+        time = database_first_int(database, tables[i], "start");
+    return time;
+}
+
+/* For exports that do not state their whole shift, or have lost their metadata. */
+static void infer_shift(const struct metadata *metadata, struct database *database)
+{
+    struct capture *capture = metadata->capture;
+    int64_t sample = sample_time(database);
+
+    capture->shift_ns = metadata->asked_shift_ns;
+    if (!metadata->normalised && (sample < JSON_EXACT_LIMIT || capture->shift_ns != 0))
+        return;
+    if (capture->origin_ns == 0)
+        capture->origin_ns = sample;
+    number_add(&capture->shift_ns, capture->origin_ns);
+}
+
+void capture_read(struct capture *capture, struct database *database)
+{
+    static const char *const pair[] = {"name", "value"}, *const start[] = {"utcEpochNs"};
+    static const char *const details[] = {"duration", "startTime", "stopTime"};
+    struct metadata metadata = {capture};
+
+    *capture = (struct capture){0};
+    database_scan(database, SCAN("EXPORT_META_DATA", pair, visit_metadata), &metadata);
+    database_scan(database, SCAN("META_DATA_EXPORT", pair, visit_metadata), &metadata);
+    database_scan(database, SCAN("TARGET_INFO_SESSION_START_TIME", start, visit_start_time),
+                  capture);
+    if (!metadata.has_total_shift)
+        infer_shift(&metadata, database);
+    database_scan(database, SCAN("ANALYSIS_DETAILS", details, visit_details), capture);
+}

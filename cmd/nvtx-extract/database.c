@@ -1,0 +1,239 @@
+#include "database.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "io/progress.h"
+#include "io/temporary.h"
+
+enum { HEADER_SIZE = 100, PROGRESS_ROWS = 4096 };
+
+static _Noreturn void fail(const struct database *database)
+{
+    if (sqlite3_errcode(database->handle) == SQLITE_NOMEM)
+        die("out of memory");
+    die("%s: cannot read the database (%s); copy or export it again", database->name,
+        sqlite3_errmsg(database->handle));
+}
+
+static int64_t big_endian(struct text header, size_t offset, size_t size)
+{
+    int64_t value = 0;
+
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | (unsigned char)header.data[offset + i];
+    return value;
+}
+
+/* The least size that the file can have, by its own header. */
+static int64_t promised_size(struct text header)
+{
+    if (header.size < HEADER_SIZE)
+        return HEADER_SIZE;
+
+    int64_t page_size = big_endian(header, 16, 2), pages = big_endian(header, 28, 4);
+    bool count_is_current = big_endian(header, 24, 4) == big_endian(header, 92, 4);
+
+    return (page_size == 1 ? 65536 : page_size) * (count_is_current ? pages : 1);
+}
+
+static char *copy_to_temporary(struct input *input)
+{
+    char *path;
+    int fd = temporary_create(".sqlite", &path);
+
+    do {
+        temporary_write(fd, input_window(input));
+        input_consume(input, input_window(input).size);
+    } while (input_fill(input));
+    close(fd);
+    return path;
+}
+
+static bool has_sibling(const char *path, const char *suffix)
+{
+    char *sibling = alloc_printf("%s%s", path, suffix);
+    struct stat status;
+    bool found = stat(sibling, &status) == 0 && status.st_size > 0;
+
+    free(sibling);
+    return found;
+}
+
+/* "Immutable" takes no locks and makes no files, but would overlook changes that wait in a log. */
+static char *uri_of(const char *path)
+{
+    struct buffer uri = {0};
+
+    buffer_add_string(&uri, path[0] == '/' ? "file://" : "file:./");
+    for (const char *at = path; *at; at++)
+        buffer_printf(&uri, isalnum((unsigned char)*at) || *at == '/' ? "%c" : "%%%02X",
+                      (unsigned char)*at);
+    if (!has_sibling(path, "-wal") && !has_sibling(path, "-journal"))
+        buffer_add_string(&uri, "?immutable=1");
+    return buffer_string(&uri);
+}
+
+static void connect_to(struct database *database, const char *path)
+{
+    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
+    char *uri = uri_of(path);
+
+    if (sqlite3_open_v2(uri, &database->handle, flags, NULL) != SQLITE_OK)
+        fail(database);
+    free(uri);
+    /* An export is somebody else's file: nothing in its schema may run. */
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_drop_modules(database->handle, NULL);
+}
+
+void database_open(struct database *connections, size_t count, struct input *input)
+{
+    int64_t promised = promised_size(input_peek(input, HEADER_SIZE));
+    char *copy = input_is_plain_file(input) ? NULL : copy_to_temporary(input);
+    int64_t size = copy ? input->offset : input->file_size;
+
+    if (size < promised)
+        die("%s: byte %lld: the database is cut short, from %lld bytes; copy or export it again",
+            input->name, (long long)size, (long long)promised);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* Its lock would make the threads queue. */
+    for (size_t i = 0; i < count; i++) {
+        connections[i].name = input->name;
+        connect_to(&connections[i], copy ? copy : input->name);
+    }
+    if (copy)
+        temporary_remove(copy);
+}
+
+void database_close(struct database *database)
+{
+    sqlite3_close(database->handle);
+}
+
+sqlite3_stmt *database_prepare(struct database *database, const char *sql)
+{
+    sqlite3_stmt *statement;
+
+    if (sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL) != SQLITE_OK)
+        fail(database);
+    return statement;
+}
+
+bool database_step(struct database *database, sqlite3_stmt *statement)
+{
+    int status = sqlite3_step(statement);
+
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        fail(database);
+    return status == SQLITE_ROW;
+}
+
+/* The first value that a query yields, or 0. It frees `sql`. */
+static int64_t query_int(struct database *database, char *sql)
+{
+    sqlite3_stmt *statement = database_prepare(database, sql);
+    int64_t result = database_step(database, statement) ? sqlite3_column_int64(statement, 0) : 0;
+
+    sqlite3_finalize(statement);
+    free(sql);
+    return result;
+}
+
+/* Table and column names are this program's own, so they can be written into SQL. */
+bool database_has_table(struct database *database, const char *table)
+{
+    return query_int(
+        database,
+        alloc_printf("SELECT 1 FROM sqlite_master WHERE name = '%s' COLLATE NOCASE", table));
+}
+
+static bool has_column(struct database *database, const char *table, const char *column)
+{
+    char *sql = alloc_printf("SELECT [%s] FROM %s", column, table);
+    sqlite3_stmt *statement;
+    bool found = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL) == SQLITE_OK;
+
+    sqlite3_finalize(statement);
+    free(sql);
+    return found;
+}
+
+int64_t database_estimate_rows(struct database *database, const char *table)
+{
+    if (!has_column(database, table, "rowid"))
+        return 0;
+    return number_min(query_int(database, alloc_printf("SELECT max(rowid) FROM %s", table)),
+                      INT32_MAX);
+}
+
+int64_t database_first_int(struct database *database, const char *table, const char *column)
+{
+    if (!has_column(database, table, column))
+        return 0;
+    return query_int(database, alloc_printf("SELECT [%s] FROM %s LIMIT 1", column, table));
+}
+
+struct visitor {
+    struct row row;
+    void (*visit)(void *context, const struct row *row);
+    void *context;
+};
+
+static void visit_row(sqlite3_context *call, int count, sqlite3_value **values)
+{
+    struct visitor *visitor = sqlite3_user_data(call);
+
+    (void)count;
+    visitor->row.values = values;
+    if (++visitor->row.number % PROGRESS_ROWS == 0)
+        progress_advance(PROGRESS_ROWS);
+    visitor->visit(visitor->context, &visitor->row);
+}
+
+static void visit_nothing(sqlite3_context *call)
+{
+    (void)call;
+}
+
+/* Rows arrive through an aggregate function, which is twice as fast as stepping through them. */
+void database_scan(struct database *database, struct scan scan, void *context)
+{
+    struct visitor visitor = {{NULL, scan.columns, database, scan.table}, scan.visit, context};
+    struct buffer sql = {0};
+
+    if (!database_has_table(database, scan.table))
+        return;
+    for (size_t i = 0; i < scan.column_count; i++) {
+        buffer_add_string(&sql, i ? ", " : "SELECT visit(");
+        if (scan.columns[i] && has_column(database, scan.table, scan.columns[i]))
+            buffer_printf(&sql, "[%s]", scan.columns[i]);
+        else
+            buffer_add_string(&sql, "NULL");
+    }
+    buffer_printf(&sql, ") FROM %s NOT INDEXED", scan.table);
+    if (sqlite3_create_function(database->handle, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                &visitor, NULL, visit_row, visit_nothing) != SQLITE_OK)
+        fail(database);
+    query_int(database, buffer_string(&sql));
+}
+
+void row_die(const struct row *row, size_t column, const char *fault)
+{
+    die("%s: table %s, row %lld: %s %s; export the report again", row->database->name, row->table,
+        (long long)row->number, row->columns[column], fault);
+}
+
+struct text row_text(const struct row *row, size_t column)
+{
+    /* As a blob, since a terminator would cost a copy. */
+    const char *bytes = sqlite3_value_blob(row->values[column]);
+
+    return bytes ? (struct text){bytes, (size_t)sqlite3_value_bytes(row->values[column])}
+                 : TEXT("");
+}

@@ -1,0 +1,96 @@
+/*
+ * Read-only access to an export. Tables and columns come and go between versions of nsys, so they
+ * are looked up by name, and most may be absent. Every failure is fatal.
+ */
+#ifndef NVTX_EXTRACT_DATABASE_H
+#define NVTX_EXTRACT_DATABASE_H
+
+#include <sqlite3.h>
+
+#include "base/text.h"
+#include "io/input.h"
+
+/* One connection, for one thread at a time. */
+struct database {
+    sqlite3 *handle;
+    const char *name; /* for messages */
+};
+
+/*
+ * Opens `count` connections to the database that `input` has just opened. SQLite needs a real file,
+ * so a pipe or gzip data is first copied to TMPDIR.
+ */
+void database_open(struct database *connections, size_t count, struct input *input);
+void database_close(struct database *database);
+
+bool database_has_table(struct database *database, const char *table);
+
+/* Prepares a statement. database_step() is true for a row and false at the end. */
+sqlite3_stmt *database_prepare(struct database *database, const char *sql);
+bool database_step(struct database *database, sqlite3_stmt *statement);
+
+/* About how many rows a table has, at no cost; 0 if it is absent. */
+int64_t database_estimate_rows(struct database *database, const char *table);
+
+/* A column's value in the first row; 0 if there is none. */
+int64_t database_first_int(struct database *database, const char *table, const char *column);
+
+struct row {
+    sqlite3_value **values;
+    const char *const *columns;
+    const struct database *database;
+    const char *table;
+    int64_t number; /* from 1 */
+};
+
+struct scan {
+    const char *table;
+    const char *const *columns; /* one that is absent reads as NULL, and so does a NULL name */
+    size_t column_count;
+    void (*visit)(void *context, const struct row *row);
+};
+
+#define SCAN(table, columns, visit) ((struct scan){table, columns, COUNT_OF(columns), visit})
+
+/* Visits each row in the table's own order. An absent table has none. */
+void database_scan(struct database *database, struct scan scan, void *context);
+
+_Noreturn void row_die(const struct row *row, size_t column, const char *fault);
+
+static inline bool row_has(const struct row *row, size_t column)
+{
+    return sqlite3_value_type(row->values[column]) != SQLITE_NULL;
+}
+
+/* False for NULL. Anything else that is not an integer is fatal. */
+static inline bool row_find_int(const struct row *row, size_t column, int64_t *result)
+{
+    int type = sqlite3_value_type(row->values[column]);
+
+    if (type == SQLITE_NULL)
+        return false;
+    if (type != SQLITE_INTEGER)
+        row_die(row, column, "is not an integer");
+    *result = sqlite3_value_int64(row->values[column]);
+    return true;
+}
+
+static inline int64_t row_int_or(const struct row *row, size_t column, int64_t fallback)
+{
+    row_find_int(row, column, &fallback);
+    return fallback;
+}
+
+static inline int64_t row_int(const struct row *row, size_t column)
+{
+    int64_t result;
+
+    if (!row_find_int(row, column, &result))
+        row_die(row, column, "is missing");
+    return result;
+}
+
+/* "" for NULL. Valid during the visit. */
+struct text row_text(const struct row *row, size_t column);
+
+#endif

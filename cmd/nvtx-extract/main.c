@@ -1,0 +1,81 @@
+/* nvtx-extract: decodes Nsight Systems profiles into streams of events. */
+#include "cli/options.h"
+#include "decode.h"
+#include "export.h"
+#include "io/sniff.h"
+#include "ranges/label.h"
+
+static struct settings settings = {.memory = DEFAULT_MEMORY};
+static struct export_options exporting;
+static const char *output;
+
+static const struct option options[] = {
+    OPTION_RAW_NAMES(&settings.raw_names),
+    OPTION_FLAG(0, "shapes", &settings.shapes, "give ranges the shapes that PyTorch recorded"),
+    OPTION_FLAG(0, "grid", &settings.grid, "give kernels their grid and block"),
+    OPTION_CHOICE(0, "kernel-names", &settings.kernel_names, "demangled|short|mangled",
+                  "which name a kernel gets (demangled)"),
+    OPTION_STRING(0, "sqlite", &exporting.path, "FILE", "where a report's export is (beside it)"),
+    OPTION_FLAG(0, "no-export", &exporting.never, "never run 'nsys export'"),
+    OPTION_FLAG(0, "force-export", &exporting.always, "run it even if the export is up to date"),
+    OPTION_MEMORY(&settings.memory),
+    OPTION_THREADS(&settings.threads),
+    OPTION_OUTPUT(&output),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "nvtx-extract",
+    .operands = "[PROFILE...]",
+    .summary = "Decode NVTX ranges and GPU work from an Nsight Systems SQLite export, plain or "
+               "gzipped, or from a .nsys-rep, which nsys exports first.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "nvtx-extract run.sqlite | cp-sweep | kern-attr | fmt-table\n"
+                "nvtx-extract run.nsys-rep -o run.ndjson",
+};
+
+static void decode_report(struct input *report, struct writer *writer)
+{
+    struct export export = export_obtain(report, &exporting, writer);
+    struct input input;
+
+    input_close(report);
+    input_open(&input, export.path);
+    decode_export(&input, export.temporary ? "(temporary)" : export.path, &settings, writer);
+    export_release(&export);
+}
+
+static void decode_profile(const char *path, struct writer *writer)
+{
+    struct input input;
+
+    writer_begin(writer, text_of(input_name_of(path)));
+    input_open(&input, path);
+    if (export_is_needed(&input))
+        decode_report(&input, writer);
+    else if (sniff(&input).format != FORMAT_SQLITE)
+        sniff_refuse(&input, "an Nsight Systems export or report",
+                     "name a .sqlite or .nsys-rep file");
+    else if (exporting.path || exporting.always)
+        options_die("%s is an export already; --sqlite and --force-export are for a .nsys-rep",
+                    input.name);
+    else
+        decode_export(&input, NULL, &settings, writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct writer writer;
+
+    if (exporting.never && exporting.always)
+        options_die("--no-export and --force-export contradict each other");
+    if (exporting.path && paths.count > 1)
+        options_die("--sqlite names the export of one report, and there are %zu", paths.count);
+    writer_open(&writer, output);
+    for (size_t i = 0; i < paths.count || i == 0; i++)
+        decode_profile(paths.count ? paths.items[i] : "-", &writer);
+    writer_close(&writer);
+    return 0;
+}

@@ -1,0 +1,70 @@
+#include "string_ids.h"
+
+#include "base/alloc.h"
+#include "json/escape.h"
+
+enum { CACHED_BYTES = 8 << 20, CACHED_IDS = 1 << 16 };
+
+void strings_init(struct strings *strings, struct database *database)
+{
+    *strings = (struct strings){
+        .database = database,
+        .lookup = database_prepare(database, "SELECT value FROM StringIds WHERE id = ?"),
+    };
+}
+
+static void forget_all(struct strings *strings)
+{
+    intmap_free(&strings->places);
+    arena_free(&strings->arena);
+    strings->count = 0;
+}
+
+static int64_t load(struct strings *strings, int64_t id)
+{
+    sqlite3_reset(strings->lookup);
+    sqlite3_bind_int64(strings->lookup, 1, id);
+    if (!database_step(strings->database, strings->lookup))
+        return -1;
+
+    struct text text = {.data = sqlite3_column_blob(strings->lookup, 0)};
+
+    text.size = (size_t)sqlite3_column_bytes(strings->lookup, 0);
+    strings->scratch.size = 0;
+    json_add_string(&strings->scratch, text);
+    ALLOC_GROW(strings->cached, strings->capacity, strings->count + 1);
+    strings->cached[strings->count++] =
+        (struct string){arena_copy(&strings->arena, text),
+                        arena_copy(&strings->arena, buffer_text(&strings->scratch))};
+    sqlite3_reset(strings->lookup);
+    return (int64_t)strings->count;
+}
+
+const struct string *strings_get(struct strings *strings, int64_t id)
+{
+    if (strings->arena.size > CACHED_BYTES || strings->places.count > CACHED_IDS)
+        forget_all(strings);
+
+    int64_t *place = intmap_add(&strings->places, (uint64_t)id);
+
+    if (*place == 0)
+        *place = load(strings, id);
+    strings->misses += *place < 0;
+    return *place < 0 ? NULL : &strings->cached[*place - 1];
+}
+
+struct text strings_from_row(struct strings *strings, const struct row *row, size_t id, size_t text)
+{
+    const struct string *registered =
+        row_has(row, id) ? strings_get(strings, row_int(row, id)) : NULL;
+
+    return registered ? registered->text : row_text(row, text);
+}
+
+void strings_free(struct strings *strings)
+{
+    forget_all(strings);
+    sqlite3_finalize(strings->lookup);
+    buffer_free(&strings->scratch);
+    free(strings->cached);
+}
