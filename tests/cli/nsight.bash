@@ -161,3 +161,8 @@ make_report() {
 analyse() {
     nvtx-extract "$@" | cp-sweep | kern-attr --no-events
 }
+
+# read_rate: the tables for KvikIO's remote reads among the events on standard input.
+read_rate() {
+    io-rate --domain libkvikio --match RemoteHandle::read --no-events
+}

@@ -1,0 +1,102 @@
+#!/bin/bash
+# usage: BUILD=DIR [BENCH_KERNELS=1000000] [BENCH_RUNS=3] run.sh [WORKLOAD...]
+#
+# Generates each workload in TMPDIR, checks the answers, and measures its pipelines against a
+# baseline that only reads the same data. The figures are those of the run with the least wall
+# time. CPU time is that of all stages together, and memory is the peak of the largest.
+#
+# To add a workload, write a function bench_NAME that makes its input and then calls `verify`,
+# `baseline` and `measure`, and add NAME to `workloads`.
+set -euo pipefail
+export LC_ALL=C
+
+workloads=(nsight)
+kernels=${BENCH_KERNELS:-1000000}
+runs=${BENCH_RUNS:-3}
+answers=$(cd "$(dirname "$0")/../gen" && pwd)/answers.jq
+PATH=$BUILD/bin:$BUILD/tests:$PATH
+
+fail() {
+    echo "bench: $1" >&2
+    exit 2
+}
+
+# verify PIPELINE TRUTH: a fast wrong answer is not worth measuring.
+verify() {
+    bash -o pipefail -c "$1" | jq -c -f "$answers" | sort >got
+    jq -c -f "$answers" "$2" | sort | diff - got >&2 || fail "wrong answers from: $1"
+}
+
+# best_run COMMAND: prints its wall seconds, CPU seconds and peak KiB. GNU time gives only
+# hundredths of a second, so the wall time comes from the shell.
+best_run() {
+    local run start
+
+    for ((run = 0; run < runs; run++)); do
+        start=$EPOCHREALTIME
+        /usr/bin/time -o usage -f '%U %S %M' bash -o pipefail -c "$1" >/dev/null ||
+            fail "failed: $1"
+        awk -v start="$start" -v end="$EPOCHREALTIME" \
+            '{ printf "%f %f %d\n", end - start, $1 + $2, $3 }' usage
+    done | sort -n | sed -n 1p
+}
+
+# show TITLE FIGURES
+show() {
+    awk -v title="$1" -v baseline="$baseline_seconds" \
+        '{ printf "%8.2f %8.2f %9.0f %7.1f  %s\n", $1, $2, $3 / 1024, $1 / baseline, title }' <<<"$2"
+}
+
+# baseline TITLE COMMAND: starts a table, and sets what its ratios refer to.
+baseline() {
+    local figures
+
+    figures=$(best_run "$2")
+    baseline_seconds=${figures%% *}
+    printf '%8s %8s %9s %7s\n' 'wall s' 'CPU s' 'peak MiB' ratio
+    show "$1" "$figures"
+}
+
+# measure PIPELINE
+measure() {
+    local figures
+
+    figures=$(best_run "$1")
+    show "$1" "$figures"
+}
+
+bench_nsight() {
+    local kernels_per_step=80
+    local steps=$(((kernels + kernels_per_step - 1) / kernels_per_step))
+
+    prof-synth --scenario training --steps "$steps" --truth truth -o run.sqlite
+    jq -rs --argjson bytes "$(wc -c <run.sqlite)" '"nsight: \(map(.kernels) | add) kernels, "
+        + "\(map(.count) | add) ranges, \($bytes / 1e6 | round) MB, synthetic"' truth
+    verify 'nvtx-extract run.sqlite | cp-sweep | kern-attr --no-events' truth
+
+    cat >scan.sql <<'SQL'
+SELECT sum(end - start), max(eventType), max(globalTid), max(domainId), max(textId),
+    sum(length(text)) FROM NVTX_EVENTS;
+SELECT max(start), max(eventClass), max(globalTid), max(correlationId)
+    FROM CUPTI_ACTIVITY_KIND_RUNTIME;
+SELECT sum(end - start), max(correlationId), max(globalPid), max(demangledName)
+    FROM CUPTI_ACTIVITY_KIND_KERNEL;
+SQL
+    baseline 'sqlite3, scanning the needed columns' 'sqlite3 -bail -readonly run.sqlite <scan.sql'
+    measure 'nvtx-extract -q run.sqlite | kern-attr --no-events | fmt-table'
+    measure 'nvtx-extract -q run.sqlite | cp-sweep | kern-attr | fmt-table'
+}
+
+[[ $kernels =~ ^[1-9][0-9]*$ && $runs =~ ^[1-9][0-9]*$ ]] ||
+    fail 'BENCH_KERNELS and BENCH_RUNS must be whole numbers above 0'
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+echo "best of $runs, on $(nproc) cores"
+for workload in "${@:-${workloads[@]}}"; do
+    declare -F "bench_$workload" >/dev/null || fail "no workload $workload; try: ${workloads[*]}"
+    echo
+    "bench_$workload"
+    rm -rf "${scratch:?}"/*
+done
