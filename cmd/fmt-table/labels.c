@@ -4,8 +4,12 @@
 #include "display.h"
 #include "shorten.h"
 
+/* Below this, a label has no room to spare for what tells it from another. */
+enum { NARROWEST_TO_MARK = 12 };
+
 struct entry {
-    struct text name, shortened;
+    struct text label;
+    struct text plain; /* the name, lightly shortened */
     uint32_t id;
 };
 
@@ -15,88 +19,131 @@ void labels_add(struct labels *labels, struct text name, size_t width)
         intern_add(&labels->names, (uint32_t)width, name);
 }
 
+/* Shortens a name, leaving room for `mark` after it. */
+static void set_label(struct labels *labels, uint32_t id, struct text mark)
+{
+    size_t width = intern_scope(&labels->names, id), needed = display_width(mark);
+    struct buffer draft = {0};
+
+    if (mark.size && (width < NARROWEST_TO_MARK || needed > width / 3))
+        return;
+    shorten(&draft, intern_text(&labels->names, id), width - needed);
+    buffer_add(&draft, mark);
+    labels->shortened[id] = arena_copy(&labels->memory, buffer_text(&draft));
+    buffer_free(&draft);
+}
+
 static int compare_entries(const void *first, const void *second)
 {
     const struct entry *a = first, *b = second;
-    int sign = text_compare(a->shortened, b->shortened);
+    int sign = text_compare(a->label, b->label);
 
-    sign = sign ? sign : text_compare(a->name, b->name);
+    sign = sign ? sign : text_compare(a->plain, b->plain);
     return sign ? sign : (a->id > b->id) - (a->id < b->id);
 }
 
-/* One more than the offset at which the names part, if they look alike and are not; else 0. */
-static size_t confusion(const struct entry *a, const struct entry *b)
+/* Brings together the names whose labels are alike, each beside the one that it is most like. */
+static void sort_entries(const struct labels *labels, struct entry *entries)
 {
-    size_t same = 0;
-
-    if (!text_equal(a->shortened, b->shortened) || text_equal(a->name, b->name))
-        return 0;
-    while (same < a->name.size && same < b->name.size && a->name.data[same] == b->name.data[same])
-        same++;
-    return same + 1;
+    for (size_t i = 0; i < labels->names.count; i++)
+        entries[i].label = labels->shortened[entries[i].id];
+    qsort(entries, labels->names.count, sizeof *entries, compare_entries);
 }
 
-static bool is_continuation(char c)
+/* One name can have two entries, at two depths of a tree. */
+static bool are_confused(const struct labels *labels, const struct entry *a, const struct entry *b)
 {
-    return ((unsigned char)c & 0xc0) == 0x80;
+    return text_equal(a->label, b->label) &&
+           !text_equal(intern_text(&labels->names, a->id), intern_text(&labels->names, b->id));
 }
 
-/* The word at `offset`, or as much of it as fits with that place in view. */
-static struct text word_at(struct text name, size_t offset, size_t width)
+static size_t common_prefix(struct text a, struct text b)
+{
+    size_t size = 0;
+
+    while (size < a.size && size < b.size && a.data[size] == b.data[size])
+        size++;
+    return size;
+}
+
+/* Underscores part words here, as in "sgemm_128x32_nn". */
+static bool in_word(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           (unsigned char)c >= 0x80;
+}
+
+static struct text word_at(struct text name, size_t offset)
 {
     size_t start = offset, end = offset;
 
-    while (end < name.size && !shorten_in_word(name.data[end]))
-        end++;
-    while (end < name.size && (shorten_in_word(name.data[end]) || name.data[end] == ':'))
-        end++;
-    while (start > 0 && shorten_in_word(name.data[start - 1]) &&
-           (end - start < width || offset - start < width / 2))
+    while (start > 0 && in_word(name.data[start - 1]))
         start--;
-    while (start > 0 && start < name.size && is_continuation(name.data[start]))
-        start--;
-    return display_head((struct text){name.data + start, end - start}, width);
+    while (end < name.size && in_word(name.data[end]))
+        end++;
+    return (struct text){name.data + start, end - start};
 }
 
-/* Shortens the name further, to make room for the word in which it differs from its neighbour. */
-static void tell_apart(struct buffer *out, struct text name, size_t offset, size_t width)
+/* Adds to confusable labels the word at which their names part, where that is short enough. */
+static void mark_with_words(struct labels *labels, const struct entry *entries)
 {
-    struct text word = word_at(name, offset, width / 3);
+    struct buffer mark = {0};
 
-    shorten(out, name, width - display_width(word) - 2);
-    buffer_add_string(out, " " ELLIPSIS);
-    buffer_add(out, word);
+    for (size_t i = 0, count = labels->names.count; i < count; i++) {
+        const struct entry *entry = &entries[i];
+        bool like_last = i > 0 && are_confused(labels, entry, entry - 1);
+        bool like_next = i + 1 < count && are_confused(labels, entry, entry + 1);
+        size_t last = like_last ? common_prefix(entry->plain, entry[-1].plain) : 0;
+        size_t next = like_next ? common_prefix(entry->plain, entry[1].plain) : 0;
+        struct text word = word_at(entry->plain, last > next ? last : next);
+
+        if ((like_last || like_next) && word.size) {
+            mark.size = 0;
+            buffer_printf(&mark, " [%.*s]", TEXT_ARGS(word));
+            set_label(labels, entry->id, buffer_text(&mark));
+        }
+    }
+    buffer_free(&mark);
+}
+
+/* The last resort. Numbers run through the column, since making room can blur other labels. */
+static void mark_with_numbers(struct labels *labels, const struct entry *entries)
+{
+    char mark[NUMBER_SIZE];
+    size_t number = 0;
+
+    for (size_t start = 0, end, count = labels->names.count; start < count; start = end) {
+        bool confused = false;
+
+        for (end = start + 1; end < count && text_equal(entries[end].label, entries[start].label);)
+            confused |= are_confused(labels, &entries[start], &entries[end++]);
+        for (size_t i = start; confused && i < end; i++) {
+            number += i == start || are_confused(labels, &entries[i - 1], &entries[i]);
+            snprintf(mark, sizeof mark, " #%zu", number);
+            set_label(labels, entries[i].id, text_of(mark));
+        }
+    }
 }
 
 void labels_shorten(struct labels *labels)
 {
-    enum { NARROWEST_TO_TELL_APART = 12 };
-    size_t count = labels->names.count;
-    struct entry *entries = alloc_zeroed(count, sizeof *entries);
-    struct buffer draft = {0};
+    struct entry *entries = alloc_zeroed(labels->names.count, sizeof *entries);
+    struct arena plain_names = {0};
+    struct buffer plain = {0};
 
-    labels->shortened = alloc_zeroed(count, sizeof *labels->shortened);
-    for (uint32_t id = 0; id < count; id++) {
-        struct text name = intern_text(&labels->names, id);
-
-        draft.size = 0;
-        shorten(&draft, name, intern_scope(&labels->names, id));
-        labels->shortened[id] = arena_copy(&labels->memory, buffer_text(&draft));
-        entries[id] = (struct entry){name, labels->shortened[id], id};
+    labels->shortened = alloc_zeroed(labels->names.count, sizeof *labels->shortened);
+    for (uint32_t id = 0; id < labels->names.count; id++) {
+        plain.size = 0;
+        shorten_lightly(&plain, intern_text(&labels->names, id));
+        entries[id] = (struct entry){.plain = arena_copy(&plain_names, buffer_text(&plain)), id};
+        set_label(labels, id, TEXT(""));
     }
-    qsort(entries, count, sizeof *entries, compare_entries);
-    for (size_t i = 0; i < count; i++) {
-        size_t before = i > 0 ? confusion(&entries[i], &entries[i - 1]) : 0;
-        size_t after = i + 1 < count ? confusion(&entries[i], &entries[i + 1]) : 0;
-        size_t width = intern_scope(&labels->names, entries[i].id);
-
-        if ((before || after) && width >= NARROWEST_TO_TELL_APART) {
-            draft.size = 0;
-            tell_apart(&draft, entries[i].name, (before > after ? before : after) - 1, width);
-            labels->shortened[entries[i].id] = arena_copy(&labels->memory, buffer_text(&draft));
-        }
-    }
-    buffer_free(&draft);
+    sort_entries(labels, entries);
+    mark_with_words(labels, entries);
+    sort_entries(labels, entries);
+    mark_with_numbers(labels, entries);
+    buffer_free(&plain);
+    arena_free(&plain_names);
     free(entries);
 }
 

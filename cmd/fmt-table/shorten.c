@@ -5,11 +5,17 @@
 /* Appends `name` without some part of it. Each takes linear time, whatever the name. */
 typedef void step_function(struct buffer *out, struct text name);
 
+static bool in_word(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           (unsigned char)c >= 0x80;
+}
+
 static struct text leading_word(struct text text)
 {
     size_t size = 0;
 
-    while (size < text.size && shorten_in_word(text.data[size]))
+    while (size < text.size && in_word(text.data[size]))
         size++;
     return (struct text){text.data, size};
 }
@@ -62,7 +68,7 @@ static bool take_cast(struct text *text)
 
     if (!text_take(&rest, TEXT("(")))
         return false;
-    while (rest.size && (shorten_in_word(*rest.data) || *rest.data == ' ' || *rest.data == ':'))
+    while (rest.size && (in_word(*rest.data) || *rest.data == ' ' || *rest.data == ':'))
         rest = text_after(rest, 1);
     if (!text_take(&rest, TEXT(")")) || !rest.size ||
         !(*rest.data == '-' || (*rest.data >= '0' && *rest.data <= '9')))
@@ -87,8 +93,8 @@ static void drop_noise(struct buffer *out, struct text name)
 static void drop_arguments(struct buffer *out, struct text name)
 {
     while (name.size) {
-        bool follows_name = out->size && (shorten_in_word(out->data[out->size - 1]) ||
-                                          out->data[out->size - 1] == '>');
+        bool follows_name =
+            out->size && (in_word(out->data[out->size - 1]) || out->data[out->size - 1] == '>');
 
         if (text_starts(name, TEXT("::[lambda")) || text_starts(name, TEXT("::{lambda"))) {
             name = text_after(name, 2);
@@ -119,14 +125,45 @@ static void drop_deep_templates(struct buffer *out, struct text name)
     }
 }
 
-static void drop_namespaces(struct buffer *out, struct text name)
+/* What precedes the only space outside a template, if a qualified name follows it. */
+static void drop_return_type(struct buffer *out, struct text name)
+{
+    struct text rest = name, function = name;
+    size_t spaces = 0;
+
+    while (rest.size) {
+        if (*rest.data == '<') {
+            skip_group(&rest, '>');
+        } else if (text_take(&rest, TEXT(" "))) {
+            function = rest;
+            spaces++;
+        } else if (!text_take(&rest, TEXT(": ")) && !text_take(&rest, TEXT("::"))) {
+            take_token(&rest);
+        }
+    }
+    buffer_add(out, spaces == 1 && text_find(function, TEXT("::")) ? function : name);
+}
+
+/* A class is told from a namespace by its capital. */
+static void drop_scopes(struct buffer *out, struct text name, bool classes_too)
 {
     while (name.size) {
         struct text token = take_token(&name);
+        bool is_class = *token.data >= 'A' && *token.data <= 'Z';
 
-        if (!shorten_in_word(*token.data) || !text_take(&name, TEXT("::")))
+        if (!in_word(*token.data) || (is_class && !classes_too) || !text_take(&name, TEXT("::")))
             buffer_add(out, token);
     }
+}
+
+static void drop_namespaces(struct buffer *out, struct text name)
+{
+    drop_scopes(out, name, false);
+}
+
+static void drop_classes(struct buffer *out, struct text name)
+{
+    drop_scopes(out, name, true);
 }
 
 /* Whether a template argument says what a kernel does, unlike a size, a type or an adaptor. */
@@ -149,27 +186,47 @@ static bool is_telling(struct text word)
     return word.size > 3 && (*word.data < '0' || *word.data > '9');
 }
 
-/* Leaves each template only its first telling argument, from any depth: usually a functor. */
-static void keep_functors(struct buffer *out, struct text name)
+/* The first telling word of a template's arguments, at any depth: usually a functor. */
+static struct text find_functor(struct text arguments, bool with_types)
+{
+    while (arguments.size) {
+        struct text word = take_token(&arguments);
+
+        if (!is_telling(word))
+            continue;
+        if (with_types && text_starts(arguments, TEXT("<")))
+            skip_group(&arguments, '>');
+        return text_between(word.data, arguments.data);
+    }
+    return TEXT(ELLIPSIS);
+}
+
+static void reduce_templates(struct buffer *out, struct text name, bool with_types)
 {
     bool balanced = is_balanced(name, '<', '>');
 
     while (name.size) {
-        if (!balanced || *name.data != '<') {
+        const char *start = name.data;
+
+        if (balanced && *start == '<') {
+            skip_group(&name, '>');
+            buffer_add_char(out, '<');
+            buffer_add(out, find_functor(text_between(start, name.data), with_types));
+            buffer_add_char(out, '>');
+        } else {
             buffer_add(out, take_token(&name));
-            continue;
         }
-
-        struct text group = name, word = TEXT("");
-
-        skip_group(&name, '>');
-        group = text_between(group.data, name.data);
-        while (group.size && !is_telling(word))
-            word = take_token(&group);
-        buffer_add_char(out, '<');
-        buffer_add(out, is_telling(word) ? word : TEXT(ELLIPSIS));
-        buffer_add_char(out, '>');
     }
+}
+
+static void keep_typed_functors(struct buffer *out, struct text name)
+{
+    reduce_templates(out, name, true);
+}
+
+static void keep_functors(struct buffer *out, struct text name)
+{
+    reduce_templates(out, name, false);
 }
 
 static void cut_middle(struct buffer *out, struct text name, size_t width)
@@ -197,7 +254,7 @@ static void cut(struct buffer *out, struct text name, size_t width)
     }
 
     struct text generic = text_between(name.data, split), specific = text_after(name, generic.size);
-    size_t needed = display_width(specific), least = width / 3;
+    size_t needed = display_width(specific), least = 2 + width / 6;
     size_t room = needed + least < width ? width - needed : least, start = out->size;
 
     if (display_width(generic) <= room) {
@@ -221,8 +278,10 @@ static void drop_empty_template(struct buffer *out, struct text name)
 
 void shorten(struct buffer *out, struct text name, size_t width)
 {
-    static step_function *const steps[] = {drop_noise,      drop_arguments, drop_deep_templates,
-                                           drop_namespaces, keep_functors,  drop_empty_template};
+    static step_function *const steps[] = {
+        drop_noise,          drop_arguments, drop_return_type, drop_deep_templates, drop_namespaces,
+        keep_typed_functors, keep_functors,  drop_classes,     drop_empty_template,
+    };
     struct buffer drafts[2] = {{0}};
     size_t step_count = display_width(name) > width && is_cpp(name) ? COUNT_OF(steps) : 0;
 
@@ -239,4 +298,13 @@ void shorten(struct buffer *out, struct text name, size_t width)
         buffer_add(out, name);
     buffer_free(&drafts[0]);
     buffer_free(&drafts[1]);
+}
+
+void shorten_lightly(struct buffer *out, struct text name)
+{
+    struct buffer draft = {0};
+
+    drop_noise(&draft, name);
+    drop_namespaces(out, buffer_text(&draft));
+    buffer_free(&draft);
 }

@@ -7,11 +7,7 @@
 /* The name is escaped already. */
 void shorten(struct buffer *out, struct text name, size_t width);
 
-/* Whether a byte can be part of an identifier. */
-static inline bool shorten_in_word(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-           (unsigned char)c >= 0x80;
-}
+/* Drops only what never tells two kernels apart to the eye, such as namespaces. */
+void shorten_lightly(struct buffer *out, struct text name);
 
 #endif

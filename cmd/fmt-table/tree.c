@@ -8,7 +8,7 @@ enum { ROOT = 0 };
 struct node {
     uint32_t depth, first_child, next_sibling;
     size_t first_row, row_count; /* rows with other keys can share a path */
-    size_t kept_rows;
+    size_t kept_rows, folded_rows;
     bool kept;
 };
 
@@ -175,6 +175,18 @@ static void keep_leaders(struct tree *tree, const size_t *ranking, size_t limit)
     free(chain);
 }
 
+/* Counts each row that is left out against its nearest ancestor that is kept. */
+static void count_folded(struct tree *tree)
+{
+    for (uint32_t id = (uint32_t)tree->names->count; --id > ROOT;) {
+        const struct node *node = &tree->nodes[id];
+
+        if (!node->kept)
+            tree->nodes[intern_scope(tree->names, id)].folded_rows +=
+                node->row_count + node->folded_rows;
+    }
+}
+
 static void link_children(struct tree *tree, const size_t *ranking)
 {
     for (size_t i = tree->names->count; i-- > 0;) {
@@ -192,7 +204,8 @@ static void link_children(struct tree *tree, const size_t *ranking)
 static void add_node_lines(const struct tree *tree, uint32_t id)
 {
     const struct node *node = &tree->nodes[id];
-    struct line line = {LINE_ROW, node->depth, node->first_row, intern_text(tree->names, id)};
+    struct line line = {LINE_ROW, node->depth, node->first_row, intern_text(tree->names, id),
+                        node->folded_rows};
 
     for (size_t i = 0; i < node->kept_rows; i++, line.row = tree->next_row[line.row])
         view_add_line(tree->view, line);
@@ -225,6 +238,7 @@ void tree_add_lines(struct view *view, size_t limit)
     size_t *ranking = rank_nodes(&tree);
 
     keep_leaders(&tree, ranking, limit);
+    count_folded(&tree);
     link_children(&tree, ranking);
     for (uint32_t id = ROOT; (id = next_node(&tree, id));)
         add_node_lines(&tree, id);

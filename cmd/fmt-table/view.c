@@ -272,6 +272,8 @@ void view_write_cell(struct buffer *out, const struct view *view, const struct l
         buffer_add_string(out, " more)");
     } else if (shown->shows_tree && line->name.data) {
         display_name(out, line->name);
+        if (line->folded)
+            buffer_printf(out, " (+%zu)", line->folded);
     } else if (cell_is_text(cell)) {
         display_name(out, cell_text(cell));
     } else if (cell_is_number(cell) && shown->is_share) {

@@ -17,6 +17,7 @@ struct line {
     uint32_t depth; /* in a tree */
     size_t row;
     struct text name; /* in a tree, the last of the path; else its data is NULL */
+    size_t folded;    /* in a tree, the rows that --top took from directly below it */
 };
 
 struct view_column {
