@@ -8,6 +8,9 @@ options:
   - use: polars-query
   - {name: all-types, type: flag, help: "keep every label of the domain, not only node types"}
   - {name: exclude, type: list, default: "ConvertIR,ExecuteIR", help: leave out these labels}
+  - name: any-thread
+    type: flag
+    help: give work that its own thread launched outside any range to a range on another thread
   - use: nsight
   - use: report
 
@@ -25,7 +28,7 @@ stages:
     - use: polars-query
 
   - [cp-sweep]
-  - [kern-attr, --no-events]
+  - [kern-attr, {forward: any-thread}, --no-events]
 
   - - fmt-table
     - --columns

@@ -25,6 +25,8 @@ stages:
   - [io-rate, --domain, "${kvikio-domain}", --match, "RemoteHandle::read", --no-events]
 
   - - fmt-table
+    - if: [query, iteration]
+      then: [--columns, "selection.filter,selection.windows,selection.window_wall_ns"]
     - --explain
     - {if: format=csv, unless: table, then: [--table, io]}
     - use: report

@@ -117,26 +117,37 @@ static void check_values(struct recipe *recipe, struct parameter *parameter)
     }
 }
 
+static bool has_ending(const char *path, const struct yaml *ending)
+{
+    size_t size = strlen(ending->text);
+
+    return strlen(path) >= size && strcasecmp(path + strlen(path) - size, ending->text) == 0;
+}
+
 static const char *choice_by_ending(const struct parameter *choice)
 {
     const struct parameter *source = choice->ending_of;
+    const struct yaml *refused = choice->refused_endings;
     const char *path = source->values.count ? source->values.items[0] : source->preset;
 
-    for (size_t i = 0; path && i < choice->endings->count; i++) {
-        const char *ending = choice->endings->keys[i]->text;
-
-        if (strlen(path) >= strlen(ending) &&
-            strcasecmp(path + strlen(path) - strlen(ending), ending) == 0)
+    for (size_t i = 0; path && i < choice->endings->count; i++)
+        if (has_ending(path, choice->endings->keys[i]))
             return choice->endings->items[i]->text;
-    }
+    for (size_t i = 0; path && refused && i < refused->count; i++)
+        if (has_ending(path, refused->items[i]))
+            die("%s: no --%s goes with this ending; change it, or give --%s %s", path, choice->name,
+                choice->name, choice->placeholder);
     return choice->preset;
 }
 
 static void apply_default(struct recipe *recipe, struct parameter *parameter)
 {
+    if (parameter->values.count > 0)
+        return;
+
     const char *value = parameter->ending_of ? choice_by_ending(parameter) : parameter->preset;
 
-    if (value && parameter->values.count == 0)
+    if (value)
         list_add(&parameter->values, normalize(recipe, parameter->type, value));
 }
 

@@ -8,6 +8,7 @@ options:
     default: text
     ending-of: output
     endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .ndjson: ndjson}
+    refused-endings: [.html, .htm]
     help: how to write the report
   - name: output
     letter: o
