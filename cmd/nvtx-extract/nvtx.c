@@ -49,23 +49,15 @@ struct event {
     char members[]; /* as JSON: the name, and whatever else this event alone has */
 };
 
-struct doubtful_range {
-    int64_t start, end, process;
-    bool has_end, is_push_pop;
-    uint32_t lane;
-    char members[];
-};
-
 void nvtx_init(struct nvtx *nvtx, struct database *database, const struct capture *capture,
                const struct settings *settings)
 {
     *nvtx = (struct nvtx){.settings = settings,
                           .capture = capture,
                           .database = database,
-                          .events = sorter_new((size_t)settings->memory / 8 * 3),
-                          .last_time = -TIME_LIMIT};
+                          .events = sorter_new((size_t)settings->memory / 8 * 3)};
     strings_init(&nvtx->strings, database);
-    spool_init(&nvtx->doubtful, (size_t)settings->memory / 64);
+    doubts_init(&nvtx->doubts, capture, (size_t)settings->memory / 64);
 }
 
 int64_t nvtx_estimate_rows(struct nvtx *nvtx)
@@ -142,51 +134,35 @@ static void add_event(struct nvtx *nvtx, struct sort_key key, uint32_t lane)
     memcpy(event->members, nvtx->members.data, nvtx->members.size);
 }
 
-static void add_range(struct nvtx *nvtx, int64_t start, int64_t end, uint32_t lane)
+static void add_range(struct nvtx *nvtx, const struct interval *range)
 {
     nvtx->ranges++;
-    nvtx->backwards += end < start;
-    add_event(nvtx, order_of_range(start, number_max(end - start, 0)), lane);
+    nvtx->backwards += range->end < range->start;
+    add_event(nvtx, order_of_range(range->start, number_max(range->end - range->start, 0)),
+              range->lane);
 }
 
-static void note_activity(struct nvtx *nvtx, int64_t thread, int64_t time)
+static void visit_range(struct nvtx *nvtx, const struct row *row, struct lane lane, bool is_pushed)
 {
-    int64_t *last = intmap_add(&nvtx->last_times, (uint64_t)process_of(thread));
+    struct interval range = {.start = capture_time(nvtx->capture, row, START),
+                             .lane = lanes_number(&nvtx->lanes, lane),
+                             .has_end = row_has(row, END),
+                             .is_pushed = is_pushed};
 
-    *last = number_max(*last, time);
-    nvtx->last_time = number_max(nvtx->last_time, time);
+    range.end = range.has_end ? capture_time(nvtx->capture, row, END) : range.start;
+    gather_members(nvtx, row);
+    if (!doubts_hold(&nvtx->doubts, &range, buffer_text(&nvtx->members)))
+        add_range(nvtx, &range);
 }
 
-/* Whether a time is too late for the capture, yet falls within it on the recorder's own clock. */
-static bool looks_raw(const struct capture *capture, int64_t time)
+static void visit_mark(struct nvtx *nvtx, const struct row *row, struct lane lane)
 {
-    return capture->dur_ns > 0 && time > capture->dur_ns && time >= capture->raw_start_ns &&
-           time <= capture->raw_stop_ns;
-}
-
-static void visit_range(struct nvtx *nvtx, const struct row *row, struct lane lane,
-                        bool is_push_pop)
-{
-    const struct capture *capture = nvtx->capture;
-    bool has_end = row_has(row, END);
-    int64_t start = capture_time(capture, row, START),
-            end = has_end ? capture_time(capture, row, END) : start;
+    int64_t time = capture_time(nvtx->capture, row, START);
     uint32_t number = lanes_number(&nvtx->lanes, lane);
 
     gather_members(nvtx, row);
-    if (has_end && !looks_raw(capture, end) && (end != capture->dur_ns || end == 0)) {
-        note_activity(nvtx, lane.thread, end);
-        add_range(nvtx, start, end, number);
-        return;
-    }
-    if (!has_end)
-        note_activity(nvtx, lane.thread, start);
-
-    struct doubtful_range *range = spool_add(&nvtx->doubtful, sizeof *range + nvtx->members.size);
-
-    *range =
-        (struct doubtful_range){start, end, process_of(lane.thread), has_end, is_push_pop, number};
-    memcpy(range->members, nvtx->members.data, nvtx->members.size);
+    doubts_note_activity(&nvtx->doubts, number, time);
+    add_event(nvtx, (struct sort_key){time, 0}, number);
 }
 
 static void visit_name(struct nvtx *nvtx, const struct row *row, enum lane_part part,
@@ -207,11 +183,7 @@ static void visit_event(void *context, const struct row *row)
         type == IMPORTED_START_END) {
         visit_range(nvtx, row, lane, type == PUSH_POP || type == IMPORTED_PUSH_POP);
     } else if (type == MARK || type == IMPORTED_MARK) {
-        int64_t time = capture_time(nvtx->capture, row, START);
-
-        gather_members(nvtx, row);
-        note_activity(nvtx, lane.thread, time);
-        add_event(nvtx, (struct sort_key){time, 0}, lanes_number(&nvtx->lanes, lane));
+        visit_mark(nvtx, row, lane);
     } else if (type == DOMAIN_NAME) {
         visit_name(nvtx, row, NAME_OF_DOMAIN, lane);
     } else if (type == CATEGORY_NAME) {
@@ -221,51 +193,20 @@ static void visit_event(void *context, const struct row *row)
     }
 }
 
-/*
- * Recorders mark a range that was never closed in four ways: no end at all; the capture's length as
- * its end; the stop on their own clock as its end; or, for a pushed range, both times on that
- * clock, with the last NVTX activity as its end. Returns false if the range turns out to be none of
- * these.
- */
-static bool mend_unclosed(const struct nvtx *nvtx, struct doubtful_range *range)
+static void add_doubtful_ranges(struct nvtx *nvtx)
 {
-    const struct capture *capture = nvtx->capture;
-    const int64_t *last = intmap_find(&nvtx->last_times, (uint64_t)range->process);
-    int64_t offset = capture->raw_start_ns;
+    struct interval range;
+    struct text members;
 
-    if (!range->has_end) {
-        range->end = nvtx->last_time;
-        return true;
-    }
-    if (range->end == capture->dur_ns)
-        return true;
-    if (range->end != capture->raw_stop_ns) {
-        /* Where the two clocks' values overlap, a sound range may just outlast the capture. */
-        bool overlap = offset <= capture->dur_ns;
-
-        if (overlap && (range->start < offset || (last && range->end - offset < *last)))
-            return false;
-    }
-    range->end -= offset;
-    if (range->start >= offset && (range->is_push_pop || range->start > capture->dur_ns))
-        range->start -= offset;
-    return true;
-}
-
-static void settle_doubts(struct nvtx *nvtx)
-{
-    spool_rewind(&nvtx->doubtful);
-    for (const struct spool_item *item; (item = spool_next(&nvtx->doubtful));) {
-        const struct doubtful_range *stored = (const void *)item->bytes;
-        struct doubtful_range range = *stored;
-
+    doubts_rewind(&nvtx->doubts);
+    while (doubts_next(&nvtx->doubts, &range, &members)) {
         nvtx->members.size = 0;
-        buffer_add_bytes(&nvtx->members, stored->members, item->size - sizeof range);
-        if (mend_unclosed(nvtx, &range)) {
+        buffer_add(&nvtx->members, members);
+        if (doubts_mend(&nvtx->doubts, &range)) {
             nvtx->unclosed++;
             buffer_add(&nvtx->members, TEXT(",\"unclosed\":true"));
         }
-        add_range(nvtx, range.start, range.end, range.lane);
+        add_range(nvtx, &range);
     }
 }
 
@@ -274,7 +215,7 @@ void nvtx_read(void *context)
     struct nvtx *nvtx = context;
 
     database_scan(nvtx->database, SCAN(TABLE, columns, visit_event), nvtx);
-    settle_doubts(nvtx);
+    add_doubtful_ranges(nvtx);
     lanes_finish(&nvtx->lanes);
 }
 
@@ -314,8 +255,7 @@ void nvtx_free(struct nvtx *nvtx)
     strings_free(&nvtx->strings);
     lanes_free(&nvtx->lanes);
     sorter_free(nvtx->events);
-    spool_free(&nvtx->doubtful);
-    intmap_free(&nvtx->last_times);
+    doubts_free(&nvtx->doubts);
     buffer_free(&nvtx->members);
     buffer_free(&nvtx->scratch);
 }

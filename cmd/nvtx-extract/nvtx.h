@@ -3,7 +3,7 @@
 #ifndef NVTX_EXTRACT_NVTX_H
 #define NVTX_EXTRACT_NVTX_H
 
-#include "capture.h"
+#include "doubts.h"
 #include "lanes.h"
 #include "settings.h"
 #include "stream/writer.h"
@@ -16,12 +16,8 @@ struct nvtx {
     struct strings strings;
     struct lanes lanes;
     struct sorter *events; /* in stream order */
-
-    struct spool doubtful;    /* ranges that may have been left open */
-    struct intmap last_times; /* the latest sound time in each process */
-    int64_t last_time;        /* and in all */
+    struct doubts doubts;
     int64_t ranges, unclosed, backwards;
-
     struct buffer members, scratch;
 };
 
