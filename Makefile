@@ -97,9 +97,9 @@ check: check-build
 	@BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
 
 lint: tidy | require-lint
-	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck -x $(SHELL_FILES)
-	mandoc -Tlint -Wwarning $(MANUALS)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck -x $(SHELL_FILES)
+	@mandoc -Tlint -Wwarning $(MANUALS)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
@@ -109,7 +109,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | require-lint
 		{ cat $@; exit 1; }
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 bench: all $(GENERATOR) | require-bench
 	@BUILD='$(abspath $(BUILD))' bash tests/bench/run.sh

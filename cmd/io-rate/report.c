@@ -80,7 +80,7 @@ static void write_list(const struct reads *reads, struct writer *writer)
         [SIZE] = {"bytes", "Bytes", "bytes"},    [DURATION] = {"dur_ns", "Duration", "ns"},
         [RATE] = {"gbps", "Rate", "GB/s"},
     };
-    static const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};
+    const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};
     struct table table;
 
     table_init(&table, &spec);

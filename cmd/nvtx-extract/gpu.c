@@ -1,6 +1,7 @@
 #include "gpu.h"
 
 #include "copies.h"
+#include "stream/notes.h"
 
 #define CALL_TABLE "CUPTI_ACTIVITY_KIND_RUNTIME"
 
@@ -296,15 +297,7 @@ void gpu_read(void *context)
 
 void gpu_write_notes(const struct gpu *gpu, struct writer *writer)
 {
-    int64_t kernels = gpu->no_launch[KIND_KERNEL] + gpu->no_launch[KIND_GRAPH];
-    int64_t copies = gpu->no_launch[KIND_MEMCPY] + gpu->no_launch[KIND_MEMSET];
-
-    if (kernels + copies > 0)
-        writer_warning(writer,
-                       "no launch record for %lld kernel%s and %lld cop%s; such work was usually "
-                       "queued before the capture began",
-                       (long long)kernels, number_plural(kernels), (long long)copies,
-                       copies == 1 ? "y" : "ies");
+    write_no_launch_note(writer, gpu->no_launch);
     if (gpu->backwards > 0)
         writer_warning(
             writer,
