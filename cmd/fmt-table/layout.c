@@ -5,11 +5,13 @@
 #include "labels.h"
 
 enum {
-    NAME_WIDTH = 24,        /* names get this much before any column that can be left out */
-    TREE_WIDTH = 30,        /* the same, with indentation to pay for */
-    WORD_WIDTH = 12,        /* the same for other text; also the least that names are squeezed to */
-    NAME_WIDTH_BY_BAR = 40, /* names get this much before a bar */
+    NAME_WIDTH = 24, /* names get this much before any column that can be left out */
+    TREE_WIDTH = 30, /* the same, with indentation to pay for */
+    WORD_WIDTH = 12, /* the same for other text; also the least that names are squeezed to */
+    AMPLE_NAME_WIDTH =
+        40, /* names get this much before a bar, and at least where there is no page */
     LONGEST_TITLE = 40,
+    LOOSE_PAGE = 120, /* with no page to fit, names grow until the table is this wide */
 };
 
 /* When not all columns fit, they are admitted in this order, and from the left within a rank. */
@@ -235,7 +237,7 @@ static void share_out_spare_width(struct layout *layout, size_t page)
 
     for (size_t i = 0; i < count; i++)
         has_all &= layout->slots[i].shown;
-    spare = widen(layout, layout->names, NAME_WIDTH_BY_BAR, spare);
+    spare = widen(layout, layout->names, AMPLE_NAME_WIDTH, spare);
     if (layout->bar != NO_COLUMN && layout->view->settings->bars && has_all && spare > BAR_WIDTH)
         spare -= BAR_WIDTH + 1;
     else
@@ -249,12 +251,25 @@ static void share_out_spare_width(struct layout *layout, size_t page)
 
 static void fit(struct layout *layout, size_t page)
 {
-    show_all(layout, NAME_WIDTH_BY_BAR);
+    layout->bar = find_main_share(layout->view);
+    show_all(layout, AMPLE_NAME_WIDTH);
     if (used_width(layout) > page)
         for (size_t i = 0; i < layout->view->column_count; i++)
             fold_title(&layout->slots[i]);
     admit_columns(layout, page);
     share_out_spare_width(layout, page);
+}
+
+/* For a file or a pipe. Every column stays, and one long name does not stretch the whole table. */
+static void fit_loosely(struct layout *layout)
+{
+    show_all(layout, AMPLE_NAME_WIDTH);
+
+    size_t spare = LOOSE_PAGE - smaller(LOOSE_PAGE, used_width(layout));
+
+    spare = widen(layout, layout->names, LABEL_CAP, spare);
+    for (size_t i = 0; i < layout->view->column_count; i++)
+        spare = widen(layout, i, LABEL_CAP, spare);
 }
 
 void layout_init(struct layout *layout, const struct view *view)
@@ -267,13 +282,15 @@ void layout_init(struct layout *layout, const struct view *view)
         set_title(&layout->slots[i], view, i);
     }
     layout->names = find_names(layout);
-    layout->bar = find_main_share(view);
-    if (settings->width && !settings->wide && settings->format == AS_PLAIN) {
+    layout->bar = NO_COLUMN;
+    if (settings->wide)
+        show_all(layout, SIZE_MAX);
+    else if (settings->format != AS_PLAIN)
+        show_all(layout, LABEL_CAP);
+    else if (settings->width)
         fit(layout, settings->width);
-    } else {
-        show_all(layout, settings->wide ? SIZE_MAX : LABEL_CAP);
-        layout->bar = NO_COLUMN;
-    }
+    else
+        fit_loosely(layout);
 }
 
 void layout_free(struct layout *layout)

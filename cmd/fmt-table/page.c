@@ -32,16 +32,22 @@ void page_end_line(struct page *page)
     output_drain(page->output);
 }
 
-void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent, size_t width)
+void page_line(struct page *page, enum ink ink, struct text text)
 {
-    enum { NARROWEST = 16 };
+    page_put(page, ink, text);
+    page_end_line(page);
+}
+
+void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent)
+{
+    enum { NARROWEST = 16, WIDTH_WITHOUT_PAGE = 100 };
+    size_t width = page->settings->width ? page->settings->width : WIDTH_WITHOUT_PAGE;
     size_t room = width > indent + NARROWEST ? width - indent : NARROWEST;
 
-    if (width == 0 || page->settings->wide)
+    if (page->settings->wide)
         room = SIZE_MAX;
     for (;;) {
-        page_put(page, ink, display_take_line(&text, room));
-        page_end_line(page);
+        page_line(page, ink, display_take_line(&text, room));
         if (text.size == 0)
             return;
         page_skip(page, indent);
@@ -50,5 +56,5 @@ void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent,
 
 void page_paragraph(struct page *page, enum ink ink, struct text text)
 {
-    page_wrap(page, ink, text, 0, page->settings->width);
+    page_wrap(page, ink, text, 0);
 }

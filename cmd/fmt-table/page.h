@@ -21,8 +21,11 @@ static inline void page_skip(struct page *page, size_t spaces)
     page->owed += spaces;
 }
 
-/* Finishes a line that has reached `indent`, going on to more lines if `width` is not 0. */
-void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent, size_t width);
+/* Finishes a line, however long that makes it. */
+void page_line(struct page *page, enum ink ink, struct text text);
+
+/* Finishes a line that has reached `indent`, going on to more lines with that indentation. */
+void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent);
 
 /* Whole lines, wrapped to the page. */
 void page_paragraph(struct page *page, enum ink ink, struct text text);

@@ -4,9 +4,6 @@
 #include "facts.h"
 #include "formats.h"
 
-/* Where there is no page to fit, sentences in cards are still wrapped to this. */
-enum { CARD_WIDTH = 100 };
-
 static size_t widest_title(const struct view *view, bool only_explained)
 {
     struct buffer title = {0};
@@ -39,7 +36,7 @@ static size_t put_term(struct page *page, enum ink ink, const struct view_column
 
 static void write_cards(struct page *page, const struct view *view)
 {
-    size_t titles = widest_title(view, false), width = page->settings->width;
+    size_t titles = widest_title(view, false);
     struct buffer value = {0};
 
     for (size_t row = 0; row < view->line_count; row++) {
@@ -53,8 +50,7 @@ static void write_cards(struct page *page, const struct view *view)
 
             size_t indent = put_term(page, INK_PLAIN, &view->columns[i], titles);
 
-            page_wrap(page, INK_PLAIN, value.size ? buffer_text(&value) : TEXT("-"), indent,
-                      width ? width : CARD_WIDTH);
+            page_wrap(page, INK_PLAIN, value.size ? buffer_text(&value) : TEXT("-"), indent);
         }
     }
     if (view->omitted_rows) {
@@ -84,7 +80,7 @@ static void write_explanations(struct page *page, const struct view *view,
 
         size_t indent = put_term(page, INK_FAINT, &view->columns[i], titles);
 
-        page_wrap(page, INK_FAINT, buffer_text(&help), indent, page->settings->width);
+        page_wrap(page, INK_FAINT, buffer_text(&help), indent);
     }
     buffer_free(&help);
 }
@@ -136,7 +132,7 @@ static void write_note(struct page *page, const struct note *note)
     display_escape(&text, note->text);
     page_put(page, note->is_warning ? INK_WARNING : INK_PLAIN, mark);
     page_skip(page, 1);
-    page_wrap(page, INK_PLAIN, buffer_text(&text), mark.size + 1, page->settings->width);
+    page_wrap(page, INK_PLAIN, buffer_text(&text), mark.size + 1);
     buffer_free(&text);
 }
 
@@ -147,11 +143,11 @@ static void write_introduction(struct page *page, const struct source *source)
     struct text line;
 
     display_escape(&text, source->name);
-    page_wrap(page, INK_BOLD, buffer_text(&text), 0, 0);
+    page_line(page, INK_BOLD, buffer_text(&text));
     text.size = 0;
     facts_write(&text, source);
     for (struct text facts = buffer_text(&text); facts_take_line(&facts, &line);)
-        page_wrap(page, INK_PLAIN, line, 0, 0);
+        page_line(page, INK_PLAIN, line);
     for (size_t i = 0; i < source->note_count; i++)
         write_note(page, &source->notes[i]);
     buffer_free(&text);

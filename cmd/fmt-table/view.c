@@ -4,6 +4,7 @@
 #include "display.h"
 #include "quantity.h"
 #include "request.h"
+#include "shorten.h"
 #include "tree.h"
 
 static struct view_column *add_column(struct view *view, size_t index, bool is_share)
@@ -69,18 +70,27 @@ static struct cell common_text(const struct sheet *sheet, size_t index)
     return common;
 }
 
+static void add_name_to_title(struct view *view, struct text name)
+{
+    enum { LONGEST = 40 };
+    struct buffer whole = {0};
+
+    display_name(&whole, name);
+    shorten(&view->title, buffer_text(&whole), view->settings->wide ? SIZE_MAX : LONGEST);
+    buffer_free(&whole);
+}
+
 static bool move_to_title(struct view *view, size_t index)
 {
-    enum { LONGEST = 40 }; /* A longer name needs shortening, which only a column gets. */
     const struct sheet *sheet = view->sheet;
     struct cell common = common_text(sheet, index);
 
-    if (common.type == CELL_ABSENT || common.size > LONGEST || index == sheet->tree)
+    if (common.type == CELL_ABSENT || index == sheet->tree)
         return false;
     buffer_add_string(&view->title, " · ");
     display_escape(&view->title, sheet->columns[index].title);
     buffer_add_string(&view->title, ": ");
-    display_name(&view->title, cell_text(common));
+    add_name_to_title(view, cell_text(common));
     return true;
 }
 

@@ -236,6 +236,31 @@ a_rather_long_kernel_name #2"
     done
 }
 
+@test "a key is left out if it is a detail, and goes to the title if all rows share it" {
+    local name='std::size_t io::Handle::read(void*, std::size_t, std::size_t)'
+    { table '"key":["name","pid","tid"]' name 'pid "detail":true' tid &&
+        row "\"name\":\"$name\",\"pid\":5,\"tid\":"{6,7}; } >in
+    same "$(fmt-table in | tail -5)" $'T · name: std::size_t io::Handle::read\ntid\n───\n  6\n  7'
+    contains "$(fmt-table --format markdown in)" $'io::Handle::read\n\n| tid |'
+    contains "$(fmt-table --wide in)" "T · name: $name"
+    contains "$(fmt-table --format csv in)" "name,pid,tid"
+}
+
+@test "with no width to fit, sentences wrap at 100 and names keep the table within 120" {
+    local words
+    words=$(printf 'word %.0s' {1..40})
+    { echo "{\"kind\":\"note\",\"text\":\"$words\"}" &&
+        table '' "n \"help\":\"$words\"" && row '"n":1'; } >in
+    same "$(fmt-table --explain in | wc -L)" 100
+    same "$(fmt-table --explain in | grep -o word | wc -l)" 80
+    same "$(fmt-table --explain --wide in | grep -c word)" 2
+
+    wide_row() {
+        row "\"name\":\"$(printf 'x%.0s' {1..200})\",\"$(printf "%0$1d" 0)\":1" | fmt-table | tail -1 | wc -L
+    }
+    same "$(wide_row 10) $(wide_row 60) $(wide_row 100)" "$((80 + 2 + 10)) 120 $((40 + 2 + 100))"
+}
+
 @test "a terminal gets bars, colour and 40 rows" {
     { ranges && seq -f '{"kind":"row","table":"t","name":"n%g","gpu_ns":1}' 50; } >in
     run -0 on_terminal "fmt-table in"
