@@ -75,9 +75,12 @@ static void write_list(const struct reads *reads, struct writer *writer)
 {
     enum { NAME, PID, TID, START, SIZE, DURATION, RATE };
     static const struct column columns[] = {
-        [NAME] = {"name", "Range", .key = true}, [PID] = {"pid", "Process", .key = true},
-        [TID] = {"tid", "Thread", .key = true},  [START] = {"ts_ns", "Start", "ns", .key = true},
-        [SIZE] = {"bytes", "Bytes", "bytes"},    [DURATION] = {"dur_ns", "Duration", "ns"},
+        [NAME] = {"name", "Range", .key = true},
+        [PID] = {"pid", "Process", .key = true, .detail = true},
+        [TID] = {"tid", "Thread", .key = true},
+        [START] = {"ts_ns", "Start", "ns", .key = true},
+        [SIZE] = {"bytes", "Bytes", "bytes"},
+        [DURATION] = {"dur_ns", "Duration", "ns"},
         [RATE] = {"gbps", "Rate", "GB/s"},
     };
     const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};

@@ -153,6 +153,13 @@ Sort 1 400 400 11'
     grep -E '4\.50* GB/s' <<<"$output"
 }
 
+@test "kvikio-io lists each read with its rate, in 80 columns" {
+    COLUMNS=80 run -0 profpipe kvikio-io run.sqlite
+    contains "$output" "Reads · Range: size_t kvikio::RemoteHandle::read"
+    grep -E '^ +3 +1\.200 µs +1,000 B +200 ns +5\.000 GB/s$' <<<"$output"
+    lacks "$output" "--wide adds"
+}
+
 @test "kvikio-io explains an empty result" {
     run -0 profpipe kvikio-io run.sqlite --kvikio-domain nope --query 1
     contains "$output" nope
