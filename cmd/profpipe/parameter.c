@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "cli/options.h"
+
 static const struct {
     const char *name, *placeholder;
 } types[] = {
@@ -44,22 +46,19 @@ static bool is_a_choice(const struct yaml *choices, const char *value)
 
 const char *parameter_expected(const struct parameter *parameter, const char *value)
 {
-    struct text text = text_of(value);
     int64_t number;
 
     switch (parameter->type) {
     case TYPE_FLAG:
         return "no value";
     case TYPE_PATH:
-        return text.size ? NULL : "a file name";
+        return *value ? NULL : "a file name";
     case TYPE_COUNT:
-        return text.size == strspn(value, "0123456789") && number_parse_int(text, &number)
-                   ? NULL
-                   : "a whole number from 0 up";
+        return options_read_number(TAKES_COUNT, value, &number);
     case TYPE_SIZE:
-        return number_parse_size(text, &number) ? NULL : "a size such as 64K, 512M or 2G";
+        return options_read_number(TAKES_SIZE, value, &number);
     case TYPE_DURATION:
-        return number_parse_duration(text, &number) ? NULL : "a time such as 10us, 2.5ms or 3s";
+        return options_read_number(TAKES_DURATION, value, &number);
     case TYPE_CHOICE:
         return is_a_choice(parameter->choices, value) ? NULL : parameter->placeholder;
     default:

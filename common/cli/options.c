@@ -47,10 +47,22 @@ static bool parse_choice(const char *choices, struct text value, int *index)
     }
 }
 
+const char *options_read_number(enum option_type type, const char *value, int64_t *number)
+{
+    struct text text = text_of(value);
+
+    if (type == TAKES_SIZE)
+        return number_parse_size(text, number) ? NULL : "a size such as 64K, 512M or 2G";
+    if (type == TAKES_DURATION)
+        return number_parse_duration(text, number) ? NULL : "a time such as 10us, 2.5ms or 3s";
+    return text.size == strspn(value, "0123456789") && number_parse_int(text, number)
+               ? NULL
+               : "a whole number from 0 up";
+}
+
 /* Returns what the value should have been, or NULL if it was that. */
 static const char *store(const struct option *option, const char *value)
 {
-    struct text text = text_of(value);
     void *variable = option->variable;
 
     switch (option->type) {
@@ -66,15 +78,12 @@ static const char *store(const struct option *option, const char *value)
         list_add_split(variable, value);
         return NULL;
     case TAKES_CHOICE:
-        return parse_choice(option->placeholder, text, variable) ? NULL : option->placeholder;
+        return parse_choice(option->placeholder, text_of(value), variable) ? NULL
+                                                                           : option->placeholder;
     case TAKES_COUNT:
-        return text.size == strspn(value, "0123456789") && number_parse_int(text, variable)
-                   ? NULL
-                   : "a whole number from 0 up";
     case TAKES_SIZE:
-        return number_parse_size(text, variable) ? NULL : "a size such as 64K, 512M or 2G";
     case TAKES_DURATION:
-        return number_parse_duration(text, variable) ? NULL : "a time such as 10us, 2.5ms or 3s";
+        return options_read_number(option->type, value, variable);
     }
     BUG("an option has no type");
 }

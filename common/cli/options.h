@@ -84,6 +84,9 @@ struct command {
  */
 struct list options_parse(const struct command *command, int argc, char **argv);
 
+/* Reads a count, size or duration. Returns what `value` should have been, or NULL if it is that. */
+const char *options_read_number(enum option_type type, const char *value, int64_t *number);
+
 /* For a mistake that the table cannot catch. Dies, pointing to --help. */
 _Noreturn void options_die(const char *format, ...) PRINTF_LIKE(1);
 
