@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "catalog.h"
 #include "io/output.h"
+#include "io/sniff.h"
 #include "pipeline.h"
 #include "run/locate.h"
 #include "script.h"
@@ -31,10 +32,29 @@ static const struct command command = {
     .stops_at_operand = true,
 };
 
+/* For a user who left out the recipe. A pipe is not looked at, since it can be read only once. */
+static void refuse_profile(const char *path)
+{
+    struct stat status;
+    struct input input;
+
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    input_open(&input, path);
+
+    struct sniffed found = sniff(&input);
+
+    if (found.format == FORMAT_SQLITE || found.format == FORMAT_NSYS_REPORT)
+        die("%s: is %s, not a recipe; put a recipe from 'profpipe list' in front of it", path,
+            found.description);
+    input_close(&input);
+}
+
 static char *find_recipe(const char *name)
 {
     char *path = catalog_find(name);
 
+    refuse_profile(path ? path : name);
     if (!path)
         die("no recipe is named '%s'; see 'profpipe list'", name);
     return path;
