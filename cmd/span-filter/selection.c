@@ -132,6 +132,18 @@ static void finish_windows(struct selection *selection)
                        (long long)selection->unplaced, number_plural(selection->unplaced));
 }
 
+/* Under a card that describes the filter, such a table would be taken for a filtered one. */
+static void warn_if_measured(const struct record *record, struct writer *writer)
+{
+    struct text id = record_text(record, FIELD_ID);
+
+    if (record->kind == KIND_TABLE && !text_is(id, TALLY_TABLE) && !text_is(id, WINDOWS_TABLE))
+        writer_warning(writer,
+                       "the table '%.*s' was measured before span-filter, and is not filtered; "
+                       "select first, then measure",
+                       TEXT_BRIEF(id));
+}
+
 void select_source(struct filter *filter, struct criteria *criteria, size_t memory)
 {
     bool windowed = criteria_have_windows(criteria);
@@ -149,6 +161,7 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
             consider(&selection, record);
         } else {
             domain_choice_takes(&selection.domains, record);
+            warn_if_measured(record, &filter->writer);
             filter_pass(filter, record);
         }
     }

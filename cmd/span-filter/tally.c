@@ -17,7 +17,7 @@ static const struct column columns[] = {
     [DROPPED_GPU] = {"dropped_gpu_ns", "GPU time left out", "ns", "sum"},
 };
 
-static const struct table_spec spec = {"selection", "Selection", columns, COUNT_OF(columns),
+static const struct table_spec spec = {TALLY_TABLE, "Selection", columns, COUNT_OF(columns),
                                        .layout = "card"};
 
 void tally_add(struct tally *tally, enum kind kind, int64_t start, int64_t dur_ns, bool kept)

@@ -5,6 +5,8 @@
 #include "criteria.h"
 #include "ranges/cover.h"
 
+#define TALLY_TABLE "selection"
+
 /* All zero to begin with. */
 struct tally {
     int64_t ranges, first_start, last_end;

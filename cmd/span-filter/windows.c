@@ -41,7 +41,7 @@ void windows_write(const struct windows *windows, struct writer *writer)
         [FIRST] = {"ts_ns", "First start", "ns"},
         [WALL] = {"dur_ns", "Wall time", "ns", "sum"},
     };
-    static const struct table_spec spec = {"windows", "Windows", columns, COUNT_OF(columns)};
+    static const struct table_spec spec = {WINDOWS_TABLE, "Windows", columns, COUNT_OF(columns)};
     struct table table;
 
     table_init(&table, &spec);

@@ -5,6 +5,8 @@
 #include "ranges/cover.h"
 #include "stream/table.h"
 
+#define WINDOWS_TABLE "windows"
+
 struct stretch {
     int64_t start, end;
 };

@@ -88,6 +88,13 @@ overrun 70 32
     contains "$(span-filter --name absent in | records note text)" 'kept none of the 6 ranges'
 }
 
+@test "a table that was measured before the filter gets a warning" {
+    queries >in
+    contains "$(cp-sweep in | span-filter --domain default | records note text)" \
+        "the table 'ranges' was measured before span-filter"
+    lacks "$(span-filter --window Query in | span-filter | records note text)" measured
+}
+
 @test "a domain with no ranges is known all the same" {
     echo '{"kind":"domain","name":"quiet"}' >in
     same "$(span-filter --domain quiet in | rows selection ranges)" 0
