@@ -69,6 +69,12 @@ fi
 
 sudo=
 [ "$(id -u)" -eq 0 ] || sudo=sudo
+
+if [ -n "$sudo" ] && ! command -v sudo >/dev/null 2>&1; then
+    echo "missing packages:$missing; there is no sudo here, so install them as root" >&2
+    exit 2
+fi
+
 echo "installing:$missing"
 $sudo apt-get update -qq
 # shellcheck disable=SC2086 # One word for each package.
