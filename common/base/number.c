@@ -167,7 +167,7 @@ bool number_parse_size(struct text text, int64_t *bytes)
         take_unit(&text, "b");
     for (size_t i = 0; i < COUNT_OF(prefixes) && unit == 1; i++)
         if (take_unit(&text, prefixes[i]))
-            unit <<= 10 * (i + 1);
+            unit = INT64_C(1) << (10 * (i + 1));
     if ((needs_prefix && unit == 1) || number_parse_scaled(text, 3, &thousandths) != NUMBER_EXACT ||
         thousandths < 0 || __builtin_mul_overflow(thousandths, unit, bytes))
         return false;

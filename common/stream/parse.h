@@ -18,7 +18,7 @@ struct guess {
     uint8_t meaning;
 };
 
-enum { GUESSED_KEYS = 24 };
+enum { GUESSED_KEYS = 32 };
 
 /* All zero to begin with. */
 struct record_parser {

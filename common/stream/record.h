@@ -50,6 +50,17 @@ enum { STREAM_FORMAT = 1 };
     X(GRAPH, "graph")                                                                              \
     X(RANGE, "range")                                                                              \
     X(PATH, "path")                                                                                \
+    X(OP, "op")                                                                                    \
+    X(SHAPE, "shape")                                                                              \
+    X(TYPES, "types")                                                                              \
+    X(STACK, "stack")                                                                              \
+    X(STEP, "step")                                                                                \
+    X(PHASE, "phase")                                                                              \
+    X(CLASS, "class")                                                                              \
+    X(LAYER, "layer")                                                                              \
+    X(GRID, "grid")                                                                                \
+    X(BLOCK, "block")                                                                              \
+    X(COLLECTIVE, "collective")                                                                    \
     X(ID, "id")                                                                                    \
     X(TABLE, "table")
 
