@@ -1,0 +1,152 @@
+/*
+ * The two sides of a diff: reading them, what is known of each, and which of their work counts.
+ *
+ *     sides_read(&sides, &options, operands, (struct side_handler){take, {&mine[0], &mine[1]}});
+ *     sides_begin(&sides, &writer);
+ *     ...write the results, and sides_write_table(&sides, &writer)...
+ *     sides_free(&sides);
+ */
+#ifndef DIFF_SIDES_H
+#define DIFF_SIDES_H
+
+#include "base/intmap.h"
+#include "stream/reader.h"
+#include "stream/writer.h"
+
+enum { SIDE_A, SIDE_B, SIDE_COUNT }; /* the baseline, and the candidate */
+
+enum phase { PHASE_ALL, PHASE_PREFILL, PHASE_DECODE, PHASE_MIXED, PHASE_COUNT };
+
+extern const char *const phase_names[PHASE_COUNT];
+
+struct diff_options {
+    struct list labels;
+    int phase;
+
+    /* For `profpipe annotate`. The program itself asks for the detail that it needs. */
+    struct list steps, rules, step_rules;
+    bool partial, python, shapes, grid;
+    int64_t memory, threads; /* 0 for the default */
+};
+
+#define DIFF_OPTIONS(options)                                                                      \
+    OPTION_CHOICE(0, "phase", &(options).phase, "all|prefill|decode|mixed",                        \
+                  "compare only the steps of this phase"),                                         \
+        OPTION_LIST(0, "labels", &(options).labels, "what to call the two sides, as in old,new"),  \
+        OPTION_STRINGS(0, "step", &(options).steps, "PATTERN", "ranges that match are steps"),     \
+        OPTION_STRINGS(0, "rules", &(options).rules, "FILE", "try these kernel classes first"),    \
+        OPTION_STRINGS(0, "step-rules", &(options).step_rules, "FILE",                             \
+                       "try these step patterns first"),                                           \
+        OPTION_PARTIAL(&(options).partial), OPTION_MEMORY(&(options).memory),                      \
+        OPTION_THREADS(&(options).threads)
+
+/*
+ * Where a piece of GPU work stands. Which scopes count is known only when both sides have been
+ * read, so keep sums apart by scope until then.
+ */
+enum scope {
+    SCOPE_STEP,        /* in a step of the chosen phase; always counts */
+    SCOPE_NO_STEP,     /* counts unless both sides have steps */
+    SCOPE_NO_LAUNCH,   /* counts only if no kernel of its side has a launch */
+    SCOPE_OTHER_PHASE, /* never counts */
+    SCOPE_COUNT
+};
+
+enum scope scope_of(const struct record *work, enum phase chosen);
+
+struct amount {
+    int64_t count, ns;
+};
+
+static inline void amount_add(struct amount *total, struct amount more)
+{
+    total->count += more.count;
+    number_add(&total->ns, more.ns);
+}
+
+/* Values of some of a side's steps. All zero is none. */
+struct spread {
+    int64_t count, sum, least, most;
+};
+
+static inline void spread_add(struct spread *spread, int64_t value)
+{
+    spread->least = spread->count ? number_min(spread->least, value) : value;
+    spread->most = spread->count++ ? number_max(spread->most, value) : value;
+    number_add(&spread->sum, value);
+}
+
+static inline double spread_mean(const struct spread *spread)
+{
+    return spread->count ? (double)spread->sum / (double)spread->count : 0;
+}
+
+/* A string that is not known is "", and a number 0. */
+struct side {
+    const char *label;
+    const char *path;   /* the operand */
+    const char *source; /* the profile's name, which differs from `path` for a stream */
+    bool incomplete;    /* it was cut short, and --partial accepted that */
+
+    const char *vendor, *runtime, *driver, *tracer;
+    bool python_frames; /* the trace recorded them, whether or not they were decoded */
+    int64_t gpus;
+    const char *gpu, *compute_capability; /* these four are the first device's */
+    int64_t memory_bytes, sms, warp_size;
+
+    /* From kern-layers. */
+    int64_t layers;
+    const char *layer_method, *no_layers_reason;
+
+    /* Of the steps of the chosen phase that launched a kernel. */
+    int64_t steps;
+    int64_t steps_in[PHASE_COUNT]; /* at PHASE_ALL, those of no known phase */
+    struct spread wall_ns, requests, tokens;
+
+    bool has_ops;    /* some work has an `op`; if none has, use `range` in its place */
+    bool has_phases; /* some work has a phase, chosen or not */
+    bool counts[SCOPE_COUNT];
+    struct amount kernels_in[SCOPE_COUNT], copies_in[SCOPE_COUNT]; /* whole graphs are kernels */
+    struct amount kernels;                                         /* those that count */
+
+    struct list warnings;
+    struct intmap busy_steps;
+    struct buffer step_rows, scratch;
+    struct arena strings;
+};
+
+struct sides {
+    struct side of[SIDE_COUNT];
+    enum phase phase;
+    bool by_step; /* both have steps */
+};
+
+/*
+ * `take` gets every record of a side, in stream order and with that side's context. The two sides
+ * call it at the same time, each from a thread of its own. Every kernel has a `class`.
+ */
+struct side_handler {
+    void (*take)(void *context, const struct record *record);
+    void *contexts[SIDE_COUNT];
+};
+
+/*
+ * Reads both operands to their ends. One that is a profile, or a stream whose kernels have no
+ * class, goes through `profpipe annotate`. Any trouble is fatal, and leaves nothing running.
+ * Call it from the main thread.
+ */
+void sides_read(struct sides *sides, const struct diff_options *options, struct list operands,
+                struct side_handler handler);
+
+/*
+ * Writes the `begin` of the report, and the warnings of each side under its label. That on work
+ * without a launch is left out: the caller reports what does not count.
+ */
+void sides_begin(const struct sides *sides, struct writer *writer);
+
+/* The table `sides`, as trace-diff(1) describes it. */
+void sides_write_table(const struct sides *sides, struct writer *writer);
+
+void sides_free(struct sides *sides);
+
+#endif
