@@ -1,0 +1,62 @@
+/* kern-layers: tags GPU work with the layer of the model that it belongs to. */
+#include "held.h"
+#include "stream/filter.h"
+
+static struct {
+    struct filter_options filter;
+    int method;
+    int64_t memory;
+} settings = {.memory = DEFAULT_MEMORY};
+
+static const struct option options[] = {
+    OPTION_CHOICE(0, "method", &settings.method, "auto|module|sequence",
+                  "go by module frames, by the kernels' repetition, or by both (auto)"),
+    OPTION_MEMORY(&settings.memory),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "kern-layers",
+    .operands = "[STREAM...]",
+    .summary = "Find the layers of the model, from module frames or else from the repetition of "
+               "kernel classes, and tag GPU work with its layer.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode trace.json.gz | kern-steps | kern-class | kern-layers | fmt-table",
+};
+
+static void layer_source(struct filter *filter)
+{
+    struct layering layering;
+    struct held held;
+
+    layering_init(&layering, (enum method)settings.method, (size_t)settings.memory / 4);
+    held_init(&held, (size_t)settings.memory / 2);
+    for (const struct record *record; (record = filter_next(filter));) {
+        bool is_wanted = !filter->no_events || !kind_is_event(record->kind);
+
+        if (record->kind == KIND_RANGE)
+            layering_add_range(&layering, record);
+        if (kind_is_gpu_work(record->kind))
+            held_add_work(&held, layering_add_work(&layering, record), is_wanted ? record : NULL);
+        else if (is_wanted && !table_absorb(&layering.summary, &filter->reader, record) &&
+                 !table_absorb(&layering.time_table, &filter->reader, record))
+            held_add_line(&held, record->line);
+    }
+    layering_choose(&layering, filter_source(filter));
+    held_replay(&held, &layering, &filter->writer);
+    layering_finish(&layering, &filter->writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = true;
+    while (filter_next_source(&filter))
+        layer_source(&filter);
+    filter_close(&filter);
+    return 0;
+}

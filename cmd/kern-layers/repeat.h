@@ -1,0 +1,17 @@
+/* Finds the unit that a string of tokens repeats, if it looks like a transformer's layer. */
+#ifndef KERN_LAYERS_REPEAT_H
+#define KERN_LAYERS_REPEAT_H
+
+#include "tokens.h"
+
+enum { PERIOD_LIMIT = 256 };
+
+/* Each of the `matches` tokens from `start` equals the one `period` later. */
+struct repeat {
+    size_t start, period, matches;
+};
+
+/* The period is 0 if there is none. The tokens' anchors must be marked. */
+struct repeat repeat_find(const struct tokens *tokens);
+
+#endif
