@@ -9,6 +9,7 @@
 #ifndef DIFF_SIDES_H
 #define DIFF_SIDES_H
 
+#include "base/arena.h"
 #include "base/intmap.h"
 #include "stream/reader.h"
 #include "stream/writer.h"

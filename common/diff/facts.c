@@ -1,0 +1,179 @@
+#include "diff/facts.h"
+
+enum { WARNING_LIMIT = 100, ABSENT = -1 };
+
+const char *const phase_names[] = {"all", "prefill", "decode", "mixed"};
+
+struct step_row {
+    int64_t step, dur_ns, requests, tokens;
+};
+
+void facts_init(struct side *side, const char *path)
+{
+    *side = (struct side){.path = path, .source = input_name_of(path)};
+    side->vendor = side->runtime = side->driver = side->tracer = "";
+    side->gpu = side->compute_capability = side->layer_method = side->no_layers_reason = "";
+}
+
+enum scope scope_of(const struct record *work, enum phase chosen)
+{
+    if (!record_has(work, FIELD_LAUNCH))
+        return SCOPE_NO_LAUNCH;
+    if (chosen != PHASE_ALL && !text_is(record_text(work, FIELD_PHASE), phase_names[chosen]))
+        return SCOPE_OTHER_PHASE;
+    return record_has(work, FIELD_STEP) ? SCOPE_STEP : SCOPE_NO_STEP;
+}
+
+static enum phase phase_of(const struct record *work)
+{
+    enum phase phase = PHASE_COUNT - 1;
+
+    while (phase != PHASE_ALL && !text_is(record_text(work, FIELD_PHASE), phase_names[phase]))
+        phase--;
+    return phase;
+}
+
+static void take_work(struct side *side, const struct record *work, enum phase chosen)
+{
+    enum scope scope = scope_of(work, chosen);
+    bool is_kernel = work->kind == KIND_KERNEL || work->kind == KIND_GRAPH;
+    int64_t step = 0;
+
+    side->has_ops |= record_has(work, FIELD_OP);
+    side->has_phases |= record_has(work, FIELD_PHASE);
+    amount_add(&(is_kernel ? side->kernels_in : side->copies_in)[scope],
+               (struct amount){1, record_time(work, FIELD_DUR)});
+    record_int(work, FIELD_STEP, &step);
+    if (is_kernel && scope == SCOPE_STEP && !intmap_find(&side->busy_steps, (uint64_t)step)) {
+        intmap_add(&side->busy_steps, (uint64_t)step);
+        side->steps_in[phase_of(work)]++;
+        side->steps++;
+    }
+}
+
+/* The first value that is met stays. */
+static void take_string(struct side *side, const char **fact, const struct json *object,
+                        const char *key)
+{
+    const struct json *value = json_member(object, key);
+
+    if (!**fact && value && value->type != JSON_NULL)
+        *fact = facts_keep(side, json_text(value, &side->scratch));
+}
+
+static int64_t count_in(const struct json *object, const char *key, int64_t otherwise)
+{
+    int64_t value;
+
+    return json_int(json_member(object, key), &value) && value >= 0 ? value : otherwise;
+}
+
+static void take_profile(struct side *side, const struct json *profile)
+{
+    take_string(side, &side->vendor, profile, "vendor");
+    take_string(side, &side->runtime, profile, "runtime");
+    take_string(side, &side->driver, profile, "driver");
+    take_string(side, &side->tracer, profile, "tracer");
+    side->python_frames |= json_is(json_member(profile, "python_frames"), JSON_TRUE);
+}
+
+static void take_device(struct side *side, const struct json *device)
+{
+    if (side->gpus++ > 0)
+        return;
+    take_string(side, &side->vendor, device, "vendor");
+    take_string(side, &side->gpu, device, "name");
+    take_string(side, &side->compute_capability, device, "compute_capability");
+    side->memory_bytes = count_in(device, "memory_bytes", 0);
+    side->sms = count_in(device, "sms", 0);
+    side->warp_size = count_in(device, "warp_size", 0);
+}
+
+static void take_note(struct side *side, const struct json *note)
+{
+    struct text text = json_text(json_member(note, "text"), &side->scratch);
+
+    side->incomplete |= json_is(json_member(note, "incomplete"), JSON_TRUE);
+    if (!json_string_is(json_member(note, "level"), "warning") ||
+        text_starts(text, TEXT("no launch record for ")) || list_has(&side->warnings, text) ||
+        side->warnings.count > WARNING_LIMIT)
+        return;
+    if (side->warnings.count == WARNING_LIMIT)
+        text = TEXT("there are more warnings; 'profpipe annotate' shows them all");
+    list_add(&side->warnings, facts_keep(side, text));
+}
+
+static void take_step_row(struct side *side, const struct json *row)
+{
+    struct step_row step = {count_in(row, "step", ABSENT), count_in(row, "dur_ns", ABSENT),
+                            count_in(row, "requests", ABSENT), count_in(row, "tokens", ABSENT)};
+
+    buffer_add_bytes(&side->step_rows, &step, sizeof step);
+}
+
+static void take_layering(struct side *side, const struct json *row)
+{
+    side->layers = count_in(row, "layers", 0);
+    take_string(side, &side->layer_method, row, "method");
+    take_string(side, &side->no_layers_reason, row, "reason");
+}
+
+void facts_take(struct side *side, const struct record *record, enum phase chosen)
+{
+    if (kind_is_gpu_work(record->kind))
+        take_work(side, record, chosen);
+    else if (record->kind == KIND_PROFILE)
+        take_profile(side, record_json(record));
+    else if (record->kind == KIND_DEVICE)
+        take_device(side, record_json(record));
+    else if (record->kind == KIND_NOTE)
+        take_note(side, record_json(record));
+    else if (record->kind == KIND_ROW && text_is(record_text(record, FIELD_TABLE), "steps"))
+        take_step_row(side, record_json(record));
+    else if (record->kind == KIND_ROW && text_is(record_text(record, FIELD_TABLE), "layering"))
+        take_layering(side, record_json(record));
+}
+
+static void add_if_known(struct spread *spread, int64_t value)
+{
+    if (value != ABSENT)
+        spread_add(spread, value);
+}
+
+static void measure_steps(struct side *side)
+{
+    const struct step_row *rows = (const void *)side->step_rows.data;
+
+    for (size_t i = 0; i < side->step_rows.size / sizeof *rows; i++) {
+        if (intmap_find(&side->busy_steps, (uint64_t)rows[i].step)) {
+            add_if_known(&side->wall_ns, rows[i].dur_ns);
+            add_if_known(&side->requests, rows[i].requests);
+            add_if_known(&side->tokens, rows[i].tokens);
+        }
+    }
+}
+
+void facts_settle(struct sides *sides)
+{
+    sides->by_step = sides->of[SIDE_A].steps && sides->of[SIDE_B].steps;
+    for (struct side *side = sides->of; side < sides->of + SIDE_COUNT; side++) {
+        bool has_launches = side->steps || side->kernels_in[SCOPE_NO_STEP].count;
+
+        side->counts[SCOPE_STEP] = true;
+        side->counts[SCOPE_NO_STEP] = !sides->by_step;
+        side->counts[SCOPE_NO_LAUNCH] = !has_launches && sides->phase == PHASE_ALL;
+        for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+            if (side->counts[scope])
+                amount_add(&side->kernels, side->kernels_in[scope]);
+        measure_steps(side);
+    }
+}
+
+void facts_free(struct side *side)
+{
+    list_free(&side->warnings);
+    intmap_free(&side->busy_steps);
+    buffer_free(&side->step_rows);
+    buffer_free(&side->scratch);
+    arena_free(&side->strings);
+}

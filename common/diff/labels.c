@@ -1,0 +1,109 @@
+#include "diff/labels.h"
+
+#include "diff/facts.h"
+
+/* Labels head columns, so a file name is trimmed if it is longer than this, or else passed over. */
+enum { LONGEST_LABEL = 20 };
+
+static bool try_labels(struct sides *sides, struct text a, struct text b)
+{
+    if (a.size == 0 || b.size == 0 || text_equal(a, b))
+        return false;
+    sides->of[SIDE_A].label = facts_keep(&sides->of[SIDE_A], a);
+    sides->of[SIDE_B].label = facts_keep(&sides->of[SIDE_B], b);
+    return true;
+}
+
+/* The first word with a digit, as in "NVIDIA A100-SXM4-40GB"; or else the whole name. */
+static struct text model_of(const char *gpu)
+{
+    const char *word = gpu + strcspn(gpu, "0123456789");
+
+    if (!*word)
+        return text_of(gpu);
+    while (word > gpu && !strchr(" -", word[-1]))
+        word--;
+    return (struct text){word, strcspn(word, " -")};
+}
+
+static bool parts_words(char c)
+{
+    return c == '/' || c == '.' || c == '_' || c == '-' || c == ' ';
+}
+
+static struct text without_endings(struct text path)
+{
+    static const char *const endings[] = {".gz",    ".json", ".ndjson", ".jsonl",
+                                          ".trace", ".pt",   ".sqlite", ".nsys-rep"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends(path, text_of(endings[i])))
+            path.size -= strlen(endings[i]);
+    return path;
+}
+
+static struct text last_name(struct text path)
+{
+    for (const char *slash; (slash = text_find(path, TEXT("/")));)
+        path = text_between(slash + 1, text_end(path));
+    return path;
+}
+
+/* Drops the whole words with which both begin, and those with which both end. */
+static void keep_difference(struct text *a, struct text *b)
+{
+    size_t front = 0, back = 0;
+
+    for (size_t i = 0; i < a->size && i < b->size && a->data[i] == b->data[i]; i++)
+        if (parts_words(a->data[i]))
+            front = i + 1;
+    *a = text_after(*a, front);
+    *b = text_after(*b, front);
+    for (size_t i = 1; i < a->size && i < b->size && *(text_end(*a) - i) == *(text_end(*b) - i);
+         i++)
+        if (parts_words(*(text_end(*a) - i)))
+            back = i;
+    a->size -= back;
+    b->size -= back;
+}
+
+static bool try_short_labels(struct sides *sides, struct text a, struct text b)
+{
+    return a.size <= LONGEST_LABEL && b.size <= LONGEST_LABEL && try_labels(sides, a, b);
+}
+
+static bool names_a_file(const char *path)
+{
+    return !text_starts(text_of(path), TEXT("/dev/")) &&
+           !text_starts(text_of(path), TEXT("/proc/")) && strcmp(path, input_name_of("-")) != 0;
+}
+
+static bool try_file_names(struct sides *sides, const char *a_path, const char *b_path)
+{
+    struct text a = without_endings(text_of(a_path)), b = without_endings(text_of(b_path));
+
+    if (!names_a_file(a_path) || !names_a_file(b_path))
+        return false;
+    if (!text_equal(last_name(a), last_name(b))) {
+        a = last_name(a);
+        b = last_name(b);
+        if (try_short_labels(sides, a, b))
+            return true;
+    }
+    keep_difference(&a, &b);
+    return try_short_labels(sides, a, b);
+}
+
+void labels_choose(struct sides *sides, const struct list *given)
+{
+    const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
+
+    if (given->count)
+        try_labels(sides, text_of(given->items[SIDE_A]), text_of(given->items[SIDE_B]));
+    else if (!try_labels(sides, text_of(a->vendor), text_of(b->vendor)) &&
+             !try_labels(sides, model_of(a->gpu), model_of(b->gpu)) &&
+             !try_labels(sides, text_of(a->gpu), text_of(b->gpu)) &&
+             !try_file_names(sides, input_name_of(a->path), input_name_of(b->path)) &&
+             !try_file_names(sides, a->source, b->source))
+        try_labels(sides, TEXT("baseline"), TEXT("candidate"));
+}

@@ -1,0 +1,250 @@
+#include "diff/operand.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/wait.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "io/sniff.h"
+#include "run/child.h"
+#include "run/locate.h"
+
+enum { PEEK_LIMIT = 16 << 20, MESSAGE_LIMIT = 64 << 10, PROGRESS_MS = 200 };
+
+/* Atomic, since a signal handler or a failing thread may claim them. */
+static _Atomic(pid_t) running[SIDE_COUNT];
+
+static void stop_running(void)
+{
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        pid_t pid = atomic_exchange(&running[i], 0);
+
+        if (pid > 0 && kill(pid, SIGTERM) == 0)
+            waitpid(pid, NULL, 0);
+    }
+}
+
+pthread_t operand_start_thread(void *(*run)(void *), void *context)
+{
+    pthread_t thread;
+
+    if ((errno = pthread_create(&thread, NULL, run, context)) != 0)
+        die_errno("cannot start a thread");
+    return thread;
+}
+
+/* Consumes nothing. Lines that do not parse are left for the reader to explain. */
+static bool first_kernel_lacks_class(struct input *input)
+{
+    struct record_parser *parser = alloc_zeroed(1, sizeof *parser);
+    struct record record;
+    struct json_error error;
+    bool found = false;
+
+    for (size_t start = 0; !found;) {
+        struct text rest = text_after(input_window(input), start);
+        const char *newline = memchr(rest.data, '\n', rest.size);
+
+        if (newline) {
+            struct text line = text_between(rest.data, newline);
+
+            start += line.size + 1;
+            found = record_parse(parser, line, &record, &error) && record.kind == KIND_KERNEL;
+        } else if (input_window(input).size > PEEK_LIMIT || !input_fill(input)) {
+            break;
+        }
+    }
+    record_parser_free(parser);
+    free(parser);
+    return found && !record_has(&record, FIELD_CLASS);
+}
+
+static bool needs_annotating(struct input *input)
+{
+    enum file_format format = sniff(input).format;
+
+    if (format == FORMAT_EMPTY || format == FORMAT_FOREIGN)
+        sniff_refuse(input, "a profile or a stream", NULL);
+    return format != FORMAT_STREAM || first_kernel_lacks_class(input);
+}
+
+static void add_each(struct list *words, const char *option, const struct list *values)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        list_add(words, option);
+        list_add(words, values->items[i]);
+    }
+}
+
+static void add_flag(struct list *words, const char *option, bool given)
+{
+    if (given)
+        list_add(words, option);
+}
+
+static pid_t start_annotate(const char *path, const struct diff_options *options,
+                            struct child_streams streams)
+{
+    char *program = locate_program("profpipe");
+    char *memory = alloc_printf("--memory=%lld", (long long)options->memory);
+    char *threads = alloc_printf("--threads=%lld", (long long)options->threads);
+    struct list words = {0};
+
+    if (!program)
+        die("cannot find profpipe, which annotates a profile; install it beside this program");
+    list_add(&words, "profpipe");
+    list_add(&words, "annotate");
+    add_each(&words, "--step", &options->steps);
+    add_each(&words, "--rules", &options->rules);
+    add_each(&words, "--step-rules", &options->step_rules);
+    add_flag(&words, "--partial", options->partial);
+    add_flag(&words, "--python", options->python);
+    add_flag(&words, "--shapes", options->shapes);
+    add_flag(&words, "--grid", options->grid);
+    add_flag(&words, memory, options->memory > 0);
+    add_flag(&words, threads, options->threads > 0);
+    list_add(&words, "--");
+    list_add(&words, path);
+    list_add(&words, NULL);
+
+    pid_t pid = child_start(program, words.items, streams);
+
+    list_free(&words);
+    free(threads);
+    free(memory);
+    free(program);
+    return pid;
+}
+
+/* A failed write means that annotate has failed, and it will say why. */
+static void *feed(void *context)
+{
+    struct operand *operand = context;
+    struct input *original = &operand->original;
+    sigset_t broken_pipe;
+
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
+    while (output_write_all(operand->feed_fd, input_window(original))) {
+        input_consume(original, input_window(original).size);
+        if (!input_fill(original))
+            break;
+    }
+    close(operand->feed_fd);
+    input_close(original);
+    return NULL;
+}
+
+static pid_t annotate(struct operand *operand, const struct diff_options *options)
+{
+    struct child_pipe in = operand->is_fed ? child_pipe() : (struct child_pipe){0};
+    struct child_pipe out = child_pipe(), messages = child_pipe();
+    pid_t pid =
+        start_annotate(operand->is_fed ? "-" : operand->path, options,
+                       (struct child_streams){in.read_end, out.write_end, messages.write_end});
+
+    close(out.write_end);
+    close(messages.write_end);
+    operand->message_fd = messages.read_end;
+    operand->stream =
+        (struct input){.name = input_name_of(operand->path), .file_size = -1, .fd = out.read_end};
+    if (operand->is_fed) {
+        close(in.read_end);
+        operand->feed_fd = in.write_end;
+        operand->feeder = operand_start_thread(feed, operand);
+    }
+    return pid;
+}
+
+static void examine(struct operand *operand, bool partial)
+{
+    struct input *original = &operand->original;
+
+    input_open(original, operand->path);
+    original->tolerate_cut = partial;
+    operand->through_annotate = needs_annotating(original);
+    if (!operand->through_annotate)
+        operand->stream = *original;
+    else if (original->file_size < 0 || original->fd == STDIN_FILENO)
+        operand->is_fed = true;
+    else
+        input_close(original);
+}
+
+void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
+                   const struct diff_options *options)
+{
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        operands[i] = (struct operand){.path = paths.items[i], .message_fd = -1};
+        examine(&operands[i], options->partial);
+    }
+    progress_begin("reading", "both profiles", 0);
+    error_add_cleanup(stop_running);
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        if (operands[i].through_annotate)
+            running[i] = annotate(&operands[i], options);
+}
+
+/* False when annotate and all of its stages have closed their standard error. */
+static bool collect_messages(struct operand *operand)
+{
+    char bytes[4096];
+    ssize_t got = read(operand->message_fd, bytes, sizeof bytes);
+
+    if (got > 0 && operand->messages.size < MESSAGE_LIMIT)
+        buffer_add_bytes(&operand->messages, bytes, (size_t)got);
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static _Noreturn void fail_as(const struct operand *operand, struct child_end end)
+{
+    const char *name = input_name_of(operand->path);
+    struct text said = text_trim(buffer_text(&operand->messages));
+
+    for (const char *newline; (newline = text_find(said, TEXT("\n")));)
+        said = text_between(newline + 1, text_end(said));
+    if (end.signal)
+        die("%s: profpipe annotate was killed by signal %d", name, end.signal);
+    if (said.size == 0)
+        die("%s: profpipe annotate failed with status %d", name, end.status);
+    if (operand->is_fed && name == operand->path) /* It knew this pipe only as standard input. */
+        die("%s: %.*s", name, TEXT_ARGS(said));
+    die("%.*s", TEXT_ARGS(said));
+}
+
+static void finish(struct operand *operand, pid_t pid)
+{
+    if (pid == 0)
+        return; /* Another thread has stopped it, and is ending the program. */
+
+    struct child_end end = child_wait(pid);
+
+    if (end.signal || end.status)
+        fail_as(operand, end);
+    output_write_all(STDERR_FILENO, buffer_text(&operand->messages));
+    buffer_free(&operand->messages);
+    if (operand->is_fed)
+        pthread_join(operand->feeder, NULL);
+}
+
+void operands_wait(struct operand operands[SIDE_COUNT])
+{
+    while (operands[SIDE_A].message_fd >= 0 || operands[SIDE_B].message_fd >= 0) {
+        struct pollfd watched[SIDE_COUNT] = {{operands[SIDE_A].message_fd, POLLIN},
+                                             {operands[SIDE_B].message_fd, POLLIN}};
+
+        poll(watched, SIDE_COUNT, PROGRESS_MS);
+        progress_advance(0);
+        for (size_t i = 0; i < SIDE_COUNT; i++) {
+            if (watched[i].revents && !collect_messages(&operands[i])) {
+                close(operands[i].message_fd);
+                operands[i].message_fd = -1;
+                finish(&operands[i], atomic_exchange(&running[i], 0));
+            }
+        }
+    }
+}

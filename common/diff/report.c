@@ -1,0 +1,155 @@
+/* What the reports of both diffs say about their sides. */
+#include "base/alloc.h"
+#include "diff/sides.h"
+#include "stream/table.h"
+
+enum {
+    SIDE,
+    LABEL,
+    GPU,
+    GPUS,
+    CAPABILITY,
+    MEMORY,
+    SMS,
+    WARP,
+    RUNTIME,
+    DRIVER,
+    TRACER,
+    VENDOR,
+    SOURCE,
+    PHASE,
+    STEPS,
+    KERNELS,
+    KERNEL_NS,
+    LAYERS,
+    LAYER_METHOD,
+    COLUMN_COUNT
+};
+
+static const struct column columns[COLUMN_COUNT] = {
+    [SIDE] = {"side", "Side", .key = true, .detail = true},
+    [LABEL] = {"label", "Side"},
+    [GPU] = {"gpu", "GPU"},
+    [GPUS] = {"gpus", "GPUs", .detail = true},
+    [CAPABILITY] = {"compute_capability", "Capability"},
+    [MEMORY] = {"memory_bytes", "Memory", "bytes"},
+    [SMS] = {"sms", "SMs"},
+    [WARP] = {"warp_size", "Warp"},
+    [RUNTIME] = {"runtime", "Runtime"},
+    [DRIVER] = {"driver", "Driver", .detail = true},
+    [TRACER] = {"tracer", "Tracer", .detail = true},
+    [VENDOR] = {"vendor", "Vendor", .detail = true},
+    [SOURCE] = {"source", "Profile", .detail = true},
+    [PHASE] = {"phase", "Phase", .detail = true},
+    [STEPS] = {"steps", "Steps", .detail = true},
+    [KERNELS] = {"kernels", "Kernels", .detail = true},
+    [KERNEL_NS] = {"kernel_ns", "Kernel time", "ns", .detail = true},
+    [LAYERS] = {"layers", "Layers", .detail = true},
+    [LAYER_METHOD] = {"layer_method", "Layers found by", .detail = true},
+};
+
+static void set_if_known(struct table *table, size_t column, const char *value)
+{
+    if (*value)
+        table_text(table, column, text_of(value));
+}
+
+static void set_if_positive(struct table *table, size_t column, int64_t value)
+{
+    if (value > 0)
+        table_int(table, column, value);
+}
+
+static void write_side(struct table *table, const struct side *side)
+{
+    set_if_known(table, LABEL, side->label);
+    set_if_known(table, GPU, side->gpu);
+    set_if_positive(table, GPUS, side->gpus);
+    set_if_known(table, CAPABILITY, side->compute_capability);
+    set_if_positive(table, MEMORY, side->memory_bytes);
+    set_if_positive(table, SMS, side->sms);
+    set_if_positive(table, WARP, side->warp_size);
+    set_if_known(table, RUNTIME, side->runtime);
+    set_if_known(table, DRIVER, side->driver);
+    set_if_known(table, TRACER, side->tracer);
+    set_if_known(table, VENDOR, side->vendor);
+    set_if_known(table, SOURCE, side->source);
+    table_int(table, STEPS, side->steps);
+    table_int(table, KERNELS, side->kernels.count);
+    table_int(table, KERNEL_NS, side->kernels.ns);
+    table_int(table, LAYERS, side->layers);
+    set_if_known(table, LAYER_METHOD, side->layer_method);
+    table_row(table);
+}
+
+void sides_write_table(const struct sides *sides, struct writer *writer)
+{
+    const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
+    struct column shown[COLUMN_COUNT];
+    struct table_spec spec = {"sides", "Hardware", shown, COLUMN_COUNT};
+    struct table table;
+
+    memcpy(shown, columns, sizeof shown);
+    shown[GPUS].detail = a->gpus <= 1 && b->gpus <= 1;
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        table_text(&table, SIDE, i == SIDE_A ? TEXT("a") : TEXT("b"));
+        table_text(&table, PHASE, text_of(phase_names[sides->phase]));
+        write_side(&table, &sides->of[i]);
+    }
+    table_finish(&table);
+}
+
+static void carry_warning(struct writer *writer, const char *whose, const char *warning)
+{
+    char *text = alloc_printf("%s: %s", whose, warning);
+
+    writer_start(writer, KIND_NOTE);
+    writer_string(writer, "level", "warning");
+    if (text_starts(text_of(warning), TEXT("incomplete")))
+        writer_true(writer, "incomplete");
+    writer_string(writer, "text", text);
+    writer_finish(writer);
+    free(text);
+}
+
+static void carry_warnings(struct writer *writer, const struct side *side, const struct side *other)
+{
+    for (size_t i = 0; i < side->warnings.count; i++) {
+        const char *warning = side->warnings.items[i];
+
+        if (!list_has(&other->warnings, text_of(warning)))
+            carry_warning(writer, side->label, warning);
+        else if (side < other)
+            carry_warning(writer, "both sides", warning);
+    }
+}
+
+static void explain_phase(struct writer *writer, const struct side *side, enum phase phase)
+{
+    if (phase == PHASE_ALL || side->kernels.count)
+        return;
+    if (side->has_phases)
+        writer_warning(writer, "%s has no %s step; choose another --phase, or leave it out",
+                       side->label, phase_names[phase]);
+    else
+        writer_warning(writer,
+                       "%s has no phases, which come only from step annotations such as those of "
+                       "vLLM and SGLang; leave out --phase, or name them with --step-rules",
+                       side->label);
+}
+
+void sides_begin(const struct sides *sides, struct writer *writer)
+{
+    const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
+    char *source = alloc_printf("%s vs %s", input_name_of(a->path), input_name_of(b->path));
+
+    if (!writer->in_source)
+        writer_begin(writer, text_of(source));
+    carry_warnings(writer, a, b);
+    carry_warnings(writer, b, a);
+    explain_phase(writer, a, sides->phase);
+    explain_phase(writer, b, sides->phase);
+    free(source);
+}
