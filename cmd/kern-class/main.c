@@ -1,0 +1,68 @@
+/* kern-class: tags GPU work with a class that means the same for every vendor. */
+#include "run/locate.h"
+#include "stream/filter.h"
+#include "tally.h"
+
+static struct {
+    struct filter_options filter;
+    struct list rules;
+} settings;
+
+static const struct option options[] = {
+    OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
+                   "try these rules before the installed ones"),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "kern-class",
+    .operands = "[STREAM...]",
+    .summary = "Give each kernel a class, such as gemm, attention or norm, by rules on its name. "
+               "Measure GPU time for each class, and list the kernels that no rule fits.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode trace.json.gz | kern-class | fmt-table\n"
+                "prof-decode run.sqlite | kern-class --rules mine.yaml | fmt-table",
+};
+
+static void write_tagged(struct writer *writer, const struct record *work, struct text class_name)
+{
+    writer_amend(writer, work, FIELD_BIT(FIELD_CLASS));
+    writer_text(writer, "class", class_name);
+    writer_finish(writer);
+}
+
+static void classify_source(struct filter *filter, struct classifier *classifier)
+{
+    struct tally tally;
+
+    tally_init(&tally, classifier);
+    for (const struct record *record; (record = filter_next(filter));) {
+        if (kind_is_gpu_work(record->kind)) {
+            uint32_t class_id = classifier_find(classifier, record);
+
+            tally_add(&tally, record, class_id);
+            if (!filter->no_events)
+                write_tagged(&filter->writer, record, classifier_name(classifier, class_id));
+        } else if (!tally_absorb(&tally, &filter->reader, record)) {
+            filter_pass(filter, record);
+        }
+    }
+    tally_finish(&tally, &filter->writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct classifier classifier;
+    struct filter filter;
+
+    locate_hint(argv[0]);
+    classifier_init(&classifier, settings.rules);
+    filter_open(&filter, &settings.filter, paths);
+    while (filter_next_source(&filter))
+        classify_source(&filter, &classifier);
+    filter_close(&filter);
+    classifier_free(&classifier);
+    return 0;
+}

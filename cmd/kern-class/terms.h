@@ -1,0 +1,35 @@
+/*
+ * A rule's list of patterns, any of which may match, in either letter case.
+ *
+ * There are hundreds, and the C library is slow both to compile and to run one. But most are plain
+ * words, and most of the rest begin with one. So the word is looked for first, and a pattern is
+ * compiled only when a name turns out to hold it.
+ */
+#ifndef TERMS_H
+#define TERMS_H
+
+#include "base/pattern.h"
+#include "yaml/tree.h"
+
+struct term {
+    const struct yaml *source;
+    const char *word; /* what every match holds, in lower case; may be empty */
+    bool is_plain;    /* the word is all there is to it */
+    struct pattern *compiled;
+};
+
+struct terms {
+    struct term *items;
+    size_t count;
+};
+
+/* `node` is a pattern, a list of them, or NULL. With `check`, a malformed one is fatal at once. */
+struct terms terms_read(struct arena *arena, const struct yaml *node, bool check);
+
+/* Makes the form of a text that terms_match() takes, in `out`. */
+struct text terms_subject(struct text text, struct buffer *out);
+
+bool terms_match(struct terms terms, struct text subject);
+void terms_free(struct terms terms);
+
+#endif
