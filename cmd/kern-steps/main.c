@@ -1,0 +1,132 @@
+/* kern-steps: tags GPU work with the step, and its phase, in which it was launched. */
+#include "backlog.h"
+#include "base/error.h"
+#include "ranges/domains.h"
+#include "run/locate.h"
+
+static struct {
+    struct filter_options filter;
+    struct list patterns, rules, domains;
+    int64_t memory;
+} settings = {.memory = DEFAULT_MEMORY};
+
+static const struct option options[] = {
+    OPTION_STRINGS(0, "step", &settings.patterns, "PATTERN",
+                   "steps are the ranges whose names match, and no others"),
+    OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
+                   "try these rules before the installed ones"),
+    OPTION_DOMAIN(&settings.domains),
+    OPTION_MEMORY(&settings.memory),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "kern-steps",
+    .operands = "[STREAM...]",
+    .summary = "Give GPU work the step in which it was launched, and its phase (prefill, decode, "
+               "mixed or idle) where the step's name tells it. List the steps.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode trace.json.gz | kern-steps | fmt-table\n"
+                "prof-decode run.sqlite | kern-steps --step '^iteration [0-9]+$' | fmt-table",
+};
+
+static const char no_steps[] =
+    "no steps are marked, so GPU work has no step or phase; --step names the ranges that mark them";
+
+struct source {
+    struct domain_choice domains;
+    bool is_nsight;
+    enum rank rank; /* the highest so far */
+    struct steps steps;
+    struct backlog backlog;
+};
+
+/* These are most of a PyTorch trace, and never mark a step. In NVTX any domain may. */
+static bool is_bulky(struct text domain)
+{
+    return text_is(domain, "op") || text_is(domain, "python") || text_is(domain, "api") ||
+           text_is(domain, "module");
+}
+
+static bool may_mark_step(struct source *source, const struct record *record)
+{
+    if (record->kind == KIND_PROFILE)
+        source->is_nsight = json_string_is(json_member(record_json(record), "type"), "nsight");
+    return domain_choice_takes(&source->domains, record) &&
+           (settings.domains.count || source->is_nsight || !is_bulky(record_domain(record)));
+}
+
+static bool is_superseded(const struct record *record)
+{
+    return steps_replace(record) ||
+           (record->kind == KIND_NOTE &&
+            json_string_is(json_member(record_json(record), "text"), no_steps));
+}
+
+static size_t memory_share(void)
+{
+    return (size_t)settings.memory / 4;
+}
+
+static void consider_range(struct source *source, struct rules *rules, const struct record *range)
+{
+    struct reading reading = rules_read_name(rules, record_text(range, FIELD_NAME));
+
+    if (reading.rank == RANK_NONE || reading.rank < source->rank)
+        return;
+    if (reading.rank > source->rank) {
+        source->rank = reading.rank;
+        steps_free(&source->steps);
+        steps_init(&source->steps, memory_share());
+        backlog_release(&source->backlog, false);
+        if (reading.rank == RANK_FALLBACK)
+            backlog_hold(&source->backlog, memory_share());
+    }
+    steps_mark(&source->steps, range, reading);
+}
+
+static void tag_source(struct filter *filter, struct rules *rules)
+{
+    struct source source = {.domains.wanted = &settings.domains, .backlog.filter = filter};
+
+    steps_init(&source.steps, memory_share());
+    for (const struct record *record; (record = filter_next(filter));) {
+        struct tag tag = {NO_STEP};
+
+        if (kind_is_gpu_work(record->kind))
+            tag = steps_add_work(&source.steps, record);
+        else if (may_mark_step(&source, record))
+            consider_range(&source, rules, record);
+        if (!is_superseded(record))
+            backlog_add(&source.backlog, record, tag);
+    }
+    backlog_release(&source.backlog, true);
+    domain_choice_finish(&source.domains, filter, true);
+    if (source.rank != RANK_NONE)
+        steps_write(&source.steps, &filter->writer);
+    else if (settings.patterns.count == 0)
+        writer_info(&filter->writer, "%s", no_steps);
+    else
+        die("%s: no range matches --step '%s'%s; 'cp-sweep | fmt-table' lists the ranges",
+            filter_source(filter), settings.patterns.items[0],
+            settings.patterns.count > 1 ? " or the other patterns" : "");
+    steps_free(&source.steps);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+    struct rules rules;
+
+    locate_hint(argv[0]);
+    rules_init(&rules, settings.patterns, settings.rules);
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = true;
+    while (filter_next_source(&filter))
+        tag_source(&filter, &rules);
+    filter_close(&filter);
+    rules_free(&rules);
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* Tells from a range's name whether it marks a step, and what it says of that step. */
+#ifndef RULES_H
+#define RULES_H
+
+#include "base/intern.h"
+#include "base/pattern.h"
+#include "cli/list.h"
+
+/* Of the marks in a source, only those of the highest rank count. */
+enum rank { RANK_NONE, RANK_FALLBACK, RANK_RULE, RANK_USER };
+
+enum phase { PHASE_UNKNOWN, PHASE_PREFILL, PHASE_DECODE, PHASE_MIXED, PHASE_IDLE };
+
+extern const char *const phase_names[PHASE_IDLE + 1];
+
+enum { NOT_STATED = -1 };
+
+struct reading {
+    enum rank rank;
+    enum phase phase;
+    int64_t requests, tokens; /* or NOT_STATED */
+};
+
+struct rules {
+    struct pattern *users; /* from --step */
+    size_t user_count;
+    struct rule *first, **last;
+
+    struct intern known_names; /* emptied when it grows too large */
+    struct reading *known_readings;
+    size_t known_capacity;
+};
+
+/* Compiles the user's patterns, and reads the user's rule files and then the installed one. */
+void rules_init(struct rules *rules, struct list patterns, struct list paths);
+
+struct reading rules_read_name(struct rules *rules, struct text name);
+void rules_free(struct rules *rules);
+
+#endif

@@ -1,0 +1,33 @@
+# The ranges that mark steps. The first rule that matches reads the name, and the numbers below are
+# those of the pattern's groups. See kern-steps(1).
+format: 1
+
+steps:
+  # vLLM and SGLang: requests(tokens) in prefill, then in decode.
+  #   execute_context_2(6144)_generation_3(3)
+  #   execute_context_1(888_788544)_generation_0(0)
+  #   execute_32_context_0(sq0sk0sqsq0sqsk0)_generation_32(sq32sk55086sqsq32sqsk55086)
+  - match: '^execute_([0-9]+_)?context_([0-9]+)\((sq)?([0-9]+)?[^)]*\)_generation_([0-9]+)\((sq)?([0-9]+)?'
+    prefill-requests: 2
+    decode-requests: 5
+    tokens: [4, 7]
+
+  # Earlier vLLM. It counts a prefill that goes on from the last step as cached.
+  - match: '^execute_new_([0-9]+)_cached_([0-9]+)'
+    prefill-requests: 1
+    decode-requests: 2
+
+  # SGLang: step[EXTEND bs=15 toks=15360]. TARGET_VERIFY checks speculated tokens, and so is decode.
+  # DRAFT_EXTEND follows either phase, and falls to the last of these rules.
+  - {match: '^step\[(EXTEND)( bs=([0-9]+))?(.* toks=([0-9]+))?[] ]', phase: prefill, requests: 3, tokens: 5}
+  - {match: '^step\[(DECODE|TARGET_VERIFY)( bs=([0-9]+))?(.* toks=([0-9]+))?[] ]', phase: decode, requests: 3, tokens: 5}
+  - {match: '^step\[(MIXED)( bs=([0-9]+))?(.* toks=([0-9]+))?[] ]', phase: mixed, requests: 3, tokens: 5}
+  - {match: '^step\[(IDLE)( bs=([0-9]+))?(.* toks=([0-9]+))?[] ]', phase: idle, requests: 3, tokens: 5}
+  - {match: '^step\[([A-Z][A-Z0-9_]*) bs=([0-9]+)(.* toks=([0-9]+))?[] ]', requests: 2, tokens: 4}
+
+  # ATOM: decode[bs=117/128 tok=117 d=117], a batch of 117 that is padded to 128.
+  - {match: '^prefill\[bs=([0-9]+)(.* tok=([0-9]+))?', phase: prefill, requests: 1, tokens: 3}
+  - {match: '^decode\[bs=([0-9]+)(.* tok=([0-9]+))?', phase: decode, requests: 1, tokens: 3}
+
+  # The schedule of PyTorch's profiler. In a server, one of these may span many true steps.
+  - {match: '^ProfilerStep#[0-9]+', fallback: true}
