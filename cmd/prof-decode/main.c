@@ -1,0 +1,138 @@
+/* prof-decode: tells what a profile is by its content, and has the right decoder read it. */
+#include "base/error.h"
+#include "relay.h"
+#include "run/locate.h"
+#include "stream/reader.h"
+
+static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
+static const char *output;
+
+static const struct option options[] = {
+    OPTION_FLAG(0, "python", &request.python, "decode Python frames"),
+    OPTION_FLAG(0, "api", &request.api, "decode calls of the GPU's runtime and driver"),
+    OPTION_FLAG(0, "shapes", &request.shapes, "give operators the shapes that PyTorch recorded"),
+    OPTION_FLAG(0, "grid", &request.grid, "give kernels their grid and block"),
+    OPTION_FLAG(0, "raw-names", &request.raw_names, "keep the per-call suffixes of names"),
+    OPTION_PARTIAL(&request.partial),
+    OPTION_MEMORY(&request.memory),
+    OPTION_THREADS(&request.threads),
+    OPTION_OUTPUT(&output),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "prof-decode",
+    .operands = "[PROFILE...]",
+    .summary = "Decode any profile that profpipe reads, telling its format by its content. A "
+               "stream passes through. An option that a format has no use for is ignored.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode trace.json.gz | kern-class | fmt-table\n"
+                "prof-decode run.sqlite rank*.json.gz -o all.ndjson",
+};
+
+static struct writer writer;
+
+/*
+ * A producer writes `begin` before it opens its input, so that a failure leaves a broken frame.
+ * Here the content decides who writes it, so this one is written only if nobody came to.
+ */
+static struct buffer unwritten_begin;
+
+static void break_frame(void)
+{
+    if (!writer.in_source)
+        output_write_all(STDOUT_FILENO, buffer_text(&unwritten_begin));
+}
+
+static void prepare_for_failure(const char *path)
+{
+    buffer_printf(&unwritten_begin, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
+    json_add_string(&unwritten_begin, text_of(input_name_of(path)));
+    buffer_add_string(&unwritten_begin, "}\n");
+    error_add_cleanup(break_frame);
+}
+
+/* False for standard input and for pipes, whose bytes can be read only once. */
+static bool look_up(const char *path, struct stat *status)
+{
+    return strcmp(path, "-") != 0 && stat(path, status) == 0 &&
+           (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
+}
+
+/* Opens the input, unless it is a decoder's folder. NULL means that it is a stream already. */
+static const struct decoder *choose_decoder(const char *path, struct input *input)
+{
+    struct stat status;
+
+    if (look_up(path, &status) && S_ISDIR(status.st_mode) && decoder_of_folder())
+        return decoder_of_folder();
+    input_open(input, path);
+    input->tolerate_cut = request.partial;
+
+    enum file_format format = sniff(input).format;
+    const struct decoder *decoder = decoder_of_file(path, format);
+
+    if (!decoder && format != FORMAT_STREAM)
+        sniff_refuse(input, "a profile",
+                     "name a PyTorch or Chrome trace, or an Nsight Systems report or export");
+    return decoder;
+}
+
+/* Returns only if the file needs no decoder. */
+static void become_decoder(const char *path)
+{
+    struct input input = {0};
+    const struct decoder *decoder = choose_decoder(path, &input);
+
+    if (input.name)
+        input_close(&input);
+    if (!decoder)
+        return;
+
+    struct invocation invocation = decoder_invocation(decoder, &request, path, output);
+
+    execv(invocation.path, (char *const *)invocation.words.items);
+    die_errno("%s: cannot run", invocation.path);
+}
+
+static void add_profile(const char *path)
+{
+    struct input input = {0};
+    const struct decoder *decoder = choose_decoder(path, &input);
+    struct stat status;
+
+    if (!decoder) {
+        relay_stream(&input, request.partial, &writer);
+        return;
+    }
+
+    bool opens_again = look_up(path, &status);
+    struct invocation invocation =
+        decoder_invocation(decoder, &request, opens_again ? path : "-", NULL);
+
+    relay_decoder(&invocation, opens_again ? NULL : &input, &writer);
+    invocation_free(&invocation);
+    if (input.name)
+        input_close(&input);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    const char *first = paths.count ? paths.items[0] : "-";
+    struct stat status;
+
+    locate_hint(argv[0]);
+    if (!output || strcmp(output, "-") == 0)
+        prepare_for_failure(first);
+    if (paths.count == 1 && look_up(first, &status))
+        become_decoder(first);
+    writer_open(&writer, output);
+    add_profile(first);
+    for (size_t i = 1; i < paths.count; i++)
+        add_profile(paths.items[i]);
+    unwritten_begin.size = 0;
+    writer_close(&writer);
+    return 0;
+}

@@ -1,0 +1,17 @@
+/* Adds a profile's sources to the output, where this process cannot simply become its decoder. */
+#ifndef RELAY_H
+#define RELAY_H
+
+#include "decoders.h"
+#include "stream/writer.h"
+
+/*
+ * Runs a decoder and copies its stream. `feed`, unless NULL, is an input that cannot be opened
+ * again, and goes to the decoder's standard input. If the decoder fails, so does this process.
+ */
+void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer);
+
+/* Copies a stream, checking its records and frames. It takes the input over, and closes it. */
+void relay_stream(struct input *input, bool partial, struct writer *writer);
+
+#endif

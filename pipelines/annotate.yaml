@@ -1,0 +1,28 @@
+format: 1
+summary: Tag each kernel with its step, phase, class, layer and operator.
+description: >-
+  The output is a stream, events included. Keep it to compare one run with many, or to question it
+  with jq.
+
+operands:
+  - {name: profile, help: "a PyTorch trace, an Nsight Systems report or export, or a stream"}
+
+options:
+  - {name: python, type: flag, help: tag kernels with their Python stack too}
+  - {name: shapes, type: flag, help: "tag kernels with their operator's shapes and types too"}
+  - {name: grid, type: flag, help: give kernels their grid and block}
+  - use: annotate
+  - {name: output, letter: o, type: path, help: "write to FILE, which appears only when whole"}
+  - {name: quiet, letter: q, type: flag, help: show no progress}
+
+stages:
+  # Only the decoder is given --partial: a frame that is broken after it means a failure.
+  - [prof-decode, {forward: [python, shapes, grid, partial, memory, threads, quiet]}, "${profile}"]
+  - [kern-steps, {forward: [step, memory]}, {if: step-rules, then: [--rules, "${step-rules}"]}]
+  - [kern-class, {forward: rules}]
+  - [kern-layers, {forward: memory}]
+  - [kern-attr, --ops, {forward: output}]
+
+examples:
+  - profpipe annotate trace.json.gz -o trace.ndjson
+  - profpipe annotate run.sqlite --step '^iteration' | fmt-table
