@@ -8,12 +8,6 @@
 /* With backtraces on, a call has a second, slightly wider row of this class. */
 enum { BACKTRACE_TWIN = 67 };
 
-struct call {
-    int64_t start;
-    int32_t tid;
-    int32_t is_twin;
-};
-
 struct work {
     int64_t start, end, thread, stream;
     int64_t name_id;
@@ -48,9 +42,8 @@ void gpu_init(struct gpu *gpu, struct database *database, const struct capture *
     *gpu = (struct gpu){.settings = settings,
                         .capture = capture,
                         .database = database,
-                        .calls = sorter_new(eighth),
-                        .unjoined = sorter_new(2 * eighth),
                         .events = sorter_new(2 * eighth)};
+    join_init(&gpu->join, 3 * eighth);
     strings_init(&gpu->strings, database);
 }
 
@@ -69,14 +62,11 @@ static void visit_call(void *context, const struct row *row)
     struct gpu *gpu = context;
     int64_t thread, correlation;
 
-    if (!row_find_int(row, 1, &thread) || !row_find_int(row, 2, &correlation))
-        return;
-
-    struct call *call =
-        sorter_add(gpu->calls, (struct sort_key){correlation, process_of(thread)}, sizeof *call);
-
-    *call = (struct call){capture_time(gpu->capture, row, 0), (int32_t)(thread & ID_MASK),
-                          row_int_or(row, 3, 0) == BACKTRACE_TWIN};
+    if (row_find_int(row, 1, &thread) && row_find_int(row, 2, &correlation))
+        join_add_launch(&gpu->join, (struct sort_key){correlation, process_of(thread)},
+                        (struct launch){.start = capture_time(gpu->capture, row, 0),
+                                        .thread = (uint32_t)(thread & ID_MASK),
+                                        .rank = row_int_or(row, 3, 0) == BACKTRACE_TWIN});
 }
 
 static struct work begin_work(struct gpu *gpu, const struct row *row, enum kind kind)
@@ -126,7 +116,7 @@ static void finish_work(struct gpu *gpu, const struct row *row, const struct wor
         buffer_add(&gpu->members, TEXT(",\"graph\":true"));
     if (row_find_int(row, CORRELATION, &key.major) && row_find_int(row, PROCESS, &key.minor)) {
         key.minor = process_of(key.minor);
-        store_work(gpu->unjoined, key, work, buffer_text(&gpu->members));
+        store_work(gpu->join.work, key, work, buffer_text(&gpu->members));
     } else {
         add_without_launch(gpu, work, buffer_text(&gpu->members));
     }
@@ -224,50 +214,17 @@ static void scan_work(struct gpu *gpu)
     database_scan(gpu->database, SCAN(work_tables[KIND_GRAPH], graph, visit_graph), gpu);
 }
 
-/* Walks the calls alongside the work. */
-struct call_cursor {
-    const struct sorted_item *next;
-    bool found;
-    struct sort_key key; /* of `call`, if found */
-    struct call call;
-};
-
-static bool is_better_call(const struct call *a, const struct call *b)
-{
-    if (a->is_twin != b->is_twin)
-        return b->is_twin;
-    return a->start != b->start ? a->start < b->start : a->tid < b->tid;
-}
-
-/* Keys must be asked for in order. A graph's nodes ask for the same one many times. */
-static const struct call *find_call(struct gpu *gpu, struct call_cursor *cursor,
-                                    struct sort_key key)
-{
-    if (cursor->found && sort_key_before(cursor->key, key))
-        cursor->found = false;
-    for (; cursor->next && !sort_key_before(key, cursor->next->key);
-         cursor->next = sorter_next(gpu->calls)) {
-        const struct call *call = (const void *)cursor->next->bytes;
-
-        if (!sort_key_before(cursor->next->key, key) &&
-            (!cursor->found || is_better_call(call, &cursor->call)))
-            *cursor = (struct call_cursor){cursor->next, true, key, *call};
-    }
-    return cursor->found ? &cursor->call : NULL;
-}
-
 static struct text members_of(const struct sorted_item *item)
 {
     return text_after(sorted_text(item), sizeof(struct work));
 }
 
-static void join(struct gpu *gpu)
+static void join_launches(struct gpu *gpu)
 {
-    struct call_cursor cursor = {.next = sorter_next(gpu->calls)};
+    const struct launch *call;
 
-    for (const struct sorted_item *item; (item = sorter_next(gpu->unjoined));) {
+    for (const struct sorted_item *item; (item = join_next(&gpu->join, &call));) {
         const struct work *work = (const void *)item->bytes;
-        const struct call *call = find_call(gpu, &cursor, item->key);
 
         if (!call) {
             add_without_launch(gpu, work, members_of(item));
@@ -278,11 +235,10 @@ static void join(struct gpu *gpu)
                                          members_of(item));
 
         joined->has_launch = true;
-        joined->thread = item->key.minor | call->tid;
+        joined->thread = item->key.minor | call->thread;
         intern_add(&gpu->threads, 0, BYTES_OF(joined->thread));
     }
-    sorter_free(gpu->calls);
-    sorter_free(gpu->unjoined);
+    join_free(&gpu->join);
 }
 
 void gpu_read(void *context)
@@ -292,7 +248,7 @@ void gpu_read(void *context)
 
     database_scan(gpu->database, SCAN(CALL_TABLE, call, visit_call), gpu);
     scan_work(gpu);
-    join(gpu);
+    join_launches(gpu);
 }
 
 void gpu_write_notes(const struct gpu *gpu, struct writer *writer)

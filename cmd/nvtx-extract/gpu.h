@@ -1,12 +1,13 @@
 /*
  * GPU work, joined to the calls that launched it. A call and its work share a correlation id, which
- * each process counts on its own. Both sides are sorted by it and merged, within the memory budget.
+ * each process counts on its own.
  */
 #ifndef NVTX_EXTRACT_GPU_H
 #define NVTX_EXTRACT_GPU_H
 
 #include "capture.h"
 #include "ids.h"
+#include "io/join.h"
 #include "settings.h"
 #include "stream/writer.h"
 #include "string_ids.h"
@@ -16,10 +17,10 @@ struct gpu {
     const struct capture *capture;
     struct database *database;
     struct strings strings;
-    struct sorter *calls, *unjoined; /* by correlation id, then process */
-    struct sorter *events;           /* in stream order */
-    struct intern threads;           /* that launched something */
-    struct intmap devices;           /* that ran something */
+    struct join join;      /* by correlation id, then process */
+    struct sorter *events; /* in stream order */
+    struct intern threads; /* that launched something */
+    struct intmap devices; /* that ran something */
     int64_t no_launch[KIND_GRAPH + 1], whole_graphs, backwards;
     struct buffer members;
 };

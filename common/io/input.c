@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "io/ahead.h"
 #include "io/output.h"
 #include "io/progress.h"
 
@@ -63,8 +64,9 @@ static bool refill_packed(struct input *input)
     return false;
 }
 
-static size_t inflate_some(struct input *input, char *into, size_t size)
+static size_t inflate_some(void *context, char *into, size_t size)
 {
+    struct input *input = context;
     struct inflater *inflater = input->inflater;
     z_stream *zlib = &inflater->zlib;
 
@@ -108,13 +110,20 @@ bool input_fill(struct input *input)
     }
 
     char *into = input->data + input->end;
-    size_t got =
-        input->inflater ? inflate_some(input, into, READ_SIZE) : read_some(input, into, READ_SIZE);
+    size_t got = input->ahead      ? ahead_read(input->ahead, into, READ_SIZE)
+                 : input->inflater ? inflate_some(input, into, READ_SIZE)
+                                   : read_some(input, into, READ_SIZE);
 
     input->end += got;
     input->finished = got == 0;
     memset(input->data + input->end, 0, INPUT_PADDING);
     return got > 0;
+}
+
+void input_inflate_ahead(struct input *input)
+{
+    if (input->inflater && !input->finished)
+        input->ahead = ahead_start(inflate_some, input);
 }
 
 struct text input_peek(struct input *input, size_t size)
@@ -166,6 +175,8 @@ void input_open(struct input *input, const char *path)
 
 void input_close(struct input *input)
 {
+    if (input->ahead)
+        ahead_stop(input->ahead);
     if (input->file_size >= 0)
         progress_end();
     if (input->inflater)
@@ -174,6 +185,7 @@ void input_close(struct input *input)
         close(input->fd);
     free(input->inflater);
     free(input->data);
+    input->ahead = NULL;
     input->inflater = NULL;
     input->data = NULL;
 }

@@ -27,6 +27,7 @@ struct input {
     size_t start, end, capacity;
     bool finished;
     struct inflater *inflater; /* NULL unless the input is gzip */
+    struct ahead *ahead;       /* NULL unless a thread is inflating */
 };
 
 static inline const char *input_name_of(const char *path)
@@ -37,6 +38,9 @@ static inline const char *input_name_of(const char *path)
 /* NULL or "-" is standard input, which must not be a terminal. `path` is borrowed. */
 void input_open(struct input *input, const char *path);
 void input_close(struct input *input);
+
+/* From here on, inflates on a thread of its own. Then `cut` is valid only at the end. */
+void input_inflate_ahead(struct input *input);
 
 /* Whether `name` is a file that holds these very bytes, for a library that must open it itself. */
 static inline bool input_is_plain_file(const struct input *input)

@@ -61,7 +61,8 @@ struct sniffed sniff(struct input *input)
         return (struct sniffed){FORMAT_STREAM, "a profpipe stream",
                                 "give it to a filter or to fmt-table"};
     if (text_starts(head, TEXT("{")) || text_starts(head, TEXT("[")))
-        return (struct sniffed){FORMAT_JSON, "a JSON document", NULL};
+        return (struct sniffed){FORMAT_JSON, "a JSON document",
+                                "if it is a trace, decode it with trace-decode"};
     return (struct sniffed){FORMAT_UNKNOWN, "of an unknown format", NULL};
 }
 

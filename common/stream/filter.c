@@ -21,10 +21,17 @@ bool filter_next_source(struct filter *filter)
 
     if (!reader_next_source(reader))
         return false;
-    if (reader->framed)
-        writer_begin_line(&filter->writer, buffer_text(&reader->begin));
-    else
-        writer_begin(&filter->writer, buffer_text(&reader->source));
+    if (reader->lost_events && !filter->takes_reports)
+        reader_die(reader,
+                   "an earlier stage dropped the events; give --no-events only to the last filter");
+    if (!reader->framed)
+        writer_make_begin(&reader->begin, buffer_text(&reader->source));
+    if (filter->no_events && !reader->lost_events) {
+        while (reader->begin.data[--reader->begin.size] != '}')
+            continue;
+        buffer_add(&reader->begin, TEXT(",\"events\":false}"));
+    }
+    writer_begin_line(&filter->writer, buffer_text(&reader->begin));
     return true;
 }
 

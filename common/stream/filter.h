@@ -28,6 +28,7 @@ struct filter {
     struct reader reader;
     struct writer writer;
     bool no_events;
+    bool takes_reports; /* set by a filter that is of use on a source without its events */
 };
 
 /* The filter must not move while it is open. */

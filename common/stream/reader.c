@@ -145,12 +145,13 @@ static void enter_frame(struct reader *reader)
             TEXT_BRIEF(format->raw), STREAM_FORMAT);
     buffer_add(&reader->source, json_text(json_member(begin, "source"), &scratch));
     buffer_add(&reader->begin, reader->record.line);
+    reader->lost_events = json_is(json_member(begin, "events"), JSON_FALSE);
     buffer_free(&scratch);
 }
 
 bool reader_next_source(struct reader *reader)
 {
-    reader->framed = reader->source_over = false;
+    reader->framed = reader->lost_events = reader->source_over = false;
     reader->source.size = reader->begin.size = 0;
     reader->latest = (struct sort_key){INT64_MIN, INT64_MIN};
     for (;;) {

@@ -25,6 +25,7 @@ struct reader {
 
     /* About the current source. */
     bool framed;
+    bool lost_events;     /* an earlier stage had --no-events */
     struct buffer source; /* its name; for an anonymous source, that of the file */
     struct buffer begin;  /* its first line, if framed */
 

@@ -185,6 +185,9 @@ void table_start(struct table *table, struct writer *writer)
     write_names(writer, "sort", spec->sort, COUNT_OF(spec->sort));
     write_optional(writer, "layout", spec->layout);
     write_optional(writer, "tree", spec->tree);
+    if (spec->top > 0)
+        writer_int(writer, "top", spec->top);
+    write_flag(writer, "detail", spec->detail);
 
     writer_json(writer, "columns", TEXT("["));
     write_columns(table, true);

@@ -37,6 +37,8 @@ struct table_spec {
     const char *sort[3]; /* columns to show the largest of first */
     const char *layout;  /* "card" for a row that reads best as a list; NULL for a grid */
     const char *tree;    /* the column, if any, that holds a path */
+    int top;             /* how many rows a person needs to see; 0 for all */
+    bool detail;         /* shown to a person only on request */
     bool leads;          /* our columns go before those from upstream */
     const char *remedy;  /* for an upstream table with another key */
 };

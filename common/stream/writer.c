@@ -36,13 +36,18 @@ void writer_begin_line(struct writer *writer, struct text line)
     writer->in_source = true;
 }
 
+void writer_make_begin(struct buffer *line, struct text source)
+{
+    buffer_printf(line, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
+    json_add_string(line, source);
+    buffer_add_char(line, '}');
+}
+
 void writer_begin(struct writer *writer, struct text source)
 {
     struct buffer line = {0};
 
-    buffer_printf(&line, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
-    json_add_string(&line, source);
-    buffer_add_char(&line, '}');
+    writer_make_begin(&line, source);
     writer_begin_line(writer, buffer_text(&line));
     buffer_free(&line);
 }

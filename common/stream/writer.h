@@ -26,6 +26,9 @@ void writer_close(struct writer *writer);
 void writer_begin(struct writer *writer, struct text source);
 void writer_begin_line(struct writer *writer, struct text line);
 
+/* Appends the `begin` that writer_begin() would write. */
+void writer_make_begin(struct buffer *line, struct text source);
+
 /* Writes out `passing`. The reader must call it before its window moves. */
 void writer_settle(struct writer *writer);
 

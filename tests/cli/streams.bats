@@ -108,6 +108,8 @@ sound() {
 
 @test "--no-events leaves the results" {
     same "$(sound | cp-sweep --no-events | pick true kind | xargs)" 'begin table row row end'
+    sound | cp-sweep --no-events >report
+    refuses 'give --no-events only to the last filter' kern-attr report
 }
 
 @test "a full disk is a failure" {
