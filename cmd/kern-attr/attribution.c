@@ -79,6 +79,7 @@ uint32_t attribution_add_work(struct attribution *attribution, const struct reco
                                       : &attribution->no_launch;
 
     number_add(&attribution->total_ns, dur_ns); /* This guards every other sum. */
+    attribution->operations++;
     sum->kernels += !is_copy;
     sum->copies += is_copy;
     sum->time.kernel_ns += time.kernel_ns;
@@ -125,6 +126,8 @@ void attribution_finish(struct attribution *attribution, struct writer *writer)
                     "had a range open; --any-thread gives such work to that range",
                     (long long)attribution->missed_by_thread,
                     number_plural(attribution->missed_by_thread));
+    if (attribution->operations == 0)
+        writer_info(writer, "there is no GPU work to attribute");
     inclusive_close_all(&attribution->inclusive);
     table_start(&rows->table, writer);
     for (uint32_t row = 0; row < range_rows_count(rows); row++) {

@@ -25,7 +25,7 @@ struct attribution {
     struct gpu_work *innermost; /* by row */
     size_t row_capacity;
     struct gpu_work no_range, no_launch;
-    int64_t total_ns;
+    int64_t operations, total_ns;
     int64_t missed_by_thread; /* work that --any-thread would have attributed */
     struct inclusive inclusive;
     struct threads ids;

@@ -1,11 +1,12 @@
 /* kern-attr: tags GPU work with the range that launched it, and sums GPU time for each range. */
 #include "attribution.h"
+#include "context.h"
 #include "ranges/domains.h"
 
 static struct {
     struct filter_options filter;
     struct list domains;
-    bool by_path, any_thread;
+    bool by_path, any_thread, ops;
 } settings;
 
 static const struct option options[] = {
@@ -13,6 +14,8 @@ static const struct option options[] = {
     OPTION_PATH(&settings.by_path),
     OPTION_FLAG(0, "any-thread", &settings.any_thread,
                 "if the launching thread has no range open, use those of the rest of its process"),
+    OPTION_FLAG(0, "ops", &settings.ops,
+                "also tag work with its operator, shapes and Python stack"),
     FILTER_OPTIONS(settings.filter),
 };
 
@@ -28,21 +31,19 @@ static const struct command command = {
                 "    kern-attr --any-thread | fmt-table",
 };
 
-static const uint64_t TAGS = FIELD_BIT(FIELD_RANGE) | FIELD_BIT(FIELD_PATH);
-
 /* Tags from an earlier kern-attr go, even where this one has none to give. */
 static void write_tagged(struct writer *writer, const struct record *work, struct range_rows *rows,
-                         uint32_t row)
+                         uint32_t row, struct context *context)
 {
-    if (row == NO_ROW && !(work->written & TAGS)) {
-        writer_pass(writer, work);
-        return;
-    }
-    writer_amend(writer, work, TAGS);
+    writer_amend(writer, work,
+                 FIELD_BIT(FIELD_RANGE) | FIELD_BIT(FIELD_PATH) |
+                     (settings.ops ? CONTEXT_TAGS : 0));
     if (row != NO_ROW)
         writer_text(writer, "range", range_rows_name(rows, row));
     if (row != NO_ROW && rows->by_path)
         writer_text(writer, "path", range_rows_path(rows, row));
+    if (settings.ops)
+        context_write_tags(context, work, writer);
     writer_finish(writer);
 }
 
@@ -50,6 +51,7 @@ static void attribute_source(struct filter *filter)
 {
     struct domain_choice domains = {.wanted = &settings.domains};
     struct attribution attribution;
+    struct context context = {0};
 
     attribution_init(&attribution, settings.by_path, settings.any_thread);
     for (const struct record *record; (record = filter_next(filter));) {
@@ -57,9 +59,11 @@ static void attribute_source(struct filter *filter)
             uint32_t row = attribution_add_work(&attribution, record);
 
             if (!filter->no_events)
-                write_tagged(&filter->writer, record, &attribution.rows, row);
+                write_tagged(&filter->writer, record, &attribution.rows, row, &context);
             continue;
         }
+        if (settings.ops && record->kind == KIND_RANGE)
+            context_add_range(&context, record);
         if (domain_choice_takes(&domains, record))
             attribution_add_range(&attribution, &filter->reader);
         if (!table_absorb(&attribution.rows.table, &filter->reader, record))
@@ -67,6 +71,7 @@ static void attribute_source(struct filter *filter)
     }
     domain_choice_finish(&domains, filter, true);
     attribution_finish(&attribution, &filter->writer);
+    context_free(&context);
 }
 
 int main(int argc, char **argv)

@@ -70,6 +70,26 @@ outer outer
         $'outer 80 33\ninner 20 18\n(no range) - 64\n(no launch) - 128'
 }
 
+@test "--ops tags work with its operator, shapes and stack" {
+    {
+        range 'train.py(9): f;g' 0 100 1 python
+        range Block_12 5 90 1 module
+        range aten::linear 10 50 1 op
+        range aten::mm 20 40 1 op '"shape":"[[2,3]]","types":"float"'
+        range note 25 35 1 annotation
+        work kernel 30 1 && work kernel 45 1 && work kernel 95 1
+        range old 200 300 1 op '"stack":"a;b"' && range inner 210 220 1 op && work kernel 215 1
+        range nvtx 400 500 1 default '"shape":"[[4]]"' && work kernel 450 1
+    } >in
+    same "$(kern-attr --ops in | records kernel range op shape types stack)" \
+        'note aten::mm [[2,3]] float train.py(9): f\;g;Block
+aten::linear aten::linear - - train.py(9): f\;g;Block
+train.py(9): f;g - - - train.py(9): f\;g
+inner inner - - a;b
+nvtx - [[4]] - -'
+    same "$(kern-attr --ops in | kern-attr --ops)" "$(kern-attr --ops in)"
+}
+
 @test "--path on only one of the two is refused" {
     nested | cp-sweep --path >in
     refuses 'give --path to both' kern-attr in

@@ -1,0 +1,26 @@
+/* For --ops: the operator and the Python frames that were open at each launch. */
+#ifndef KERN_ATTR_CONTEXT_H
+#define KERN_ATTR_CONTEXT_H
+
+#include "ranges/threads.h"
+#include "stream/writer.h"
+
+#define CONTEXT_TAGS                                                                               \
+    (FIELD_BIT(FIELD_OP) | FIELD_BIT(FIELD_SHAPE) | FIELD_BIT(FIELD_TYPES) | FIELD_BIT(FIELD_STACK))
+
+/* All zero to begin with. Records must come in stream order. */
+struct context {
+    struct threads ids;
+    struct context_thread *threads;
+    size_t capacity;
+    struct buffer scratch;
+};
+
+void context_add_range(struct context *context, const struct record *range);
+
+/* Adds the tags of some GPU work to the record that is being written. */
+void context_write_tags(struct context *context, const struct record *work, struct writer *writer);
+
+void context_free(struct context *context);
+
+#endif

@@ -1,0 +1,23 @@
+/*
+ * What is peculiar to torch_npu's traces. Device tasks have no category and no correlation id. An
+ * arrow leads from the launching operator to the task's lane and start.
+ */
+#ifndef TRACE_DECODE_ASCEND_H
+#define TRACE_DECODE_ASCEND_H
+
+#include "trace.h"
+
+/* Each takes the current event and returns true, if it is a device's task, or an end of an arrow.
+ */
+bool ascend_add_task(struct trace *trace, struct interval interval);
+bool ascend_add_arrow(struct trace *trace, bool is_start);
+
+/* Turns the arrows into launches. */
+void ascend_join_arrows(struct trace *trace);
+
+enum ascend_process { ASCEND_OTHER, ASCEND_API, ASCEND_DERIVED };
+
+/* What the spans of a process are: calls to the runtime, or a second view of the device's tasks. */
+enum ascend_process ascend_process_named(struct text name);
+
+#endif

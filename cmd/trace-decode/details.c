@@ -1,0 +1,98 @@
+#include "details.h"
+
+#include "ranges/path.h"
+
+/* Takes the next item of "a;b", or of torch_npu's "a;\r\nb". False after the last. */
+static bool take_item(struct text *rest, struct text *item)
+{
+    if (!rest->data)
+        return false;
+
+    const char *semicolon = memchr(rest->data, ';', rest->size);
+
+    *item = text_trim(semicolon ? text_between(rest->data, semicolon) : *rest);
+    *rest = semicolon ? text_between(semicolon + 1, text_end(*rest)) : (struct text){0};
+    return true;
+}
+
+/* Appends an array without its white space and quotes: [[2,3],[]] or [float,long int]. */
+static void add_bare(struct buffer *out, struct text array)
+{
+    char *end = buffer_reserve(out, array.size);
+
+    for (const char *at = array.data; at < text_end(array); at = lex_space(at)) {
+        if (*at != '"') {
+            *end++ = *at++;
+            continue;
+        }
+        for (at++; at < text_end(array) && *at != '"'; at++)
+            *end++ = *at;
+        at++;
+    }
+    out->size = (size_t)(end - out->data);
+}
+
+/* Either form as a list in brackets. For torch_npu's, `format` says how to write an item. */
+static struct text as_list(struct trace *trace, const struct token *token, const char *format)
+{
+    struct buffer *out = &trace->spare;
+    struct text rest = token_text(token, &trace->scratch), item;
+
+    out->size = 0;
+    if (token->type == TOKEN_OTHER) {
+        add_bare(out, rest);
+        return buffer_text(out);
+    }
+    while (take_item(&rest, &item)) {
+        buffer_add_char(out, out->size ? ',' : '[');
+        buffer_printf(out, format, TEXT_ARGS(item));
+    }
+    buffer_add_char(out, ']');
+    return buffer_text(out);
+}
+
+static void add_shapes(struct trace *trace)
+{
+    const struct token *shape = event_find(trace->event, ARG_SHAPE);
+    const struct token *types = event_find(trace->event, ARG_TYPES);
+
+    if (shape || (shape = event_find(trace->event, ARG_OLD_SHAPE)))
+        trace_add_text(trace, "shape", as_list(trace, shape, "[%.*s]"));
+    if (types) {
+        struct text list = as_list(trace, types, "%.*s");
+
+        trace_add_text(trace, "types", (struct text){list.data + 1, list.size - 2});
+    }
+}
+
+/* It is written innermost first, and a path goes the other way. */
+static void add_stack(struct trace *trace, struct text frames)
+{
+    trace->spare.size = 0;
+    while (frames.size) {
+        size_t start = frames.size;
+
+        while (start > 0 && frames.data[start - 1] != ';')
+            start--;
+
+        struct text frame = text_trim(text_after(frames, start));
+
+        if (frame.size && trace->spare.size)
+            buffer_add_char(&trace->spare, ';');
+        path_add_name(&trace->spare, frame);
+        frames.size = start ? start - 1 : 0;
+    }
+    if (trace->spare.size)
+        trace_add_text(trace, "stack", buffer_text(&trace->spare));
+}
+
+void details_add(struct trace *trace)
+{
+    if (trace->settings->shapes)
+        add_shapes(trace);
+    if (!event_find(trace->event, ARG_CALL_STACK))
+        return;
+    trace->metadata.has_frames = true;
+    if (trace->settings->python)
+        add_stack(trace, event_text(trace->event, ARG_CALL_STACK, &trace->scratch));
+}

@@ -1,0 +1,10 @@
+/* An operator's shapes, types and call stack, in one form whichever writer recorded them. */
+#ifndef TRACE_DECODE_DETAILS_H
+#define TRACE_DECODE_DETAILS_H
+
+#include "trace.h"
+
+/* Adds to the trace's `members` those that were asked for. */
+void details_add(struct trace *trace);
+
+#endif

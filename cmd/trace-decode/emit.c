@@ -1,0 +1,144 @@
+#include "emit.h"
+
+#include "ascend.h"
+#include "gpu.h"
+#include "io/progress.h"
+#include "stream/notes.h"
+
+enum { PROGRESS_EVENTS = 8192 };
+
+static void note_repairs(const struct scanner *scanner, struct writer *writer)
+{
+    static const char *const faults[] = {"raw control bytes",     "invalid UTF-8",
+                                         "unescaped backslashes", "unescaped quotes",
+                                         "stray commas",          "inf or nan"};
+    struct buffer found = {0};
+
+    if (scanner->repaired == 0)
+        return;
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (scanner->repairs >> i & 1)
+            buffer_printf(&found, "%s%s", found.size ? ", " : "", faults[i]);
+    writer_warning(writer, "repaired broken JSON in %lld place%s, the first near byte %lld: %s",
+                   (long long)scanner->repaired, number_plural(scanner->repaired),
+                   (long long)scanner->first_repair, buffer_string(&found));
+    buffer_free(&found);
+}
+
+static void note_cut(const struct scanner *scanner, struct writer *writer)
+{
+    writer_start(writer, KIND_NOTE);
+    writer_string(writer, "level", "warning");
+    writer_true(writer, "incomplete");
+    buffer_printf(writer_key(writer, "text"),
+                  "\"incomplete: the trace is cut short at byte %lld, and GPU work, which comes "
+                  "last, may be missing\"",
+                  (long long)scanner->offset);
+    writer_finish(writer);
+}
+
+/* `format` takes the count, and the ending of a plural. */
+static void warn_of(struct writer *writer, int64_t count, const char *format)
+{
+    if (count > 0)
+        writer_warning(writer, format, (long long)count, number_plural(count));
+}
+
+static void note_oddities(const struct trace *trace, struct writer *writer)
+{
+    static const char *const formats[ODDITIES] = {
+        [BACKWARDS] = "%lld span%s with a negative duration; each counts as taking no time",
+        [NO_DURATION] = "%lld span%s with no duration; each counts as taking no time",
+        [LOST_TIME] =
+            "%lld GPU operation%s whose time the recorder lost; each is counted, and takes no time",
+        [NEVER_ENDED] = "%lld range%s never closed; each counts until the end of the trace",
+        [NEVER_BEGUN] = "left out: %lld end event%s with no beginning",
+        [UNKNOWN_PHASE] = "left out: %lld event%s of a phase that is not decoded, such as samples "
+                          "or object snapshots",
+    };
+    const struct join *join = &trace->launches;
+    int64_t waits = trace->oddities[NOT_WORK];
+
+    for (size_t i = 0; i < ODDITIES; i++)
+        if (formats[i])
+            warn_of(writer, trace->oddities[i], formats[i]);
+    if (waits > 0)
+        writer_info(writer,
+                    "not counted as work: %lld device task%s, which are waits, signals or the "
+                    "steps of a collective",
+                    (long long)waits, number_plural(waits));
+    write_no_launch_note(writer, trace->no_launch);
+    warn_of(writer, join->idle[CALL_GRAPH],
+            "no kernels for %lld graph replay%s, so GPU time is too low; some versions of ROCm "
+            "drop them");
+    warn_of(writer, trace->work ? 0 : join->idle[CALL_KERNEL] + join->idle[CALL_COUNTING_THREADS],
+            "%lld kernel launch call%s and no GPU work; the recorder could not trace the GPU, or "
+            "the calls were captured into a graph");
+    warn_of(writer, join->ambiguous,
+            "%lld GPU operation%s with a correlation id that several threads used, given to the "
+            "earliest call; if the trace merges several ranks, decode each on its own");
+}
+
+/* The members of a range whose domain only its process can tell; NULL data if it is not wanted. */
+static struct text settle_members(struct trace *trace, const struct held *range,
+                                  struct text members)
+{
+    if (trace->metadata.vendor != VENDOR_ASCEND)
+        return members;
+
+    enum ascend_process process =
+        ascend_process_named(lanes_process(&trace->lanes, range->lane)->name);
+
+    if (process == ASCEND_OTHER)
+        return members;
+    if (process == ASCEND_DERIVED || !trace->settings->api)
+        return (struct text){0};
+    text_take(&members, TEXT(",\"domain\":\"default\""));
+    trace->members.size = 0;
+    trace_add_text(trace, "domain", TEXT("api"));
+    buffer_add(&trace->members, members);
+    return buffer_text(&trace->members);
+}
+
+static void write_event(struct trace *trace, const struct sorted_item *item, struct writer *writer)
+{
+    const struct held *event = (const void *)item->bytes;
+    struct text members = event->needs_process ? settle_members(trace, event, held_members(item))
+                                               : held_members(item);
+    bool is_work = kind_is_gpu_work(event->kind), has_thread = !is_work || event->has_launch;
+
+    if (!members.data)
+        return;
+    if (has_thread && !trace->lanes.threads[event->lane].written)
+        lanes_introduce(&trace->lanes, event->lane, writer);
+    writer_start(writer, event->kind);
+    if (!is_work || event->has_start)
+        writer_int(writer, "ts_ns", (is_work ? event->start : item->key.major) - trace->first_ns);
+    if (is_work || event->kind == KIND_RANGE)
+        writer_int(writer, "dur_ns", is_work ? event->dur : duration_in_order(item->key));
+    if (event->has_launch)
+        writer_int(writer, "launch_ns", item->key.major - trace->first_ns);
+    if (has_thread)
+        writer_members(writer, trace->lanes.threads[event->lane].members);
+    writer_members(writer, members);
+    writer_finish(writer);
+}
+
+void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
+{
+    const struct sorted_item *item;
+
+    metadata_write(&trace->metadata, trace->first_ns, trace->last_ns - trace->first_ns, writer);
+    if (!is_whole)
+        note_cut(&trace->scanner, writer);
+    note_repairs(&trace->scanner, writer);
+    note_oddities(trace, writer);
+
+    progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));
+    for (int64_t count = 1; (item = sorter_next(trace->events)); count++) {
+        write_event(trace, item, writer);
+        if (count % PROGRESS_EVENTS == 0)
+            progress_advance(PROGRESS_EVENTS);
+    }
+    progress_end();
+}

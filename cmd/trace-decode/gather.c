@@ -1,0 +1,95 @@
+#include "gather.h"
+
+#include "ascend.h"
+#include "base/error.h"
+#include "gpu.h"
+#include "halves.h"
+#include "host.h"
+
+static void take_span(struct trace *trace)
+{
+    enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
+    /* Even of a span that is not wanted, so that the origin does not depend on the options. */
+    struct interval interval = trace_interval(trace);
+
+    trace->metadata.is_pytorch |= role < ROLE_SKIPPED;
+    trace->metadata.has_frames |= role == ROLE_FRAME;
+    if (role >= ROLE_KERNEL && role <= ROLE_FILL) {
+        gpu_add_work(trace,
+                     role == ROLE_KERNEL ? KIND_KERNEL
+                     : role == ROLE_COPY ? KIND_MEMCPY
+                                         : KIND_MEMSET,
+                     interval);
+        return;
+    }
+    if (role == ROLE_PLAIN && ascend_add_task(trace, interval))
+        return;
+    if (role == ROLE_CALL)
+        gpu_add_call(trace, interval);
+    host_add_range(trace, role, interval);
+}
+
+static void take_event(struct trace *trace)
+{
+    struct text phase = event_raw(trace->event, KEY_PHASE);
+    char letter = (char)(phase.size == 1 ? phase.data[0] : '?');
+
+    switch (letter) {
+    case 'X':
+        take_span(trace);
+        break;
+    case 's':
+    case 't':
+    case 'f': /* Kineto's arrows add nothing to its correlation ids, and cannot be trusted. */
+        if (letter == 't' || !ascend_add_arrow(trace, letter == 's'))
+            metadata_count_skipped(&trace->metadata, TEXT("flow"));
+        break;
+    case 'B':
+    case 'E':
+    case 'b':
+    case 'e':
+        halves_add(trace, letter);
+        break;
+    case 'i':
+    case 'I':
+    case 'n':
+    case 'R':
+        host_add_mark(trace);
+        break;
+    case 'C':
+        host_add_counter(trace);
+        break;
+    case 'M':
+        lanes_take_name(&trace->lanes, trace->event);
+        break;
+    default: /* Some writers end the array with {}, to be rid of the last comma. */
+        trace->oddities[UNKNOWN_PHASE] += trace->event->present != 0;
+        return;
+    }
+    trace->recognised++;
+}
+
+bool gather_trace(struct trace *trace)
+{
+    enum trace_item item;
+
+    while ((item = scanner_next(&trace->scanner)) == TRACE_EVENT || item == TRACE_MEMBER) {
+        if (item == TRACE_EVENT)
+            take_event(trace);
+        else
+            metadata_take(&trace->metadata, &trace->scanner);
+    }
+    if (item == TRACE_CUT && !trace->settings->partial)
+        scanner_die(&trace->scanner,
+                    "the trace is cut short; copy or record it again, or accept it with --partial");
+    if (item == TRACE_END && (!trace->scanner.has_events ||
+                              (trace->recognised == 0 && trace->oddities[UNKNOWN_PHASE] > 0)))
+        die("%s: is JSON, but not a trace: it has no \"traceEvents\", nor is it an array of "
+            "events; name what export_chrome_trace() wrote",
+            trace->scanner.input->name);
+
+    halves_pair(trace);
+    ascend_join_arrows(trace);
+    gpu_join(trace);
+    return item == TRACE_END;
+}

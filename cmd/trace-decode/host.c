@@ -1,0 +1,146 @@
+#include "host.h"
+
+#include "details.h"
+#include "ranges/label.h"
+
+/*
+ * A Windows path that was pasted in unescaped can be sound JSON by chance, as
+ * torch\nn\functional.py is. No Python file has a newline or a tab in its name, so there the
+ * backslashes are text.
+ */
+static bool is_unescaped_path(const struct token *name)
+{
+    struct text text = name->text;
+
+    if (name->type != TOKEN_ESCAPED || !text_find(text, TEXT(".py(")) ||
+        text_find(text, TEXT("\\\\")))
+        return false;
+    for (size_t i = 0; i + 1 < text.size; i++)
+        if (text.data[i] == '\\' && strchr("bfnrt", text.data[i + 1]))
+            return true;
+    return false;
+}
+
+static struct text name_of(struct trace *trace, enum role role)
+{
+    const struct token *name = event_find(trace->event, KEY_NAME);
+
+    if (role == ROLE_FRAME && name && is_unescaped_path(name))
+        return name->text;
+    return event_text(trace->event, KEY_NAME, &trace->scratch);
+}
+
+/* NULL for a domain that was not asked for. It may shorten the name. */
+static const char *domain_of(const struct trace *trace, enum role role, struct text *name)
+{
+    switch (role) {
+    case ROLE_OPERATOR: /* In 2021, and in torch_npu, steps are recorded as operators. */
+        return text_starts(*name, TEXT("ProfilerStep#")) ? "annotation" : "op";
+    case ROLE_ANNOTATION:
+        return "annotation";
+    case ROLE_FRAME:
+        if (text_take(name, TEXT("nn.Module: ")))
+            return "module";
+        return trace->settings->python ? "python" : NULL;
+    case ROLE_CALL:
+    case ROLE_QUEUE:
+        return trace->settings->api ? "api" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+bool host_describe(struct trace *trace, enum role role)
+{
+    struct text name = name_of(trace, role);
+    const char *domain = domain_of(trace, role, &name);
+
+    if (!domain && role != ROLE_PLAIN) {
+        metadata_count_skipped(&trace->metadata, event_raw(trace->event, KEY_CATEGORY));
+        return false;
+    }
+
+    struct text category =
+        domain ? text_of(domain) : event_text(trace->event, KEY_CATEGORY, &trace->spare);
+
+    trace->members.size = 0;
+    trace_add_text(trace, "domain", category.size ? category : TEXT("default"));
+    trace_add_text(trace, "name",
+                   trace->settings->raw_names ? name : label_clean(name, &trace->spare).name);
+    if (role == ROLE_OPERATOR)
+        details_add(trace);
+    return true;
+}
+
+/* Holds an event whose `members` are set. */
+static void hold(struct trace *trace, enum kind kind, struct sort_key key)
+{
+    struct held held = {.lane = lanes_find(&trace->lanes, trace->event),
+                        .kind = (uint8_t)kind,
+                        .needs_process =
+                            kind == KIND_RANGE && !event_find(trace->event, KEY_CATEGORY)};
+
+    trace_hold(trace->events, key, held, buffer_text(&trace->members));
+}
+
+void host_add_range(struct trace *trace, enum role role, struct interval interval)
+{
+    if (host_describe(trace, role))
+        hold(trace, KIND_RANGE, order_of_range(interval.start, interval.dur));
+}
+
+/* Kineto's own instants: one for each allocation, and the two ends of the recording. */
+static bool is_bookkeeping(struct text name)
+{
+    return text_is(name, "[memory]") || text_is(name, "Record Window End") ||
+           text_starts(name, TEXT("Iteration Start: "));
+}
+
+void host_add_mark(struct trace *trace)
+{
+    struct text name = event_raw(trace->event, KEY_NAME);
+
+    if (is_bookkeeping(name)) {
+        metadata_count_skipped(&trace->metadata, text_is(name, "[memory]") ? name : TEXT("Trace"));
+        return;
+    }
+    host_describe(trace, ROLE_PLAIN);
+    hold(trace, KIND_MARK, (struct sort_key){trace_instant(trace), 0});
+}
+
+static void add_sample(struct trace *trace, int64_t time, const struct token *series,
+                       const struct token *value)
+{
+    int64_t integer;
+    double real;
+
+    if (!number_parse_real(value->text, &real)) {
+        metadata_count_skipped(&trace->metadata, TEXT("counter value"));
+        return;
+    }
+    trace->members.size = 0;
+    trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
+    trace_add_text(trace, "series", token_text(series, &trace->scratch));
+    buffer_add(&trace->members, TEXT(",\"value\":"));
+    if (number_parse_int(value->text, &integer))
+        json_add_int(&trace->members, integer);
+    else
+        json_add_real(&trace->members, real);
+    hold(trace, KIND_COUNTER, (struct sort_key){time, 0});
+}
+
+/* Each of its arguments is a series of its own. */
+void host_add_counter(struct trace *trace)
+{
+    struct text args = event_raw(trace->event, KEY_ARGS);
+    struct lexer lexer = {.end = text_end(args)};
+    int64_t time = trace_instant(trace);
+    struct token series, value;
+
+    if (!text_starts(args, TEXT("{")))
+        return;
+    for (const char *at = lex_first(&lexer, args.data + 1); at && *at != '}';
+         at = lex_next(&lexer, at, '}'))
+        if ((at = lex_key(&lexer, at, &series)) && (at = lex_value(&lexer, at, &value, 0)))
+            add_sample(trace, time, &series, &value);
+}

@@ -1,0 +1,94 @@
+#include "lanes.h"
+
+#include "base/alloc.h"
+
+void add_id(struct buffer *out, struct text id)
+{
+    int64_t number;
+    char plain[NUMBER_SIZE];
+
+    if (number_parse_int(id, &number) &&
+        text_equal(id, (struct text){plain, number_format_int(plain, number)}))
+        json_add_int(out, number);
+    else
+        json_add_string(out, id);
+}
+
+/* The members of a new process or thread. An id that the trace leaves out is left out. */
+static struct text make_members(struct lanes *lanes, struct text front, const char *key,
+                                struct text id)
+{
+    lanes->members.size = 0;
+    buffer_add(&lanes->members, front);
+    if (id.size) {
+        buffer_printf(&lanes->members, ",\"%s\":", key);
+        add_id(&lanes->members, id);
+    }
+    return arena_copy(&lanes->text, buffer_text(&lanes->members));
+}
+
+uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
+{
+    if (lanes->tids.count > 0 &&
+        text_equal(event_raw(event, KEY_TID), intern_text(&lanes->tids, lanes->latest)) &&
+        text_equal(event_raw(event, KEY_PID),
+                   intern_text(&lanes->pids, intern_scope(&lanes->tids, lanes->latest))))
+        return lanes->latest;
+
+    uint32_t pid = intern_add(&lanes->pids, 0, event_text(event, KEY_PID, &lanes->scratch));
+    uint32_t lane = intern_add(&lanes->tids, pid, event_text(event, KEY_TID, &lanes->scratch));
+
+    ALLOC_GROW(lanes->processes, lanes->process_capacity, pid + 1);
+    ALLOC_GROW(lanes->threads, lanes->thread_capacity, lane + 1);
+
+    struct party *process = &lanes->processes[pid], *thread = &lanes->threads[lane];
+
+    if (!process->members.data)
+        process->members = make_members(lanes, TEXT(""), "pid", intern_text(&lanes->pids, pid));
+    if (!thread->members.data)
+        thread->members =
+            make_members(lanes, process->members, "tid", intern_text(&lanes->tids, lane));
+    return lanes->latest = lane;
+}
+
+void lanes_take_name(struct lanes *lanes, const struct trace_event *event)
+{
+    bool of_thread = text_is(event_raw(event, KEY_NAME), "thread_name");
+
+    if (!event_find(event, ARG_NAME) ||
+        (!of_thread && !text_is(event_raw(event, KEY_NAME), "process_name")))
+        return;
+
+    uint32_t lane = lanes_find(lanes, event);
+    struct party *party = of_thread ? &lanes->threads[lane] : lanes_process(lanes, lane);
+
+    party->name = arena_copy(&lanes->text, event_text(event, ARG_NAME, &lanes->scratch));
+}
+
+static void introduce(struct party *party, enum kind kind, struct writer *writer)
+{
+    if (party->name.size && !party->written) {
+        writer_start(writer, kind);
+        writer_members(writer, party->members);
+        writer_text(writer, "name", party->name);
+        writer_finish(writer);
+    }
+    party->written = true;
+}
+
+void lanes_introduce(struct lanes *lanes, uint32_t lane, struct writer *writer)
+{
+    introduce(lanes_process(lanes, lane), KIND_PROCESS, writer);
+    introduce(&lanes->threads[lane], KIND_THREAD, writer);
+}
+
+void lanes_free(struct lanes *lanes)
+{
+    intern_free(&lanes->pids);
+    intern_free(&lanes->tids);
+    arena_free(&lanes->text);
+    buffer_free(&lanes->scratch);
+    buffer_free(&lanes->members);
+    free(lanes->processes);
+    free(lanes->threads);
+}

@@ -1,0 +1,44 @@
+/* A lane is a pid and a tid. Either may be a number or a string, and "7" is the same as 7. */
+#ifndef TRACE_DECODE_LANES_H
+#define TRACE_DECODE_LANES_H
+
+#include "base/intern.h"
+#include "stream/writer.h"
+#include "trace/event.h"
+
+/* A process or a thread. */
+struct party {
+    struct text members; /* its pid, and a thread's tid, as JSON */
+    struct text name;    /* NULL data if the trace gives none */
+    bool written;        /* whether its name has been */
+};
+
+/* All zero to begin with. */
+struct lanes {
+    struct intern pids, tids; /* a tid is in the scope of its pid */
+    struct party *processes, *threads;
+    size_t process_capacity, thread_capacity;
+    uint32_t latest;
+    struct arena text;
+    struct buffer scratch, members;
+};
+
+uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event);
+
+static inline struct party *lanes_process(const struct lanes *lanes, uint32_t lane)
+{
+    return &lanes->processes[intern_scope(&lanes->tids, lane)];
+}
+
+/* Takes the name from a metadata event, if it gives one. */
+void lanes_take_name(struct lanes *lanes, const struct trace_event *event);
+
+/* Writes the lane's `process` and `thread` records, the first time that it is asked to. */
+void lanes_introduce(struct lanes *lanes, uint32_t lane, struct writer *writer);
+
+void lanes_free(struct lanes *lanes);
+
+/* Appends an id as a number if it is a whole one that JSON can hold, and otherwise as a string. */
+void add_id(struct buffer *out, struct text id);
+
+#endif

@@ -1,0 +1,211 @@
+#include "metadata.h"
+
+#include "base/alloc.h"
+#include "lanes.h"
+
+static const char *const member_names[] = {
+    [BASE_TIME] = "baseTimeNanoseconds",     [DEVICES] = "deviceProperties",
+    [DISTRIBUTED] = "distributedInfo",       [CUPTI] = "cupti_version",
+    [CUDA_RUNTIME] = "cuda_runtime_version", [CUDA_DRIVER] = "cuda_driver_version",
+    [ROCTRACER] = "roctracer_version",       [HIP_RUNTIME] = "hip_runtime_version",
+    [HIP_DRIVER] = "hip_driver_version",
+};
+
+static const char *const vendor_names[] = {
+    [VENDOR_NVIDIA] = "NVIDIA", [VENDOR_AMD] = "AMD", [VENDOR_ASCEND] = "Ascend"};
+
+void metadata_take(struct metadata *metadata, struct scanner *scanner)
+{
+    for (size_t i = 0; i < MEMBERS; i++) {
+        if (!text_is(buffer_text(&scanner->key), member_names[i]))
+            continue;
+
+        const struct token *value = scanner_take_value(scanner);
+
+        metadata->members[i].size = 0;
+        if (value && value->type != TOKEN_NULL)
+            buffer_add(&metadata->members[i], value->text);
+    }
+}
+
+void metadata_count_skipped(struct metadata *metadata, struct text sort)
+{
+    uint32_t id = intern_add(&metadata->skipped, 0, sort);
+
+    ALLOC_GROW(metadata->skipped_counts, metadata->skipped_capacity, id + 1);
+    metadata->skipped_counts[id]++;
+}
+
+/* NULL if the member is absent, or so damaged that it is no JSON; the latter gets a note. */
+static const struct json *parse_member(const struct metadata *metadata, enum member member,
+                                       struct json_parser *parser, struct writer *writer)
+{
+    struct text text = buffer_text(&metadata->members[member]);
+    struct json_error error;
+    const struct json *value = text.size ? json_parse(parser, text, &error) : NULL;
+
+    if (text.size && !value)
+        writer_warning(writer, "the trace's %s is malformed (%s), and was not read",
+                       member_names[member], error.cause);
+    return value;
+}
+
+static bool member_int(const struct metadata *metadata, enum member member, int64_t *value)
+{
+    return number_parse_int(buffer_text(&metadata->members[member]), value);
+}
+
+static enum vendor find_vendor(const struct metadata *metadata)
+{
+    const struct buffer *members = metadata->members;
+    struct text devices = buffer_text(&members[DEVICES]);
+
+    if (members[ROCTRACER].size || members[HIP_RUNTIME].size)
+        return VENDOR_AMD;
+    if (members[CUPTI].size || members[CUDA_RUNTIME].size)
+        return VENDOR_NVIDIA;
+    if (metadata->vendor != VENDOR_UNKNOWN)
+        return metadata->vendor;
+    if (text_find(devices, TEXT("AMD")) || text_find(devices, TEXT("Radeon")))
+        return VENDOR_AMD;
+    return text_find(devices, TEXT("NVIDIA")) || text_find(devices, TEXT("Tesla")) ? VENDOR_NVIDIA
+                                                                                   : VENDOR_UNKNOWN;
+}
+
+/* CUDA writes 12.4 as 12040, and HIP writes 6.4.43483 as 60443483. */
+static void write_version(const struct metadata *metadata, const char *key, enum member cuda,
+                          enum member hip, struct writer *writer)
+{
+    int64_t number;
+
+    if (member_int(metadata, hip, &number) && number > 0)
+        buffer_printf(writer_key(writer, key), "\"HIP %lld.%d.%d\"", (long long)(number / 10000000),
+                      (int)(number / 100000 % 100), (int)(number % 100000));
+    else if (member_int(metadata, cuda, &number) && number > 0)
+        buffer_printf(writer_key(writer, key), "\"CUDA %lld.%d\"", (long long)(number / 1000),
+                      (int)(number / 10 % 100));
+}
+
+static void write_versions(const struct metadata *metadata, struct writer *writer)
+{
+    enum member tracer = metadata->members[ROCTRACER].size ? ROCTRACER : CUPTI;
+    double version;
+
+    write_version(metadata, "runtime", CUDA_RUNTIME, HIP_RUNTIME, writer);
+    write_version(metadata, "driver", CUDA_DRIVER, HIP_DRIVER, writer);
+    if (number_parse_real(buffer_text(&metadata->members[tracer]), &version))
+        buffer_printf(writer_key(writer, "tracer"), "\"%s %g\"",
+                      tracer == CUPTI ? "CUPTI" : "roctracer", version);
+}
+
+static void copy_int(struct writer *writer, const char *key, const struct json *object,
+                     const char *name, int64_t least)
+{
+    int64_t value;
+
+    if (json_int(json_member(object, name), &value) && value >= least)
+        writer_int(writer, key, value);
+}
+
+static void write_skipped(const struct metadata *metadata, struct writer *writer)
+{
+    struct buffer *out = metadata->skipped.count ? writer_key(writer, "skipped") : NULL;
+
+    for (uint32_t i = 0; i < metadata->skipped.count; i++) {
+        buffer_add_char(out, i ? ',' : '{');
+        json_add_string(out, intern_text(&metadata->skipped, i));
+        buffer_printf(out, ":%lld%s", (long long)metadata->skipped_counts[i],
+                      i + 1 == metadata->skipped.count ? "}" : "");
+    }
+}
+
+static void write_profile(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
+                          const struct json *distributed, struct writer *writer)
+{
+    enum vendor vendor = find_vendor(metadata);
+    int64_t origin_ns = 0;
+
+    if (!member_int(metadata, BASE_TIME, &origin_ns))
+        origin_ns = 0;
+    number_add(&origin_ns, first_ns);
+    writer_start(writer, KIND_PROFILE);
+    writer_string(writer, "type",
+                  vendor == VENDOR_ASCEND ? "torch_npu"
+                  : metadata->is_pytorch  ? "pytorch"
+                                          : "chrome");
+    buffer_printf(writer_key(writer, "origin_ns"), "\"%lld\"", (long long)origin_ns);
+    writer_int(writer, "dur_ns", dur_ns);
+    copy_int(writer, "rank", distributed, "rank", 0);
+    copy_int(writer, "world_size", distributed, "world_size", 1);
+    if (vendor != VENDOR_UNKNOWN)
+        writer_string(writer, "vendor", vendor_names[vendor]);
+    write_versions(metadata, writer);
+    if (metadata->has_frames)
+        writer_true(writer, "python_frames");
+    write_skipped(metadata, writer);
+    writer_finish(writer);
+}
+
+/* On ROCm a kernel's device is no index into the list, so the first entry stands in. */
+static const struct json *find_properties(const struct json *list, struct text id)
+{
+    JSON_EACH_ITEM (entry, list) {
+        const struct json *own = json_member(entry, "id");
+
+        if (own && text_equal(own->raw, id))
+            return entry;
+    }
+    return json_is(list, JSON_ARRAY) && list->count > 0 ? list + 1 : NULL;
+}
+
+static void write_device(struct text id, const struct json *properties, enum vendor vendor,
+                         struct writer *writer)
+{
+    struct buffer scratch = {0};
+    const struct json *name = json_member(properties, "name");
+    int64_t major, minor;
+
+    writer_start(writer, KIND_DEVICE);
+    add_id(writer_key(writer, "id"), id);
+    if (json_is(name, JSON_STRING) && !json_string_is(name, ""))
+        writer_text(writer, "name", json_text(name, &scratch));
+    if (vendor != VENDOR_UNKNOWN)
+        writer_string(writer, "vendor", vendor_names[vendor]);
+    copy_int(writer, "sms", properties, "numSms", 1);
+    copy_int(writer, "memory_bytes", properties, "totalGlobalMem", 1);
+    copy_int(writer, "warp_size", properties, "warpSize", 1);
+    if (json_int(json_member(properties, "computeMajor"), &major) &&
+        json_int(json_member(properties, "computeMinor"), &minor))
+        buffer_printf(writer_key(writer, "compute_capability"), "\"%lld.%lld\"", (long long)major,
+                      (long long)minor);
+    writer_finish(writer);
+    buffer_free(&scratch);
+}
+
+void metadata_write(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
+                    struct writer *writer)
+{
+    struct json_parser parser = {0};
+
+    write_profile(metadata, first_ns, dur_ns, parse_member(metadata, DISTRIBUTED, &parser, writer),
+                  writer);
+
+    const struct json *list = parse_member(metadata, DEVICES, &parser, writer);
+    enum vendor vendor = find_vendor(metadata);
+
+    for (uint32_t i = 0; i < metadata->devices.count; i++) {
+        struct text id = intern_text(&metadata->devices, i);
+
+        write_device(id, find_properties(list, id), vendor, writer);
+    }
+    json_parser_free(&parser);
+}
+
+void metadata_free(struct metadata *metadata)
+{
+    for (size_t i = 0; i < MEMBERS; i++)
+        buffer_free(&metadata->members[i]);
+    intern_free(&metadata->devices);
+    intern_free(&metadata->skipped);
+    free(metadata->skipped_counts);
+}

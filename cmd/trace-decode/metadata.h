@@ -1,0 +1,51 @@
+/*
+ * The records `profile` and `device`. A trace's other members can hold host names and secrets, so
+ * only those named here are read at all.
+ */
+#ifndef TRACE_DECODE_METADATA_H
+#define TRACE_DECODE_METADATA_H
+
+#include "base/intern.h"
+#include "stream/writer.h"
+#include "trace/scanner.h"
+
+enum vendor { VENDOR_UNKNOWN, VENDOR_NVIDIA, VENDOR_AMD, VENDOR_ASCEND };
+
+enum member {
+    BASE_TIME,
+    DEVICES,
+    DISTRIBUTED,
+    CUPTI,
+    CUDA_RUNTIME,
+    CUDA_DRIVER,
+    ROCTRACER,
+    HIP_RUNTIME,
+    HIP_DRIVER,
+    MEMBERS
+};
+
+/* All zero to begin with. */
+struct metadata {
+    struct buffer members[MEMBERS]; /* as written; empty if absent */
+
+    /* What the events show. */
+    bool is_pytorch, has_frames;
+    enum vendor vendor;
+    struct intern devices;   /* the ids of those used */
+    struct intern skipped;   /* the sorts of event that were left out... */
+    int64_t *skipped_counts; /* ...and how many of each */
+    size_t skipped_capacity;
+};
+
+/* After TRACE_MEMBER. */
+void metadata_take(struct metadata *metadata, struct scanner *scanner);
+
+void metadata_count_skipped(struct metadata *metadata, struct text sort);
+
+/* `first_ns` is the origin, on the events' clock. */
+void metadata_write(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
+                    struct writer *writer);
+
+void metadata_free(struct metadata *metadata);
+
+#endif

@@ -1,0 +1,52 @@
+#include "roles.h"
+
+#define ROLE(category, role)                                                                       \
+    {                                                                                              \
+        {category, sizeof(category) - 1}, role                                                     \
+    }
+
+/* The commonest come first. */
+static const struct {
+    struct text category;
+    enum role role;
+} roles[] = {
+    ROLE("python_function", ROLE_FRAME),
+    ROLE("cpu_op", ROLE_OPERATOR),
+    ROLE("cuda_runtime", ROLE_CALL), /* On AMD too. */
+    ROLE("kernel", ROLE_KERNEL),
+    ROLE("cpu_instant_event", ROLE_SKIPPED),
+    ROLE("cuda_driver", ROLE_CALL),
+    ROLE("gpu_memcpy", ROLE_COPY),
+    ROLE("gpu_memset", ROLE_FILL),
+    ROLE("user_annotation", ROLE_ANNOTATION),
+    ROLE("Operator", ROLE_OPERATOR),
+    ROLE("Runtime", ROLE_CALL),
+    ROLE("Kernel", ROLE_KERNEL),
+    ROLE("Memcpy", ROLE_COPY),
+    ROLE("Memset", ROLE_FILL),
+    ROLE("enqueue", ROLE_QUEUE),
+    ROLE("dequeue", ROLE_QUEUE),
+    ROLE("hpu_op", ROLE_OPERATOR),
+    ROLE("xpu_runtime", ROLE_CALL),
+    ROLE("xpu_driver", ROLE_CALL),
+    ROLE("privateuse1_runtime", ROLE_CALL),
+    ROLE("privateuse1_driver", ROLE_CALL),
+    ROLE("mtia_runtime", ROLE_CALL),
+    ROLE("glow_runtime", ROLE_CALL),
+    ROLE("gpu_user_annotation", ROLE_SKIPPED),
+    ROLE("cuda_sync", ROLE_SKIPPED),
+    ROLE("cuda_event", ROLE_SKIPPED),
+    ROLE("cuda_profiler_range", ROLE_SKIPPED),
+    ROLE("collective_comm", ROLE_SKIPPED),
+    ROLE("external_correlation", ROLE_SKIPPED),
+    ROLE("overhead", ROLE_SKIPPED),
+    ROLE("Trace", ROLE_SKIPPED),
+};
+
+enum role role_of(struct text category)
+{
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (text_equal(category, roles[i].category))
+            return roles[i].role;
+    return ROLE_PLAIN;
+}

@@ -1,0 +1,22 @@
+/* What a span is, by its category. The names changed between 2021 and 2023. */
+#ifndef TRACE_DECODE_ROLES_H
+#define TRACE_DECODE_ROLES_H
+
+#include "base/text.h"
+
+enum role {
+    ROLE_OPERATOR,
+    ROLE_ANNOTATION,
+    ROLE_FRAME,
+    ROLE_CALL,
+    ROLE_QUEUE, /* torch_npu's own task queue */
+    ROLE_KERNEL,
+    ROLE_COPY,
+    ROLE_FILL,
+    ROLE_SKIPPED, /* repeats other events, or is about the profiler */
+    ROLE_PLAIN,   /* no category of PyTorch's */
+};
+
+enum role role_of(struct text category);
+
+#endif

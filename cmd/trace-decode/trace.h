@@ -1,0 +1,90 @@
+/*
+ * What is known of the trace that is being decoded. A trace is in no useful order, and may name its
+ * processes last, so every event is first put in a sorter, with most of its text ready made.
+ */
+#ifndef TRACE_DECODE_TRACE_H
+#define TRACE_DECODE_TRACE_H
+
+#include "io/join.h"
+#include "lanes.h"
+#include "metadata.h"
+#include "trace/clock.h"
+
+struct settings {
+    bool python, api, shapes, grid, raw_names, partial;
+    int64_t memory, threads;
+};
+
+/* What the sorters hold. Its own members follow it, as JSON. Host time is in the sorter's key. */
+struct held {
+    int64_t start, dur; /* of GPU work */
+    uint32_t lane;      /* the thread; for GPU work, that of its launch */
+    uint8_t kind;
+    bool has_launch, has_start;
+    bool needs_process; /* only the name of its process can tell what it is */
+};
+
+/* Things that are counted, for a note at the end. */
+enum oddity {
+    BACKWARDS,
+    LOST_TIME,
+    NO_DURATION,
+    NEVER_ENDED,
+    NEVER_BEGUN,
+    NOT_WORK,
+    UNKNOWN_PHASE,
+    ODDITIES
+};
+
+struct trace {
+    const struct settings *settings;
+    struct scanner scanner;
+    const struct trace_event *event; /* the scanner's */
+    struct metadata metadata;
+    struct lanes lanes;
+
+    struct sorter *events; /* in stream order */
+    struct sorter *halves; /* begin and end events, by time */
+    struct join launches;  /* calls and GPU work */
+    struct join flows;     /* the two ends of Ascend's arrows */
+
+    bool has_times;
+    int64_t first_ns, last_ns;
+    int64_t recognised, work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
+
+    struct buffer members, scratch, spare;
+};
+
+struct interval {
+    int64_t start, dur;
+};
+
+/* This is how Kineto writes a span whose time the driver lost. */
+static inline bool interval_is_lost(struct interval interval)
+{
+    return interval.start == 0 && interval.dur == 0;
+}
+
+/* The current event's time, which also extends the trace's own. */
+int64_t trace_instant(struct trace *trace);
+struct interval trace_interval(struct trace *trace);
+
+/* Puts an event in a sorter, with `members` after it. */
+struct held *trace_hold(struct sorter *sorter, struct sort_key key, struct held held,
+                        struct text members);
+
+static inline struct text held_members(const struct sorted_item *item)
+{
+    return text_after(sorted_text(item), sizeof(struct held));
+}
+
+/* Adds a member to `members`. */
+static inline void trace_add_text(struct trace *trace, const char *key, struct text value)
+{
+    buffer_add(&trace->members, TEXT(",\""));
+    buffer_add_string(&trace->members, key);
+    buffer_add(&trace->members, TEXT("\":"));
+    json_add_string(&trace->members, value);
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* One event of a Chrome-format trace, with the members and arguments that decoders use. */
+#ifndef TRACE_EVENT_H
+#define TRACE_EVENT_H
+
+#include "trace/lexer.h"
+
+/* The event's own members, and from ARG_CORRELATION on those of its "args". */
+#define EACH_TRACE_KEY(X)                                                                          \
+    X(KEY_PHASE, "ph")                                                                             \
+    X(KEY_CATEGORY, "cat")                                                                         \
+    X(KEY_NAME, "name")                                                                            \
+    X(KEY_PID, "pid")                                                                              \
+    X(KEY_TID, "tid")                                                                              \
+    X(KEY_TS, "ts")                                                                                \
+    X(KEY_DUR, "dur")                                                                              \
+    X(KEY_ID, "id")                                                                                \
+    X(KEY_ID2, "id2")                                                                              \
+    X(KEY_ARGS, "args")                                                                            \
+    X(ARG_CORRELATION, "correlation")                                                              \
+    X(ARG_DEVICE, "device")                                                                        \
+    X(ARG_STREAM, "stream")                                                                        \
+    X(ARG_BYTES, "bytes")                                                                          \
+    X(ARG_GRID, "grid")                                                                            \
+    X(ARG_BLOCK, "block")                                                                          \
+    X(ARG_NAME, "name")                                                                            \
+    X(ARG_SHAPE, "Input Dims")                                                                     \
+    X(ARG_OLD_SHAPE, "Input dims")                                                                 \
+    X(ARG_TYPES, "Input type")                                                                     \
+    X(ARG_CALL_STACK, "Call stack")                                                                \
+    X(ARG_COLLECTIVE, "Collective name")                                                           \
+    X(ARG_TASK_TYPE, "Task Type")                                                                  \
+    X(ARG_ALGORITHM, "alg_type")
+
+#define AS_TRACE_KEY(symbol, name) symbol,
+enum trace_key { EACH_TRACE_KEY(AS_TRACE_KEY) TRACE_KEY_UNKNOWN };
+
+extern const struct text trace_key_names[TRACE_KEY_UNKNOWN];
+
+struct trace_event {
+    uint32_t present; /* a bit for each key that is there and not null */
+    struct token tokens[TRACE_KEY_UNKNOWN + 1];
+};
+
+/* NULL if it is absent. */
+static inline const struct token *event_find(const struct trace_event *event, enum trace_key key)
+{
+    return event->present >> key & 1 ? &event->tokens[key] : NULL;
+}
+
+/* As written, escapes and all; "" if it is absent. Enough for ids, numbers and known words. */
+static inline struct text event_raw(const struct trace_event *event, enum trace_key key)
+{
+    return event_find(event, key) ? event->tokens[key].text : TEXT("");
+}
+
+static inline struct text event_text(const struct trace_event *event, enum trace_key key,
+                                     struct buffer *scratch)
+{
+    return event_find(event, key) ? token_text(&event->tokens[key], scratch) : TEXT("");
+}
+
+enum { KEY_SLOTS = 128 };
+
+/* Finds keys by hash, one table for events and one for their arguments. */
+struct event_keys {
+    uint8_t slots[2][KEY_SLOTS];
+    struct buffer scratch;
+};
+
+void event_keys_init(struct event_keys *keys);
+
+/* Reads the object at `at`, as the functions of lexer.h do. */
+const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *keys,
+                      struct trace_event *event);
+
+#endif
