@@ -12,5 +12,14 @@ sample() {
     gzip -9 --no-name --force "synthetic-$1.sqlite"
 }
 
+# trace NAME OPTION...
+trace() {
+    "$BUILD/tests/prof-synth" --scenario transformer --steps 4 --layers 4 "${@:2}" \
+        --domain annotation,module,op --truth "synthetic-$1.truth.ndjson" -o "synthetic-$1.json"
+    gzip -9 --no-name --force "synthetic-$1.json"
+}
+
 sample training 8
 sample polars 4
+trace baseline --seed 1 --vendor nvidia
+trace candidate --seed 2 --vendor amd --fused

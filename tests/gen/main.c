@@ -6,23 +6,35 @@
  */
 #include "base/error.h"
 #include "cli/options.h"
+#include "kineto.h"
 #include "nsight.h"
 #include "truth.h"
 
 static const struct scenario *const scenarios[] = {&training_scenario, &polars_scenario,
-                                                   &chaos_scenario};
+                                                   &chaos_scenario, &transformer_scenario};
 static const int schema_years[] = {2026, 2022, 2020};
 
-static int scenario, schema;
+enum format { FORMAT_BY_NAME, FORMAT_NSIGHT, FORMAT_KINETO };
+
+static int scenario, format, schema;
+static struct variant variant = {.layers = 4};
 static int64_t seed = 1, steps = 4;
 static const char *output_path, *truth_path;
 static struct truth truth;
 
 static const struct option options[] = {
-    OPTION_CHOICE(0, "scenario", &scenario, "training|polars|chaos", "what happens (training)"),
+    OPTION_CHOICE(0, "scenario", &scenario, "training|polars|chaos|transformer",
+                  "what happens (training)"),
     OPTION_COUNT(0, "seed", &seed, "the same seed gives the same profile (1)"),
     OPTION_COUNT(0, "steps", &steps, "how long it runs; a training step has 80 kernels (4)"),
-    OPTION_CHOICE(0, "schema", &schema, "2026|2022|2020", "the exporter to imitate (2026)"),
+    OPTION_COUNT(0, "layers", &variant.layers, "the transformer's layers (4)"),
+    OPTION_FLAG(0, "fused", &variant.fused,
+                "give the transformer a norm of one kernel, and a slower attention"),
+    OPTION_CHOICE(0, "vendor", &variant.vendor, "nvidia|amd",
+                  "the transformer's kernels, and the dialect of a Kineto trace (nvidia)"),
+    OPTION_CHOICE(0, "format", &format, "auto|nsight|kineto",
+                  "what to write; auto is kineto for a name that ends in .json (auto)"),
+    OPTION_CHOICE(0, "schema", &schema, "2026|2022|2020", "the Nsight exporter to imitate (2026)"),
     OPTION_STRING(0, "truth", &truth_path, "FILE", "write the right answers to FILE, as rows"),
     OPTION_LIST(0, "domain", &truth.domains, "in the answers, count only these domains' ranges"),
     OPTION_OUTPUT(&output_path),
@@ -31,27 +43,58 @@ static const struct option options[] = {
 static const struct command command = {
     .name = "prof-synth",
     .operands = "-o FILE",
-    .summary = "Write a synthetic Nsight Systems export, and the answers that it should give.",
+    .summary = "Write a synthetic Nsight Systems export or PyTorch trace, and the answers that it "
+               "should give.",
     .options = options,
     .option_count = COUNT_OF(options),
     .examples = "prof-synth --scenario chaos --seed 7 --truth truth.ndjson -o chaos.sqlite\n"
-                "prof-synth --steps 12500 -o million-kernels.sqlite\n",
+                "prof-synth --steps 12500 -o million-kernels.sqlite\n"
+                "prof-synth --scenario transformer --vendor amd --fused -o candidate.json\n",
     .manual = "tests/data/README",
 };
 
-static void generate(void)
+static void write_nsight(struct workload *run)
 {
-    struct workload run = {
-        .scenario = scenarios[scenario], .step = -1, .step_count = steps, .random = (uint64_t)seed};
     struct nsight file;
 
-    nsight_open(&file, run.scenario, output_path, schema_years[schema]);
-    while (workload_next_step(&run)) {
-        nsight_add_step(&file, &run);
+    if (!output_path || strcmp(output_path, "-") == 0)
+        options_die("SQLite needs a real file; name one with -o");
+    nsight_open(&file, run->scenario, output_path, schema_years[schema]);
+    while (workload_next_step(run)) {
+        nsight_add_step(&file, run);
         if (truth_path)
-            truth_add_step(&truth, &run);
+            truth_add_step(&truth, run);
     }
     nsight_close(&file);
+}
+
+static void write_kineto(struct workload *run)
+{
+    struct kineto file;
+
+    kineto_open(&file, run, output_path);
+    while (workload_next_step(run)) {
+        kineto_adapt_step(run);
+        kineto_add_step(&file, run);
+        if (truth_path)
+            truth_add_step(&truth, run);
+    }
+    kineto_close(&file);
+}
+
+static void generate(void)
+{
+    struct workload run = {.scenario = scenarios[scenario],
+                           .variant = variant,
+                           .step = -1,
+                           .step_count = steps,
+                           .random = (uint64_t)seed};
+    bool named_json = output_path && text_ends(text_of(output_path), TEXT(".json"));
+
+    if (format == FORMAT_KINETO || (format == FORMAT_BY_NAME && named_json))
+        write_kineto(&run);
+    else
+        write_nsight(&run);
     workload_free(&run);
 }
 
@@ -61,8 +104,6 @@ int main(int argc, char **argv)
 
     if (operands.count > 0)
         options_die("unexpected operand %s", operands.items[0]);
-    if (!output_path || strcmp(output_path, "-") == 0)
-        options_die("SQLite needs a real file; name one with -o");
     generate();
     if (truth_path)
         truth_write(&truth, truth_path);

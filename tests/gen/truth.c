@@ -153,6 +153,25 @@ static void add_reads(struct truth *truth, const struct workload *run, struct sp
     truth->read_union_ns += all.self_ns;
 }
 
+static void add_marked_step(struct truth *truth, const struct workload *run)
+{
+    const struct range *mark = &run->ranges[0];
+    struct totals step = {0};
+
+    truth->layer_count = (size_t)run->variant.layers + 1;
+    ALLOC_GROW(truth->layers, truth->layer_capacity, truth->layer_count);
+    for (size_t i = 0; i < run->work_count; i++) {
+        add_work(&truth->layers[run->work[i].layer], &run->work[i]);
+        if (run->work[i].has_launch)
+            add_work(&step, &run->work[i]);
+    }
+    buffer_printf(&truth->step_rows,
+                  "{\"kind\":\"row\",\"table\":\"steps\",\"step\":%lld,\"name\":\"%s\","
+                  "\"dur_ns\":%lld,\"kernels\":%lld,\"kernel_ns\":%lld}\n",
+                  (long long)run->step, mark->name, (long long)(mark->end_ns - mark->start_ns),
+                  (long long)step.kernels, (long long)step.kernel_ns);
+}
+
 void truth_add_step(struct truth *truth, const struct workload *run)
 {
     struct span *room = alloc_zeroed(run->range_count, sizeof *room);
@@ -164,6 +183,8 @@ void truth_add_step(struct truth *truth, const struct workload *run)
             add_work(&truth->no_launch, &run->work[i]);
     }
     add_reads(truth, run, room);
+    if (run->scenario->is_marked)
+        add_marked_step(truth, run);
     free(room);
 }
 
@@ -215,6 +236,22 @@ static void write_io_row(struct buffer *out, const struct truth *truth)
     buffer_add_string(out, "}\n");
 }
 
+static void write_layer_rows(struct buffer *out, const struct truth *truth)
+{
+    for (size_t i = 1; i <= truth->layer_count; i++) {
+        const struct totals *row = &truth->layers[i % truth->layer_count];
+
+        buffer_add_string(out, "{\"kind\":\"row\",\"table\":\"layer_times\"");
+        if (i < truth->layer_count)
+            write_number(out, "layer", (int64_t)i - 1);
+        else
+            buffer_add_string(out, ",\"layer\":\"(no layer)\"");
+        write_number(out, "kernels", row->kernels);
+        write_number(out, "kernel_ns", row->kernel_ns);
+        buffer_add_string(out, "}\n");
+    }
+}
+
 void truth_write(const struct truth *truth, const char *path)
 {
     struct output output;
@@ -226,6 +263,8 @@ void truth_write(const struct truth *truth, const char *path)
     write_remainder_row(&output.buffer, "(no launch)", &truth->no_launch);
     if (truth->reads > 0)
         write_io_row(&output.buffer, truth);
+    buffer_add(&output.buffer, buffer_text(&truth->step_rows));
+    write_layer_rows(&output.buffer, truth);
     output_close(&output);
 }
 
@@ -235,4 +274,6 @@ void truth_free(struct truth *truth)
     intern_free(&truth->domain_names);
     intern_free(&truth->names);
     free(truth->rows);
+    buffer_free(&truth->step_rows);
+    free(truth->layers);
 }

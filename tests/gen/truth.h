@@ -5,6 +5,7 @@
 #ifndef GEN_TRUTH_H
 #define GEN_TRUTH_H
 
+#include "base/buffer.h"
 #include "base/intern.h"
 #include "cli/list.h"
 #include "workload.h"
@@ -22,11 +23,15 @@ struct truth {
     struct totals no_range, no_launch;
     int64_t kernels;
     int64_t reads, read_bytes, read_sum_ns, read_union_ns;
+    struct buffer step_rows;
+    struct totals *layers; /* by layer, counting from 1; the first is for work in none */
+    size_t layer_count, layer_capacity;
 };
 
 void truth_add_step(struct truth *truth, const struct workload *run);
 
-/* Writes `row` records of the tables `ranges` and, if there were reads, `io`. */
+/* Writes `row` records of the table `ranges`, and where they apply of `io`, `steps` and
+ * `layer_times`. */
 void truth_write(const struct truth *truth, const char *path);
 
 void truth_free(struct truth *truth);

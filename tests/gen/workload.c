@@ -41,6 +41,7 @@ void workload_free(struct workload *run)
     free(run->ranges);
     free(run->calls);
     free(run->work);
+    intern_free(&run->names);
 }
 
 /* SplitMix64. */
@@ -71,6 +72,15 @@ bool random_one_in(struct workload *run, int64_t times)
 static int64_t random_about(struct workload *run, int64_t typical)
 {
     return random_between(run, typical - typical / 5, typical + typical / 5);
+}
+
+const char *name_numbered(struct workload *run, const char *name, int64_t number)
+{
+    char *whole = alloc_printf("%s%lld", name, (long long)number);
+    uint32_t id = intern_add(&run->names, 0, text_of(whole));
+
+    free(whole);
+    return intern_text(&run->names, id).data;
 }
 
 void thread_spend(struct workload *run, size_t thread, int64_t typical_ns)
@@ -118,6 +128,7 @@ void work_queue(struct workload *run, size_t call, struct work work, int64_t typ
     const struct call *launch = &run->calls[call];
 
     work.has_launch = true;
+    work.layer = run->layer;
     work.launch_thread = launch->thread;
     work.launch_ns = launch->start_ns;
     work.correlation = launch->correlation;

@@ -9,6 +9,8 @@
 #ifndef GEN_WORKLOAD_H
 #define GEN_WORKLOAD_H
 
+#include "base/intern.h"
+
 enum { MAX_PROCESSES = 4, MAX_THREADS = 8, MAX_DOMAINS = 4 };
 
 #define DEFAULT_DOMAIN "default"
@@ -30,11 +32,12 @@ struct range {
     size_t thread, end_thread;
     int64_t start_ns, end_ns;
     const char *domain, *name;
-    int64_t sequence, op_id; /* PyTorch's numbers for an operator call, or 0 */
-    int64_t payload;         /* or 0 */
-    bool is_read;            /* the payload is bytes that this range transferred */
-    bool may_cross;          /* it is on no stack */
-    bool registered;         /* the program registered the name beforehand */
+    const char *shape, *types; /* an operator's inputs, as JSON; or NULL */
+    int64_t sequence, op_id;   /* PyTorch's numbers for an operator call, or 0 */
+    int64_t payload;           /* or 0 */
+    bool is_read;              /* the payload is bytes that this range transferred */
+    bool may_cross;            /* it is on no stack */
+    bool registered;           /* the program registered the name beforehand */
 };
 
 enum api { API_LAUNCH, API_DRIVER_LAUNCH, API_GRAPH_LAUNCH, API_COPY, API_FILL, API_SYNCHRONIZE };
@@ -63,10 +66,21 @@ struct work {
     const struct kernel *kernel;
     int64_t bytes;
     int64_t graph_node; /* or 0 */
+    int64_t layer;      /* counting from 1; or 0 */
+};
+
+enum vendor { VENDOR_NVIDIA, VENDOR_AMD };
+
+/* What a scenario may vary. */
+struct variant {
+    int vendor;
+    int64_t layers;
+    bool fused;
 };
 
 struct workload {
     const struct scenario *scenario;
+    struct variant variant;
     int64_t step, step_count;
 
     /* The current step. */
@@ -81,6 +95,8 @@ struct workload {
     int64_t thread_ns[MAX_THREADS], gpu_ns[MAX_PROCESSES];
     int64_t correlation[MAX_PROCESSES];
     int64_t sequence, op_id;
+    int64_t layer; /* for the work that is queued next */
+    struct intern names;
 };
 
 struct scenario {
@@ -89,10 +105,12 @@ struct scenario {
     const struct thread *threads;
     size_t thread_count;
     void (*play_step)(struct workload *run);
-    bool shuffled; /* each step's events are put in a random order */
+    bool shuffled;  /* each step's events are put in a random order */
+    bool is_marked; /* a step's first range is its annotation, and its work has layers */
 };
 
-extern const struct scenario training_scenario, polars_scenario, chaos_scenario;
+extern const struct scenario training_scenario, polars_scenario, chaos_scenario,
+    transformer_scenario;
 
 /* Replaces the current step with the next, or returns false after the last. Start at step -1. */
 bool workload_next_step(struct workload *run);
@@ -102,6 +120,9 @@ void workload_free(struct workload *run);
 int64_t random_between(struct workload *run, int64_t low, int64_t high);
 size_t random_index(struct workload *run, size_t count);
 bool random_one_in(struct workload *run, int64_t times);
+
+/* A name with a number after it, which lasts as long as the run. */
+const char *name_numbered(struct workload *run, const char *name, int64_t number);
 
 /* Each thread has a clock. These move it on by about `typical_ns`, or up to a given time. */
 void thread_spend(struct workload *run, size_t thread, int64_t typical_ns);
