@@ -32,9 +32,13 @@ static struct repeat longest_of_period(const struct tokens *tokens, size_t start
             first--;
         while (probe + period < end && symbols[probe] == later[probe])
             probe++;
-        if (probe - first >= least && probe - first > best.matches &&
-            is_layer(tokens_census(tokens, first, first + period)))
-            best = (struct repeat){first, period, probe - first};
+
+        struct repeat repeat = {first, period, probe - first};
+        size_t middle = repeat_middle(repeat);
+
+        if (repeat.matches >= least && repeat.matches > best.matches &&
+            is_layer(tokens_census(tokens, middle, middle + period)))
+            best = repeat;
     }
     return best;
 }

@@ -11,6 +11,12 @@ struct repeat {
     size_t start, period, matches;
 };
 
+/* Where the most typical period starts. At the ends, other work may merely look like a layer's. */
+static inline size_t repeat_middle(struct repeat repeat)
+{
+    return repeat.start + repeat.matches / 2;
+}
+
 /* The period is 0 if there is none. The tokens' anchors must be marked. */
 struct repeat repeat_find(const struct tokens *tokens);
 

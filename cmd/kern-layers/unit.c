@@ -1,14 +1,21 @@
 #include "unit.h"
 
-/* The repeat's first period, taken as a ring. Positions count from the repeat's start. */
+/* More small kernels than this between two layers are the end of one pass and the start of another.
+ */
+enum { STRAY_LIMIT = 8 };
+
+/* One period of a repeat, taken as a ring. Positions count from the repeat's start. */
 struct ring {
     const struct tokens *tokens;
     size_t start, period;
+    size_t origin; /* the first token of the period that stands for all */
 };
 
 static size_t ring_token(struct ring ring, size_t position)
 {
-    return ring.start + position % ring.period;
+    size_t shift = (ring.origin - ring.start) % ring.period;
+
+    return ring.origin + (position + ring.period - shift) % ring.period;
 }
 
 static uint8_t ring_symbol(struct ring ring, size_t position)
@@ -103,8 +110,8 @@ static size_t norm_kernels(struct ring ring, size_t gap, size_t product)
 
 struct unit unit_learn(const struct tokens *tokens, struct repeat repeat)
 {
-    struct ring ring = {tokens, repeat.start, repeat.period};
-    struct unit unit = {tokens_census(tokens, repeat.start, repeat.start + repeat.period)};
+    struct ring ring = {tokens, repeat.start, repeat.period, repeat_middle(repeat)};
+    struct unit unit = {tokens_census(tokens, ring.origin, ring.origin + ring.period)};
     size_t product = first_product(ring), gap = after_previous_product(ring, product);
     size_t first_anchor = ring_next_anchor(ring, product), last_anchor = first_anchor;
     size_t in_first_layer = ring_kernels(ring, ring.period, product);
@@ -174,6 +181,8 @@ bool unit_adjoins(const struct unit *unit, const struct tokens *tokens,
                                           SYMBOL_BACKWARD};
     struct census found = tokens_census(tokens, layer->first_anchor, next->first_anchor);
 
+    if (next->start > layer->end + STRAY_LIMIT)
+        return false;
     for (size_t i = 0; i < COUNT_OF(outside); i++)
         if (found.of[outside[i]] > unit->census.of[outside[i]])
             return false;
