@@ -32,6 +32,7 @@ static const struct table_spec unclassified_spec = {
     .columns = name_columns,
     .column_count = COUNT_OF(name_columns),
     .sort = {"kernel_ns"},
+    .top = 10,
 };
 
 void tally_init(struct tally *tally, const struct classifier *classifier)

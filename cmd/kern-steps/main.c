@@ -64,9 +64,10 @@ static bool is_superseded(const struct record *record)
             json_string_is(json_member(record_json(record), "text"), no_steps));
 }
 
+/* Small, since a temporary file turns out to be quicker than fresh memory. */
 static size_t memory_share(void)
 {
-    return (size_t)settings.memory / 4;
+    return (size_t)settings.memory / 16;
 }
 
 static void consider_range(struct source *source, struct rules *rules, const struct record *range)

@@ -47,9 +47,8 @@ static void break_frame(void)
 
 static void prepare_for_failure(const char *path)
 {
-    buffer_printf(&unwritten_begin, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
-    json_add_string(&unwritten_begin, text_of(input_name_of(path)));
-    buffer_add_string(&unwritten_begin, "}\n");
+    writer_make_begin(&unwritten_begin, text_of(input_name_of(path)));
+    buffer_add_char(&unwritten_begin, '\n');
     error_add_cleanup(break_frame);
 }
 
@@ -132,7 +131,7 @@ int main(int argc, char **argv)
     add_profile(first);
     for (size_t i = 1; i < paths.count; i++)
         add_profile(paths.items[i]);
-    unwritten_begin.size = 0;
+    unwritten_begin.size = 0; /* Closing leaves the last source. */
     writer_close(&writer);
     return 0;
 }

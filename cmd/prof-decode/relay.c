@@ -60,6 +60,8 @@ static bool read_more(int fd, struct buffer *into)
 
 static void drop_front(struct buffer *buffer, size_t size)
 {
+    if (size == 0)
+        return;
     buffer->size -= size;
     memmove(buffer->data, buffer->data + size, buffer->size);
 }
@@ -90,7 +92,7 @@ static bool copy_stream(int fd, const struct input *feed, struct writer *writer)
     do {
         size_t size = pending.size - (size_t)number_min((int64_t)pending.size, sizeof end_line - 1);
 
-        output_write(&writer->output, (struct text){pending.data, size});
+        output_write(&writer->output, (struct text){buffer_text(&pending).data, size});
         drop_front(&pending, size);
     } while (read_more(fd, &pending));
 
