@@ -60,8 +60,6 @@ static bool read_more(int fd, struct buffer *into)
 
 static void drop_front(struct buffer *buffer, size_t size)
 {
-    if (size == 0)
-        return;
     buffer->size -= size;
     memmove(buffer->data, buffer->data + size, buffer->size);
 }
@@ -72,9 +70,10 @@ static bool copy_begin(int fd, struct buffer *pending, const struct input *feed,
 {
     const char *newline;
 
-    while (!(newline = text_find(buffer_text(pending), TEXT("\n"))))
+    do {
         if (!read_more(fd, pending))
             return false;
+    } while (!(newline = memchr(pending->data, '\n', pending->size)));
     if (feed)
         writer_begin(writer, text_of(feed->name));
     else
@@ -87,12 +86,15 @@ static bool copy_begin(int fd, struct buffer *pending, const struct input *feed,
 static bool copy_stream(int fd, const struct input *feed, struct writer *writer)
 {
     struct buffer pending = {0};
+
+    buffer_grow(&pending, READ_SIZE);
+
     bool begun = copy_begin(fd, &pending, feed, writer);
 
     do {
         size_t size = pending.size - (size_t)number_min((int64_t)pending.size, sizeof end_line - 1);
 
-        output_write(&writer->output, (struct text){buffer_text(&pending).data, size});
+        output_write(&writer->output, (struct text){pending.data, size});
         drop_front(&pending, size);
     } while (read_more(fd, &pending));
 
