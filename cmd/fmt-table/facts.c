@@ -51,6 +51,8 @@ static void describe_device(struct buffer *out, const struct json *device)
 
     if (json_is(name, JSON_STRING))
         write_string(out, name);
+    else if (json_is(json_member(device, "vendor"), JSON_STRING))
+        write_string(out, json_member(device, "vendor"));
     else
         buffer_add_string(out, "(unnamed)");
     if (json_int(json_member(device, "sms"), &number))

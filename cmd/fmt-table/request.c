@@ -57,7 +57,9 @@ size_t request_find(const struct request *request, const struct sheet *sheet)
 
 bool request_shows(const struct settings *settings, const struct sheet *sheet)
 {
-    return !settings->tables.count || list_has(&settings->tables, sheet->id);
+    if (settings->tables.count)
+        return list_has(&settings->tables, sheet->id);
+    return !sheet->detail || !settings_for_people(settings);
 }
 
 static struct catalogue catalogue_of(const struct report *report)

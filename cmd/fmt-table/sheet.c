@@ -83,9 +83,13 @@ static void declare(struct sheet *sheet, const struct json *header, const struct
     const struct json *columns = json_member(header, "columns"), *key = json_member(header, "key");
     const struct json *sort = json_member(header, "sort"), *tree = json_member(header, "tree");
     struct text title = keep(sheet, json_member(header, "title"));
+    int64_t top;
 
     sheet->title = title.size ? title : sheet->id;
     sheet->is_card = json_string_is(json_member(header, "layout"), "card");
+    sheet->detail = json_is(json_member(header, "detail"), JSON_TRUE);
+    if (json_int(json_member(header, "top"), &top) && top > 0)
+        sheet->top = (size_t)top;
     JSON_EACH_ITEM (column, columns)
         declare_column(sheet, column, reader);
     JSON_EACH_ITEM (name, key) {

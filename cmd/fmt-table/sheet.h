@@ -28,7 +28,8 @@ struct sheet_row {
 
 struct sheet {
     struct text id, title;
-    bool is_card;
+    bool is_card, detail;
+    size_t top;  /* the rows that a person needs to see; 0 for all */
     size_t tree; /* a column, or NO_COLUMN */
     struct text *sort;
     size_t sort_count;

@@ -157,7 +157,9 @@ void view_add_line(struct view *view, struct line line)
 
 static void add_rows(struct view *view)
 {
-    size_t top = view->settings->top, count = view->sheet->row_count;
+    const struct settings *settings = view->settings;
+    bool is_hinted = view->sheet->top && settings->top_is_implied && settings_for_people(settings);
+    size_t top = is_hinted ? view->sheet->top : settings->top, count = view->sheet->row_count;
     size_t limit = top && top < count ? top : count;
 
     view->omitted_rows = count - limit;

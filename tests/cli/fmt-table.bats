@@ -286,3 +286,18 @@ b range 20 ns
 (1 more) 100 ns
 Total 125 ns"
 }
+
+@test "a table's hints limit what a person sees, and not what a program gets" {
+    {
+        echo '{"kind":"table","id":"long","title":"Long","key":["n"],"top":1,"columns":[{"name":"n"}]}'
+        echo '{"kind":"row","table":"long","n":"first"}'
+        echo '{"kind":"row","table":"long","n":"second"}'
+        echo '{"kind":"table","id":"aside","title":"Aside","detail":true,"columns":[]}'
+    } >in
+    contains "$(fmt-table in)" '--top 0 shows all rows'
+    lacks "$(fmt-table in)" second
+    lacks "$(fmt-table in)" Aside
+    contains "$(fmt-table --top 0 in)" second
+    contains "$(fmt-table --table aside in)" Aside
+    same "$(fmt-table --format json in | jq -c '[.sources[0].tables[].rows | length]')" '[2,0]'
+}
