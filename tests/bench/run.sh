@@ -10,7 +10,7 @@
 set -euo pipefail
 export LC_ALL=C
 
-workloads=(nsight)
+workloads=(nsight trace)
 kernels=${BENCH_KERNELS:-1000000}
 runs=${BENCH_RUNS:-3}
 answers=$(cd "$(dirname "$0")/../gen" && pwd)/answers.jq
@@ -85,6 +85,26 @@ SQL
     baseline 'sqlite3, scanning the needed columns' 'sqlite3 -bail -readonly run.sqlite <scan.sql'
     measure 'nvtx-extract -q run.sqlite | kern-attr --no-events | fmt-table'
     measure 'nvtx-extract -q run.sqlite | cp-sweep | kern-attr | fmt-table'
+}
+
+# A trace spends far more bytes on a kernel than an export does: 290,000 kernels make 480 MB.
+bench_trace() {
+    local layers=12 kernels_per_step=249
+    local steps=$((kernels * 29 / 100 / kernels_per_step + 1))
+    local model=(--scenario transformer --layers "$layers" --steps "$steps")
+
+    prof-synth "${model[@]}" --domain annotation,module,op --truth truth -o a.json
+    prof-synth "${model[@]}" --seed 2 --vendor amd -o b.json
+    gzip --keep a.json
+    jq -rs --argjson bytes "$(wc -c <a.json)" 'map(select(.table == "ranges"))
+        | "trace: \(map(.kernels) | add) kernels, \(map(.count) | add) ranges, "
+        + "\($bytes / 1e6 | round) MB, synthetic"' truth
+    verify 'trace-decode -q a.json.gz | cp-sweep | kern-attr --no-events' truth
+
+    baseline 'gzip -dc a.json.gz' 'gzip -dc a.json.gz'
+    measure 'trace-decode -q a.json | cp-sweep | kern-attr | fmt-table'
+    measure 'trace-decode -q a.json.gz | cp-sweep | kern-attr | fmt-table'
+    measure 'profpipe compare a.json b.json --layers'
 }
 
 [[ $kernels =~ ^[1-9][0-9]*$ && $runs =~ ^[1-9][0-9]*$ ]] ||
