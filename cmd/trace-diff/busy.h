@@ -1,0 +1,27 @@
+/* How much of the time a side's GPUs ran work that counts. */
+#ifndef BUSY_H
+#define BUSY_H
+
+#include "base/intern.h"
+#include "diff/sides.h"
+
+struct busy {
+    /* After busy_finish(): sums over the GPUs that ran a kernel that counts. */
+    int64_t gpus, busy_ns, span_ns;
+
+    struct intern devices;
+    struct sorter *intervals; /* The stream is in order of launch, which is not that of running. */
+};
+
+void busy_init(struct busy *busy, size_t memory);
+void busy_add(struct busy *busy, const struct record *work, enum scope scope, bool is_kernel);
+
+/* A GPU's span is taken to be at least `wall_ns`. This frees what busy_init() took. */
+void busy_finish(struct busy *busy, const struct side *side, int64_t wall_ns);
+
+static inline double busy_share(const struct busy *busy)
+{
+    return busy->span_ns ? (double)busy->busy_ns / (double)busy->span_ns : 0;
+}
+
+#endif

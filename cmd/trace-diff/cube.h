@@ -1,0 +1,75 @@
+/*
+ * GPU work, summed by some of its traits. Each combination that occurs is a cell, and every table
+ * is a regrouping of cells. So nothing is kept for each event but a log of time per step, on disk.
+ */
+#ifndef CUBE_H
+#define CUBE_H
+
+#include "base/intern.h"
+#include "diff/sides.h"
+
+enum { BY_LIMIT = 6, CELL_LIMIT = 50000 };
+
+enum trait {
+    TRAIT_SCOPE, /* enum scope */
+    TRAIT_ROLE,  /* enum role */
+    TRAIT_GRAPH, /* whether a graph replayed it */
+
+    /* The rest are ids of the ledger's strings. */
+    TRAIT_CLASS,
+    TRAIT_LAYER,
+    TRAIT_NAME, /* From here on there is no bound to the number of values. */
+    TRAIT_COLLECTIVE,
+    TRAIT_OP,
+    TRAIT_RANGE,
+    TRAIT_SHAPE,
+    TRAIT_TYPES,
+    TRAIT_STACK,
+    TRAIT_GRID,
+    TRAIT_BLOCK,
+    TRAIT_BY, /* the first field of --by */
+    TRAIT_COUNT = TRAIT_BY + BY_LIMIT
+};
+
+#define TRAIT_BIT(trait) (UINT32_C(1) << (trait))
+
+enum role { ROLE_KERNEL, ROLE_COLLECTIVE, ROLE_COPY };
+enum { STRING_ABSENT, STRING_OTHERS };
+
+struct traits {
+    uint32_t of[TRAIT_COUNT];
+};
+
+struct cell {
+    struct traits traits;
+    struct amount amount;
+    int64_t calls;         /* operator calls whose first kernel is here */
+    bool lacks_calls;      /* some of its work is in no known call */
+    bool shares_calls;     /* some of its calls launched more than one kernel */
+    int64_t step, step_ns; /* not yet in the log */
+};
+
+struct step_time {
+    int64_t step, ns;
+    size_t cell;
+};
+
+struct cube {
+    uint32_t traits; /* a TRAIT_BIT for each that tells cells apart */
+    struct intern keys;
+    struct cell *cells;
+    size_t count, capacity;
+    bool overflowed; /* some traits became STRING_OTHERS */
+    struct sorter *unsorted_log;
+    struct spool log; /* after cube_finish(), a step_time for each step of each cell, by step */
+};
+
+void cube_init(struct cube *cube, uint32_t traits, size_t memory);
+
+/* Returns the index of the cell. */
+uint32_t cube_add(struct cube *cube, const struct traits *traits, int64_t step, int64_t dur_ns);
+
+void cube_finish(struct cube *cube);
+void cube_free(struct cube *cube);
+
+#endif

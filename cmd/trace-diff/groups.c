@@ -1,0 +1,322 @@
+#include "groups.h"
+
+#include "base/error.h"
+#include "flops.h"
+#include "sheet.h"
+
+/* All the kernels of one operator call agree in these. */
+static const char *const call_fields[] = {"op",   "shape", "types", "stack", "range",
+                                          "step", "phase", "pid",   "tid"};
+
+/* These tell kernels, collectives and copies apart by themselves. */
+static const char *const role_fields[] = {"class", "kind", "name", "collective"};
+
+/* A row has these already. */
+static const char *const taken_names[] = {"kind",   "table",  "gap_ns",      "ratio",
+                                          "status", "winner", "step_gap_ns", "step_ratio"};
+
+#define IS_AMONG(name, names) is_among(name, names, COUNT_OF(names))
+
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    while (count && strcmp(name, names[count - 1]) != 0)
+        count--;
+    return count > 0;
+}
+
+void groups_check_fields(const struct list *by)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+    if (by->count > BY_LIMIT)
+        options_die("--by takes at most %d fields", BY_LIMIT);
+    for (size_t i = 0; i < by->count; i++) {
+        const char *field = by->items[i];
+
+        if (!*field || field[strspn(field, letters)])
+            options_die("--by takes names of fields, as in op,shape, not '%s'", field);
+        if (list_index(by, text_of(field)) < i)
+            options_die("--by has '%s' twice", field);
+    }
+}
+
+static void add_field(struct groups *groups, const char *field, enum trait trait)
+{
+    groups->sets_roles_apart &= !IS_AMONG(field, role_fields);
+    groups->fields[groups->field_count] = field;
+    groups->traits[groups->field_count++] = trait;
+}
+
+static void take_asked_fields(struct groups *groups, struct comparison *comparison)
+{
+    const struct ledger *a = &comparison->ledgers[SIDE_A], *b = &comparison->ledgers[SIDE_B];
+
+    for (size_t i = 0; i < comparison->by.count; i++) {
+        const char *field = comparison->by.items[i];
+        enum field known = field_named(text_of(field));
+
+        add_field(groups, field, known == FIELD_OP ? TRAIT_OP : (enum trait)(TRAIT_BY + i));
+        if (known == FIELD_OP || a->has_field[i] || b->has_field[i])
+            continue;
+        if (known == FIELD_UNKNOWN)
+            die("--by: no GPU work has a field '%s'; try op, shape, types, name, class, layer, "
+                "phase, step, device or grid",
+                field);
+        writer_warning(&comparison->writer, "--by: no GPU work has a %s%s", field,
+                       known == FIELD_SHAPE ? "; profile with record_shapes=True" : "");
+    }
+}
+
+/* Whether most of each side's kernel time has the trait. */
+static bool both_have(const struct comparison *comparison, enum trait trait)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const struct ledger *ledger = &comparison->ledgers[side];
+        const struct cube *cube = &ledger->cubes[CUBE_KERNELS];
+        int64_t balance = 0;
+
+        for (size_t i = 0; i < cube->count; i++) {
+            const struct cell *cell = &cube->cells[i];
+
+            if (ledger_counts(ledger, cell) && cell->traits.of[TRAIT_ROLE] == ROLE_KERNEL)
+                balance +=
+                    ledger_text(ledger, cell, trait).size ? cell->amount.ns : -cell->amount.ns;
+        }
+        if (balance <= 0)
+            return false;
+    }
+    return true;
+}
+
+static void choose_fields(struct groups *groups, struct comparison *comparison, bool shapes_differ)
+{
+    if (comparison->by.count) {
+        take_asked_fields(groups, comparison);
+    } else if (both_have(comparison, TRAIT_OP)) {
+        add_field(groups, "op", TRAIT_OP);
+        if (!shapes_differ && both_have(comparison, TRAIT_SHAPE))
+            add_field(groups, "shape", TRAIT_SHAPE);
+    }
+}
+
+static bool add_values(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                       const void *context)
+{
+    const struct groups *groups = context;
+    bool is_apart = groups->sets_roles_apart && breakdown_set_apart(key, cell);
+
+    for (size_t i = 0; i < groups->field_count; i++) {
+        if (!is_apart)
+            ledger_add_json(key, ledger, cell, groups->traits[i]);
+        if (key->size == 0 && groups->traits[i] == TRAIT_OP && cell->traits.of[TRAIT_GRAPH])
+            buffer_add_string(key, "\"(graph)\"");
+        else if (key->size == 0)
+            buffer_printf(key, "\"(no %s)\"", groups->fields[i]);
+        buffer_add_char(key, '\n');
+    }
+    return groups->field_count > 0;
+}
+
+static bool keeps_calls_whole(const struct groups *groups)
+{
+    for (size_t i = 0; i < groups->field_count; i++)
+        if (!IS_AMONG(groups->fields[i], call_fields))
+            return false;
+    return true;
+}
+
+static void count_calls(struct groups *groups, const struct ledger *ledger, size_t side)
+{
+    const struct breakdown *breakdown = &groups->breakdown;
+    const struct cube *cube = &ledger->cubes[breakdown->cube];
+    struct calls *calls = groups->calls[side] = alloc_zeroed(breakdown->count, sizeof *calls);
+    struct sums {
+        double flops;
+        bool uncertain, has_other_work;
+    } *sums = alloc_zeroed(breakdown->count, sizeof *sums);
+    bool whole = keeps_calls_whole(groups);
+
+    for (size_t i = 0; i < cube->count; i++) {
+        const struct cell *cell = &cube->cells[i];
+        uint32_t row = breakdown->row_of_cell[side][i];
+
+        if (row == NO_ROW)
+            continue;
+
+        double flops = flops_of_call(ledger_text(ledger, cell, TRAIT_OP),
+                                     ledger_text(ledger, cell, TRAIT_SHAPE),
+                                     ledger_text(ledger, cell, TRAIT_TYPES));
+
+        calls[row].count += cell->calls;
+        sums[row].flops += flops * (double)cell->calls;
+        sums[row].uncertain |= cell->lacks_calls || (cell->shares_calls && !whole);
+        sums[row].has_other_work |= flops == 0;
+    }
+    for (size_t row = 0; row < breakdown->count; row++) {
+        int64_t ns = breakdown->rows[row].of[side].amount.ns;
+
+        if (sums[row].uncertain)
+            calls[row].count = 0;
+        else if (!sums[row].has_other_work && ns)
+            calls[row].tflops = sums[row].flops / (double)ns / 1000;
+    }
+    free(sums);
+}
+
+void groups_make(struct groups *groups, struct comparison *comparison, bool shapes_differ)
+{
+    enum cube_kind cube = comparison->by.count ? CUBE_BY : CUBE_KERNELS;
+
+    *groups = (struct groups){.sets_roles_apart = true};
+    choose_fields(groups, comparison, shapes_differ);
+    breakdown_make(&groups->breakdown, comparison, (struct grouping){cube, add_values, groups});
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        ranking_make(&groups->kernels[side], &groups->breakdown, comparison, side, TRAIT_NAME,
+                     false);
+        count_calls(groups, &comparison->ledgers[side], side);
+    }
+}
+
+static struct text take_value(struct text *key)
+{
+    struct text value = text_between(key->data, text_find(*key, TEXT("\n")));
+
+    *key = text_after(*key, value.size + 1);
+    return value;
+}
+
+void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row)
+{
+    struct text key = row->key;
+
+    for (size_t i = 0; i < groups->field_count; i++) {
+        struct text value = take_value(&key);
+
+        if (i && value.size)
+            buffer_add_char(out, ' ');
+        if (text_take(&value, TEXT("\"")))
+            json_unescape(out, (struct text){value.data, value.size - 1});
+        else if (value.size)
+            buffer_printf(out, "%s %.*s", groups->fields[i], TEXT_ARGS(value));
+    }
+}
+
+enum {
+    TFLOPS = GAP_MORE,
+    CALLS = TFLOPS + SIDE_COUNT,
+    KERNEL = CALLS + SIDE_COUNT,
+    GRID = KERNEL + SIDE_COUNT,
+    BLOCK = GRID + SIDE_COUNT,
+    TYPES = BLOCK + SIDE_COUNT,
+};
+
+static const struct column columns[] = {
+    TWINS(TFLOPS, "tflops", "TFLOP/s"),
+    TWINS(CALLS, "calls", "calls", NULL, "sum", .overlaps = true),
+    TWINS(KERNEL, "kernel", "kernel", .help = "the kernel with the most time"),
+    TWINS(GRID, "grid", "grid"),
+    TWINS(BLOCK, "block", "block", .detail = true),
+    TWINS(TYPES, "types", "types", .detail = true),
+};
+
+static struct column key_column(const char *field, struct arena *strings)
+{
+    struct buffer name = {0};
+    bool is_taken = IS_AMONG(field, taken_names) || text_starts(text_of(field), TEXT("a_")) ||
+                    text_starts(text_of(field), TEXT("b_"));
+    struct column column = {.title = strcmp(field, "op") == 0 ? "Operator" : field, .key = true};
+
+    buffer_printf(&name, "%s%s", is_taken ? "by_" : "", field);
+    column.name = arena_copy(strings, buffer_text(&name)).data;
+    name.size = 0;
+    buffer_add_string(&name, column.title);
+    if (name.data[0] >= 'a' && name.data[0] <= 'z')
+        name.data[0] += 'A' - 'a';
+    column.title = arena_copy(strings, buffer_text(&name)).data;
+    buffer_free(&name);
+    return column;
+}
+
+static void choose_columns(struct sheet *sheet, const struct groups *groups)
+{
+    const struct list *by = &sheet->comparison->by;
+
+    for (size_t i = 0; i < groups->field_count; i++)
+        sheet->columns[GAP_KEY + i] = key_column(groups->fields[i], &sheet->titles);
+    sheet_hide_twins(sheet, GAP_MEAN);
+    if (by->count == 0 || comparison_shows_steps(sheet->comparison) || !list_has(by, TEXT("op")))
+        sheet_hide_twins(sheet, CALLS);
+    if (by->count == 0 || !sheet->columns[CALLS].detail) {
+        sheet_hide_twins(sheet, GAP_COUNT);
+        sheet_hide_twins(sheet, GAP_STEP_COUNT);
+    }
+    if (!list_has(by, TEXT("op"))) {
+        sheet_hide_twins(sheet, KERNEL);
+        sheet_hide_twins(sheet, GRID);
+    }
+}
+
+static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
+{
+    const struct ledger *ledger = &sheet->comparison->ledgers[side];
+    const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
+    struct calls calls = groups->calls[side][row];
+
+    if (calls.count)
+        table_int(&sheet->table, CALLS + side, calls.count);
+    if (calls.tflops > 0)
+        table_real(&sheet->table, TFLOPS + side, calls.tflops);
+    if (kernel) {
+        sheet_text(sheet, KERNEL + side, kernel->name);
+        sheet_text(sheet, GRID + side, ledger_text(ledger, kernel->costliest, TRAIT_GRID));
+        sheet_text(sheet, BLOCK + side, ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
+        sheet_text(sheet, TYPES + side, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
+    }
+}
+
+static void add_title(struct buffer *title, const struct groups *groups)
+{
+    buffer_add_string(title, "Gap by");
+    for (size_t i = 0; i < groups->field_count; i++)
+        buffer_printf(title, "%s %s",
+                      i == 0                        ? ""
+                      : i + 1 < groups->field_count ? ","
+                                                    : " and",
+                      groups->traits[i] == TRAIT_OP ? "operator" : groups->fields[i]);
+}
+
+void groups_write(const struct groups *groups, struct comparison *comparison)
+{
+    struct buffer title = {0};
+    struct sheet sheet;
+
+    if (groups->field_count == 0)
+        return;
+    add_title(&title, groups);
+    sheet_init_gaps(&sheet, comparison,
+                    (struct table_spec){"groups", buffer_string(&title), columns, COUNT_OF(columns),
+                                        .top = comparison->by.count ? 30 : 10});
+    choose_columns(&sheet, groups);
+    sheet_start(&sheet);
+    for (size_t row = 0; row < groups->breakdown.count; row++) {
+        struct text key = groups->breakdown.rows[row].key;
+
+        for (size_t i = 0; i < groups->field_count; i++)
+            sheet_json(&sheet, GAP_KEY + i, take_value(&key));
+        sheet_gaps(&sheet, &groups->breakdown.rows[row]);
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            set_side(&sheet, groups, row, side);
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+    buffer_free(&title);
+}
+
+void groups_free(struct groups *groups)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        ranking_free(&groups->kernels[side]);
+        free(groups->calls[side]);
+    }
+    breakdown_free(&groups->breakdown);
+}

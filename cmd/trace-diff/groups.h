@@ -1,0 +1,35 @@
+/* The gap by operator and shape, or by the fields of --by: the level at which bugs are filed. */
+#ifndef GROUPS_H
+#define GROUPS_H
+
+#include "ranking.h"
+
+/* The operator calls of one side of a row. Each figure is 0 where it cannot be told. */
+struct calls {
+    int64_t count;
+    double tflops;
+};
+
+/* A row's key is its values as JSON, with a newline after each. An absent one is empty. */
+struct groups {
+    const char *fields[BY_LIMIT];
+    enum trait traits[BY_LIMIT];
+    size_t field_count; /* 0 if there is nothing to group by */
+    bool sets_roles_apart;
+    struct breakdown breakdown;
+    struct ranking kernels[SIDE_COUNT];
+    struct calls *calls[SIDE_COUNT]; /* by row */
+};
+
+/* Dies unless --by is a list of distinct names. */
+void groups_check_fields(const struct list *by);
+
+/* Warns of a field that no work has, or dies if it is no known field either. */
+void groups_make(struct groups *groups, struct comparison *comparison, bool shapes_differ);
+void groups_write(const struct groups *groups, struct comparison *comparison);
+void groups_free(struct groups *groups);
+
+/* Appends a row's values, for a sentence. */
+void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row);
+
+#endif

@@ -1,0 +1,116 @@
+#include "layers.h"
+
+#include "sheet.h"
+#include "words.h"
+
+static bool add_layer(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                      const void *unused)
+{
+    (void)unused;
+    if (!breakdown_set_apart(key, cell))
+        ledger_add_json(key, ledger, cell, TRAIT_LAYER);
+    if (key->size == 0)
+        json_add_string(key, TEXT("(no layer)"));
+    return true;
+}
+
+void layers_make(struct breakdown *layers, struct comparison *comparison)
+{
+    breakdown_make(layers, comparison, (struct grouping){CUBE_LAYERS, add_layer});
+}
+
+static bool is_layer(const struct row *row)
+{
+    return !text_starts(row->key, TEXT("\"("));
+}
+
+static void add_count(struct buffer *out, const struct side *side, int64_t count)
+{
+    if (count == 0)
+        buffer_printf(out, "%s has none", side->label);
+    else
+        buffer_printf(out, "%s has %lld", side->label, (long long)count);
+    if (count == 0 && *side->no_layers_reason)
+        buffer_printf(out, " (%s)", side->no_layers_reason);
+    else if (count && *side->layer_method)
+        buffer_printf(out, " (by %s)", side->layer_method);
+}
+
+void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
+                         const struct comparison *comparison)
+{
+    int64_t statuses[STATUS_COUNT] = {0};
+    double inside = 0, outside = 0;
+
+    for (size_t i = 0; i < layers->count; i++) {
+        const struct row *row = &layers->rows[i];
+
+        statuses[row->status] += is_layer(row);
+        if (row->role == ROLE_KERNEL)
+            *(is_layer(row) ? &inside : &outside) += row->gap;
+    }
+
+    int64_t shared = statuses[SLOWER] + statuses[FASTER] + statuses[SIMILAR];
+
+    add_count(out, &comparison->sides.of[SIDE_B], shared + statuses[B_ONLY]);
+    buffer_add_string(out, " and ");
+    add_count(out, &comparison->sides.of[SIDE_A], shared + statuses[A_ONLY]);
+    if (shared)
+        buffer_printf(out,
+                      ": %lld slower, %lld faster, %lld similar. The gap is %s inside them "
+                      "and %s outside",
+                      (long long)statuses[SLOWER], (long long)statuses[FASTER],
+                      (long long)statuses[SIMILAR], words_gap(inside).text,
+                      words_gap(outside).text);
+    buffer_add_char(out, '.');
+}
+
+enum selection { EVERY_ROW, SLOWEST, FASTEST, ONLY_IN_A, ONLY_IN_B, SELECTION_COUNT };
+
+static const struct column key = {"layer", "Layer", .key = true};
+
+static const struct table_spec specs[SELECTION_COUNT] = {
+    [EVERY_ROW] = {"layers", "Gap by layer", &key, 1, .detail = true},
+    [SLOWEST] = {"slowest_layers", "Layers that lose the most", &key, 1, .top = 20},
+    [FASTEST] = {"fastest_layers", "Layers that gain the most", &key, 1, .top = 10},
+    [ONLY_IN_A] = {"a_only_layers", "Layers that only the baseline has", &key, 1, .top = 20},
+    [ONLY_IN_B] = {"b_only_layers", "Layers that only the candidate has", &key, 1, .top = 20},
+};
+
+static enum selection selection_of(const struct row *row)
+{
+    if (!is_layer(row))
+        return EVERY_ROW;
+    if (row_is_one_sided(row))
+        return row->status == A_ONLY ? ONLY_IN_A : ONLY_IN_B;
+    return row->gap > 0 ? SLOWEST : FASTEST;
+}
+
+static void write_selection(const struct breakdown *layers, struct comparison *comparison,
+                            enum selection selection)
+{
+    struct sheet sheet;
+
+    sheet_init_gaps(&sheet, comparison, specs[selection]);
+    sheet_hide_twins(&sheet, GAP_MEAN);
+    sheet_start(&sheet);
+    for (size_t i = 0; i < layers->count; i++) {
+        if (selection == EVERY_ROW || selection == selection_of(&layers->rows[i])) {
+            sheet_json(&sheet, GAP_KEY, layers->rows[i].key);
+            sheet_gaps(&sheet, &layers->rows[i]);
+            table_row(&sheet.table);
+        }
+    }
+    sheet_finish(&sheet);
+}
+
+void layers_write(const struct breakdown *layers, struct comparison *comparison)
+{
+    bool wanted[SELECTION_COUNT] = {[EVERY_ROW] = true};
+
+    for (size_t i = 0; i < layers->count && comparison->layers; i++)
+        wanted[selection_of(&layers->rows[i])] = true;
+    for (enum selection selection = 0; selection < SELECTION_COUNT; selection++)
+        if (wanted[selection])
+            write_selection(layers, comparison, selection);
+}

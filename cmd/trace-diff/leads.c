@@ -1,0 +1,156 @@
+#include "leads.h"
+
+#include "sheet.h"
+#include "words.h"
+
+enum { LEAD_LIMIT = 3, LONGEST_NAME_IN_SENTENCE = 160 };
+
+/* Where the candidate loses comes first, since that is what its user can ask to have mended. */
+static size_t find_leads(size_t leads[LEAD_LIMIT], const struct breakdown *groups)
+{
+    size_t count = 0;
+
+    for (enum status status = SLOWER; status <= FASTER; status++) {
+        for (size_t i = 0; i < groups->count && count < LEAD_LIMIT; i++) {
+            const struct row *row = &groups->rows[i];
+
+            if (row->status == status && row->role == ROLE_KERNEL &&
+                !text_starts(row->key, TEXT("\"(")))
+                leads[count++] = i;
+        }
+    }
+    return count;
+}
+
+static const char *per_step(const struct comparison *comparison)
+{
+    return comparison_shows_steps(comparison) ? " per step" : "";
+}
+
+static void add_gap(struct buffer *out, const struct row *row, const struct comparison *comparison)
+{
+    buffer_printf(out, "%s takes %s (%s%s)", comparison_label(comparison, SIDE_B),
+                  words_change(row->of[SIDE_A].ns_per_step, row->of[SIDE_B].ns_per_step).text,
+                  words_gap(row->gap).text, per_step(comparison));
+}
+
+static void cut_to(struct buffer *out, size_t size)
+{
+    if (out->size <= size)
+        return;
+    for (out->size = size; out->size && (out->data[out->size] & 0xc0) == 0x80;)
+        out->size--;
+    buffer_add_string(out, "…");
+}
+
+void leads_add_sentence(struct buffer *out, const struct groups *groups,
+                        const struct comparison *comparison)
+{
+    size_t leads[LEAD_LIMIT], start = out->size;
+
+    if (find_leads(leads, &groups->breakdown) == 0)
+        return;
+
+    const struct row *row = &groups->breakdown.rows[leads[0]];
+    double a = groups->calls[SIDE_A][leads[0]].tflops, b = groups->calls[SIDE_B][leads[0]].tflops;
+
+    groups_add_name(out, groups, row);
+    cut_to(out, start + LONGEST_NAME_IN_SENTENCE);
+    buffer_add_string(out, ": ");
+    add_gap(out, row, comparison);
+    if (a > 0 && b > 0)
+        buffer_printf(out, ", at %s TFLOP/s against %s", words_count(b).text, words_count(a).text);
+    buffer_add_char(out, '.');
+}
+
+static void add_time(struct buffer *out, const struct groups *groups, size_t row, size_t side,
+                     const struct comparison *comparison)
+{
+    const struct tally *tally = &groups->breakdown.rows[row].of[side];
+    struct calls calls = groups->calls[side][row];
+    double kernels = comparison_per_step(comparison, side, tally->amount.count);
+    double call_count = comparison_per_step(comparison, side, calls.count);
+
+    buffer_printf(out, "%s%s in ", words_time(tally->ns_per_step).text, per_step(comparison));
+    if (calls.count)
+        buffer_printf(out, "%s call%s", words_count(call_count).text, call_count == 1 ? "" : "s");
+    if (calls.count != tally->amount.count)
+        buffer_printf(out, "%s%s kernel%s", calls.count ? " with " : "", words_count(kernels).text,
+                      kernels == 1 ? "" : "s");
+    if (calls.tflops > 0)
+        buffer_printf(out, ", %s TFLOP/s", words_count(calls.tflops).text);
+}
+
+static void add_part(struct buffer *out, const char *prefix, struct text value)
+{
+    if (value.size)
+        buffer_printf(out, "%s%s%.*s", out->size ? ", " : "", prefix, TEXT_ARGS(value));
+}
+
+enum { GROUP, GAP, TYPES, FIRST_OF_SIDE };
+enum { TIME, KERNEL, RUNTIME, COLUMNS_OF_SIDE };
+
+static const struct column columns[] = {
+    [GROUP] = {"group", "What", .key = true},
+    [GAP] = {"gap", "Gap"},
+    [TYPES] = {"types", "Types"},
+    {"a_time", "time"},
+    {"a_kernel", "kernel"},
+    {"a_runtime", "runtime", .detail = true},
+    {"b_time", "time"},
+    {"b_kernel", "kernel"},
+    {"b_runtime", "runtime", .detail = true},
+};
+
+static void set_text(struct sheet *sheet, size_t column, struct buffer *text)
+{
+    sheet_text(sheet, column, buffer_text(text));
+    text->size = 0;
+}
+
+static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
+{
+    const struct ledger *ledger = &sheet->comparison->ledgers[side];
+    const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
+    size_t first = FIRST_OF_SIDE + side * COLUMNS_OF_SIDE;
+    struct buffer text = {0};
+
+    add_time(&text, groups, row, side, sheet->comparison);
+    if (kernel) {
+        add_part(&text, "grid ", ledger_text(ledger, kernel->costliest, TRAIT_GRID));
+        add_part(&text, "block ", ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
+        sheet_text(sheet, first + KERNEL, kernel->name);
+        sheet_text(sheet, TYPES, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
+    }
+    set_text(sheet, first + TIME, &text);
+    add_part(&text, "", text_of(ledger->side->runtime));
+    add_part(&text, "driver ", text_of(ledger->side->driver));
+    add_part(&text, "", text_of(ledger->side->gpu));
+    set_text(sheet, first + RUNTIME, &text);
+    buffer_free(&text);
+}
+
+void leads_write(const struct groups *groups, struct comparison *comparison)
+{
+    size_t leads[LEAD_LIMIT], count = find_leads(leads, &groups->breakdown);
+    struct buffer text = {0};
+    struct sheet sheet;
+
+    if (count == 0)
+        return;
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"leads", "Leads, as for a bug report", columns,
+                                   COUNT_OF(columns), .layout = "card"});
+    sheet_start(&sheet);
+    for (size_t i = 0; i < count; i++) {
+        groups_add_name(&text, groups, &groups->breakdown.rows[leads[i]]);
+        set_text(&sheet, GROUP, &text);
+        add_gap(&text, &groups->breakdown.rows[leads[i]], comparison);
+        set_text(&sheet, GAP, &text);
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            set_side(&sheet, groups, leads[i], side);
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+    buffer_free(&text);
+}

@@ -1,0 +1,215 @@
+#include "ledger.h"
+
+#include <math.h>
+
+enum {
+    STRING_LIMIT = 4 * CELL_LIMIT,
+    STRING_BYTES_LIMIT = 32 << 20,
+    MEMORY_SHARES = 32, /* Each side has seven sorters and spools, and needs room for cells too. */
+    NO_KERNEL_YET = -1,
+};
+
+#define TRAITS_BEFORE(trait) (TRAIT_BIT(trait) - 1)
+
+static const uint32_t cube_traits[CUBE_COUNT] = {
+    [CUBE_KERNELS] = TRAITS_BEFORE(TRAIT_BY) & ~TRAIT_BIT(TRAIT_LAYER),
+    [CUBE_LAYERS] = TRAIT_BIT(TRAIT_SCOPE) | TRAIT_BIT(TRAIT_ROLE) | TRAIT_BIT(TRAIT_LAYER),
+    [CUBE_BY] = TRAITS_BEFORE(TRAIT_COUNT) & ~TRAIT_BIT(TRAIT_LAYER) & ~TRAIT_BIT(TRAIT_STACK),
+};
+
+static const enum field trait_fields[TRAIT_BY] = {
+    [TRAIT_LAYER] = FIELD_LAYER, [TRAIT_NAME] = FIELD_NAME,   [TRAIT_COLLECTIVE] = FIELD_COLLECTIVE,
+    [TRAIT_OP] = FIELD_OP,       [TRAIT_RANGE] = FIELD_RANGE, [TRAIT_SHAPE] = FIELD_SHAPE,
+    [TRAIT_TYPES] = FIELD_TYPES, [TRAIT_STACK] = FIELD_STACK, [TRAIT_GRID] = FIELD_GRID,
+    [TRAIT_BLOCK] = FIELD_BLOCK,
+};
+
+void ledger_init(struct ledger *ledger, const struct side *side, const struct diff_options *options,
+                 const struct list *by)
+{
+    size_t memory = (size_t)(options->memory ? options->memory : DEFAULT_MEMORY) / MEMORY_SHARES;
+
+    *ledger = (struct ledger){.side = side, .phase = (enum phase)options->phase, .by = by};
+    intern_add(&ledger->strings, JSON_NULL, TEXT(""));
+    intern_add(&ledger->strings, JSON_STRING, TEXT("(others)"));
+    for (size_t i = 0; i < by->count; i++)
+        ledger->by_fields[i] = field_named(text_of(by->items[i]));
+    for (size_t i = 0; i < CUBE_COUNT; i++)
+        cube_init(&ledger->cubes[i], cube_traits[i], memory);
+    busy_init(&ledger->busy, memory);
+}
+
+static uint32_t string_id(struct ledger *ledger, enum trait trait, enum json_type type,
+                          struct text text)
+{
+    struct intern *strings = &ledger->strings;
+
+    if (trait < TRAIT_NAME ||
+        (strings->count < STRING_LIMIT && strings->strings.size < STRING_BYTES_LIMIT))
+        return intern_add(strings, type, text);
+
+    uint32_t id = intern_find(strings, type, text);
+
+    ledger->out_of_strings |= id == INTERN_NONE;
+    return id == INTERN_NONE ? STRING_OTHERS : id;
+}
+
+static uint32_t field_id(struct ledger *ledger, enum trait trait, const struct record *work,
+                         enum field field)
+{
+    const struct value *value = &work->values[field];
+
+    return record_has(work, field) ? string_id(ledger, trait, value->type, value->text)
+                                   : STRING_ABSENT;
+}
+
+static uint32_t by_id(struct ledger *ledger, const struct record *work, size_t index)
+{
+    if (ledger->by_fields[index] == FIELD_OP)
+        return STRING_ABSENT; /* TRAIT_OP serves, since it can fall back on the range. */
+    if (ledger->by_fields[index] != FIELD_UNKNOWN)
+        return field_id(ledger, TRAIT_BY, work, ledger->by_fields[index]);
+
+    const struct json *value = json_member(record_json(work), ledger->by->items[index]);
+
+    if (!value || value->type == JSON_NULL)
+        return STRING_ABSENT;
+    return string_id(ledger, TRAIT_BY, value->type, json_text(value, &ledger->scratch));
+}
+
+static struct traits traits_of(struct ledger *ledger, const struct record *work)
+{
+    bool is_copy = work->kind == KIND_MEMCPY || work->kind == KIND_MEMSET;
+    struct text class = is_copy || !record_has(work, FIELD_CLASS) ? kind_names[work->kind]
+                                                                  : record_text(work, FIELD_CLASS);
+    struct traits traits = {{
+        [TRAIT_SCOPE] = scope_of(work, ledger->phase),
+        [TRAIT_ROLE] = is_copy ? ROLE_COPY : ROLE_KERNEL,
+        [TRAIT_GRAPH] = work->kind == KIND_GRAPH || text_is(record_text(work, FIELD_GRAPH), "true"),
+        [TRAIT_CLASS] = string_id(ledger, TRAIT_CLASS, JSON_STRING, class),
+    }};
+
+    if (text_is(class, "collective"))
+        traits.of[TRAIT_ROLE] = ROLE_COLLECTIVE;
+    for (enum trait trait = TRAIT_LAYER; trait < TRAIT_BY; trait++)
+        if (trait != TRAIT_RANGE || !ledger->side->has_ops)
+            traits.of[trait] = field_id(ledger, trait, work, trait_fields[trait]);
+    for (size_t i = 0; i < ledger->by->count; i++) {
+        traits.of[TRAIT_BY + i] = by_id(ledger, work, i);
+        ledger->has_field[i] |= traits.of[TRAIT_BY + i] != STRING_ABSENT;
+    }
+    return traits;
+}
+
+static struct nest *calls_of(struct ledger *ledger, const struct record *event)
+{
+    uint32_t thread = threads_find(&ledger->threads, event);
+
+    ALLOC_GROW(ledger->calls, ledger->calls_capacity, thread + 1);
+    return &ledger->calls[thread];
+}
+
+/* An open call's `row` is the cell of its first kernel. */
+static void open_call(struct ledger *ledger, const struct record *range)
+{
+    struct nest *calls = calls_of(ledger, range);
+
+    nest_parent(calls, record_time(range, FIELD_TS), record_end(range));
+    nest_push(calls, (struct open_range){record_end(range), (uint32_t)NO_KERNEL_YET});
+}
+
+static struct open_range *call_of(struct ledger *ledger, const struct record *work)
+{
+    if (!record_has(work, FIELD_OP) || !record_has(work, FIELD_LAUNCH))
+        return NULL;
+
+    struct nest *calls = calls_of(ledger, work);
+
+    return nest_innermost(calls, record_time(work, FIELD_LAUNCH)) ? &calls->ranges[calls->depth - 1]
+                                                                  : NULL;
+}
+
+static void count_call(struct cell *cells, uint32_t cell, struct open_range *call)
+{
+    if (!call) {
+        cells[cell].lacks_calls = true;
+    } else if (call->row == (uint32_t)NO_KERNEL_YET) {
+        call->row = cell;
+        cells[cell].calls++;
+    } else if (call->row != cell) {
+        cells[cell].shares_calls = cells[call->row].shares_calls = true;
+    }
+}
+
+static void take_work(struct ledger *ledger, const struct record *work)
+{
+    struct traits traits = traits_of(ledger, work);
+    struct cube *grouped = &ledger->cubes[ledger->by->count ? CUBE_BY : CUBE_KERNELS];
+    int64_t step = 0, dur_ns = record_time(work, FIELD_DUR);
+
+    record_int(work, FIELD_STEP, &step);
+    cube_add(&ledger->cubes[CUBE_LAYERS], &traits, step, dur_ns);
+    if (ledger->by->count)
+        cube_add(&ledger->cubes[CUBE_KERNELS], &traits, step, dur_ns);
+
+    uint32_t cell = cube_add(grouped, &traits, step, dur_ns);
+
+    if (traits.of[TRAIT_ROLE] == ROLE_KERNEL)
+        count_call(grouped->cells, cell, call_of(ledger, work));
+    busy_add(&ledger->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE] != ROLE_COPY);
+}
+
+void ledger_take(void *context, const struct record *record)
+{
+    if (kind_is_gpu_work(record->kind))
+        take_work(context, record);
+    else if (record->kind == KIND_RANGE && text_equal(record_domain(record), TEXT("op")))
+        open_call(context, record);
+}
+
+void ledger_finish(struct ledger *ledger)
+{
+    const struct side *side = ledger->side;
+    double wall_ns = spread_mean(&side->wall_ns) * (double)side->steps;
+
+    for (size_t i = 0; i < CUBE_COUNT; i++)
+        cube_finish(&ledger->cubes[i]);
+    busy_finish(&ledger->busy, side, llround(fmin(wall_ns, (double)TIME_LIMIT)));
+}
+
+bool ledger_overflowed(const struct ledger *ledger)
+{
+    return ledger->out_of_strings || ledger->cubes[CUBE_KERNELS].overflowed ||
+           ledger->cubes[CUBE_BY].overflowed;
+}
+
+static uint32_t id_of(const struct ledger *ledger, const struct cell *cell, enum trait trait)
+{
+    return cell->traits.of[trait == TRAIT_OP && !ledger->side->has_ops ? TRAIT_RANGE : trait];
+}
+
+struct text ledger_text(const struct ledger *ledger, const struct cell *cell, enum trait trait)
+{
+    return intern_text(&ledger->strings, id_of(ledger, cell, trait));
+}
+
+void ledger_add_json(struct buffer *out, const struct ledger *ledger, const struct cell *cell,
+                     enum trait trait)
+{
+    if (intern_scope(&ledger->strings, id_of(ledger, cell, trait)) == JSON_STRING)
+        json_add_string(out, ledger_text(ledger, cell, trait));
+    else
+        buffer_add(out, ledger_text(ledger, cell, trait));
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    for (size_t i = 0; i < CUBE_COUNT; i++)
+        cube_free(&ledger->cubes[i]);
+    for (size_t i = 0; i < ledger->calls_capacity; i++)
+        nest_free(&ledger->calls[i]);
+    free(ledger->calls);
+    threads_free(&ledger->threads);
+    intern_free(&ledger->strings);
+    buffer_free(&ledger->scratch);
+}

@@ -1,0 +1,189 @@
+#include "likeness.h"
+
+#include <math.h>
+
+#include "words.h"
+
+static const double size_tolerance = 1.1, phase_tolerance = 0.25, most_unmatched = 0.5;
+
+struct check {
+    struct comparison *comparison;
+    const struct side *a, *b;
+    struct likeness result;
+};
+
+static PRINTF_LIKE(2) void differ(struct check *check, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    writer_warning(&check->comparison->writer, "the runs are not alike: %s", buffer_string(&text));
+    if (check->result.difference.size == 0)
+        buffer_add(&check->result.difference, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void check_steps(struct check *check)
+{
+    const struct side *a = check->a, *b = check->b, *with = a->steps ? a : b;
+
+    if (a->steps == b->steps)
+        return;
+    if (a->steps && b->steps)
+        writer_warning(&check->comparison->writer,
+                       "%s has %lld step%s and %s %lld, so go by the figures per step", a->label,
+                       (long long)a->steps, number_plural(a->steps), b->label, (long long)b->steps);
+    else
+        differ(check, "%s has %lld step%s and %s has none, so totals are compared", with->label,
+               (long long)with->steps, number_plural(with->steps), (with == a ? b : a)->label);
+}
+
+static void add_phases(struct buffer *out, const struct side *side)
+{
+    const char *separator = " has ";
+
+    buffer_add_string(out, side->label);
+    for (size_t phase = PHASE_PREFILL; phase < PHASE_COUNT; phase++) {
+        if (side->steps_in[phase]) {
+            buffer_printf(out, "%s%lld %s", separator, (long long)side->steps_in[phase],
+                          phase_names[phase]);
+            separator = ", ";
+        }
+    }
+    buffer_printf(out, " step%s", number_plural(side->steps - side->steps_in[PHASE_ALL]));
+}
+
+static void check_phases(struct check *check)
+{
+    const struct side *a = check->a, *b = check->b;
+    double a_known = (double)(a->steps - a->steps_in[PHASE_ALL]);
+    double b_known = (double)(b->steps - b->steps_in[PHASE_ALL]), moved = 0;
+    struct buffer phases = {0};
+
+    if (a_known == 0 || b_known == 0)
+        return;
+    for (size_t phase = PHASE_PREFILL; phase < PHASE_COUNT; phase++)
+        moved +=
+            fmax(0, (double)a->steps_in[phase] / a_known - (double)b->steps_in[phase] / b_known);
+    if (moved <= phase_tolerance)
+        return;
+    add_phases(&phases, a);
+    buffer_add_string(&phases, " and ");
+    add_phases(&phases, b);
+    differ(check, "%s", buffer_string(&phases));
+    buffer_free(&phases);
+}
+
+static bool sizes_differ(const struct spread *a, const struct spread *b)
+{
+    return a->count && b->count &&
+           fmax(spread_mean(a), spread_mean(b)) >
+               size_tolerance * fmin(spread_mean(a), spread_mean(b));
+}
+
+static void add_batch(struct buffer *out, const struct side *side)
+{
+    double requests = spread_mean(&side->requests), tokens = spread_mean(&side->tokens);
+
+    if (side->requests.count)
+        buffer_printf(out, "%s request%s%s", words_count(requests).text, requests == 1 ? "" : "s",
+                      side->tokens.count ? " and " : "");
+    if (side->tokens.count)
+        buffer_printf(out, "%s token%s", words_count(tokens).text, tokens == 1 ? "" : "s");
+    buffer_printf(out, " on %s", side->label);
+}
+
+static void check_batches(struct check *check)
+{
+    const struct side *a = check->a, *b = check->b;
+    struct buffer batches = {0};
+
+    if (!sizes_differ(&a->requests, &b->requests) && !sizes_differ(&a->tokens, &b->tokens))
+        return;
+    add_batch(&batches, a);
+    buffer_add_string(&batches, ", but ");
+    add_batch(&batches, b);
+    differ(check, "a step has %s", buffer_string(&batches));
+    buffer_free(&batches);
+}
+
+/* The share of a side's kernel time that is in one-sided rows. */
+static double unmatched_share(const struct breakdown *breakdown, size_t side)
+{
+    double all = 0, unmatched = 0;
+
+    for (size_t i = 0; i < breakdown->count; i++) {
+        const struct row *row = &breakdown->rows[i];
+        double ns = row->role == ROLE_KERNEL ? row->of[side].ns_per_step : 0;
+
+        all += ns;
+        unmatched += row_is_one_sided(row) ? ns : 0;
+    }
+    return all > 0 ? unmatched / all : 0;
+}
+
+static bool check_overlap(struct check *check, const struct breakdown *breakdown, const char *time,
+                          const char *what)
+{
+    double a = unmatched_share(breakdown, SIDE_A), b = unmatched_share(breakdown, SIDE_B);
+
+    if (fmax(a, b) <= most_unmatched)
+        return false;
+    differ(check, "%s of %s's %s is in %s that %s lacks", words_share(fmax(a, b)).text,
+           (a > b ? check->a : check->b)->label, time, what, (a > b ? check->b : check->a)->label);
+    return true;
+}
+
+static bool add_shaped_op(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                          const void *unused)
+{
+    (void)unused;
+    buffer_add(key, ledger_text(ledger, cell, TRAIT_OP));
+    return cell->traits.of[TRAIT_ROLE] == ROLE_KERNEL && cell->traits.of[TRAIT_SHAPE];
+}
+
+static bool add_shared_op_and_shape(struct buffer *key, const struct ledger *ledger,
+                                    const struct cell *cell, const void *shared_ops)
+{
+    if (!add_shaped_op(key, ledger, cell, NULL) ||
+        intern_find(shared_ops, 0, buffer_text(key)) == INTERN_NONE)
+        return false;
+    buffer_add(key, ledger_text(ledger, cell, TRAIT_SHAPE));
+    return true;
+}
+
+/* Only operators that both sides have can tell, since vendors name some of them differently. */
+static void check_shapes(struct check *check)
+{
+    struct breakdown ops, shapes;
+    struct intern shared = {0};
+
+    breakdown_make(&ops, check->comparison, (struct grouping){CUBE_KERNELS, add_shaped_op});
+    for (size_t i = 0; i < ops.count; i++)
+        if (!row_is_one_sided(&ops.rows[i]))
+            intern_add(&shared, 0, ops.rows[i].key);
+    breakdown_free(&ops);
+    breakdown_make(&shapes, check->comparison,
+                   (struct grouping){CUBE_KERNELS, add_shared_op_and_shape, &shared});
+    check->result.shapes_differ =
+        check_overlap(check, &shapes, "time in shared operators", "shapes");
+    breakdown_free(&shapes);
+    intern_free(&shared);
+}
+
+struct likeness likeness_check(const struct breakdown *operations, struct comparison *comparison)
+{
+    struct check check = {comparison, &comparison->sides.of[SIDE_A], &comparison->sides.of[SIDE_B]};
+
+    if (check.a->kernels.count && check.b->kernels.count) {
+        check_steps(&check);
+        check_phases(&check);
+        check_batches(&check);
+        check_overlap(&check, operations, "kernel time", "classes");
+        check_shapes(&check);
+    }
+    return check.result;
+}

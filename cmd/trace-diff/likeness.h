@@ -1,0 +1,15 @@
+/* Whether the two runs did the same work, so that their times can be held against each other. */
+#ifndef LIKENESS_H
+#define LIKENESS_H
+
+#include "breakdown.h"
+
+struct likeness {
+    struct buffer difference; /* the first way in which they are not alike; empty if they are */
+    bool shapes_differ;
+};
+
+/* Writes a warning for each difference. The caller frees `difference`. */
+struct likeness likeness_check(const struct breakdown *operations, struct comparison *comparison);
+
+#endif

@@ -1,0 +1,127 @@
+/* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
+#include "base/error.h"
+#include "layers.h"
+#include "leads.h"
+#include "listings.h"
+#include "operations.h"
+#include "verdict.h"
+
+static struct diff_options reading = {.shapes = true, .grid = true};
+static struct comparison comparison;
+static struct findings findings;
+static const char *output;
+
+static const struct option options[] = {
+    OPTION_LIST(0, "by", &comparison.by, "group by these tags or fields (op,shape)"),
+    OPTION_FLAG(0, "layers", &comparison.layers, "show the layers of the model"),
+    OPTION_FLAG(0, "stack-traces", &comparison.stack_traces, "show the Python stacks"),
+    OPTION_FLAG(0, "all", &comparison.all, "list every kernel and stack of the largest gaps"),
+    OPTION_STRING(0, "fail-over", &findings.gate.limit, "PERCENT",
+                  "exit 1 if kernel time per step grew by more"),
+    DIFF_OPTIONS(reading),
+    OPTION_OUTPUT(&output),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "trace-diff",
+    .operands = "BASELINE CANDIDATE",
+    .summary = "Explain the gap between two runs, on any GPUs. Each is a profile, or the stream "
+               "that 'profpipe annotate' made of one.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "trace-diff h100.json.gz mi300.json.gz | fmt-table\n"
+                "trace-diff --by name old.sqlite new.sqlite | fmt-table --table groups",
+};
+
+static void read_sides(struct list operands)
+{
+    struct ledger *ledgers = comparison.ledgers;
+
+    reading.python = comparison.stack_traces || list_has(&comparison.by, TEXT("stack"));
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        ledger_init(&ledgers[i], &comparison.sides.of[i], &reading, &comparison.by);
+    sides_read(&comparison.sides, &reading, operands,
+               (struct side_handler){ledger_take, {&ledgers[SIDE_A], &ledgers[SIDE_B]}});
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        ledger_finish(&ledgers[i]);
+}
+
+static void warn_about(const struct ledger *ledger, struct writer *writer)
+{
+    const struct side *side = ledger->side;
+
+    if (side->counts[SCOPE_NO_LAUNCH] && side->kernels.count)
+        writer_warning(writer,
+                       "%s: no kernel has a launch record, so all of them are compared, "
+                       "without steps or operators",
+                       side->label);
+    if (ledger_overflowed(ledger))
+        writer_warning(writer,
+                       "%s: too many distinct kernels, shapes or stacks, so the later ones "
+                       "go by the name (others); operations and layers are exact",
+                       side->label);
+    if (comparison.stack_traces && !side->python_frames)
+        writer_warning(writer, "%s has no Python frames; profile with with_stack=True",
+                       side->label);
+}
+
+static void examine(void)
+{
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        warn_about(&comparison.ledgers[i], &comparison.writer);
+    findings.totals = totals_make(&comparison);
+    operations_make(&findings.operations, &comparison);
+    layers_make(&findings.layers, &comparison);
+    findings.likeness = likeness_check(&findings.operations, &comparison);
+    groups_make(&findings.groups, &comparison, findings.likeness.shapes_differ);
+    gate_judge(&findings.gate, &comparison, &findings.totals, &findings.likeness);
+}
+
+/* In the order of reading: from the whole, down to what can be filed. */
+static void write_tables(void)
+{
+    verdict_write(&findings, &comparison);
+    totals_write(&findings.totals, &comparison);
+    sides_write_table(&comparison.sides, &comparison.writer);
+    operations_write(&findings.operations, &comparison);
+    operations_write_collectives(&comparison);
+    groups_write(&findings.groups, &comparison);
+    leads_write(&findings.groups, &comparison);
+    listings_write_kernels(&findings.operations, &comparison);
+    operations_write_cpu_ops(&findings.operations, &comparison);
+    if (comparison.stack_traces)
+        listings_write_stacks(&findings.operations, &comparison);
+    layers_write(&findings.layers, &comparison);
+    totals_write_excluded(&comparison);
+}
+
+static void free_all(void)
+{
+    buffer_free(&findings.gate.outcome);
+    buffer_free(&findings.likeness.difference);
+    groups_free(&findings.groups);
+    breakdown_free(&findings.layers);
+    breakdown_free(&findings.operations);
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        ledger_free(&comparison.ledgers[i]);
+    sides_free(&comparison.sides);
+}
+
+int main(int argc, char **argv)
+{
+    struct list operands = options_parse(&command, argc, argv);
+
+    groups_check_fields(&comparison.by);
+    gate_parse(&findings.gate);
+    writer_open(&comparison.writer, output);
+    read_sides(operands);
+    sides_begin(&comparison.sides, &comparison.writer);
+    examine();
+    write_tables();
+    writer_close(&comparison.writer);
+    if (findings.gate.failed)
+        warn("%s", buffer_string(&findings.gate.outcome));
+    free_all();
+    return findings.gate.failed ? EXIT_FOUND : EXIT_FINE;
+}

@@ -1,0 +1,194 @@
+#include "operations.h"
+
+#include "kernels/stem.h"
+#include "ranking.h"
+#include "sheet.h"
+
+static bool add_class(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                      const void *unused)
+{
+    (void)unused;
+    buffer_add(key, ledger_text(ledger, cell, TRAIT_CLASS));
+    return true;
+}
+
+void operations_make(struct breakdown *operations, struct comparison *comparison)
+{
+    breakdown_make(operations, comparison, (struct grouping){CUBE_KERNELS, add_class});
+}
+
+enum { KERNEL = GAP_MORE, STEM = KERNEL + SIDE_COUNT, OP = STEM + SIDE_COUNT };
+
+static const struct column operation_columns[] = {
+    [GAP_KEY] = {"name", "Operation", .key = true},
+    TWINS(KERNEL, "kernel", "kernel", .detail = true),
+    TWINS(STEM, "stem", "stem", .detail = true),
+    TWINS(OP, "op", "operator", .detail = true),
+};
+
+static void write_all(const struct breakdown *operations, struct comparison *comparison)
+{
+    struct ranking kernels[SIDE_COUNT], stems[SIDE_COUNT], ops[SIDE_COUNT];
+    struct sheet sheet;
+
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        ranking_make(&kernels[side], operations, comparison, side, TRAIT_NAME, false);
+        ranking_make(&stems[side], operations, comparison, side, TRAIT_NAME, true);
+        ranking_make(&ops[side], operations, comparison, side, TRAIT_OP, false);
+    }
+    sheet_init_gaps(&sheet, comparison,
+                    (struct table_spec){"operations", "Gap by operation", operation_columns,
+                                        COUNT_OF(operation_columns)});
+    sheet_start(&sheet);
+    for (size_t i = 0; i < operations->count; i++) {
+        table_text(&sheet.table, GAP_KEY, operations->rows[i].key);
+        sheet_gaps(&sheet, &operations->rows[i]);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            sheet_text(&sheet, KERNEL + side, ranking_commonest(&kernels[side], i));
+            sheet_text(&sheet, STEM + side, ranking_commonest(&stems[side], i));
+            sheet_text(&sheet, OP + side, ranking_commonest(&ops[side], i));
+        }
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        ranking_free(&kernels[side]);
+        ranking_free(&stems[side]);
+        ranking_free(&ops[side]);
+    }
+}
+
+static void write_status(const struct breakdown *operations, struct comparison *comparison,
+                         enum status status, const char *title)
+{
+    struct sheet sheet;
+
+    sheet_init_gaps(&sheet, comparison,
+                    (struct table_spec){status_names[status], title, operation_columns, 1,
+                                        .top = status == SIMILAR ? 0 : 10, .detail = true});
+    sheet.columns[GAP_STATUS].detail = true;
+    sheet.columns[GAP_WINNER].detail = status != SIMILAR;
+    sheet_start(&sheet);
+    for (size_t i = 0; i < operations->count; i++) {
+        if (operations->rows[i].status == status) {
+            table_text(&sheet.table, GAP_KEY, operations->rows[i].key);
+            sheet_gaps(&sheet, &operations->rows[i]);
+            table_row(&sheet.table);
+        }
+    }
+    sheet_finish(&sheet);
+}
+
+void operations_write(const struct breakdown *operations, struct comparison *comparison)
+{
+    write_all(operations, comparison);
+    write_status(operations, comparison, SLOWER, "Slower operations");
+    write_status(operations, comparison, FASTER, "Faster operations");
+    write_status(operations, comparison, SIMILAR, "Similar operations");
+}
+
+static size_t count_paths(const struct breakdown *operations, const struct ledger *ledger,
+                          size_t side, size_t row, struct text op)
+{
+    const struct cube *cube = &ledger->cubes[operations->cube];
+    struct intmap stacks = {0};
+
+    for (size_t i = 0; i < cube->count; i++) {
+        const struct cell *cell = &cube->cells[i];
+
+        if (operations->row_of_cell[side][i] == row && cell->traits.of[TRAIT_STACK] &&
+            text_equal(ledger_text(ledger, cell, TRAIT_OP), op))
+            intmap_add(&stacks, cell->traits.of[TRAIT_STACK]);
+    }
+
+    size_t count = stacks.count;
+
+    intmap_free(&stacks);
+    return count;
+}
+
+enum { CPU_NAME, CPU_OP, CPU_PATHS = CPU_OP + SIDE_COUNT };
+
+static const struct column cpu_op_columns[] = {
+    [CPU_NAME] = {"name", "Operation", .key = true},
+    TWINS(CPU_OP, "op", "operator"),
+    TWINS(CPU_PATHS, "paths", "paths", .help = "distinct Python stacks under that operator"),
+};
+
+static void write_cpu_op(struct sheet *sheet, const struct breakdown *operations,
+                         const struct ranking ops[SIDE_COUNT], size_t row)
+{
+    table_text(&sheet->table, CPU_NAME, operations->rows[row].key);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct text op = ranking_commonest(&ops[side], row);
+        size_t paths =
+            sheet->comparison->stack_traces && op.size
+                ? count_paths(operations, &sheet->comparison->ledgers[side], side, row, op)
+                : 0;
+
+        sheet_text(sheet, CPU_OP + side, op);
+        if (paths)
+            table_int(&sheet->table, CPU_PATHS + side, (int64_t)paths);
+    }
+    table_row(&sheet->table);
+}
+
+void operations_write_cpu_ops(const struct breakdown *operations, struct comparison *comparison)
+{
+    struct ranking ops[SIDE_COUNT];
+    struct sheet sheet;
+
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ranking_make(&ops[side], operations, comparison, side, TRAIT_OP, false);
+    if (ops[SIDE_A].count || ops[SIDE_B].count) {
+        sheet_init(&sheet, comparison,
+                   (struct table_spec){"cpu_ops", "Commonest CPU operator", cpu_op_columns,
+                                       COUNT_OF(cpu_op_columns), .top = 15});
+        sheet_start(&sheet);
+        for (size_t row = 0; row < operations->count; row++)
+            if (ranking_of(&ops[SIDE_A], row).count || ranking_of(&ops[SIDE_B], row).count)
+                write_cpu_op(&sheet, operations, ops, row);
+        sheet_finish(&sheet);
+    }
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ranking_free(&ops[side]);
+}
+
+/* RCCL gives all its kernels one name, so the trace's own word for the collective comes first. */
+static bool add_collective(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                           const void *unused)
+{
+    struct text name = ledger_text(ledger, cell, TRAIT_COLLECTIVE);
+    struct buffer scratch = {0};
+
+    (void)unused;
+    if (cell->traits.of[TRAIT_ROLE] != ROLE_COLLECTIVE)
+        return false;
+    buffer_add(key,
+               name.size ? name : kernel_stem(ledger_text(ledger, cell, TRAIT_NAME), &scratch));
+    buffer_free(&scratch);
+    return true;
+}
+
+void operations_write_collectives(struct comparison *comparison)
+{
+    static const struct column key = {"name", "Collective", .key = true};
+    struct breakdown collectives;
+    struct sheet sheet;
+
+    breakdown_make(&collectives, comparison, (struct grouping){CUBE_KERNELS, add_collective});
+    if (collectives.count) {
+        sheet_init_gaps(&sheet, comparison,
+                        (struct table_spec){"collectives", "Collectives, with their waiting", &key,
+                                            1, .top = 10});
+        sheet_hide_twins(&sheet, GAP_MEAN);
+        sheet_start(&sheet);
+        for (size_t i = 0; i < collectives.count; i++) {
+            table_text(&sheet.table, GAP_KEY, collectives.rows[i].key);
+            sheet_gaps(&sheet, &collectives.rows[i]);
+            table_row(&sheet.table);
+        }
+        sheet_finish(&sheet);
+    }
+    breakdown_free(&collectives);
+}

@@ -1,0 +1,185 @@
+#include "totals.h"
+
+#include "sheet.h"
+
+static const double ahead_beyond = 1.2;
+
+static bool add_role(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                     const void *unused)
+{
+    (void)ledger;
+    (void)unused;
+    breakdown_set_apart(key, cell);
+    return true;
+}
+
+struct totals totals_make(struct comparison *comparison)
+{
+    struct totals totals = {0};
+    struct breakdown roles;
+
+    breakdown_make(&roles, comparison, (struct grouping){CUBE_LAYERS, add_role});
+    for (size_t i = 0; i < roles.count; i++) {
+        roles.rows[i].key = TEXT("");
+        if (roles.rows[i].role != ROLE_COPY)
+            *(roles.rows[i].role == ROLE_KERNEL ? &totals.kernels : &totals.collectives) =
+                roles.rows[i];
+    }
+    breakdown_free(&roles);
+    return totals;
+}
+
+double totals_elapsed(const struct comparison *comparison, size_t side)
+{
+    const struct busy *busy = &comparison->ledgers[side].busy;
+
+    return busy->gpus ? comparison_per_step(comparison, side, busy->span_ns) / (double)busy->gpus
+                      : 0;
+}
+
+bool totals_host_runs_ahead(const struct comparison *comparison, size_t side)
+{
+    const struct spread *wall_ns = &comparison->sides.of[side].wall_ns;
+
+    return comparison->sides.by_step && wall_ns->count &&
+           totals_elapsed(comparison, side) > ahead_beyond * spread_mean(wall_ns);
+}
+
+enum {
+    SIDE,
+    LABEL,
+    STEPS,
+    WALL,
+    ELAPSED,
+    STEP_KERNEL,
+    STEP_COLLECTIVE,
+    BUSY_SHARE,
+    KERNELS,
+    KERNEL_NS,
+    REQUESTS,
+    TOKENS,
+    BUSY,
+    SPAN,
+};
+
+static const struct column total_columns[] = {
+    [SIDE] = {"side", "Side", .key = true, .detail = true},
+    [LABEL] = {"label", "Side"},
+    [STEPS] = {"steps", "Steps"},
+    [WALL] = {"step_wall_ns", "Step wall", "ns", .help = "the length of a step's annotation"},
+    [ELAPSED] = {"step_span_ns", "Step span", "ns",
+                 .help = "the longer of that and the time from its first GPU work to its last"},
+    [STEP_KERNEL] = {"step_kernel_ns", "Step kernels", "ns", .help = "without collectives"},
+    [STEP_COLLECTIVE] = {"step_collective_ns", "Step collectives", "ns"},
+    [BUSY_SHARE] = {"busy_share", "GPU busy", "share", .help = "with any work running"},
+    [KERNELS] = {"kernels", "Kernel count", NULL, "sum", .overlaps = true},
+    [KERNEL_NS] = {"kernel_ns", "Kernel total", "ns", .help = "in all steps, with collectives"},
+    [REQUESTS] = {"requests", "Requests"},
+    [TOKENS] = {"tokens", "Tokens"},
+    [BUSY] = {"busy_ns", "Busy", "ns", .detail = true},
+    [SPAN] = {"span_ns", "Span", "ns", .detail = true},
+};
+
+static void set_mean(struct sheet *sheet, size_t column, const struct spread *spread)
+{
+    sheet_quotient(sheet, column, (double)spread->sum, (double)spread->count);
+}
+
+static void write_side(struct sheet *sheet, const struct totals *totals, size_t index)
+{
+    const struct comparison *comparison = sheet->comparison;
+    const struct side *side = &comparison->sides.of[index];
+    const struct busy *busy = &comparison->ledgers[index].busy;
+    struct table *table = &sheet->table;
+
+    table_text(table, SIDE, index == SIDE_A ? TEXT("a") : TEXT("b"));
+    table_text(table, LABEL, text_of(side->label));
+    table_int(table, STEPS, side->steps);
+    set_mean(sheet, WALL, &side->wall_ns);
+    set_mean(sheet, REQUESTS, &side->requests);
+    set_mean(sheet, TOKENS, &side->tokens);
+    if (comparison->sides.by_step) {
+        table_real(table, STEP_KERNEL, totals->kernels.of[index].ns_per_step);
+        table_real(table, STEP_COLLECTIVE, totals->collectives.of[index].ns_per_step);
+    }
+    if (comparison->sides.by_step && busy->gpus)
+        table_real(table, ELAPSED, totals_elapsed(comparison, index));
+    if (busy->gpus) {
+        sheet_quotient(sheet, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
+        table_int(table, BUSY, busy->busy_ns);
+        table_int(table, SPAN, busy->span_ns);
+    }
+    table_int(table, KERNELS, side->kernels.count);
+    table_int(table, KERNEL_NS, side->kernels.ns);
+    table_row(table);
+}
+
+void totals_write(const struct totals *totals, struct comparison *comparison)
+{
+    struct sheet sheet;
+
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"totals", "Totals", total_columns, COUNT_OF(total_columns)});
+    sheet.columns[ELAPSED].detail =
+        !totals_host_runs_ahead(comparison, SIDE_A) && !totals_host_runs_ahead(comparison, SIDE_B);
+    sheet_start(&sheet);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        write_side(&sheet, totals, side);
+    sheet_finish(&sheet);
+}
+
+enum { REASON, NS, GAP = NS + SIDE_COUNT, COUNT, STATUS = COUNT + SIDE_COUNT };
+
+static const struct column excluded_columns[] = {
+    [REASON] = {"name", "Work", .key = true},
+    TWINS(NS, "ns", "total", "ns", "sum"),
+    [GAP] = {"gap_ns", "Gap", "ns", "sum", .detail = true},
+    TWINS(COUNT, "count", "count", NULL, "sum"),
+    [STATUS] = {"status", "Status", .detail = true},
+};
+
+static const char *const reasons[SCOPE_COUNT] = {
+    [SCOPE_NO_STEP] = "(outside every step)",
+    [SCOPE_NO_LAUNCH] = "(no launch)",
+    [SCOPE_OTHER_PHASE] = "(outside the phase)",
+};
+
+static struct amount excluded_from(const struct side *side, enum scope scope)
+{
+    struct amount amount = {0};
+
+    if (!side->counts[scope]) {
+        amount_add(&amount, side->kernels_in[scope]);
+        amount_add(&amount, side->copies_in[scope]);
+    }
+    return amount;
+}
+
+void totals_write_excluded(struct comparison *comparison)
+{
+    struct sheet sheet;
+    size_t written = 0;
+
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"excluded", "Left out of the comparison", excluded_columns,
+                                   COUNT_OF(excluded_columns)});
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        struct amount a = excluded_from(&comparison->sides.of[SIDE_A], scope);
+        struct amount b = excluded_from(&comparison->sides.of[SIDE_B], scope);
+
+        if (!a.count && !b.count)
+            continue;
+        if (written++ == 0)
+            sheet_start(&sheet);
+        table_text(&sheet.table, REASON, text_of(reasons[scope]));
+        table_int(&sheet.table, NS + SIDE_A, a.ns);
+        table_int(&sheet.table, NS + SIDE_B, b.ns);
+        table_int(&sheet.table, GAP, b.ns - a.ns);
+        table_int(&sheet.table, COUNT + SIDE_A, a.count);
+        table_int(&sheet.table, COUNT + SIDE_B, b.count);
+        table_text(&sheet.table, STATUS, TEXT("excluded"));
+        table_row(&sheet.table);
+    }
+    if (written)
+        sheet_finish(&sheet);
+}

@@ -1,0 +1,286 @@
+#include "verdict.h"
+
+#include <math.h>
+
+#include "layers.h"
+#include "leads.h"
+#include "sheet.h"
+#include "words.h"
+
+enum { GAPS_NAMED = 3 };
+
+static const double mostly_idle_below = 0.5, real_change = 0.02;
+
+struct verdict {
+    const struct findings *findings;
+    const struct comparison *comparison;
+    const struct side *a, *b;
+    int64_t statuses[STATUS_COUNT];
+    struct buffer text;
+};
+
+static bool has_both_sides(const struct verdict *verdict)
+{
+    return verdict->a->kernels.count && verdict->b->kernels.count;
+}
+
+static void say_compared(struct verdict *verdict)
+{
+    const struct sides *sides = &verdict->comparison->sides;
+
+    buffer_printf(&verdict->text, "%s against the baseline %s, ", verdict->b->label,
+                  verdict->a->label);
+    if (sides->phase != PHASE_ALL)
+        buffer_printf(&verdict->text, "per %s step.", phase_names[sides->phase]);
+    else
+        buffer_printf(&verdict->text, "%s, in all phases.",
+                      sides->by_step ? "per step" : "in total");
+}
+
+static void add_change(struct verdict *verdict, double a, double b)
+{
+    buffer_printf(&verdict->text, "%s takes %s: %s against %s", verdict->b->label,
+                  words_change(a, b).text, words_time(b).text, words_time(a).text);
+}
+
+static void end_with_noise(struct verdict *verdict, const struct spread *a, const struct spread *b)
+{
+    bool differs = fabs(spread_mean(b) - spread_mean(a)) > real_change * spread_mean(a);
+
+    buffer_add_string(&verdict->text, differs && spreads_overlap(a, b)
+                                          ? ", but the ranges of the steps overlap."
+                                          : ".");
+}
+
+static bool host_runs_ahead(const struct verdict *verdict)
+{
+    return totals_host_runs_ahead(verdict->comparison, SIDE_A) ||
+           totals_host_runs_ahead(verdict->comparison, SIDE_B);
+}
+
+static bool has_step_times(const struct verdict *verdict)
+{
+    return verdict->comparison->sides.by_step && verdict->a->wall_ns.count &&
+           verdict->b->wall_ns.count;
+}
+
+/* How long a step really takes: its annotation, unless that covers only the launching. */
+static double step_time(const struct verdict *verdict, size_t side)
+{
+    double wall_ns = spread_mean(&verdict->comparison->sides.of[side].wall_ns);
+
+    return host_runs_ahead(verdict) ? fmax(wall_ns, totals_elapsed(verdict->comparison, side))
+                                    : wall_ns;
+}
+
+static void say_step(struct verdict *verdict)
+{
+    const struct spread *a = &verdict->a->wall_ns, *b = &verdict->b->wall_ns;
+
+    if (!has_step_times(verdict))
+        return;
+    add_change(verdict, step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
+    if (host_runs_ahead(verdict))
+        buffer_printf(&verdict->text,
+                      ", by the span of the GPU's work. The wall times (%s against %s) mislead, "
+                      "as the host runs ahead.",
+                      words_time(spread_mean(b)).text, words_time(spread_mean(a)).text);
+    else
+        end_with_noise(verdict, a, b);
+}
+
+static void say_kernels(struct verdict *verdict)
+{
+    const struct totals *totals = &verdict->findings->totals;
+    const struct tally *a = &totals->kernels.of[SIDE_A], *b = &totals->kernels.of[SIDE_B];
+
+    if (!verdict->a->kernels.count && !verdict->b->kernels.count) {
+        buffer_add_string(&verdict->text, "Neither side has a kernel to compare.");
+    } else if (!has_both_sides(verdict)) {
+        buffer_printf(&verdict->text, "%s has no kernel to compare.",
+                      (verdict->a->kernels.count ? verdict->b : verdict->a)->label);
+    } else {
+        add_change(verdict, a->ns_per_step, b->ns_per_step);
+        if (totals->collectives.of[SIDE_A].amount.count ||
+            totals->collectives.of[SIDE_B].amount.count)
+            buffer_add_string(&verdict->text, " without collectives");
+        end_with_noise(verdict, &a->steps, &b->steps);
+    }
+}
+
+static int direction(double a, double b)
+{
+    return (b > a * (1 + real_change)) - (b < a * (1 - real_change));
+}
+
+static void explain_kernel_time(struct verdict *verdict, double a_busy, double b_busy)
+{
+    const struct row *kernels = &verdict->findings->totals.kernels;
+    int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
+    int by_step = direction(step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
+    bool misleads = has_step_times(verdict) && by_kernels != by_step &&
+                    !spreads_overlap(&verdict->a->wall_ns, &verdict->b->wall_ns);
+    struct buffer *text = &verdict->text;
+
+    if (fmax(a_busy, b_busy) < mostly_idle_below)
+        buffer_printf(text, " Both are mostly idle, so %sthe host sets the pace.",
+                      misleads ? "kernel time misleads: " : "");
+    else if (fmin(a_busy, b_busy) < mostly_idle_below)
+        buffer_printf(text, " %s is mostly idle, so %sits host sets the pace.",
+                      (a_busy < b_busy ? verdict->a : verdict->b)->label,
+                      misleads ? "kernel time misleads: " : "");
+    else if (misleads)
+        buffer_add_string(text, " Kernel time misleads: the step follows idle time, overlap, "
+                                "copies and collectives too.");
+}
+
+static void say_gpu(struct verdict *verdict)
+{
+    const struct busy *a = &verdict->comparison->ledgers[SIDE_A].busy;
+    const struct busy *b = &verdict->comparison->ledgers[SIDE_B].busy;
+
+    if (!a->span_ns || !b->span_ns)
+        return;
+    buffer_printf(&verdict->text, "%s is busy %s of the time against %s%s.", verdict->b->label,
+                  words_share(busy_share(b)).text, words_share(busy_share(a)).text,
+                  a->gpus > 1 || b->gpus > 1 ? ", on the average GPU" : "");
+    explain_kernel_time(verdict, busy_share(a), busy_share(b));
+}
+
+static void say_collectives(struct verdict *verdict)
+{
+    const struct row *row = &verdict->findings->totals.collectives;
+    const struct tally *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
+
+    if (a->amount.count && b->amount.count) {
+        add_change(verdict, a->ns_per_step, b->ns_per_step);
+        buffer_add_string(&verdict->text, " with the wait for other ranks");
+        end_with_noise(verdict, &a->steps, &b->steps);
+    } else if (a->amount.count || b->amount.count) {
+        buffer_printf(&verdict->text, "Only %s has any: %s.",
+                      (a->amount.count ? verdict->a : verdict->b)->label,
+                      words_time(fabs(row->gap)).text);
+    }
+}
+
+static void add_gap(struct verdict *verdict, const struct row *row)
+{
+    double a = row->of[SIDE_A].ns_per_step, b = row->of[SIDE_B].ns_per_step;
+
+    buffer_printf(&verdict->text, "%.*s %s", TEXT_BRIEF(row->key), words_gap(row->gap).text);
+    if (row_is_one_sided(row))
+        buffer_printf(&verdict->text, " (only %s)",
+                      (row->status == A_ONLY ? verdict->a : verdict->b)->label);
+    else if (a > 0)
+        buffer_printf(&verdict->text, " (%.2f×)", b / a);
+}
+
+static void say_gaps(struct verdict *verdict)
+{
+    const struct breakdown *operations = &verdict->findings->operations;
+    size_t named = 0;
+
+    if (!has_both_sides(verdict))
+        return;
+    for (size_t i = 0; i < operations->count && named < GAPS_NAMED; i++) {
+        const struct row *row = &operations->rows[i];
+
+        if (row_is_a_gap(row)) {
+            buffer_add_string(&verdict->text, named++ ? ", " : "");
+            add_gap(verdict, row);
+        }
+    }
+    buffer_add_string(&verdict->text, named ? "." : "None is beyond noise.");
+}
+
+static void say_lead(struct verdict *verdict)
+{
+    leads_add_sentence(&verdict->text, &verdict->findings->groups, verdict->comparison);
+}
+
+static void say_operations(struct verdict *verdict)
+{
+    for (enum status status = 0; status < STATUS_COUNT && has_both_sides(verdict); status++) {
+        long long count = verdict->statuses[status];
+
+        if (status < A_ONLY)
+            buffer_printf(&verdict->text, "%s%lld %s", status ? ", " : "", count,
+                          status_names[status]);
+        else if (count)
+            buffer_printf(&verdict->text, ", %lld only in %s", count,
+                          (status == A_ONLY ? verdict->a : verdict->b)->label);
+    }
+    if (verdict->text.size)
+        buffer_add_char(&verdict->text, '.');
+}
+
+static void say_layers(struct verdict *verdict)
+{
+    if (verdict->comparison->layers)
+        layers_add_sentence(&verdict->text, &verdict->findings->layers, verdict->comparison);
+}
+
+static void say_gate(struct verdict *verdict)
+{
+    const struct gate *gate = &verdict->findings->gate;
+
+    if (gate->limit)
+        buffer_printf(&verdict->text, "%s: %.*s.", gate->failed ? "Failed" : "Passed",
+                      TEXT_ARGS(buffer_text(&gate->outcome)));
+}
+
+static const struct sentence {
+    const char *name, *title;
+    void (*say)(struct verdict *verdict);
+} sentences[] = {
+    {"compared", "Compared", say_compared},
+    {"gate", "Gate", say_gate},
+    {"step", "Step", say_step},
+    {"kernels", "Kernels", say_kernels},
+    {"collectives", "Collectives", say_collectives},
+    {"gpu", "GPU", say_gpu},
+    {"gaps", "Largest gaps", say_gaps},
+    {"lead", "Look first at", say_lead},
+    {"operations", "Operations", say_operations},
+    {"layers", "Layers", say_layers},
+};
+
+enum { RATIO = COUNT_OF(sentences), STATUSES, COLUMN_COUNT = STATUSES + STATUS_COUNT };
+
+static void start(struct sheet *sheet, struct comparison *comparison)
+{
+    struct column columns[COLUMN_COUNT] = {[RATIO] = {"ratio", "Ratio", .detail = true}};
+
+    for (size_t i = 0; i < COUNT_OF(sentences); i++)
+        columns[i] = (struct column){sentences[i].name, sentences[i].title};
+    for (size_t i = 0; i < STATUS_COUNT; i++)
+        columns[STATUSES + i] = (struct column){status_names[i], .detail = true};
+    columns[STATUSES + A_ONLY].title = columns[STATUSES + B_ONLY].title = "only";
+    sheet_init(sheet, comparison,
+               (struct table_spec){"verdict", "Verdict", columns, COLUMN_COUNT, .layout = "card"});
+    sheet_start(sheet);
+}
+
+void verdict_write(const struct findings *findings, struct comparison *comparison)
+{
+    const struct side *a = &comparison->sides.of[SIDE_A], *b = &comparison->sides.of[SIDE_B];
+    struct verdict verdict = {findings, comparison, a, b};
+    struct sheet sheet;
+
+    for (size_t i = 0; i < findings->operations.count; i++)
+        verdict.statuses[findings->operations.rows[i].status]++;
+    start(&sheet, comparison);
+    for (size_t i = 0; i < COUNT_OF(sentences); i++) {
+        verdict.text.size = 0;
+        sentences[i].say(&verdict);
+        sheet_text(&sheet, i, buffer_text(&verdict.text));
+    }
+    if (a->kernels.ns || b->kernels.ns)
+        table_real(&sheet.table, RATIO,
+                   a->kernels.ns ? (double)b->kernels.ns / (double)a->kernels.ns : INFINITY);
+    for (size_t i = 0; i < STATUS_COUNT; i++)
+        table_int(&sheet.table, STATUSES + i, verdict.statuses[i]);
+    table_row(&sheet.table);
+    sheet_finish(&sheet);
+    buffer_free(&verdict.text);
+}

@@ -1,0 +1,61 @@
+#include "words.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+static PRINTF_LIKE(1) struct words words_of(const char *format, ...)
+{
+    struct words words;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+/* Four significant digits, as in the tables. */
+struct words words_time(double nanos)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+
+    for (; unit + 1 < COUNT_OF(units) && fabs(nanos) >= 999.95; unit++)
+        nanos /= 1000;
+
+    int decimals = fabs(nanos) < 9.9995 ? 3 : fabs(nanos) < 99.995 ? 2 : 1;
+
+    return words_of("%.*f %s", unit ? decimals : 0, nanos, units[unit]);
+}
+
+struct words words_gap(double nanos)
+{
+    return words_of("%s%s", nanos < 0 ? "-" : "+", words_time(fabs(nanos)).text);
+}
+
+struct words words_share(double share)
+{
+    return words_of("%.1f%%", 100 * share);
+}
+
+struct words words_count(double count)
+{
+    long long whole = llround(count);
+
+    if (count < 100 && count != floor(count))
+        return words_of("%.3g", count);
+    if (whole < 1000)
+        return words_of("%lld", whole);
+    return words_of("%s,%03lld", words_count(floor((double)whole / 1000)).text, whole % 1000);
+}
+
+struct words words_change(double a, double b)
+{
+    if (a == 0)
+        return words_of(b == 0 ? "the same time" : "longer");
+    if (fabs(b / a - 1) < 0.0005)
+        return words_of("the same time");
+    if (b >= 2 * a)
+        return words_of("%.*f times as long", b < 10 * a ? 2 : 1, b / a);
+    return words_of("%s %s", words_share(fabs(b / a - 1)).text, b > a ? "longer" : "less time");
+}
