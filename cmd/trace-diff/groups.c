@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "flops.h"
-#include "sheet.h"
 
 /* All the kernels of one operator call agree in these. */
 static const char *const call_fields[] = {"op",   "shape", "types", "stack", "range",
@@ -10,10 +9,6 @@ static const char *const call_fields[] = {"op",   "shape", "types", "stack", "ra
 
 /* These tell kernels, collectives and copies apart by themselves. */
 static const char *const role_fields[] = {"class", "kind", "name", "collective"};
-
-/* A row has these already. */
-static const char *const taken_names[] = {"kind",   "table",  "gap_ns",      "ratio",
-                                          "status", "winner", "step_gap_ns", "step_ratio"};
 
 #define IS_AMONG(name, names) is_among(name, names, COUNT_OF(names))
 
@@ -177,7 +172,7 @@ void groups_make(struct groups *groups, struct comparison *comparison, bool shap
     }
 }
 
-static struct text take_value(struct text *key)
+struct text groups_take_value(struct text *key)
 {
     struct text value = text_between(key->data, text_find(*key, TEXT("\n")));
 
@@ -185,12 +180,22 @@ static struct text take_value(struct text *key)
     return value;
 }
 
+/* Arguments that are not tensors have the shape [], and many operators end in a long row of them.
+ */
+static void trim_shape(struct buffer *out)
+{
+    while (text_ends(buffer_text(out), TEXT(",[]]"))) {
+        out->size -= strlen(",[]]");
+        buffer_add_char(out, ']');
+    }
+}
+
 void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row)
 {
     struct text key = row->key;
 
     for (size_t i = 0; i < groups->field_count; i++) {
-        struct text value = take_value(&key);
+        struct text value = groups_take_value(&key);
 
         if (i && value.size)
             buffer_add_char(out, ' ');
@@ -198,118 +203,9 @@ void groups_add_name(struct buffer *out, const struct groups *groups, const stru
             json_unescape(out, (struct text){value.data, value.size - 1});
         else if (value.size)
             buffer_printf(out, "%s %.*s", groups->fields[i], TEXT_ARGS(value));
+        if (strcmp(groups->fields[i], "shape") == 0)
+            trim_shape(out);
     }
-}
-
-enum {
-    TFLOPS = GAP_MORE,
-    CALLS = TFLOPS + SIDE_COUNT,
-    KERNEL = CALLS + SIDE_COUNT,
-    GRID = KERNEL + SIDE_COUNT,
-    BLOCK = GRID + SIDE_COUNT,
-    TYPES = BLOCK + SIDE_COUNT,
-};
-
-static const struct column columns[] = {
-    TWINS(TFLOPS, "tflops", "TFLOP/s"),
-    TWINS(CALLS, "calls", "calls", NULL, "sum", .overlaps = true),
-    TWINS(KERNEL, "kernel", "kernel", .help = "the kernel with the most time"),
-    TWINS(GRID, "grid", "grid"),
-    TWINS(BLOCK, "block", "block", .detail = true),
-    TWINS(TYPES, "types", "types", .detail = true),
-};
-
-static struct column key_column(const char *field, struct arena *strings)
-{
-    struct buffer name = {0};
-    bool is_taken = IS_AMONG(field, taken_names) || text_starts(text_of(field), TEXT("a_")) ||
-                    text_starts(text_of(field), TEXT("b_"));
-    struct column column = {.title = strcmp(field, "op") == 0 ? "Operator" : field, .key = true};
-
-    buffer_printf(&name, "%s%s", is_taken ? "by_" : "", field);
-    column.name = arena_copy(strings, buffer_text(&name)).data;
-    name.size = 0;
-    buffer_add_string(&name, column.title);
-    if (name.data[0] >= 'a' && name.data[0] <= 'z')
-        name.data[0] += 'A' - 'a';
-    column.title = arena_copy(strings, buffer_text(&name)).data;
-    buffer_free(&name);
-    return column;
-}
-
-static void choose_columns(struct sheet *sheet, const struct groups *groups)
-{
-    const struct list *by = &sheet->comparison->by;
-
-    for (size_t i = 0; i < groups->field_count; i++)
-        sheet->columns[GAP_KEY + i] = key_column(groups->fields[i], &sheet->titles);
-    sheet_hide_twins(sheet, GAP_MEAN);
-    if (by->count == 0 || comparison_shows_steps(sheet->comparison) || !list_has(by, TEXT("op")))
-        sheet_hide_twins(sheet, CALLS);
-    if (by->count == 0 || !sheet->columns[CALLS].detail) {
-        sheet_hide_twins(sheet, GAP_COUNT);
-        sheet_hide_twins(sheet, GAP_STEP_COUNT);
-    }
-    if (!list_has(by, TEXT("op"))) {
-        sheet_hide_twins(sheet, KERNEL);
-        sheet_hide_twins(sheet, GRID);
-    }
-}
-
-static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
-{
-    const struct ledger *ledger = &sheet->comparison->ledgers[side];
-    const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
-    struct calls calls = groups->calls[side][row];
-
-    if (calls.count)
-        table_int(&sheet->table, CALLS + side, calls.count);
-    if (calls.tflops > 0)
-        table_real(&sheet->table, TFLOPS + side, calls.tflops);
-    if (kernel) {
-        sheet_text(sheet, KERNEL + side, kernel->name);
-        sheet_text(sheet, GRID + side, ledger_text(ledger, kernel->costliest, TRAIT_GRID));
-        sheet_text(sheet, BLOCK + side, ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
-        sheet_text(sheet, TYPES + side, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
-    }
-}
-
-static void add_title(struct buffer *title, const struct groups *groups)
-{
-    buffer_add_string(title, "Gap by");
-    for (size_t i = 0; i < groups->field_count; i++)
-        buffer_printf(title, "%s %s",
-                      i == 0                        ? ""
-                      : i + 1 < groups->field_count ? ","
-                                                    : " and",
-                      groups->traits[i] == TRAIT_OP ? "operator" : groups->fields[i]);
-}
-
-void groups_write(const struct groups *groups, struct comparison *comparison)
-{
-    struct buffer title = {0};
-    struct sheet sheet;
-
-    if (groups->field_count == 0)
-        return;
-    add_title(&title, groups);
-    sheet_init_gaps(&sheet, comparison,
-                    (struct table_spec){"groups", buffer_string(&title), columns, COUNT_OF(columns),
-                                        .top = comparison->by.count ? 30 : 10});
-    choose_columns(&sheet, groups);
-    sheet_start(&sheet);
-    for (size_t row = 0; row < groups->breakdown.count; row++) {
-        struct text key = groups->breakdown.rows[row].key;
-
-        for (size_t i = 0; i < groups->field_count; i++)
-            sheet_json(&sheet, GAP_KEY + i, take_value(&key));
-        sheet_gaps(&sheet, &groups->breakdown.rows[row]);
-        for (size_t side = 0; side < SIDE_COUNT; side++)
-            set_side(&sheet, groups, row, side);
-        table_row(&sheet.table);
-    }
-    sheet_finish(&sheet);
-    buffer_free(&title);
 }
 
 void groups_free(struct groups *groups)

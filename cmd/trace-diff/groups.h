@@ -29,6 +29,9 @@ void groups_make(struct groups *groups, struct comparison *comparison, bool shap
 void groups_write(const struct groups *groups, struct comparison *comparison);
 void groups_free(struct groups *groups);
 
+/* Removes the first value from what is left of a row's key. */
+struct text groups_take_value(struct text *key);
+
 /* Appends a row's values, for a sentence. */
 void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row);
 

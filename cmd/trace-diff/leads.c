@@ -3,7 +3,7 @@
 #include "sheet.h"
 #include "words.h"
 
-enum { LEAD_LIMIT = 3, LONGEST_NAME_IN_SENTENCE = 160 };
+enum { LEAD_LIMIT = 3, LONGEST_NAME = 160 };
 
 /* Where the candidate loses comes first, since that is what its user can ask to have mended. */
 static size_t find_leads(size_t leads[LEAD_LIMIT], const struct breakdown *groups)
@@ -55,7 +55,7 @@ void leads_add_sentence(struct buffer *out, const struct groups *groups,
     double a = groups->calls[SIDE_A][leads[0]].tflops, b = groups->calls[SIDE_B][leads[0]].tflops;
 
     groups_add_name(out, groups, row);
-    cut_to(out, start + LONGEST_NAME_IN_SENTENCE);
+    cut_to(out, start + LONGEST_NAME);
     buffer_add_string(out, ": ");
     add_gap(out, row, comparison);
     if (a > 0 && b > 0)
@@ -87,19 +87,38 @@ static void add_part(struct buffer *out, const char *prefix, struct text value)
         buffer_printf(out, "%s%s%.*s", out->size ? ", " : "", prefix, TEXT_ARGS(value));
 }
 
-enum { GROUP, GAP, TYPES, FIRST_OF_SIDE };
-enum { TIME, KERNEL, RUNTIME, COLUMNS_OF_SIDE };
+/* Those of the tensors, each once. */
+static void add_types(struct buffer *out, struct text types)
+{
+    struct intern seen = {0};
+
+    intern_add(&seen, 0, TEXT("Scalar"));
+    intern_add(&seen, 0, TEXT("ScalarList"));
+    while (types.size) {
+        const char *comma = text_find(types, TEXT(","));
+        struct text type = comma ? text_between(types.data, comma) : types;
+        size_t known = seen.count;
+
+        types = text_after(types, type.size + (comma != NULL));
+        if (intern_add(&seen, 0, type) == known)
+            add_part(out, "", type);
+    }
+    intern_free(&seen);
+}
+
+enum { GROUP, GAP, FIRST_OF_SIDE };
+enum { RUN, KERNEL, RUNTIME, COLUMNS_OF_SIDE };
 
 static const struct column columns[] = {
     [GROUP] = {"group", "What", .key = true},
     [GAP] = {"gap", "Gap"},
-    [TYPES] = {"types", "Types"},
-    {"a_time", "time"},
+
+    [FIRST_OF_SIDE] = {"a_run", "run"},
     {"a_kernel", "kernel"},
-    {"a_runtime", "runtime", .detail = true},
-    {"b_time", "time"},
+    {"a_runtime", "runtime"},
+    {"b_run", "run"},
     {"b_kernel", "kernel"},
-    {"b_runtime", "runtime", .detail = true},
+    {"b_runtime", "runtime"},
 };
 
 static void set_text(struct sheet *sheet, size_t column, struct buffer *text)
@@ -119,10 +138,13 @@ static void set_side(struct sheet *sheet, const struct groups *groups, size_t ro
     if (kernel) {
         add_part(&text, "grid ", ledger_text(ledger, kernel->costliest, TRAIT_GRID));
         add_part(&text, "block ", ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
-        sheet_text(sheet, first + KERNEL, kernel->name);
-        sheet_text(sheet, TYPES, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
+        add_types(&text, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
     }
-    set_text(sheet, first + TIME, &text);
+    set_text(sheet, first + RUN, &text);
+    if (kernel)
+        buffer_add(&text, kernel->name);
+    cut_to(&text, sheet->comparison->all ? SIZE_MAX : LONGEST_NAME);
+    set_text(sheet, first + KERNEL, &text);
     add_part(&text, "", text_of(ledger->side->runtime));
     add_part(&text, "driver ", text_of(ledger->side->driver));
     add_part(&text, "", text_of(ledger->side->gpu));

@@ -6,6 +6,8 @@
 
 static const double size_tolerance = 1.1, phase_tolerance = 0.25, most_unmatched = 0.5;
 
+enum measure { BY_TIME, BY_COUNT };
+
 struct check {
     struct comparison *comparison;
     const struct side *a, *b;
@@ -110,30 +112,32 @@ static void check_batches(struct check *check)
     buffer_free(&batches);
 }
 
-/* The share of a side's kernel time that is in one-sided rows. */
-static double unmatched_share(const struct breakdown *breakdown, size_t side)
+/* The share of a side's kernels, or of their time, that is in one-sided rows. */
+static double unmatched_share(const struct breakdown *breakdown, size_t side, enum measure measure)
 {
     double all = 0, unmatched = 0;
 
     for (size_t i = 0; i < breakdown->count; i++) {
         const struct row *row = &breakdown->rows[i];
-        double ns = row->role == ROLE_KERNEL ? row->of[side].ns_per_step : 0;
+        struct amount amount = row->role == ROLE_KERNEL ? row->of[side].amount : (struct amount){0};
+        double size = (double)(measure == BY_TIME ? amount.ns : amount.count);
 
-        all += ns;
-        unmatched += row_is_one_sided(row) ? ns : 0;
+        all += size;
+        unmatched += row_is_one_sided(row) ? size : 0;
     }
     return all > 0 ? unmatched / all : 0;
 }
 
-static bool check_overlap(struct check *check, const struct breakdown *breakdown, const char *time,
-                          const char *what)
+static bool check_overlap(struct check *check, const struct breakdown *breakdown,
+                          enum measure measure, const char *finding)
 {
-    double a = unmatched_share(breakdown, SIDE_A), b = unmatched_share(breakdown, SIDE_B);
+    double a = unmatched_share(breakdown, SIDE_A, measure);
+    double b = unmatched_share(breakdown, SIDE_B, measure);
 
     if (fmax(a, b) <= most_unmatched)
         return false;
-    differ(check, "%s of %s's %s is in %s that %s lacks", words_share(fmax(a, b)).text,
-           (a > b ? check->a : check->b)->label, time, what, (a > b ? check->b : check->a)->label);
+    differ(check, "%s of %s's %s that %s lacks", words_share(fmax(a, b)).text,
+           (a > b ? check->a : check->b)->label, finding, (a > b ? check->b : check->a)->label);
     return true;
 }
 
@@ -155,7 +159,10 @@ static bool add_shared_op_and_shape(struct buffer *key, const struct ledger *led
     return true;
 }
 
-/* Only operators that both sides have can tell, since vendors name some of them differently. */
+/*
+ * Only operators that both sides have can tell, since vendors name some of them differently. The
+ * warning goes by count, since a few costly shapes, as of embedding lookups, follow the data.
+ */
 static void check_shapes(struct check *check)
 {
     struct breakdown ops, shapes;
@@ -169,7 +176,9 @@ static void check_shapes(struct check *check)
     breakdown_make(&shapes, check->comparison,
                    (struct grouping){CUBE_KERNELS, add_shared_op_and_shape, &shared});
     check->result.shapes_differ =
-        check_overlap(check, &shapes, "time in shared operators", "shapes");
+        check_overlap(check, &shapes, BY_COUNT, "kernels in shared operators have shapes") ||
+        unmatched_share(&shapes, SIDE_A, BY_TIME) > most_unmatched ||
+        unmatched_share(&shapes, SIDE_B, BY_TIME) > most_unmatched;
     breakdown_free(&shapes);
     intern_free(&shared);
 }
@@ -182,7 +191,7 @@ struct likeness likeness_check(const struct breakdown *operations, struct compar
         check_steps(&check);
         check_phases(&check);
         check_batches(&check);
-        check_overlap(&check, operations, "kernel time", "classes");
+        check_overlap(&check, operations, BY_TIME, "kernel time is in classes");
         check_shapes(&check);
     }
     return check.result;

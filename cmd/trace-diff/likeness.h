@@ -6,7 +6,7 @@
 
 struct likeness {
     struct buffer difference; /* the first way in which they are not alike; empty if they are */
-    bool shapes_differ;
+    bool shapes_differ;       /* too much for rows by shape to meet */
 };
 
 /* Writes a warning for each difference. The caller frees `difference`. */

@@ -16,7 +16,7 @@ struct listing {
 static const struct column columns[COLUMN_COUNT] = {
     [OPERATION] = {"operation", "Operation", .key = true},
     [SIDE] = {"side", "Side", .key = true, .detail = true},
-    [LABEL] = {"label", "Side"},
+    [LABEL] = {"label", "Side", .key = true},
     [NAME] = {"name", "Kernel", .key = true},
     [NS] = {"ns", "Total", "ns"},
     [COUNT] = {"count", "Count", NULL, "sum", .overlaps = true},

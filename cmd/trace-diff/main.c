@@ -56,6 +56,11 @@ static void warn_about(const struct ledger *ledger, struct writer *writer)
                        "%s: no kernel has a launch record, so all of them are compared, "
                        "without steps or operators",
                        side->label);
+    if (!side->counts[SCOPE_NO_STEP] && side->kernels_in[SCOPE_NO_STEP].ns > side->kernels.ns)
+        writer_warning(writer,
+                       "%s: more kernel time lies outside the steps than inside, and is left out; "
+                       "check --step",
+                       side->label);
     if (ledger_overflowed(ledger))
         writer_warning(writer,
                        "%s: too many distinct kernels, shapes or stacks, so the later ones "
@@ -115,6 +120,7 @@ int main(int argc, char **argv)
     groups_check_fields(&comparison.by);
     gate_parse(&findings.gate);
     writer_open(&comparison.writer, output);
+    sides_announce(operands, &comparison.writer);
     read_sides(operands);
     sides_begin(&comparison.sides, &comparison.writer);
     examine();

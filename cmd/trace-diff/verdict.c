@@ -27,14 +27,14 @@ static bool has_both_sides(const struct verdict *verdict)
 static void say_compared(struct verdict *verdict)
 {
     const struct sides *sides = &verdict->comparison->sides;
+    const char *a = verdict->a->label;
 
-    buffer_printf(&verdict->text, "%s against the baseline %s, ", verdict->b->label,
-                  verdict->a->label);
+    buffer_printf(&verdict->text, "%s against %s%s, ", verdict->b->label,
+                  strcmp(a, "baseline") == 0 ? "" : "the baseline ", a);
     if (sides->phase != PHASE_ALL)
         buffer_printf(&verdict->text, "per %s step.", phase_names[sides->phase]);
     else
-        buffer_printf(&verdict->text, "%s, in all phases.",
-                      sides->by_step ? "per step" : "in total");
+        buffer_printf(&verdict->text, "%s, all phases.", sides->by_step ? "per step" : "in total");
 }
 
 static void add_change(struct verdict *verdict, double a, double b)
@@ -172,7 +172,7 @@ static void add_gap(struct verdict *verdict, const struct row *row)
         buffer_printf(&verdict->text, " (only %s)",
                       (row->status == A_ONLY ? verdict->a : verdict->b)->label);
     else if (a > 0)
-        buffer_printf(&verdict->text, " (%.2f×)", b / a);
+        buffer_printf(&verdict->text, " (%s×)", words_count(b / a).text);
 }
 
 static void say_gaps(struct verdict *verdict)

@@ -23,9 +23,10 @@ struct words words_time(double nanos)
     for (; unit + 1 < COUNT_OF(units) && fabs(nanos) >= 999.95; unit++)
         nanos /= 1000;
 
-    int decimals = fabs(nanos) < 9.9995 ? 3 : fabs(nanos) < 99.995 ? 2 : 1;
+    int decimals = unit == 0 ? 0 : fabs(nanos) < 9.9995 ? 3 : fabs(nanos) < 99.995 ? 2 : 1;
+    double scale = pow(10, decimals);
 
-    return words_of("%.*f %s", unit ? decimals : 0, nanos, units[unit]);
+    return words_of("%.*f %s", decimals, round(nanos * scale) / scale, units[unit]);
 }
 
 struct words words_gap(double nanos)
@@ -40,10 +41,11 @@ struct words words_share(double share)
 
 struct words words_count(double count)
 {
+    if ((count < 100 && count != floor(count)) || !(count < 1e15))
+        return words_of("%.3g", count);
+
     long long whole = llround(count);
 
-    if (count < 100 && count != floor(count))
-        return words_of("%.3g", count);
     if (whole < 1000)
         return words_of("%lld", whole);
     return words_of("%s,%03lld", words_count(floor((double)whole / 1000)).text, whole % 1000);

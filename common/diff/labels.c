@@ -2,8 +2,8 @@
 
 #include "diff/facts.h"
 
-/* Labels head columns, so a file name is trimmed if it is longer than this, or else passed over. */
-enum { LONGEST_LABEL = 20 };
+/* Labels head columns, so a file name is trimmed to this, or else passed over. */
+enum { LONGEST_LABEL = 14 };
 
 static bool try_labels(struct sides *sides, struct text a, struct text b)
 {
@@ -72,6 +72,15 @@ static bool try_short_labels(struct sides *sides, struct text a, struct text b)
     return a.size <= LONGEST_LABEL && b.size <= LONGEST_LABEL && try_labels(sides, a, b);
 }
 
+static struct text first_word(struct text name)
+{
+    size_t size = 0;
+
+    while (size < name.size && !parts_words(name.data[size]))
+        size++;
+    return (struct text){name.data, size};
+}
+
 static bool names_a_file(const char *path)
 {
     return !text_starts(text_of(path), TEXT("/dev/")) &&
@@ -91,7 +100,7 @@ static bool try_file_names(struct sides *sides, const char *a_path, const char *
             return true;
     }
     keep_difference(&a, &b);
-    return try_short_labels(sides, a, b);
+    return try_short_labels(sides, a, b) || try_short_labels(sides, first_word(a), first_word(b));
 }
 
 void labels_choose(struct sides *sides, const struct list *given)

@@ -62,6 +62,9 @@ static void *read_side(void *context)
     reader.needs_order = true;
     reader.partial = reading->options->partial || operand->through_annotate;
     reader_next_source(&reader);
+    if (reader.lost_events)
+        reader_die(&reader,
+                   "an earlier stage dropped the events; make the stream without --no-events");
     if (!operand->is_fed || strcmp(buffer_string(&reader.source), input_name_of("-")) != 0)
         reading->side->source = facts_keep(reading->side, buffer_text(&reader.source));
     reading->whole = read_source(reading, &reader);

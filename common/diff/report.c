@@ -91,6 +91,7 @@ void sides_write_table(const struct sides *sides, struct writer *writer)
 
     memcpy(shown, columns, sizeof shown);
     shown[GPUS].detail = a->gpus <= 1 && b->gpus <= 1;
+    spec.detail = !a->gpus && !b->gpus && !*a->runtime && !*b->runtime;
     table_init(&table, &spec);
     table_start(&table, writer);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
@@ -140,16 +141,28 @@ static void explain_phase(struct writer *writer, const struct side *side, enum p
                        side->label);
 }
 
+static void write_begin(struct writer *writer, const char *a_path, const char *b_path)
+{
+    char *source = alloc_printf("%s vs %s", input_name_of(a_path), input_name_of(b_path));
+
+    writer_begin(writer, text_of(source));
+    free(source);
+}
+
+void sides_announce(struct list operands, struct writer *writer)
+{
+    if (operands.count == SIDE_COUNT)
+        write_begin(writer, operands.items[SIDE_A], operands.items[SIDE_B]);
+}
+
 void sides_begin(const struct sides *sides, struct writer *writer)
 {
     const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
-    char *source = alloc_printf("%s vs %s", input_name_of(a->path), input_name_of(b->path));
 
     if (!writer->in_source)
-        writer_begin(writer, text_of(source));
+        write_begin(writer, a->path, b->path);
     carry_warnings(writer, a, b);
     carry_warnings(writer, b, a);
     explain_phase(writer, a, sides->phase);
     explain_phase(writer, b, sides->phase);
-    free(source);
 }

@@ -1,6 +1,7 @@
 /*
  * The two sides of a diff: reading them, what is known of each, and which of their work counts.
  *
+ *     sides_announce(operands, &writer);
  *     sides_read(&sides, &options, operands, (struct side_handler){take, {&mine[0], &mine[1]}});
  *     sides_begin(&sides, &writer);
  *     ...write the results, and sides_write_table(&sides, &writer)...
@@ -131,6 +132,9 @@ struct side_handler {
     void *contexts[SIDE_COUNT];
 };
 
+/* Writes the `begin` of the report before anything is read, so that a failure shows downstream. */
+void sides_announce(struct list operands, struct writer *writer);
+
 /*
  * Reads both operands to their ends. One that is a profile, or a stream whose kernels have no
  * class, goes through `profpipe annotate`. Any trouble is fatal, and leaves nothing running.
@@ -140,8 +144,8 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
                 struct side_handler handler);
 
 /*
- * Writes the `begin` of the report, and the warnings of each side under its label. That on work
- * without a launch is left out: the caller reports what does not count.
+ * Writes the `begin`, if it is not written yet, and the warnings of each side under its label. That
+ * on work without a launch is left out: the caller reports what does not count.
  */
 void sides_begin(const struct sides *sides, struct writer *writer);
 

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# The figures are those of the traces' own events, summed by an independent script.
+
+load helpers
+load diff
+
+setup() {
+    common_setup
+    needs_corpus
+}
+
+pair() {
+    trace-diff "$CORPUS/kineto/$1.json.gz" "$CORPUS/kineto/$2.json.gz" "${@:3}" >out
+}
+
+@test "BERT's kernels are slower on the MI300X, and its step is faster" {
+    pair bert_h100 bert_mi300
+    same "$(rows totals label step_wall_ns step_kernel_ns <out)" "NVIDIA 4426114 307197
+AMD 4007334 388344"
+    contains "$(says gpu)" "kernel time misleads"
+    contains "$(says gaps)" "attention +76.25 µs (3.04×)"
+}
+
+@test "Qwen's largest loss is one shape of aten::mm" {
+    pair qwen_h100 qwen_mi300 --by op,shape
+    same "$(rows groups op shape a_calls b_calls a_ns b_ns b_grid <out | sed -n 1p)" \
+        "aten::mm [[8944,1024],[1024,2816]] 48 48 4015501 5308273 [880,1,1]"
+    contains "$(says lead)" "at 466 TFLOP/s against 617"
+    same "$(rows sides kernel_ns layers <out)" "$((45432698 - 13672640)) 24
+$((43062042 - 13318864)) 24"
+    for table in groups layers; do
+        same "$(rows "$table" gap_ns <out | total)" "$(rows operations gap_ns <out | total)"
+    done
+}
+
+@test "a decode step is not held against a prefill step" {
+    pair sglang_decode_graph_mi300 vllm_mixed_piecewise_amd
+    contains "$(notes)" "sglang has 1 decode step and vllm has 1 mixed step"
+}
+
+@test "an Nsight export equals itself" {
+    gzip -dc "$CORPUS/nsight/torch_emit_nvtx.sqlite.gz" >run.sqlite
+    trace-diff --fail-over 0% run.sqlite run.sqlite >out
+    same "$(rows operations status <out | uniq) $(rows sides kernel_ns <out | uniq)" "similar 379929359"
+}
