@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "display.h"
 #include "formats.h"
+#include "text/csv.h"
 
 struct csv {
     struct output *output;
@@ -14,58 +15,12 @@ struct csv {
     struct buffer scratch;
 };
 
-/* Keeps newlines and tabs, which CSV can quote, and escapes the other controls. */
-static void escape_controls(struct buffer *out, struct text text)
-{
-    size_t start = 0;
-
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] == '\n' || text.data[i] == '\t') {
-            display_escape(out, (struct text){text.data + start, i - start});
-            buffer_add_char(out, text.data[i]);
-            start = i + 1;
-        }
-    }
-    display_escape(out, text_after(text, start));
-}
-
-/* Some spreadsheets pass over white space before they look for a formula. */
-static bool could_be_formula(struct text text)
-{
-    struct text trimmed = text_trim(text);
-
-    return text_starts(text, TEXT("\t")) || text_starts(text, TEXT("\r")) ||
-           (trimmed.size && trimmed.data[0] && strchr("=+-@", trimmed.data[0]));
-}
-
-static void add_text(struct csv *csv, struct text text)
-{
-    struct buffer *out = &csv->output->buffer;
-
-    csv->scratch.size = 0;
-    if (could_be_formula(text))
-        buffer_add_char(&csv->scratch, '\'');
-    escape_controls(&csv->scratch, text);
-
-    /* A semicolon separates fields in some locales, and what followed it could be a formula. */
-    const char *safe = buffer_string(&csv->scratch);
-    const char *quote = !*safe || strpbrk(safe, "\",;\n\t") ? "\"" : "";
-
-    buffer_add_string(out, quote);
-    for (; *safe; safe++) {
-        if (*safe == '"')
-            buffer_add_char(out, '"');
-        buffer_add_char(out, *safe);
-    }
-    buffer_add_string(out, quote);
-}
-
 static void add_cell(struct csv *csv, struct cell cell)
 {
     if (cell_is_text(cell))
-        add_text(csv, cell_text(cell));
+        csv_add_text(&csv->output->buffer, cell_text(cell), &csv->scratch);
     else if (cell.type == CELL_REAL && cell.real == -INFINITY)
-        add_text(csv, TEXT("-inf"));
+        csv_add_text(&csv->output->buffer, TEXT("-inf"), &csv->scratch);
     else
         cell_write_exact(&csv->output->buffer, cell);
 }

@@ -2,17 +2,14 @@
 #ifndef DISPLAY_H
 #define DISPLAY_H
 
-#include "base/buffer.h"
+#include "text/display.h"
 
 #define ELLIPSIS "…"
 
 /* Call it once. It makes widths the same in every locale. */
 void display_init(void);
 
-/* Appends the text with its controls and malformed bytes as \n, \x1b, \u202e and so on. */
-void display_escape(struct buffer *out, struct text text);
-
-/* The same, but in quotes if a space begins or ends it, and as "(unnamed)" if it is empty. */
+/* Escaped, in quotes if a space begins or ends it, and as "(unnamed)" if it is empty. */
 void display_name(struct buffer *out, struct text name);
 
 size_t display_width(struct text text);

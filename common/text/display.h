@@ -1,0 +1,10 @@
+/* Text from a profile, made safe to show. */
+#ifndef TEXT_DISPLAY_H
+#define TEXT_DISPLAY_H
+
+#include "base/buffer.h"
+
+/* Appends the text with its controls and malformed bytes as \n, \x1b, \u202e and so on. */
+void display_escape(struct buffer *out, struct text text);
+
+#endif
