@@ -1,0 +1,128 @@
+/* How far the result can be trusted. */
+#include "report.h"
+#include "words.h"
+
+enum { UNLIKE_TIME_FACTOR = 3 };
+
+static const char *label(const struct study *study, int side)
+{
+    return study->of[side].facts->label;
+}
+
+static bool is_far_from(double a, double b, double factor)
+{
+    return a > 0 && b > 0 && (a > factor * b || b > factor * a);
+}
+
+/* A kernel that no compiler or library adds or drops by itself. */
+static bool is_part_of_the_model(const struct kernel *kernel)
+{
+    return kernel->nature == HEAVY || text_is(kernel->class, "norm") ||
+           text_is(kernel->class, "activation") || text_is(kernel->class, "rope") ||
+           text_is(kernel->class, "collective");
+}
+
+/* How many kernels of that one's class the side has as extra work, less those of the other side. */
+static int64_t surplus(const struct alignment *alignment, int side, const struct kernel *kernel)
+{
+    int64_t count = 0;
+
+    for (const struct block *block = alignment->blocks;
+         block < alignment->blocks + alignment->count; block++) {
+        int owner = block_apart(block);
+
+        for (size_t i = 0; block->relation == EXTRA && i < block->count[owner]; i++)
+            if (block_slots(alignment, block, owner)[i].kernel->class_id == kernel->class_id)
+                count += owner == side ? 1 : -1;
+    }
+    return count;
+}
+
+static bool add_one_sided_work(struct buffer *out, const struct study *study)
+{
+    for (size_t i = 0; i < study->finding_count; i++) {
+        const struct block *block = study->findings[i].block;
+        int side = block_apart(block);
+
+        for (size_t j = 0; block->relation == EXTRA && j < block->count[side]; j++) {
+            const struct kernel *kernel = block_slots(&study->alignment, block, side)[j].kernel;
+
+            if (is_part_of_the_model(kernel) && surplus(&study->alignment, side, kernel) > 0) {
+                buffer_printf(out, "%s has %s work that the other lacks", label(study, side),
+                              kernel->class.data);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Appends the first sign that the sides ran different models or inputs, if there is one. */
+static void add_unlikeness(struct buffer *out, const struct study *study)
+{
+    const struct study_side *a = &study->of[SIDE_A], *b = &study->of[SIDE_B];
+    double tokens[] = {spread_mean(&a->facts->tokens), spread_mean(&b->facts->tokens)};
+
+    if (a->facts->layers && b->facts->layers && a->facts->layers != b->facts->layers)
+        buffer_printf(out, "%lld layers against %lld", (long long)a->facts->layers,
+                      (long long)b->facts->layers);
+    else if (a->unit != b->unit && a->sequences->repeats / a->recording->steps !=
+                                       b->sequences->repeats / b->recording->steps)
+        buffer_printf(out, "all of %s is the size of one layer of the other",
+                      label(study, b->unit == UNIT_STEP));
+    else if (is_far_from(tokens[SIDE_A], tokens[SIDE_B], 1.1))
+        buffer_printf(out, "%.0f tokens a step against %.0f", tokens[SIDE_A], tokens[SIDE_B]);
+    else if (!add_one_sided_work(out, study) &&
+             is_far_from((double)sequence_mean_ns(a->typical, true),
+                         (double)sequence_mean_ns(b->typical, true), UNLIKE_TIME_FACTOR))
+        buffer_printf(out, "matrix multiplies and attention take over %d times as long on one",
+                      UNLIKE_TIME_FACTOR);
+}
+
+static void warn_of_limits(const struct study_side *side, struct writer *writer)
+{
+    const char *name = side->facts->label, *unit = words_unit(side);
+    int64_t all = side->sequences->repeats;
+
+    if (side->recording->whole_graphs)
+        writer_warning(writer,
+                       "%s: graphs were recorded whole, so their kernels cannot be aligned; "
+                       "profile with --cuda-graph-trace=node",
+                       name);
+    if (side->recording->kernels.dropped_names)
+        writer_warning(
+            writer,
+            "%s: there are too many distinct kernels, so later ones go by their class alone", name);
+    if (!side->typical)
+        return;
+    if (side->typical->cut)
+        writer_warning(writer,
+                       "%s: only the first %d kernels of a %s are aligned; mark shorter steps "
+                       "with --step, or cut the stream with span-filter",
+                       name, LONGEST_SEQUENCE, unit);
+    if (side->examined < all)
+        writer_warning(writer,
+                       "%s: its %ss vary too much to align them all, so findings are counted "
+                       "in only %lld of %lld",
+                       name, unit, (long long)side->examined, (long long)all);
+}
+
+bool report_doubts(const struct study *study, struct writer *writer)
+{
+    struct buffer reason = {0};
+
+    if (study->of[SIDE_A].typical)
+        add_unlikeness(&reason, study);
+
+    bool alike = reason.size == 0;
+
+    if (!alike)
+        writer_warning(writer,
+                       "the sides look like different models or inputs (%s), so their times "
+                       "mean little side by side",
+                       buffer_string(&reason));
+    buffer_free(&reason);
+    warn_of_limits(&study->of[SIDE_A], writer);
+    warn_of_limits(&study->of[SIDE_B], writer);
+    return alike;
+}

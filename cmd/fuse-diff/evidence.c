@@ -1,0 +1,172 @@
+#include "evidence.h"
+
+#include "verbs.h"
+
+/* How a compound operation is spelt out in plain ones. */
+static const struct formula {
+    unsigned product;
+    unsigned needs[3]; /* one verb from each of these */
+    unsigned allows;   /* and any of these; DOES_COPY lets a cast begin or end the run */
+} formulas[] = {
+    {DOES_NORM,
+     {DOES_SUM, DOES_ROOT | DOES_DIV},
+     DOES_ADD | DOES_SUB | DOES_MUL | DOES_POW | DOES_COPY},
+    {DOES_ROPE, {DOES_MUL, DOES_NEG | DOES_SUB, DOES_ADD}, DOES_CAT},
+    {DOES_SILU | DOES_GELU, {DOES_SIGMOID, DOES_MUL}, DOES_ADD | DOES_DIV | DOES_POW},
+    {DOES_SOFTMAX, {DOES_EXP, DOES_SUM, DOES_DIV}, DOES_MAX | DOES_SUB | DOES_COPY},
+    {DOES_QUANT, {DOES_MAX, DOES_DIV | DOES_MUL}, DOES_ROUND | DOES_COPY},
+    {DOES_CACHE, {DOES_INDEX}, 0},
+};
+
+/* What may stand between the two matrix multiplies of attention that is spelt out. */
+static const unsigned attention_verbs =
+    DOES_SOFTMAX | DOES_ADD | DOES_MUL | DOES_DIV | DOES_MASK | DOES_DROPOUT | DOES_MAX;
+
+/* What a library's name for a kernel may add to its main job. Other words describe that job. */
+static const unsigned side_jobs = DOES_ADD | DOES_MUL | DOES_SILU | DOES_GELU | DOES_RELU |
+                                  DOES_DROPOUT | DOES_MASK | DOES_NORM | DOES_ROPE | DOES_SOFTMAX |
+                                  DOES_QUANT | DOES_CACHE;
+
+static unsigned verbs_listed_by(const struct kernel *fused)
+{
+    if (fused->nature == OPAQUE || fused->by_inductor)
+        return fused->verbs & ~(unsigned)DOES_REDUCE;
+    return (fused->verbs & side_jobs) | (fused->verbs & DOES_RELU ? DOES_MAX : 0);
+}
+
+static bool is_class(const struct kernel *kernel, const char *class)
+{
+    return text_is(kernel->class, class);
+}
+
+static bool is_spelt_out_attention(const struct slot *run, size_t length)
+{
+    unsigned seen = 0;
+
+    if (!is_class(run[0].kernel, "gemm") || !is_class(run[length - 1].kernel, "gemm"))
+        return false;
+    for (size_t i = 1; i + 1 < length; i++) {
+        const struct kernel *kernel = run[i].kernel;
+
+        if (kernel->nature == HEAVY ||
+            (kernel->nature != MOVEMENT && !(kernel->verbs & attention_verbs)))
+            return false;
+        seen |= kernel->verbs;
+    }
+    return seen & DOES_SOFTMAX;
+}
+
+/* The verbs of each formula that `fused` computes, and that a run with the verbs `seen` spells. */
+static unsigned ingredients(const struct kernel *fused, unsigned seen)
+{
+    unsigned verbs = 0;
+
+    for (const struct formula *formula = formulas; formula < formulas + COUNT_OF(formulas);
+         formula++) {
+        bool spelt = fused->verbs & formula->product && !(seen & formula->product);
+        unsigned used = formula->allows;
+
+        for (size_t i = 0; i < COUNT_OF(formula->needs) && formula->needs[i]; i++) {
+            spelt = spelt && seen & formula->needs[i];
+            used |= formula->needs[i];
+        }
+        verbs |= spelt ? used : 0;
+    }
+    return verbs;
+}
+
+/* The kernel that does the main part of the fused one's work: the norm in "add, norm". */
+static bool is_core(const struct kernel *fused, const struct kernel *member)
+{
+    return member->class_id == fused->class_id && fused->nature != OPAQUE;
+}
+
+/* A kernel that does several things is covered only if all of them are. */
+static bool is_covered(const struct kernel *member, unsigned verbs)
+{
+    if (member->nature == HEAVY || (!kernel_is_plain(member) && member->verbs & ~verbs))
+        return false;
+    return member->verbs & verbs;
+}
+
+/* Light kernels that follow a heavy one, each a different one of the things that `fused` adds. */
+static bool is_epilogue(const struct kernel *fused, const struct slot *run, size_t length)
+{
+    unsigned added = verbs_listed_by(fused) & ~run->kernel->verbs;
+
+    if (!is_core(fused, run->kernel) || (fused->verbs | run->kernel->verbs) & DOES_REDUCE)
+        return false;
+    for (size_t i = 1; i < length; i++) {
+        if (run[i].kernel->nature == MOVEMENT || !is_covered(run[i].kernel, added))
+            return false;
+        added &= ~run[i].kernel->verbs;
+    }
+    return true;
+}
+
+/* `names` is what the fused kernel claims beyond the run's core. */
+static enum evidence weigh_members(const struct kernel *fused, const struct slot *run,
+                                   size_t length, unsigned names, unsigned spelt)
+{
+    size_t explained = 0;
+    bool computes = false, all_named = true;
+
+    for (size_t i = 0; i < length; i++) {
+        const struct kernel *member = run[i].kernel;
+        bool moves = member->nature == MOVEMENT;
+
+        if (member->role_id == fused->role_id)
+            return NO_EVIDENCE;
+        if (is_core(fused, member) ? !spelt : is_covered(member, names)) {
+            explained++;
+        } else if (is_covered(member, spelt)) {
+            explained++;
+            all_named = all_named && (moves || is_covered(member, fused->verbs));
+        } else if (!moves || i == 0 || i + 1 == length) { /* A copy in between comes for free. */
+            return NO_EVIDENCE;
+        }
+        computes = computes || !moves;
+    }
+    if (explained < 2 || !computes)
+        return NO_EVIDENCE;
+    return all_named ? BY_NAME : BY_MAKEUP;
+}
+
+enum evidence evidence_of_fusion(const struct kernel *fused, const struct slot *run, size_t length)
+{
+    unsigned seen = 0, names = verbs_listed_by(fused);
+    size_t cores = 0;
+
+    if (is_class(fused, "attention") && is_spelt_out_attention(run, length))
+        return BY_MAKEUP;
+    if (fused->nature == HEAVY)
+        return is_epilogue(fused, run, length) ? BY_NAME : NO_EVIDENCE;
+    for (size_t i = 0; i < length; i++) {
+        seen |= run[i].kernel->verbs;
+        if (is_core(fused, run[i].kernel)) {
+            names &= ~run[i].kernel->verbs;
+            cores++;
+        }
+    }
+
+    unsigned spelt = ingredients(fused, seen);
+
+    if (cores > 1 || (!cores && !spelt && fused->nature != OPAQUE))
+        return NO_EVIDENCE;
+    return weigh_members(fused, run, length, names, spelt);
+}
+
+uint32_t fusible_lengths(const struct kernel *fused, const struct slot *run, size_t length)
+{
+    size_t heavy = 0, most_heavy = fused->nature == HEAVY ? 2 : 0;
+    uint32_t lengths = 0;
+
+    for (size_t n = 1; n <= length && n <= LONGEST_FUSION; n++) {
+        heavy += run[n - 1].kernel->nature == HEAVY;
+        if (heavy > most_heavy)
+            break;
+        if (n > 1 && evidence_of_fusion(fused, run, n))
+            lengths |= UINT32_C(1) << n;
+    }
+    return lengths;
+}

@@ -1,0 +1,182 @@
+/* The findings: fusions, and what differs in other ways. */
+#include "report.h"
+#include "sheet.h"
+#include "words.h"
+
+static const char *mapping_of(const struct study *study, const struct block *block)
+{
+    int apart = block_apart(block);
+    const struct slot *run = block_slots(&study->alignment, block, apart);
+
+    if (block->count[!apart] > 1)
+        return "partial";
+    for (size_t i = 1; i < block->count[apart]; i++)
+        if (run[i].kernel->class_id != run->kernel->class_id)
+            return "sequence";
+    return "chain";
+}
+
+static void say_kernels(struct sheet *sheet, size_t column, const struct study *study,
+                        const struct block *block, int side)
+{
+    words_kernels(&sheet->phrase, block_slots(&study->alignment, block, side), block->count[side]);
+    sheet_say(sheet, column);
+}
+
+static void say_recurrence(struct buffer *out, const struct study *study,
+                           const struct finding *finding)
+{
+    if (finding->sites > 1)
+        buffer_printf(out, "at %lld places, ", (long long)finding->sites);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        buffer_add_string(out, side ? " and " : "in ");
+        words_recurrence(out, &study->of[side], finding->on[side].groups);
+        buffer_printf(out, " on %s", side_letter(side).data);
+    }
+}
+
+static void write_fusions(const struct study *study, size_t count, struct writer *writer)
+{
+    enum {
+        FINDING,
+        TYPE,
+        FUSED_BY,
+        FUSER,
+        MAPPING,
+        KERNELS,
+        RATIO = KERNELS + 2,
+        SEQUENCE,
+        BASIS = SEQUENCE + 2,
+        EVIDENCE,
+        RECURS,
+        SITES,
+        GROUPS,
+        CALLS = GROUPS + 2,
+        NS = CALLS + 2,
+        MEAN_NS = NS + 2,
+        STEP_NS = MEAN_NS + 2
+    };
+    static const struct column columns[] = {
+        {"finding", "Candidate", .key = true},
+        {"type", "Type"},
+        {"fused_by", "Side", .detail = true},
+        {"fuser", "Fused by"},
+        {"mapping", "Mapping", .detail = true},
+        TWIN_COLUMNS("kernels", "Kernels on", .help = "at one place in one layer"),
+        {"ratio", "Ratio", .detail = true},
+        {"a_sequence", "Side a runs"},
+        {"b_sequence", "Side b runs"},
+        {"basis", "Basis", .detail = true},
+        {"evidence", "Evidence"},
+        {"recurs", "Recurs"},
+        {"sites", "Places", .detail = true},
+        TWIN_COLUMNS("groups", "Groups", .detail = true),
+        TWIN_COLUMNS("occurrences", "Occurrences", .detail = true),
+        TWIN_COLUMNS("ns", "Time", "ns", .detail = true),
+        TWIN_COLUMNS("mean_ns", "Mean time on", "ns", .help = "the mean time of one occurrence"),
+        TWIN_COLUMNS("step_ns", "Per step on", "ns",
+                     .help = "the time of all occurrences in a step"),
+    };
+    const struct table_spec spec = {"fusions",           "Fusion candidates", columns,
+                                    COUNT_OF(columns),   .layout = "card",    .top = 10,
+                                    .detail = count == 0};
+    static const char *const bases[] = {
+        [BY_POSITION] = "position", [BY_MAKEUP] = "makeup", [BY_NAME] = "name"};
+    struct sheet sheet;
+    struct table *table = sheet_start(&sheet, &spec, writer);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct finding *finding = &study->findings[i];
+        const struct block *block = finding->block;
+        int fuser = !block_apart(block);
+
+        table_int(table, FINDING, (int64_t)i + 1);
+        table_text(table, TYPE, text_of(words_relation(block->relation)));
+        table_text(table, FUSED_BY, side_letter(fuser));
+        words_side(&sheet.phrase, study, fuser);
+        sheet_say(&sheet, FUSER);
+        table_text(table, MAPPING, text_of(mapping_of(study, block)));
+        table_real(table, RATIO, (double)block->count[!fuser] / (double)block->count[fuser]);
+        table_text(table, BASIS, text_of(bases[block->evidence]));
+        words_evidence(&sheet.phrase, study, finding);
+        sheet_say(&sheet, EVIDENCE);
+        say_recurrence(&sheet.phrase, study, finding);
+        sheet_say(&sheet, RECURS);
+        table_int(table, SITES, finding->sites);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            const struct recurrence *on = &finding->on[side];
+
+            table_int(table, KERNELS + side, (int64_t)block->count[side]);
+            say_kernels(&sheet, SEQUENCE + side, study, block, (int)side);
+            table_int(table, GROUPS + side, on->groups);
+            table_int(table, CALLS + side, on->sites);
+            table_int(table, NS + side, on->ns);
+            table_int(table, MEAN_NS + side, on->ns / on->sites);
+            table_int(table, STEP_NS + side, on->ns / study->of[side].recording->steps);
+        }
+        table_row(table);
+    }
+    sheet_finish(&sheet);
+}
+
+static void write_differences(const struct study *study, size_t first, struct writer *writer)
+{
+    enum {
+        FINDING,
+        TYPE,
+        SIDE,
+        LABEL,
+        SEQUENCE,
+        KERNELS,
+        SITES = KERNELS + 2,
+        GROUPS,
+        RECURS,
+        NS,
+        STEP_NS
+    };
+    static const struct column columns[] = {
+        {"finding", "#", .key = true},
+        {"type", "Type"},
+        {"side", "Side"},
+        {"label", "Label", .detail = true},
+        {"sequence", "Kernels"},
+        TWIN_COLUMNS("kernels", "Kernels", .detail = true),
+        {"sites", "Places", .help = "in the typical layer or step"},
+        {"groups", "Groups", .detail = true},
+        {"recurs", "Recurs in"},
+        {"ns", "Time", "ns", .detail = true},
+        {"step_ns", "Per step", "ns"},
+    };
+    const struct table_spec spec = {"differences", "Extra and split work",
+                                    columns,       COUNT_OF(columns),
+                                    .top = 10,     .detail = first == study->finding_count};
+    struct sheet sheet;
+    struct table *table = sheet_start(&sheet, &spec, writer);
+
+    for (size_t i = first; i < study->finding_count; i++) {
+        const struct finding *finding = &study->findings[i];
+        int side = block_apart(finding->block);
+
+        table_int(table, FINDING, (int64_t)i + 1);
+        table_text(table, TYPE, text_of(words_relation(finding->block->relation)));
+        table_text(table, SIDE, side_letter(side));
+        table_text(table, LABEL, text_of(study->of[side].facts->label));
+        say_kernels(&sheet, SEQUENCE, study, finding->block, side);
+        table_int(table, KERNELS + SIDE_A, (int64_t)finding->block->count[SIDE_A]);
+        table_int(table, KERNELS + SIDE_B, (int64_t)finding->block->count[SIDE_B]);
+        table_int(table, SITES, finding->sites);
+        table_int(table, GROUPS, finding->on[side].groups);
+        words_recurrence(&sheet.phrase, &study->of[side], finding->on[side].groups);
+        sheet_say(&sheet, RECURS);
+        table_int(table, NS, finding->on[side].ns);
+        table_int(table, STEP_NS, finding->on[side].ns / study->of[side].recording->steps);
+        table_row(table);
+    }
+    sheet_finish(&sheet);
+}
+
+void report_findings(const struct study *study, struct writer *writer)
+{
+    write_fusions(study, study->fusion_count, writer);
+    write_differences(study, study->fusion_count, writer);
+}

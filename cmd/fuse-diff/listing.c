@@ -1,0 +1,54 @@
+/* The aligned pair of sequences, with every kernel's whole name. */
+#include "report.h"
+#include "sheet.h"
+#include "words.h"
+
+enum { ROW, BLOCK, TYPE, FINDING, CLASS, OP = CLASS + 2, NAME = OP + 2, MEAN_NS = NAME + 2 };
+
+static const struct column columns[] = {
+    {"row", "Row", .key = true},
+    {"block", "Block", .help = "rows of one block answer to each other as a whole"},
+    {"type", "Type"},
+    {"finding", "Finding"},
+    TWIN_COLUMNS("class", "Class", .unit = NULL),
+    TWIN_COLUMNS("op", "Operator", .detail = true),
+    TWIN_COLUMNS("name", "Kernel", .unit = NULL),
+    TWIN_COLUMNS("mean_ns", "Mean", "ns", "sum"),
+};
+
+static void set_kernel(struct table *table, const struct study *study, size_t side,
+                       const struct slot *slot)
+{
+    table_text(table, CLASS + side, slot->kernel->class);
+    if (slot->kernel->op.size)
+        table_text(table, OP + side, slot->kernel->op);
+    table_text(table, NAME + side, slot->kernel->name);
+    table_int(table, MEAN_NS + side, slot->ns / study->of[side].typical->repeats);
+}
+
+void report_alignment(const struct study *study, struct writer *writer)
+{
+    static const struct table_spec spec = {"alignment", "The typical sequences, aligned", columns,
+                                           COUNT_OF(columns), .detail = true};
+    const struct alignment *alignment = &study->alignment;
+    struct sheet sheet;
+    struct table *table = sheet_start(&sheet, &spec, writer);
+    int64_t rows = 0;
+
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct block *block = &alignment->blocks[i];
+
+        for (size_t j = 0; j < block->count[block_apart(block)]; j++) {
+            table_int(table, ROW, ++rows);
+            table_int(table, BLOCK, (int64_t)i + 1);
+            table_text(table, TYPE, text_of(words_relation(block->relation)));
+            if (study->finding_numbers[i])
+                table_int(table, FINDING, (int64_t)study->finding_numbers[i]);
+            for (int side = 0; side < SIDE_COUNT; side++)
+                if (j < block->count[side])
+                    set_kernel(table, study, (size_t)side, block_slots(alignment, block, side) + j);
+            table_row(table);
+        }
+    }
+    sheet_finish(&sheet);
+}

@@ -1,0 +1,67 @@
+/*
+ * fuse-diff: finds the kernels that one run fuses and the other launches apart.
+ *
+ * Each side is boiled down to its distinct layers and steps (recording.h). A typical one of each is
+ * aligned (align.h), and what differs is followed through all the others (study.h).
+ */
+#include "base/error.h"
+#include "report.h"
+
+static struct diff_options settings;
+static const char *output_path;
+static bool whole_step;
+
+static const struct option options[] = {
+    OPTION_FLAG(0, "whole-step", &whole_step, "align a step, even where there are layers"),
+    DIFF_OPTIONS(settings),
+    OPTION_OUTPUT(&output_path),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "fuse-diff",
+    .operands = "BASELINE CANDIDATE",
+    .summary =
+        "Find the kernels that one run fuses and the other launches apart, by aligning a "
+        "typical layer of each. An operand is a profile, or a stream from 'profpipe annotate'.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "fuse-diff eager.json.gz compiled.json.gz | fmt-table\n"
+                "fuse-diff h100.json.gz mi300.json.gz | fmt-table --table alignment",
+};
+
+static void write_report(const struct sides *sides, const struct study *study,
+                         struct writer *writer)
+{
+    sides_begin(sides, writer);
+    report_verdict(study, report_doubts(study, writer), writer);
+    report_findings(study, writer);
+    report_classes(study, writer);
+    report_compared(study, writer);
+    sides_write_table(sides, writer);
+    report_alignment(study, writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list operands = options_parse(&command, argc, argv);
+    struct recording recordings[SIDE_COUNT] = {{.phase = (enum phase)settings.phase},
+                                               {.phase = (enum phase)settings.phase}};
+    struct writer writer;
+    struct sides sides;
+    struct study study;
+
+    writer_open(&writer, output_path);
+    sides_read(&sides, &settings, operands,
+               (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}});
+    for (int side = 0; side < SIDE_COUNT; side++)
+        recording_finish(&recordings[side], &sides.of[side]);
+    study_make(&study, &sides, recordings, whole_step);
+    write_report(&sides, &study, &writer);
+    writer_close(&writer);
+    study_free(&study);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        recording_free(&recordings[side]);
+    sides_free(&sides);
+    return EXIT_FINE;
+}

@@ -1,0 +1,138 @@
+#include "recording.h"
+
+#include "base/alloc.h"
+#include "base/error.h"
+
+enum { MOST_LANES = 256, NONE = -1 };
+
+struct lane {
+    struct draft drafts[UNIT_COUNT];
+    int64_t step, layer;
+};
+
+static struct lane *lane_of(struct tally *tally, const struct record *work)
+{
+    if (tally->lane_ids.count >= (size_t)2 * MOST_LANES)
+        die("kernels run in over %d processes and GPUs; choose some with span-filter", MOST_LANES);
+
+    uint32_t process = intern_add(&tally->lane_ids, INTERN_NONE, record_text(work, FIELD_PID));
+    uint32_t id = intern_add(&tally->lane_ids, process, record_text(work, FIELD_DEVICE));
+
+    ALLOC_GROW(tally->lanes, tally->lane_capacity, id + 1);
+    return &tally->lanes[id];
+}
+
+static int64_t tag_of(const struct record *work, enum field field)
+{
+    int64_t value;
+
+    return record_int(work, field, &value) ? value : NONE;
+}
+
+/* Nsight Systems has no operators, but PyTorch's emit_nvtx() names its ranges after them. */
+static struct text op_of(const struct record *work)
+{
+    struct text range = record_text(work, FIELD_RANGE);
+
+    if (!record_has(work, FIELD_OP) && text_starts(range, TEXT("aten::")))
+        return range;
+    return record_text(work, FIELD_OP);
+}
+
+static void close_unit(struct tally *tally, struct lane *lane, enum unit unit)
+{
+    sequences_add(&tally->by[unit].sequences, &lane->drafts[unit]);
+}
+
+static void add_to_unit(struct grouping *grouping, struct draft *draft, const struct kernel *kernel,
+                        int64_t ns)
+{
+    draft_add(draft, kernel, ns);
+    ALLOC_GROW(grouping->by_class, grouping->class_capacity, kernel->class_id + 1);
+    amount_add(&grouping->by_class[kernel->class_id], (struct amount){1, ns});
+    amount_add(&grouping->total, (struct amount){1, ns});
+}
+
+static void add_work(struct tally *tally, const struct record *work, const struct kernel *kernel)
+{
+    struct lane *lane = lane_of(tally, work);
+    int64_t step = tag_of(work, FIELD_STEP), layer = tag_of(work, FIELD_LAYER);
+    int64_t ns = record_time(work, FIELD_DUR);
+
+    if (step != lane->step) {
+        close_unit(tally, lane, UNIT_STEP);
+        close_unit(tally, lane, UNIT_LAYER);
+        lane->step = step;
+    }
+    add_to_unit(&tally->by[UNIT_STEP], &lane->drafts[UNIT_STEP], kernel, ns);
+    if (layer == NONE) /* It may come from another thread, so the open layer stays open. */
+        return;
+    if (layer != lane->layer)
+        close_unit(tally, lane, UNIT_LAYER);
+    lane->layer = layer;
+    add_to_unit(&tally->by[UNIT_LAYER], &lane->drafts[UNIT_LAYER], kernel, ns);
+}
+
+void recording_take(void *context, const struct record *record)
+{
+    struct recording *recording = context;
+
+    if (record->kind != KIND_KERNEL && record->kind != KIND_GRAPH)
+        return;
+
+    enum scope scope = scope_of(record, recording->phase);
+
+    if (scope == SCOPE_OTHER_PHASE)
+        return;
+    recording->whole_graphs += record->kind == KIND_GRAPH;
+    add_work(&recording->tallies[scope], record,
+             kernels_add(&recording->kernels, record_text(record, FIELD_CLASS), op_of(record),
+                         record_text(record, FIELD_NAME)));
+}
+
+void recording_finish(struct recording *recording, const struct side *side)
+{
+    enum scope scope = side->steps                     ? SCOPE_STEP
+                       : side->counts[SCOPE_NO_LAUNCH] ? SCOPE_NO_LAUNCH
+                                                       : SCOPE_NO_STEP;
+    struct tally *tally = &recording->tallies[scope];
+
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        for (size_t i = 0; i < tally->lane_capacity; i++)
+            close_unit(tally, &tally->lanes[i], unit);
+        sequences_rank(&tally->by[unit].sequences);
+    }
+    recording->by = tally->by;
+    recording->has_steps = scope == SCOPE_STEP;
+    recording->steps = number_max(tally->by[UNIT_STEP].sequences.repeats, 1);
+    if (!recording->has_steps && side->layers)
+        recording->steps =
+            number_max(recording->steps, tally->by[UNIT_LAYER].sequences.repeats / side->layers);
+}
+
+struct amount recording_class(const struct recording *recording, enum unit unit, struct text class)
+{
+    const struct grouping *grouping = &recording->by[unit];
+    uint32_t id = intern_find(&recording->kernels.classes, 0, class);
+
+    return id < grouping->class_capacity ? grouping->by_class[id] : (struct amount){0};
+}
+
+static void free_tally(struct tally *tally)
+{
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        for (size_t i = 0; i < tally->lane_capacity; i++)
+            free(tally->lanes[i].drafts[unit].slots);
+        sequences_free(&tally->by[unit].sequences);
+        free(tally->by[unit].by_class);
+    }
+    intern_free(&tally->lane_ids);
+    free(tally->lanes);
+}
+
+void recording_free(struct recording *recording)
+{
+    for (size_t i = 0; i < COUNT_OF(recording->tallies); i++)
+        free_tally(&recording->tallies[i]);
+    kernels_free(&recording->kernels);
+}

@@ -1,0 +1,49 @@
+/* What is kept of one side as it is read: its distinct layers and steps, and sums by class. */
+#ifndef RECORDING_H
+#define RECORDING_H
+
+#include "diff/sides.h"
+#include "sequences.h"
+
+/* What the kernels are grouped into. A recording without steps is one step. */
+enum unit { UNIT_LAYER, UNIT_STEP, UNIT_COUNT };
+
+struct grouping {
+    struct sequences sequences;
+    struct amount *by_class; /* indexed as the `classes` of the kernels are */
+    size_t class_capacity;
+    struct amount total;
+};
+
+/* The work of one scope. Processes and GPUs interleave, so each has a lane of its own. */
+struct tally {
+    struct grouping by[UNIT_COUNT];
+    struct intern lane_ids;
+    struct lane *lanes;
+    size_t lane_capacity;
+};
+
+/* All zero but for `phase` to begin with. */
+struct recording {
+    enum phase phase;
+    struct kernels kernels;
+    struct tally tallies[SCOPE_OTHER_PHASE];
+    int64_t whole_graphs;
+
+    /* Set by recording_finish(). */
+    const struct grouping *by; /* those of the scope that is compared, indexed by unit */
+    bool has_steps;
+    int64_t steps; /* on all GPUs; without annotations, passes through the layers; at least 1 */
+};
+
+/* A side_handler. */
+void recording_take(void *recording, const struct record *record);
+
+void recording_finish(struct recording *recording, const struct side *side);
+
+/* Zero for a class that the recording lacks. */
+struct amount recording_class(const struct recording *recording, enum unit unit, struct text class);
+
+void recording_free(struct recording *recording);
+
+#endif

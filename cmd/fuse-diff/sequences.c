@@ -1,0 +1,100 @@
+#include "sequences.h"
+
+#include "base/alloc.h"
+
+enum { MOST_SLOT_BYTES = 8 << 20 };
+
+void draft_add(struct draft *draft, const struct kernel *kernel, int64_t ns)
+{
+    if (draft->length == LONGEST_SEQUENCE) {
+        draft->cut = true;
+        return;
+    }
+    ALLOC_GROW(draft->slots, draft->capacity, draft->length + 1);
+    draft->slots[draft->length++] = (struct slot){kernel, ns};
+}
+
+static void add_new(struct sequences *sequences, const struct draft *draft)
+{
+    size_t size = draft->length * sizeof *draft->slots;
+    size_t id = intern_add(&sequences->keys, draft->cut, buffer_text(&sequences->key));
+
+    ALLOC_GROW(sequences->items, sequences->capacity, id + 1);
+    sequences->items[sequences->count++] = (struct sequence){
+        .slots = memcpy(arena_alloc(&sequences->slots, size), draft->slots, size),
+        .length = draft->length,
+        .repeats = 1,
+        .order = id,
+        .cut = draft->cut,
+    };
+}
+
+static void add_repeat(struct sequence *sequence, const struct draft *draft)
+{
+    sequence->repeats++;
+    for (size_t i = 0; i < draft->length; i++)
+        number_add(&sequence->slots[i].ns, draft->slots[i].ns);
+}
+
+void sequences_add(struct sequences *sequences, struct draft *draft)
+{
+    if (draft->length == 0)
+        return;
+    sequences->key.size = 0;
+    for (size_t i = 0; i < draft->length; i++)
+        buffer_add_bytes(&sequences->key, &draft->slots[i].kernel->role_id, sizeof(uint32_t));
+
+    uint32_t id = intern_find(&sequences->keys, draft->cut, buffer_text(&sequences->key));
+
+    if (id != INTERN_NONE)
+        add_repeat(&sequences->items[id], draft);
+    else if (sequences->slots.size < MOST_SLOT_BYTES)
+        add_new(sequences, draft);
+    sequences->repeats++;
+    draft->length = 0;
+    draft->cut = false;
+}
+
+static int commonest_first(const void *first, const void *second)
+{
+    const struct sequence *a = first, *b = second;
+
+    if (a->repeats != b->repeats)
+        return a->repeats > b->repeats ? -1 : 1;
+    if (a->length != b->length) /* A recording's first and last steps are often fragments. */
+        return a->length > b->length ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
+}
+
+void sequences_rank(struct sequences *sequences)
+{
+    if (sequences->count)
+        qsort(sequences->items, sequences->count, sizeof *sequences->items, commonest_first);
+}
+
+void sequences_free(struct sequences *sequences)
+{
+    free(sequences->items);
+    intern_free(&sequences->keys);
+    arena_free(&sequences->slots);
+    buffer_free(&sequences->key);
+}
+
+int64_t sequence_mean_ns(const struct sequence *sequence, bool only_heavy)
+{
+    int64_t ns = 0;
+
+    for (size_t i = 0; i < sequence->length; i++)
+        if (!only_heavy || sequence->slots[i].kernel->nature == HEAVY)
+            number_add(&ns, sequence->slots[i].ns);
+    return ns / sequence->repeats;
+}
+
+size_t sequence_heavy_count(const struct sequence *sequence)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < sequence->length; i++)
+        count += sequence->slots[i].kernel->nature == HEAVY;
+    return count;
+}

@@ -1,0 +1,56 @@
+/*
+ * The distinct sequences of kernels that one side's layers, or its steps, consist of. Two are the
+ * same if their kernels have the same roles, so that a change of tile size makes no new one. The
+ * names are those of the first. All zero is empty.
+ */
+#ifndef SEQUENCES_H
+#define SEQUENCES_H
+
+#include "kernels.h"
+
+enum { LONGEST_SEQUENCE = 4096 };
+
+struct slot {
+    const struct kernel *kernel;
+    int64_t ns; /* over all repeats */
+};
+
+struct sequence {
+    struct slot *slots;
+    size_t length;
+    int64_t repeats;
+    size_t order; /* of first appearance */
+    bool cut;     /* it went on beyond LONGEST_SEQUENCE */
+};
+
+/* A layer or step that is still being read. */
+struct draft {
+    struct slot *slots;
+    size_t length, capacity;
+    bool cut;
+};
+
+struct sequences {
+    struct sequence *items;
+    size_t count, capacity;
+    int64_t repeats; /* of all, including those that there was no room for */
+    struct intern keys;
+    struct arena slots;
+    struct buffer key;
+};
+
+void draft_add(struct draft *draft, const struct kernel *kernel, int64_t ns);
+
+/* Counts the draft, if it holds anything, and empties it. */
+void sequences_add(struct sequences *sequences, struct draft *draft);
+
+/* Ends the adding, and puts the commonest first. */
+void sequences_rank(struct sequences *sequences);
+
+void sequences_free(struct sequences *sequences);
+
+/* The time of the kernels in one repeat: of all of them, or only of the heavy ones. */
+int64_t sequence_mean_ns(const struct sequence *sequence, bool only_heavy);
+size_t sequence_heavy_count(const struct sequence *sequence);
+
+#endif

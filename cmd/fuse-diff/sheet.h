@@ -1,0 +1,48 @@
+/* A table with a buffer for composing its sentences. */
+#ifndef SHEET_H
+#define SHEET_H
+
+#include "diff/sides.h"
+#include "stream/table.h"
+
+/* A column for each side, named a_NAME and b_NAME. Side b's follows side a's. */
+#define TWIN_COLUMNS(name, title, ...)                                                             \
+    {"a_" name, title " a", __VA_ARGS__},                                                          \
+    {                                                                                              \
+        "b_" name, title " b", __VA_ARGS__                                                         \
+    }
+
+struct sheet {
+    struct table table;
+    struct buffer phrase;
+};
+
+static inline struct table *sheet_start(struct sheet *sheet, const struct table_spec *spec,
+                                        struct writer *writer)
+{
+    sheet->phrase = (struct buffer){0};
+    table_init(&sheet->table, spec);
+    table_start(&sheet->table, writer);
+    return &sheet->table;
+}
+
+/* Sets a cell to `phrase`, unless that is empty, and empties it. */
+static inline void sheet_say(struct sheet *sheet, size_t column)
+{
+    if (sheet->phrase.size)
+        table_text(&sheet->table, column, buffer_text(&sheet->phrase));
+    sheet->phrase.size = 0;
+}
+
+static inline void sheet_finish(struct sheet *sheet)
+{
+    table_finish(&sheet->table);
+    buffer_free(&sheet->phrase);
+}
+
+static inline struct text side_letter(int side)
+{
+    return side == SIDE_A ? TEXT("a") : TEXT("b");
+}
+
+#endif

@@ -1,0 +1,259 @@
+#include "study.h"
+
+#include <math.h>
+
+#include "base/alloc.h"
+
+enum { MOST_CANDIDATES = 3, MOST_EXAMINED = 1000, WORK_LIMIT = 50000000 };
+
+static const struct sequences *sequences_of(const struct study_side *side, enum unit unit)
+{
+    return &side->recording->by[unit].sequences;
+}
+
+static double landmarks(const struct study_side *side, enum unit unit)
+{
+    const struct sequences *sequences = sequences_of(side, unit);
+
+    return 1 + (sequences->count ? (double)sequence_heavy_count(sequences->items) : 0);
+}
+
+/* Against a side without layers, which may be one block or a whole model, take the nearer in size.
+ */
+static enum unit choose_unit(const struct study_side *side, const struct study_side *other)
+{
+    if (!sequences_of(side, UNIT_LAYER)->count)
+        return UNIT_STEP;
+    if (sequences_of(other, UNIT_LAYER)->count)
+        return UNIT_LAYER;
+
+    double size = landmarks(other, UNIT_STEP);
+
+    return fabs(log(landmarks(side, UNIT_LAYER) / size)) <
+                   fabs(log(landmarks(side, UNIT_STEP) / size))
+               ? UNIT_LAYER
+               : UNIT_STEP;
+}
+
+static struct alignment align_pair(const struct study *study,
+                                   const struct sequence *const pair[SIDE_COUNT])
+{
+    return align(pair[SIDE_A], pair[SIDE_B],
+                 study->of[SIDE_A].unit == UNIT_LAYER && study->of[SIDE_B].unit == UNIT_LAYER);
+}
+
+/* Those that are at least half as common, and half as long, as the commonest. */
+static size_t candidate_count(const struct sequences *sequences)
+{
+    const struct sequence *items = sequences->items;
+    size_t count = sequences->count > 0;
+
+    while (count < sequences->count && count < MOST_CANDIDATES &&
+           2 * items[count].repeats >= items->repeats && 2 * items[count].length >= items->length)
+        count++;
+    return count;
+}
+
+static int64_t kernels_without_partner(const struct alignment *alignment)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < alignment->count; i++)
+        if (alignment->blocks[i].relation != PAIRED)
+            count += alignment->blocks[i].count[SIDE_A] + alignment->blocks[i].count[SIDE_B];
+    return (int64_t)count;
+}
+
+/* Neither key depends on which side is which. */
+static struct sort_key rank_of_pair(const struct alignment *alignment,
+                                    const struct sequence *const pair[SIDE_COUNT], size_t places)
+{
+    int64_t rarity = (int64_t)places << 40,
+            age = (int64_t)(pair[SIDE_A]->order + pair[SIDE_B]->order);
+
+    return (struct sort_key){kernels_without_partner(alignment), rarity + age};
+}
+
+/* Where a model alternates between kinds of layer, like must meet like: take the closest pair. */
+static void choose_typical(struct study *study)
+{
+    const struct sequences *a = study->of[SIDE_A].sequences, *b = study->of[SIDE_B].sequences;
+    struct sort_key best = {INT64_MAX, 0};
+
+    for (size_t i = 0; i < candidate_count(a); i++) {
+        for (size_t j = 0; j < candidate_count(b) && best.major; j++) {
+            const struct sequence *const pair[] = {&a->items[i], &b->items[j]};
+            struct alignment alignment = align_pair(study, pair);
+            struct sort_key rank = rank_of_pair(&alignment, pair, i + j);
+
+            if (!sort_key_before(rank, best)) {
+                alignment_free(&alignment);
+                continue;
+            }
+            alignment_free(&study->alignment);
+            study->alignment = alignment;
+            study->of[SIDE_A].typical = pair[SIDE_A];
+            study->of[SIDE_B].typical = pair[SIDE_B];
+            best = rank;
+        }
+    }
+}
+
+/* Blocks are alike if their kernels are, whatever variant of a heavy kernel a library picked. */
+static struct text key_of(struct buffer *key, const struct alignment *alignment,
+                          const struct block *block)
+{
+    key->size = 0;
+    buffer_add_bytes(key, block->count, sizeof block->count);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < block->count[side]; i++) {
+            const struct kernel *kernel = block_slots(alignment, block, side)[i].kernel;
+
+            buffer_add_bytes(key, kernel->nature == HEAVY ? &kernel->class_id : &kernel->role_id,
+                             sizeof(uint32_t));
+        }
+    }
+    return buffer_text(key);
+}
+
+static void gather_findings(struct study *study)
+{
+    const struct alignment *alignment = &study->alignment;
+
+    study->findings = alloc_zeroed(alignment->count + 1, sizeof *study->findings);
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct block *block = &alignment->blocks[i];
+
+        if (block->relation == PAIRED)
+            continue;
+
+        struct finding *finding = &study->findings[intern_add(
+            &study->keys, block->relation, key_of(&study->key, alignment, block))];
+
+        if (finding->sites++ == 0)
+            finding->block = block;
+    }
+    study->finding_count = study->keys.count;
+}
+
+/* An index of the findings as they were gathered, or INTERN_NONE. */
+static uint32_t finding_id(struct study *study, const struct alignment *alignment,
+                           const struct block *block)
+{
+    return intern_find(&study->keys, block->relation, key_of(&study->key, alignment, block));
+}
+
+static void count_site(struct recurrence *recurrence, const struct sequence *sequence,
+                       const struct slot *slots, size_t count)
+{
+    if (recurrence->latest != sequence)
+        recurrence->groups += sequence->repeats;
+    recurrence->latest = sequence;
+    recurrence->sites += sequence->repeats;
+    for (size_t i = 0; i < count; i++)
+        number_add(&recurrence->ns, slots[i].ns);
+}
+
+static void count_recurrences(struct study *study, int side, const struct sequence *sequence,
+                              const struct alignment *alignment)
+{
+    size_t extra = 0;
+
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct block *block = &alignment->blocks[i];
+        uint32_t id = finding_id(study, alignment, block);
+
+        if (block->relation == EXTRA)
+            extra += block->count[side];
+        if (id != INTERN_NONE && block->count[side])
+            count_site(&study->findings[id].on[side], sequence, block_slots(alignment, block, side),
+                       block->count[side]);
+    }
+    study->of[side].examined += sequence->repeats;
+    if (2 * extra <= sequence->length)
+        study->of[side].matched += sequence->repeats;
+}
+
+/* Holds each of a side's sequences, commonest first, against the other side's typical one. */
+static void follow_findings(struct study *study, int side)
+{
+    const struct sequences *sequences = study->of[side].sequences;
+    const struct sequence *pair[] = {study->of[SIDE_A].typical, study->of[SIDE_B].typical};
+    int64_t work = 0;
+
+    count_recurrences(study, side, study->of[side].typical, &study->alignment);
+    for (size_t i = 0; i < sequences->count && i < MOST_EXAMINED && work < WORK_LIMIT; i++) {
+        pair[side] = &sequences->items[i];
+        if (pair[side] == study->of[side].typical)
+            continue;
+
+        struct alignment alignment = align_pair(study, pair);
+
+        count_recurrences(study, side, pair[side], &alignment);
+        work += alignment.work;
+        alignment_free(&alignment);
+    }
+}
+
+static int most_telling_first(const void *first, const void *second)
+{
+    const struct finding *a = first, *b = second;
+
+    if (finding_is_fusion(a) != finding_is_fusion(b))
+        return finding_is_fusion(a) ? -1 : 1;
+    if (finding_launches(a) != finding_launches(b))
+        return finding_launches(a) > finding_launches(b) ? -1 : 1;
+    return a->block < b->block ? -1 : 1;
+}
+
+static void number_findings(struct study *study)
+{
+    const struct alignment *alignment = &study->alignment;
+    size_t *numbers = alloc_zeroed(study->finding_count + 1, sizeof *numbers);
+
+    qsort(study->findings, study->finding_count, sizeof *study->findings, most_telling_first);
+    for (size_t i = 0; i < study->finding_count; i++) {
+        numbers[finding_id(study, alignment, study->findings[i].block)] = i + 1;
+        study->fusion_count += finding_is_fusion(&study->findings[i]);
+    }
+    study->finding_numbers = alloc_zeroed(alignment->count + 1, sizeof *numbers);
+    for (size_t i = 0; i < alignment->count; i++)
+        if (alignment->blocks[i].relation != PAIRED)
+            study->finding_numbers[i] =
+                numbers[finding_id(study, alignment, &alignment->blocks[i])];
+    free(numbers);
+}
+
+void study_make(struct study *study, const struct sides *sides,
+                struct recording recordings[SIDE_COUNT], bool whole_step)
+{
+    *study = (struct study){0};
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        study->of[side] =
+            (struct study_side){.facts = &sides->of[side], .recording = &recordings[side]};
+        kernels_link(&recordings[side].kernels, &study->ids);
+    }
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        struct study_side *own = &study->of[side];
+
+        own->unit = whole_step ? UNIT_STEP : choose_unit(own, &study->of[!side]);
+        own->sequences = sequences_of(own, own->unit);
+    }
+    choose_typical(study);
+    if (!study->of[SIDE_A].typical)
+        return;
+    gather_findings(study);
+    follow_findings(study, SIDE_A);
+    follow_findings(study, SIDE_B);
+    number_findings(study);
+}
+
+void study_free(struct study *study)
+{
+    alignment_free(&study->alignment);
+    free(study->findings);
+    free(study->finding_numbers);
+    intern_free(&study->ids);
+    intern_free(&study->keys);
+    buffer_free(&study->key);
+}

@@ -1,0 +1,161 @@
+#include "words.h"
+
+#include "kernels/stem.h"
+#include "verbs.h"
+
+enum { LONGEST_NAME = 60, LONGEST_GEMM_NAME = 32, LONGEST_LIST = 24 };
+
+/* _ZN5aiter7rmsnormI... is aiter::rmsnorm. False if the name does not begin like that. */
+static bool add_demangled(struct buffer *out, struct text name)
+{
+    size_t start = out->size;
+
+    if (!text_take(&name, TEXT("_ZN")) && !text_take(&name, TEXT("_Z")))
+        return false;
+    for (;;) {
+        size_t size = 0;
+
+        for (; name.size > size && *name.data >= '0' && *name.data <= '9';
+             name = text_after(name, 1))
+            size = 10 * size + (size_t)(*name.data - '0');
+        if (size == 0 || size > name.size)
+            return out->size > start;
+        buffer_add_string(out, out->size > start ? "::" : "");
+        buffer_add_bytes(out, name.data, size);
+        name = text_after(name, size);
+    }
+}
+
+static void add_brief_name(struct buffer *out, const struct kernel *kernel)
+{
+    struct buffer scratch = {0};
+    struct text stem = kernel_stem(kernel->name, &scratch);
+    const char *wrapped = text_find(stem, TEXT("<"));
+    size_t end = out->size + (text_is(kernel->class, "gemm") ? LONGEST_GEMM_NAME : LONGEST_NAME);
+
+    if (!add_demangled(out, kernel->name))
+        buffer_add(out, wrapped ? text_between(wrapped + 1, text_end(stem)) : stem);
+    if (out->size > end) {
+        while ((out->data[end] & 0xc0) == 0x80) /* Never part a character. */
+            end--;
+        out->size = end;
+        buffer_add_string(out, "…");
+    }
+    buffer_free(&scratch);
+}
+
+/* PyTorch's own kernels share a few stems, so only their operator or functor tells them apart. */
+static void add_kernel(struct buffer *out, const struct kernel *kernel)
+{
+    struct text op = kernel->op;
+    bool is_generic = kernel->nature != HEAVY &&
+                      (text_find(kernel->name, TEXT("elementwise_kernel")) ||
+                       (kernel_is_plain(kernel) && text_find(kernel->name, TEXT("native"))));
+    const char *functor = is_generic ? verbs_first_word(kernel->name) : NULL;
+
+    if (is_generic && text_take(&op, TEXT("aten::")))
+        buffer_add_bytes(out, op.data, op.size - text_ends(op, TEXT("_")));
+    else if (functor)
+        buffer_add_string(out, functor);
+    else
+        add_brief_name(out, kernel);
+}
+
+/* How many kernels from the first on read alike. */
+static size_t count_alike(const struct slot *slots, size_t count)
+{
+    struct buffer first = {0}, next = {0};
+    size_t alike = 1;
+
+    add_kernel(&first, slots->kernel);
+    for (; alike < count; alike++) {
+        next.size = 0;
+        add_kernel(&next, slots[alike].kernel);
+        if (!text_equal(buffer_text(&first), buffer_text(&next)))
+            break;
+    }
+    buffer_free(&first);
+    buffer_free(&next);
+    return alike;
+}
+
+void words_kernels(struct buffer *out, const struct slot *slots, size_t count)
+{
+    for (size_t at = 0, listed = 0, repeats; at < count; at += repeats, listed++) {
+        if (listed == LONGEST_LIST) {
+            buffer_printf(out, " and %zu more", count - at);
+            return;
+        }
+        repeats = count_alike(slots + at, count - at);
+        buffer_add_string(out, at ? ", " : "");
+        add_kernel(out, slots[at].kernel);
+        if (repeats > 1)
+            buffer_printf(out, " ×%zu", repeats);
+    }
+}
+
+/* Each light kernel of the run that the fused one names, once. */
+static void add_named(struct buffer *out, const struct kernel *fused, const struct slot *run,
+                      size_t count)
+{
+    unsigned unsaid = fused->verbs;
+
+    for (size_t i = 0, listed = 0; i < count; i++) {
+        const struct kernel *member = run[i].kernel;
+
+        if (member->nature == HEAVY || !(member->verbs & unsaid))
+            continue;
+        unsaid &= ~member->verbs;
+        buffer_add_string(out, listed++ ? ", " : "");
+        add_kernel(out, member);
+    }
+}
+
+void words_evidence(struct buffer *out, const struct study *study, const struct finding *finding)
+{
+    const struct block *block = finding->block;
+    int apart = block_apart(block);
+    const struct kernel *fused = block_slots(&study->alignment, block, !apart)->kernel;
+
+    if (block->relation == MERGED) {
+        buffer_add_string(out, "position only: adjacent matrix multiplies stand where one does");
+    } else if (block->evidence == BY_POSITION) {
+        buffer_add_string(out, "position only: both stand between the same neighbours");
+    } else if (block->evidence == BY_MAKEUP) {
+        buffer_printf(out, "the separate kernels spell out what one of class %s computes",
+                      fused->class.data);
+    } else {
+        buffer_add_string(out, fused->by_inductor ? "Inductor's name for the fused kernel lists "
+                                                  : "the fused kernel's name or operator lists ");
+        add_named(out, fused, block_slots(&study->alignment, block, apart), block->count[apart]);
+    }
+}
+
+void words_side(struct buffer *out, const struct study *study, int side)
+{
+    buffer_printf(out, "%c (%s)", side == SIDE_A ? 'a' : 'b', study->of[side].facts->label);
+}
+
+void words_recurrence(struct buffer *out, const struct study_side *side, int64_t groups)
+{
+    int64_t all = side->sequences->repeats;
+
+    if (all == 1)
+        buffer_printf(out, "the %s", words_unit(side));
+    else
+        buffer_printf(out, "%lld of %lld %ss", (long long)groups, (long long)all, words_unit(side));
+}
+
+const char *words_unit(const struct study_side *side)
+{
+    if (side->unit == UNIT_LAYER)
+        return "layer";
+    return side->recording->has_steps ? "step" : "recording";
+}
+
+const char *words_relation(enum relation relation)
+{
+    static const char *const names[] = {"paired", "fusion", "merged GEMM", "split", "extra"};
+
+    return names[relation];
+}
