@@ -36,6 +36,19 @@ static void add_count(struct buffer *out, const struct side *side, int64_t count
         buffer_printf(out, " (by %s)", side->layer_method);
 }
 
+static void add_counts(struct buffer *out, const struct sides *sides, int64_t in_a, int64_t in_b)
+{
+    const char *reason = sides->of[SIDE_A].no_layers_reason;
+
+    if (!in_a && !in_b && strcmp(reason, sides->of[SIDE_B].no_layers_reason) == 0) {
+        buffer_printf(out, "None found on either side%s%s", *reason ? ": " : "", reason);
+        return;
+    }
+    add_count(out, &sides->of[SIDE_B], in_b);
+    buffer_add_string(out, " and ");
+    add_count(out, &sides->of[SIDE_A], in_a);
+}
+
 void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
                          const struct comparison *comparison)
 {
@@ -52,9 +65,7 @@ void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
 
     int64_t shared = statuses[SLOWER] + statuses[FASTER] + statuses[SIMILAR];
 
-    add_count(out, &comparison->sides.of[SIDE_B], shared + statuses[B_ONLY]);
-    buffer_add_string(out, " and ");
-    add_count(out, &comparison->sides.of[SIDE_A], shared + statuses[A_ONLY]);
+    add_counts(out, &comparison->sides, shared + statuses[A_ONLY], shared + statuses[B_ONLY]);
     if (shared)
         buffer_printf(out,
                       ": %lld slower, %lld faster, %lld similar. The gap is %s inside them "

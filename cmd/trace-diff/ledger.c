@@ -4,7 +4,7 @@
 
 enum {
     STRING_LIMIT = 4 * CELL_LIMIT,
-    STRING_BYTES_LIMIT = 32 << 20,
+    STRING_BYTES_LIMIT = 8 << 20,
     MEMORY_SHARES = 32, /* Each side has seven sorters and spools, and needs room for cells too. */
     NO_KERNEL_YET = -1,
 };

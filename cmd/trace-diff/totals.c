@@ -163,7 +163,7 @@ void totals_write_excluded(struct comparison *comparison)
     sheet_init(&sheet, comparison,
                (struct table_spec){"excluded", "Left out of the comparison", excluded_columns,
                                    COUNT_OF(excluded_columns)});
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (enum scope scope = SCOPE_NO_STEP; scope < SCOPE_COUNT; scope++) {
         struct amount a = excluded_from(&comparison->sides.of[SIDE_A], scope);
         struct amount b = excluded_from(&comparison->sides.of[SIDE_B], scope);
 

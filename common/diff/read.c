@@ -27,14 +27,6 @@ static void check_arguments(const struct diff_options *options, struct list oper
         options_die("--labels takes two different names, as in old,new");
 }
 
-static void read_from(struct reader *reader, struct input input)
-{
-    reader_open(reader, (struct list){0});
-    reader->input = input;
-    reader->input_is_open = true;
-    reader->next_path = reader->paths.count;
-}
-
 /* False if annotate broke off. */
 static bool read_source(struct reading *reading, struct reader *reader)
 {
@@ -58,7 +50,7 @@ static void *read_side(void *context)
 
     if (operand->through_annotate && !input_fill(&operand->stream))
         return NULL;
-    read_from(&reader, operand->stream);
+    reader_adopt(&reader, &operand->stream);
     reader.needs_order = true;
     reader.partial = reading->options->partial || operand->through_annotate;
     reader_next_source(&reader);
