@@ -33,25 +33,6 @@ static const struct command command = {
 
 static struct writer writer;
 
-/*
- * A producer writes `begin` before it opens its input, so that a failure leaves a broken frame.
- * Here the content decides who writes it, so this one is written only if nobody came to.
- */
-static struct buffer unwritten_begin;
-
-static void break_frame(void)
-{
-    if (!writer.in_source)
-        output_write_all(STDOUT_FILENO, buffer_text(&unwritten_begin));
-}
-
-static void prepare_for_failure(const char *path)
-{
-    writer_make_begin(&unwritten_begin, text_of(input_name_of(path)));
-    buffer_add_char(&unwritten_begin, '\n');
-    error_add_cleanup(break_frame);
-}
-
 /* False for standard input and for pipes, whose bytes can be read only once. */
 static bool look_up(const char *path, struct stat *status)
 {
@@ -124,14 +105,13 @@ int main(int argc, char **argv)
 
     locate_hint(argv[0]);
     if (!output || strcmp(output, "-") == 0)
-        prepare_for_failure(first);
+        writer_promise_source(text_of(input_name_of(first)));
     if (paths.count == 1 && look_up(first, &status))
         become_decoder(first);
     writer_open(&writer, output);
     add_profile(first);
     for (size_t i = 1; i < paths.count; i++)
         add_profile(paths.items[i]);
-    unwritten_begin.size = 0; /* Closing leaves the last source. */
     writer_close(&writer);
     return 0;
 }

@@ -151,12 +151,7 @@ void relay_stream(struct input *input, bool partial, struct writer *writer)
 {
     struct reader reader;
 
-    /* The first bytes have been read already, and a pipe would not give them again. */
-    reader_open(&reader, (struct list){0});
-    reader.input = *input;
-    reader.input_is_open = true;
-    reader.next_path = reader.paths.count;
-
+    reader_adopt(&reader, input);
     reader.partial = partial;
     reader.before_refill = settle;
     reader.context = writer;

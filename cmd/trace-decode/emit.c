@@ -25,18 +25,6 @@ static void note_repairs(const struct scanner *scanner, struct writer *writer)
     buffer_free(&found);
 }
 
-static void note_cut(const struct scanner *scanner, struct writer *writer)
-{
-    writer_start(writer, KIND_NOTE);
-    writer_string(writer, "level", "warning");
-    writer_true(writer, "incomplete");
-    buffer_printf(writer_key(writer, "text"),
-                  "\"incomplete: the trace is cut short at byte %lld, and GPU work, which comes "
-                  "last, may be missing\"",
-                  (long long)scanner->offset);
-    writer_finish(writer);
-}
-
 /* `format` takes the count, and the ending of a plural. */
 static void warn_of(struct writer *writer, int64_t count, const char *format)
 {
@@ -53,8 +41,7 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
             "%lld GPU operation%s whose time the recorder lost; each is counted, and takes no time",
         [NEVER_ENDED] = "%lld range%s never closed; each counts until the end of the trace",
         [NEVER_BEGUN] = "left out: %lld end event%s with no beginning",
-        [UNKNOWN_PHASE] = "left out: %lld event%s of a phase that is not decoded, such as samples "
-                          "or object snapshots",
+        [UNKNOWN_PHASE] = "left out: %lld event%s of a phase that is not decoded, such as samples",
     };
     const struct join *join = &trace->launches;
     int64_t waits = trace->oddities[NOT_WORK];
@@ -130,7 +117,10 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
 
     metadata_write(&trace->metadata, trace->first_ns, trace->last_ns - trace->first_ns, writer);
     if (!is_whole)
-        note_cut(&trace->scanner, writer);
+        writer_incomplete(
+            writer,
+            "the trace is cut short at byte %lld, and GPU work, which comes last, may be missing",
+            (long long)trace->scanner.offset);
     note_repairs(&trace->scanner, writer);
     note_oddities(trace, writer);
 

@@ -16,6 +16,14 @@ void reader_open(struct reader *reader, struct list paths)
     };
 }
 
+void reader_adopt(struct reader *reader, const struct input *input)
+{
+    reader_open(reader, (struct list){0});
+    reader->input = *input;
+    reader->input_is_open = true;
+    reader->next_path = reader->paths.count;
+}
+
 void reader_die(const struct reader *reader, const char *format, ...)
 {
     struct buffer message = {0};

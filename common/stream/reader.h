@@ -49,6 +49,10 @@ struct reader {
 
 /* No paths means standard input. They are borrowed. */
 void reader_open(struct reader *reader, struct list paths);
+
+/* The same for an input that is open already, which the reader takes over. */
+void reader_adopt(struct reader *reader, const struct input *input);
+
 void reader_close(struct reader *reader);
 
 /* Call it first, and again each time that reader_next() has returned NULL. */

@@ -7,10 +7,12 @@ struct upstream_row {
     bool matched;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument. */
 #define EACH_COLUMN(column, spec)                                                                  \
     for (const struct column *column = (spec)->columns;                                            \
          (column) < (spec)->columns + (spec)->column_count; (column)++)                            \
         if ((column)->name)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void table_init(struct table *table, const struct table_spec *spec)
 {

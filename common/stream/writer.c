@@ -1,5 +1,23 @@
 #include "stream/writer.h"
 
+#include <unistd.h>
+
+#include "base/error.h"
+
+static struct buffer promised_begin;
+
+static void break_frame(void)
+{
+    output_write_all(STDOUT_FILENO, buffer_text(&promised_begin));
+}
+
+void writer_promise_source(struct text source)
+{
+    writer_make_begin(&promised_begin, source);
+    buffer_add_char(&promised_begin, '\n');
+    error_add_cleanup(break_frame);
+}
+
 void writer_open(struct writer *writer, const char *path)
 {
     *writer = (struct writer){0};
@@ -32,6 +50,7 @@ void writer_begin_line(struct writer *writer, struct text line)
     end_source(writer);
     buffer_add(&writer->output.buffer, line);
     buffer_add_char(&writer->output.buffer, '\n');
+    promised_begin.size = 0;
     output_flush(&writer->output);
     writer->in_source = true;
 }
@@ -102,14 +121,18 @@ void writer_amend(struct writer *writer, const struct record *record, uint64_t r
     buffer_add(&writer->output.buffer, line);
 }
 
-static void write_note(struct writer *writer, const char *level, const char *format,
-                       va_list arguments)
+enum note { INFO, WARNING, INCOMPLETE };
+
+static void write_note(struct writer *writer, enum note note, const char *format, va_list arguments)
 {
     struct buffer text = {0};
 
+    buffer_add_string(&text, note == INCOMPLETE ? "incomplete: " : "");
     buffer_vprintf(&text, format, arguments);
     writer_start(writer, KIND_NOTE);
-    writer_string(writer, "level", level);
+    writer_string(writer, "level", note == INFO ? "info" : "warning");
+    if (note == INCOMPLETE)
+        writer_true(writer, "incomplete");
     writer_text(writer, "text", buffer_text(&text));
     writer_finish(writer);
     buffer_free(&text);
@@ -120,7 +143,7 @@ void writer_info(struct writer *writer, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    write_note(writer, "info", format, arguments);
+    write_note(writer, INFO, format, arguments);
     va_end(arguments);
 }
 
@@ -129,6 +152,15 @@ void writer_warning(struct writer *writer, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    write_note(writer, "warning", format, arguments);
+    write_note(writer, WARNING, format, arguments);
+    va_end(arguments);
+}
+
+void writer_incomplete(struct writer *writer, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_note(writer, INCOMPLETE, format, arguments);
     va_end(arguments);
 }

@@ -26,6 +26,12 @@ void writer_close(struct writer *writer);
 void writer_begin(struct writer *writer, struct text source);
 void writer_begin_line(struct writer *writer, struct text line);
 
+/*
+ * For a producer that must look at its input to know what its first source is. If the program dies
+ * before a source has begun, standard output gets a `begin` with this name, and so a broken frame.
+ */
+void writer_promise_source(struct text source);
+
 /* Appends the `begin` that writer_begin() would write. */
 void writer_make_begin(struct buffer *line, struct text source);
 
@@ -111,5 +117,8 @@ static inline void writer_finish(struct writer *writer)
 /* A note: something the reader of the report should know, or be wary of. */
 void writer_info(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
 void writer_warning(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
+
+/* The warning for input that --partial let through. */
+void writer_incomplete(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
 
 #endif
