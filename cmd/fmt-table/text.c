@@ -153,6 +153,23 @@ static void write_introduction(struct page *page, const struct source *source)
     buffer_free(&text);
 }
 
+static void name_detail_tables(struct page *page, const struct source *source)
+{
+    struct buffer ids = {0};
+
+    for (size_t i = 0; i < source->sheet_count && page->settings->tables.count == 0; i++) {
+        if (source->sheets[i]->detail) {
+            buffer_add_string(&ids, ids.size ? ", " : "--table shows more: ");
+            display_escape(&ids, source->sheets[i]->id);
+        }
+    }
+    if (ids.size) {
+        page_end_line(page);
+        page_paragraph(page, INK_FAINT, buffer_text(&ids));
+    }
+    buffer_free(&ids);
+}
+
 void text_write_report(struct output *output, const struct report *report,
                        const struct settings *settings)
 {
@@ -166,6 +183,7 @@ void text_write_report(struct output *output, const struct report *report,
         write_introduction(&page, source);
         for (size_t j = 0; j < source->view_count; j++)
             write_view(&page, &source->views[j]);
+        name_detail_tables(&page, source);
         if (source->only_events || source->sheet_count == 0) {
             page_end_line(&page);
             page_paragraph(&page, INK_PLAIN,

@@ -297,6 +297,7 @@ Total 125 ns"
     contains "$(fmt-table in)" '--top 0 shows all rows'
     lacks "$(fmt-table in)" second
     lacks "$(fmt-table in)" Aside
+    contains "$(fmt-table in)" '--table shows more: aside'
     contains "$(fmt-table --top 0 in)" second
     contains "$(fmt-table --table aside in)" Aside
     same "$(fmt-table --format json in | jq -c '[.sources[0].tables[].rows | length]')" '[2,0]'
