@@ -101,11 +101,14 @@ lint: tidy | require-lint
 	@shellcheck -x $(SHELL_FILES)
 	@mandoc -Tlint -Wwarning $(MANUALS)
 
+# The analyzer's default depth takes eight times as long.
+TIDY_FLAGS = $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=15000
+
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | require-lint
 	@mkdir -p $(@D)
-	$(call quiet,TIDY)clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) >$@ 2>&1 || \
+	$(call quiet,TIDY)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || \
 		{ cat $@; exit 1; }
 
 format:
