@@ -16,9 +16,13 @@ load helpers
     done
 }
 
-@test "the README shows what the demo prints" {
+@test "the README shows what its commands print" {
     cd "$ROOT"
-    nvtx-extract tests/data/synthetic-training.sqlite.gz | cp-sweep | kern-attr |
-        fmt-table --top 6 >"$TMPDIR/demo"
-    contains "$(cat README.md)" "$(sed 's/^./    &/' "$TMPDIR/demo")"
+    count=0
+    while read -r command; do
+        shown=$(echo "\$ $command" && bash -o pipefail -c "$command")
+        contains "$(sed 's/^    //' README.md)" "$shown"
+        count=$((count + 1))
+    done < <(sed -n 's/^    \$ //p' README.md)
+    [ $count -ge 2 ]
 }
