@@ -8,7 +8,7 @@
 struct reading {
     struct alignment *alignment;
     const int64_t *repeats;
-    bool trusts_position;
+    enum evidence weakest; /* that is accepted */
 };
 
 static const struct kernel *kernel_at(const struct alignment *alignment, int side, size_t at)
@@ -56,7 +56,7 @@ static bool belongs(const struct reading *reading, const struct block *block, in
         (kernel->nature != HEAVY && kernel->nature != SPECIAL))
         return false;
     if (multiplies_matrices(kernel))
-        return reading->trusts_position && !is_settled(reading, block);
+        return reading->weakest <= BY_POSITION && !is_settled(reading, block);
     return kernel->stem_id != beside->stem_id;
 }
 
@@ -122,7 +122,7 @@ static void add_gap(const struct reading *reading, struct block gap, struct bloc
 
     give_to_neighbours(reading, &gap, 0, before, after);
     give_to_neighbours(reading, &gap, 1, before, after);
-    if (reading->trusts_position && is_unnamed_fusion(alignment, &gap)) {
+    if (reading->weakest <= BY_POSITION && is_unnamed_fusion(alignment, &gap)) {
         gap.relation = FUSION;
         gap.evidence = BY_POSITION;
         add_block(alignment, gap);
@@ -146,7 +146,9 @@ static struct block block_of_move(const struct alignment *alignment, struct move
     };
     int apart = block_apart(&block);
 
-    if (block.count[apart] > 1) {
+    if (block.count[!apart] == 0) {
+        block.relation = EXTRA;
+    } else if (block.count[apart] > 1) {
         block.relation = FUSION;
         block.evidence =
             evidence_of_fusion(block_slots(alignment, &block, !apart)->kernel,
@@ -161,15 +163,15 @@ static void read_moves(const struct reading *reading, const struct matching *mat
     struct block gap = {.relation = EXTRA};
 
     for (size_t i = 0; i < matching->count; i++) {
-        struct move move = matching->moves[i];
 
-        if (!move.count[0] || !move.count[1]) {
-            gap.count[move.count[1]]++;
+        struct block block = block_of_move(alignment, matching->moves[i], &gap);
+
+        if (block.relation == EXTRA ||
+            (block.relation == FUSION && block.evidence < reading->weakest)) {
+            gap.count[0] += block.count[0];
+            gap.count[1] += block.count[1];
             continue;
         }
-
-        struct block block = block_of_move(alignment, move, &gap);
-
         add_gap(reading, gap, &block);
         add_block(alignment, block);
         gap = (struct block){
@@ -180,30 +182,34 @@ static void read_moves(const struct reading *reading, const struct matching *mat
         add_gap(reading, gap, NULL);
 }
 
-static bool has_extra_landmark(const struct alignment *alignment)
+/* The more landmarks lack a partner, the less it means that two runs of kernels face each other. */
+static enum evidence weakest_to_trust(const struct alignment *alignment)
 {
+    size_t all = 0, extra = 0;
+
     for (size_t i = 0; i < alignment->count; i++) {
         const struct block *block = &alignment->blocks[i];
         int side = block_apart(block);
 
-        for (size_t j = 0; block->relation == EXTRA && j < block->count[side]; j++)
-            if (block_slots(alignment, block, side)[j].kernel->nature == HEAVY)
-                return true;
+        for (size_t j = 0; j < block->count[side]; j++) {
+            bool is_landmark = block_slots(alignment, block, side)[j].kernel->nature == HEAVY;
+
+            all += is_landmark;
+            extra += is_landmark && block->relation == EXTRA;
+        }
     }
-    return false;
+    return extra == 0 ? BY_POSITION : 2 * extra <= all ? BY_MAKEUP : BY_NAME;
 }
 
 void blocks_read(struct alignment *alignment, const struct matching *matching,
                  const int64_t repeats[2], bool cut)
 {
-    struct reading reading = {alignment, repeats, .trusts_position = true};
+    struct reading reading = {alignment, repeats, BY_POSITION};
 
     read_moves(&reading, matching, cut);
-    if (!has_extra_landmark(alignment))
-        return;
-
-    /* The sides are built differently, so where a kernel stands is no evidence by itself. */
-    reading.trusts_position = false;
-    alignment->count = 0;
-    read_moves(&reading, matching, cut);
+    reading.weakest = weakest_to_trust(alignment);
+    if (reading.weakest > BY_POSITION) {
+        alignment->count = 0;
+        read_moves(&reading, matching, cut);
+    }
 }

@@ -4,18 +4,26 @@
 
 /* How a compound operation is spelt out in plain ones. */
 static const struct formula {
+    const char *class;
     unsigned product;
+    size_t longest;
     unsigned needs[3]; /* one verb from each of these */
     unsigned allows;   /* and any of these; DOES_COPY lets a cast begin or end the run */
 } formulas[] = {
-    {DOES_NORM,
-     {DOES_SUM, DOES_ROOT | DOES_DIV},
-     DOES_ADD | DOES_SUB | DOES_MUL | DOES_POW | DOES_COPY},
-    {DOES_ROPE, {DOES_MUL, DOES_NEG | DOES_SUB, DOES_ADD}, DOES_CAT},
-    {DOES_SILU | DOES_GELU, {DOES_SIGMOID, DOES_MUL}, DOES_ADD | DOES_DIV | DOES_POW},
-    {DOES_SOFTMAX, {DOES_EXP, DOES_SUM, DOES_DIV}, DOES_MAX | DOES_SUB | DOES_COPY},
-    {DOES_QUANT, {DOES_MAX, DOES_DIV | DOES_MUL}, DOES_ROUND | DOES_COPY},
-    {DOES_CACHE, {DOES_INDEX}, 0},
+    {"norm",
+     DOES_NORM,
+     20,
+     {DOES_SUM, DOES_ROOT, DOES_MUL | DOES_DIV},
+     DOES_ADD | DOES_SUB | DOES_POW | DOES_COPY},
+    {"rope", DOES_ROPE, 24, {DOES_MUL, DOES_NEG | DOES_SUB, DOES_ADD}, DOES_CAT},
+    {"activation",
+     DOES_SILU | DOES_GELU,
+     10,
+     {DOES_SIGMOID, DOES_MUL},
+     DOES_ADD | DOES_DIV | DOES_POW},
+    {"softmax", DOES_SOFTMAX, 8, {DOES_EXP, DOES_SUM, DOES_DIV}, DOES_MAX | DOES_SUB | DOES_COPY},
+    {"quant", DOES_QUANT, 20, {DOES_MAX, DOES_DIV | DOES_MUL, DOES_ROUND | DOES_COPY}, 0},
+    {"kv_cache", DOES_CACHE, 6, {DOES_INDEX}, 0},
 };
 
 /* What may stand between the two matrix multiplies of attention that is spelt out. */
@@ -56,37 +64,43 @@ static bool is_spelt_out_attention(const struct slot *run, size_t length)
     return seen & DOES_SOFTMAX;
 }
 
-/* The verbs of each formula that `fused` computes, and that a run with the verbs `seen` spells. */
-static unsigned ingredients(const struct kernel *fused, unsigned seen)
-{
-    unsigned verbs = 0;
-
-    for (const struct formula *formula = formulas; formula < formulas + COUNT_OF(formulas);
-         formula++) {
-        bool spelt = fused->verbs & formula->product && !(seen & formula->product);
-        unsigned used = formula->allows;
-
-        for (size_t i = 0; i < COUNT_OF(formula->needs) && formula->needs[i]; i++) {
-            spelt = spelt && seen & formula->needs[i];
-            used |= formula->needs[i];
-        }
-        verbs |= spelt ? used : 0;
-    }
-    return verbs;
-}
-
-/* The kernel that does the main part of the fused one's work: the norm in "add, norm". */
-static bool is_core(const struct kernel *fused, const struct kernel *member)
-{
-    return member->class_id == fused->class_id && fused->nature != OPAQUE;
-}
-
 /* A kernel that does several things is covered only if all of them are. */
 static bool is_covered(const struct kernel *member, unsigned verbs)
 {
     if (member->nature == HEAVY || (!kernel_is_plain(member) && member->verbs & ~verbs))
         return false;
     return member->verbs & verbs;
+}
+
+/* The verbs that the formula uses, if `fused` computes it and the run spells it out; or 0. */
+static unsigned spelling(const struct formula *formula, const struct kernel *fused, unsigned seen,
+                         size_t length)
+{
+    unsigned used = formula->allows;
+
+    if (!(fused->verbs & formula->product) || fused->verbs & DOES_BACKWARD ||
+        seen & formula->product || length > formula->longest)
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(formula->needs) && formula->needs[i]; i++) {
+        if (!(seen & formula->needs[i]))
+            return 0;
+        used |= formula->needs[i];
+    }
+    return used;
+}
+
+/* The "Sum" in the name of an all-reduce, or the "max" of a pool, is no step of a formula. */
+static bool is_ingredient(const struct kernel *member, unsigned spelt)
+{
+    return (member->nature != SPECIAL || is_class(member, "activation")) &&
+           is_covered(member, spelt);
+}
+
+/* The kernel that does the main part of the fused one's work: the norm in "add, norm". */
+static bool is_core(const struct kernel *fused, const struct kernel *member)
+{
+    return member->class_id == fused->class_id && fused->nature != OPAQUE &&
+           !((member->verbs ^ fused->verbs) & DOES_BACKWARD);
 }
 
 /* Light kernels that follow a heavy one, each a different one of the things that `fused` adds. */
@@ -110,6 +124,8 @@ static enum evidence weigh_members(const struct kernel *fused, const struct slot
 {
     size_t explained = 0;
     bool computes = false, all_named = true;
+    bool lists_each_once =
+        fused->nature == OPAQUE || fused->by_inductor; /* however often it occurs */
 
     for (size_t i = 0; i < length; i++) {
         const struct kernel *member = run[i].kernel;
@@ -117,13 +133,15 @@ static enum evidence weigh_members(const struct kernel *fused, const struct slot
 
         if (member->role_id == fused->role_id)
             return NO_EVIDENCE;
-        if (is_core(fused, member) ? !spelt : is_covered(member, names)) {
+        if (is_core(fused, member) ? !is_ingredient(member, spelt) : is_covered(member, names)) {
             explained++;
-        } else if (is_covered(member, spelt)) {
+            if (!lists_each_once)
+                names &= ~member->verbs;
+        } else if (is_ingredient(member, spelt)) {
             explained++;
             all_named = all_named && (moves || is_covered(member, fused->verbs));
-        } else if (!moves || i == 0 || i + 1 == length) { /* A copy in between comes for free. */
-            return NO_EVIDENCE;
+        } else if (member->verbs != DOES_COPY || i == 0 || i + 1 == length) {
+            return NO_EVIDENCE; /* Only a copy in between comes for free. */
         }
         computes = computes || !moves;
     }
@@ -137,7 +155,8 @@ enum evidence evidence_of_fusion(const struct kernel *fused, const struct slot *
     unsigned seen = 0, names = verbs_listed_by(fused);
     size_t cores = 0;
 
-    if (is_class(fused, "attention") && is_spelt_out_attention(run, length))
+    if (is_class(fused, "attention") && !(fused->verbs & DOES_REDUCE) &&
+        is_spelt_out_attention(run, length))
         return BY_MAKEUP;
     if (fused->nature == HEAVY)
         return is_epilogue(fused, run, length) ? BY_NAME : NO_EVIDENCE;
@@ -149,9 +168,16 @@ enum evidence evidence_of_fusion(const struct kernel *fused, const struct slot *
         }
     }
 
-    unsigned spelt = ingredients(fused, seen);
+    unsigned spelt = 0;
+    bool has_main_job = cores || fused->nature == OPAQUE;
 
-    if (cores > 1 || (!cores && !spelt && fused->nature != OPAQUE))
+    for (size_t i = 0; i < COUNT_OF(formulas); i++) {
+        unsigned used = spelling(&formulas[i], fused, seen, length);
+
+        spelt |= used;
+        has_main_job = has_main_job || (used && is_class(fused, formulas[i].class));
+    }
+    if (cores > 1 || !has_main_job)
         return NO_EVIDENCE;
     return weigh_members(fused, run, length, names, spelt);
 }

@@ -143,7 +143,7 @@ static void write_differences(const struct study *study, size_t first, struct wr
         TWIN_COLUMNS("kernels", "Kernels", .detail = true),
         {"sites", "Places", .help = "in the typical layer or step"},
         {"groups", "Groups", .detail = true},
-        {"recurs", "Recurs in"},
+        {"recurs", "Recurs in", .help = "layers, or steps"},
         {"ns", "Time", "ns", .detail = true},
         {"step_ns", "Per step", "ns"},
     };
@@ -166,7 +166,8 @@ static void write_differences(const struct study *study, size_t first, struct wr
         table_int(table, KERNELS + SIDE_B, (int64_t)finding->block->count[SIDE_B]);
         table_int(table, SITES, finding->sites);
         table_int(table, GROUPS, finding->on[side].groups);
-        words_recurrence(&sheet.phrase, &study->of[side], finding->on[side].groups);
+        buffer_printf(&sheet.phrase, "%lld of %lld", (long long)finding->on[side].groups,
+                      (long long)study->of[side].sequences->repeats);
         sheet_say(&sheet, RECURS);
         table_int(table, NS, finding->on[side].ns);
         table_int(table, STEP_NS, finding->on[side].ns / study->of[side].recording->steps);

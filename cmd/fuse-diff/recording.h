@@ -36,8 +36,8 @@ struct recording {
     int64_t steps; /* on all GPUs; without annotations, passes through the layers; at least 1 */
 };
 
-/* A side_handler. */
-void recording_take(void *recording, const struct record *record);
+/* A side_handler, whose context is the recording. */
+void recording_take(void *context, const struct record *record);
 
 void recording_finish(struct recording *recording, const struct side *side);
 

@@ -33,6 +33,7 @@ enum verb {
     DOES_QUANT = 1 << 25,
     DOES_CACHE = 1 << 26,
     DOES_REDUCE = 1 << 27, /* in a matrix multiply, it joins the parts that another kernel left */
+    DOES_BACKWARD = 1 << 28,
 };
 
 /* The verbs among the words of snake_case, camelCase or a mangled name. */

@@ -14,7 +14,8 @@ static void add_compared(struct buffer *out, const struct study *study)
         const struct study_side *side = &study->of[i];
         int64_t length = (int64_t)side->typical->length;
 
-        buffer_printf(out, "%s%lld kernel%s in %s %s of ", i ? " with " : "", (long long)length,
+        buffer_printf(out, "%s%s%lld kernel%s in %s %s of ", i ? " with " : "",
+                      side->typical->cut ? "the first " : "", (long long)length,
                       number_plural(length), side->sequences->repeats > 1 ? "a typical" : "the",
                       words_unit(side));
         words_side(out, study, i);

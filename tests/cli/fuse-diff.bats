@@ -117,6 +117,13 @@ reduce fully 8 1 8 8"
     finds "$MM $MM $ATTENTION" "$MM $ATTENTION" "extra 1 0"
 }
 
+@test "the less the sides have in common, the more evidence it takes" {
+    finds "$MM $MM $ATTENTION $NORM conv::c $ATTENTION" "gemm:mm:wide $ATTENTION norm::n $ATTENTION" \
+        $'fusion 8 1\nextra 1 0\nextra 1 0'
+    finds "$MM $NORM conv::c conv::c" "$MM norm::n" $'extra 8 0\nextra 2 0\nextra 0 1'
+    finds "$MM collective::nccl_Sum elementwise:sqrt elementwise:div" "$MM norm::n" $'extra 3 0\nextra 0 1'
+}
+
 @test "a gated unit is fused across the multiply in its middle" {
     finds "$MM activation:silu $MM elementwise:mul $MM $ATTENTION" \
         "gemm:mm:wide activation::act_and_mul $MM $ATTENTION" $'merged GEMM 2 1\nfusion 2 1'
