@@ -6,7 +6,9 @@
  * The share of the time that layers must hold to mean anything. Modules are better evidence than a
  * repeat, and need less. In training the forward pass is only about a third of the whole.
  */
-enum { SEQUENCE_PERCENT = 60, MODULE_PERCENT = 30, FORWARD_PARTS = 3 };
+static const struct {
+    int inference, training;
+} least_percent[] = {[METHOD_MODULE] = {30, 15}, [METHOD_SEQUENCE] = {60, 20}};
 
 static const char *const method_names[] = {
     [METHOD_MODULE] = "module", [METHOD_SEQUENCE] = "sequence", [METHOD_NONE] = "none"};
@@ -17,7 +19,7 @@ static const struct column summary_columns[] = {
     [LAYERS] = {"layers", "Layers"},
     [MODULE] = {"module", "Module"},
     [COVERAGE] = {"coverage", "Coverage", "share",
-                  .help = "the share of launched kernels' time that lies in a layer"},
+                  .help = "the share of launched kernels' time, collectives aside, in a layer"},
     [REASON] = {"reason", "Reason"},
 };
 static const struct table_spec summary_spec = {"layering", "Layers", summary_columns,
@@ -58,7 +60,7 @@ static void count_kernel(struct kernel_time *time, int64_t dur_ns)
 }
 
 static void add_launched_kernel(struct layering *layering, const struct record *record,
-                                const struct work *work)
+                                struct work *work)
 {
     struct launch launch = {work->ordinal, -1,          work->dur_ns,
                             work->thread,  work->frame, SYMBOL_OTHERS};
@@ -72,7 +74,9 @@ static void add_launched_kernel(struct layering *layering, const struct record *
             sequence_add(&layering->sequence, &launch);
     }
 
-    int64_t compute_ns = launch.symbol == SYMBOL_COLLECTIVE ? 0 : work->dur_ns;
+    work->is_collective = launch.symbol == SYMBOL_COLLECTIVE;
+
+    int64_t compute_ns = work->is_collective ? 0 : work->dur_ns;
 
     count_kernel(&layering->launched, work->dur_ns);
     layering->compute_ns += compute_ns;
@@ -99,27 +103,28 @@ struct work layering_add_work(struct layering *layering, const struct record *re
     return work;
 }
 
-static int needed_percent(const struct layering *layering, int percent)
+static int needed_percent(const struct layering *layering, enum method method)
 {
-    return layering->has_backward ? percent / FORWARD_PARTS : percent;
+    return layering->has_backward ? least_percent[method].training
+                                  : least_percent[method].inference;
 }
 
-static int64_t needed_ns(const struct layering *layering, int percent)
+static int64_t needed_ns(const struct layering *layering, enum method method)
 {
-    return (int64_t)((double)layering->compute_ns * needed_percent(layering, percent) / 100);
+    return (int64_t)((double)layering->compute_ns * needed_percent(layering, method) / 100);
 }
 
 static void try_modules(struct layering *layering)
 {
     struct modules *modules = &layering->modules;
 
-    modules_choose(modules, needed_ns(layering, MODULE_PERCENT));
+    modules_choose(modules, needed_ns(layering, METHOD_MODULE));
     layering->layers = modules->layers;
     if (modules->names.count == 0)
         buffer_add_string(&layering->reason, "there are no module frames");
     else if (modules->layers == 0)
         buffer_printf(&layering->reason, "no module with several instances holds %d%% of the time",
-                      needed_percent(layering, MODULE_PERCENT));
+                      needed_percent(layering, METHOD_MODULE));
 }
 
 static void try_sequence(struct layering *layering)
@@ -129,7 +134,7 @@ static void try_sequence(struct layering *layering)
     uint32_t layers = sequence_likeliest(sequence);
     int64_t held_ns = sequence->tallies[layers].compute_ns;
 
-    if (layers > 0 && held_ns >= needed_ns(layering, SEQUENCE_PERCENT)) {
+    if (layers > 0 && held_ns >= needed_ns(layering, METHOD_SEQUENCE)) {
         layering->layers = layers;
         return;
     }
@@ -185,6 +190,8 @@ uint32_t layering_place(struct layering *layering, const struct work *work)
         layer = sequence_layer(&layering->sequence, work->thread, work->ordinal);
     if (work->is_kernel)
         count_kernel(&layering->times[layer == NO_LAYER ? layering->layers : layer], work->dur_ns);
+    if (work->is_kernel && !work->is_collective && layer != NO_LAYER)
+        layering->covered_ns += work->dur_ns;
     return layer;
 }
 
@@ -212,7 +219,6 @@ static void write_notes(const struct layering *layering, struct writer *writer)
 static void write_summary(struct layering *layering, struct writer *writer)
 {
     struct table *table = &layering->summary;
-    int64_t inside_ns = layering->all.kernel_ns - layering->times[layering->layers].kernel_ns;
 
     table_start(table, writer);
     table_text(table, METHOD, text_of(method_names[layering->method]));
@@ -221,8 +227,8 @@ static void write_summary(struct layering *layering, struct writer *writer)
         table_text(table, MODULE, layering->modules.class);
     if (layering->method == METHOD_NONE)
         table_text(table, REASON, buffer_text(&layering->reason));
-    else if (layering->launched.kernel_ns > 0)
-        table_real(table, COVERAGE, (double)inside_ns / (double)layering->launched.kernel_ns);
+    else if (layering->compute_ns > 0)
+        table_real(table, COVERAGE, (double)layering->covered_ns / (double)layering->compute_ns);
     table_row(table);
     table_finish(table);
 }

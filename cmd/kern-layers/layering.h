@@ -12,7 +12,7 @@ enum method { METHOD_AUTO, METHOD_MODULE, METHOD_SEQUENCE, METHOD_NONE };
 struct work {
     int64_t ordinal, dur_ns;
     uint32_t thread, frame;
-    bool is_kernel, has_launch;
+    bool is_kernel, has_launch, is_collective;
 };
 
 struct kernel_time {
@@ -27,8 +27,8 @@ struct layering {
     struct intern classes;
     int64_t work_count;
     struct kernel_time all, launched;
-    int64_t
-        compute_ns; /* of the launched kernels, but for collectives, whose time is part waiting */
+    int64_t compute_ns; /* launched kernels but for collectives, whose time is part waiting */
+    int64_t covered_ns; /* the part of that in a layer */
     bool has_backward;
 
     uint32_t layers;

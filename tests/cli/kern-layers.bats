@@ -162,6 +162,15 @@ summary() {
         'no kernel has a launch'
 }
 
+@test "coverage leaves collectives out, whether or not they lie in a layer" {
+    same "$(spell 'ECCCC(GGC)(G)' | kern-layers | summary layers coverage)" '2 0.75'
+}
+
+@test "in training a smaller share is enough, but not next to nothing" {
+    finds '(G)(G)BBBBBBBB' '0:G 1:G -:BBBBBBBB'
+    declines '(G)(G)BBBBBBBBBBBBBB' 'no module with several instances holds 15%'
+}
+
 @test "without classes or frames it asks for kern-class" {
     work kernel 1 1 >bare
     refuses 'put kern-class in front' kern-layers bare
@@ -222,6 +231,12 @@ END
     # Its capture shows 15 kernels in each of Qwen3's layers.
     classified sglang_decode_graph_mi300 | kern-layers --no-events >out
     same "$(rows layer_times kernels <out | head -n 36 | sort -u)" 15
+}
+
+@test "the five convolutions of a real AlexNet, an eighth of its work, are not its layers" {
+    needs_corpus
+    trace-decode "$CORPUS"/ascend/torch-npu/trace_view.json.gz | kern-class | kern-layers >out
+    same "$(summary method <out)" none
 }
 
 @test "a real CNN has layers by its frames, and none without them" {
