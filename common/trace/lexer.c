@@ -86,23 +86,61 @@ static bool ends_string(const struct lexer *lexer, const char *after)
     return lexer->in_name ? begins_with_event_key(text_between(at, lexer->end)) : *at == '"';
 }
 
-const char *lex_loose_string(struct lexer *lexer, const char *at, struct token *token)
+/* Past a line's end or another event's time, a string would be swallowing a real fault. */
+static bool is_past_string(const char *at, const char *quote)
 {
-    const char *quote = at;
-    bool escaped = false, unescaped = false;
+    struct text before = text_between(at, quote);
 
-    for (;;) {
+    if (quote[1] == '\n' || quote[1] == '\r')
+        return true;
+    return *lex_space(quote + 1) == ':' &&
+           (text_ends(before, TEXT("\"ts")) || text_ends(before, TEXT("\"ph")));
+}
+
+/* The first quote that could end the string that opens at `at`. */
+static const char *first_end(struct lexer *lexer, const char *at)
+{
+    for (const char *quote = at;;) {
         if (!(quote = memchr(quote + 1, '"', (size_t)(lexer->end - quote - 1))))
             return lex_fail(lexer, lexer->end, "a string has no closing quote");
         if (ends_string(lexer, quote + 1))
-            break;
-        /* Past a line's end or another event's time, this would be swallowing a real fault. */
-        if (*lex_space(quote + 1) == ':' && (text_ends(text_between(at, quote), TEXT("\"ts")) ||
-                                             text_ends(text_between(at, quote), TEXT("\"ph"))))
-            return lex_fail(lexer, quote, "a string has no closing quote");
-        if (quote[1] == '\n' || quote[1] == '\r')
+            return quote;
+        if (is_past_string(at, quote))
             return lex_fail(lexer, quote, "a string has no closing quote");
     }
+}
+
+/*
+ * JSON that was pasted into a string, such as {"a": {"b": "c"}}, has quotes that look like its end.
+ * So a string with quotes in it goes on until its brackets close, if they do so soon on that line.
+ */
+static const char *balanced_end(const struct lexer *lexer, const char *at, const char *first)
+{
+    enum { REACH = LEXER_LOOKAHEAD / 2 };
+    int64_t depth = 0;
+
+    if (!memchr(at + 1, '"', (size_t)(first - at - 1)))
+        return first;
+    for (const char *next = at + 1; next < lexer->end && next - first < REACH; next++) {
+        depth += (*next == '{' || *next == '[') - (*next == '}' || *next == ']');
+        if (next < first)
+            continue;
+        if (*next == '"' && depth == 0 && ends_string(lexer, next + 1))
+            return next;
+        if (depth < 0 || *next == '\n' || (*next == '"' && is_past_string(at, next)))
+            break;
+    }
+    return first;
+}
+
+const char *lex_loose_string(struct lexer *lexer, const char *at, struct token *token)
+{
+    const char *quote = first_end(lexer, at);
+    bool escaped = false, unescaped = false;
+
+    if (!quote)
+        return NULL;
+    quote = balanced_end(lexer, at, quote);
 
     struct lexer content = {.end = quote};
 

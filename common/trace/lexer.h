@@ -12,6 +12,9 @@
 #include "base/buffer.h"
 #include "base/word.h"
 
+/* How far past a quote the lexer may look to tell whether it ends a string. */
+enum { LEXER_LOOKAHEAD = 4096 };
+
 enum repair {
     REPAIR_CONTROL = 1 << 0,   /* a raw control byte in a string */
     REPAIR_UTF8 = 1 << 1,      /* bytes that are not UTF-8 */

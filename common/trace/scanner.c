@@ -4,9 +4,6 @@
 #include "base/utf8.h"
 #include "json/validate.h"
 
-/* How far past a quote the lexer may look to tell whether it ends a string. */
-enum { LOOKAHEAD = 4096 };
-
 /* Reads a piece as the functions of lexer.h do. */
 typedef const char *piece_reader(struct scanner *scanner, struct lexer *lexer, const char *at);
 
@@ -81,7 +78,7 @@ static bool retry_loosely(struct scanner *scanner, piece_reader *read, const str
     struct lexer loose = {.end = text_end(window), .loose_quotes = true};
     const char *after = read(scanner, &loose, window.data);
 
-    if (!scanner->input->finished && loose.end - (after ? after : loose.fault_at) < LOOKAHEAD)
+    if (!scanner->input->finished && loose.end - (after ? after : loose.fault_at) < LEXER_LOOKAHEAD)
         return false;
     if (after)
         accept_piece(scanner, &loose, after);

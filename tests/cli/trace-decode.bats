@@ -234,6 +234,17 @@ copy'
     contains "$(records note text <out)" 'in 6 places, the first near byte 18: raw control bytes, invalid UTF-8, unescaped backslashes, unescaped quotes, stray commas, inf or nan'
 }
 
+@test "JSON that was pasted into a name stays in it, on many lines or on one" {
+    names=('{"a": {"b": "c"}}(3): f' '[{"a": "b"}, {"c": "d"}]' '{"a": "x", "id": 3}' '{"open' last)
+    for i in "${!names[@]}"; do
+        span python_function "${names[i]}" "$i" 1
+    done | document >lines
+    tr -d '\n' <lines >line
+    for file in lines line; do
+        same "$(trace-decode --python $file | records range name)" "$(printf '%s\n' "${names[@]}")"
+    done
+}
+
 @test "other faults are refused with their place, and never swallow an event" {
     chain | document >good
     sed 's/"k35",/"k35"/' good | tr -d '\n' >comma
