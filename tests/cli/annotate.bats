@@ -50,3 +50,12 @@ END
         [ $((1000 * $(rows unclassified kernel_ns <out | total))) -le "$(jq '.kernels[1]' <<<"$expected")" ]
     done <"$CORPUS/kineto/expected.ndjson"
 }
+
+@test "the page that its help points to describes it, with every option" {
+    profpipe annotate --help >help
+    contains "$(cat help)" 'profpipe(1)'
+    section=$(sed -n '/^.Ss annotate/,/^.El/p' "$ROOT/man/profpipe.1")
+    while read -r option; do
+        [[ $option =~ ^(help|dry-run|version)$ ]] || contains "$section" " -$option"
+    done < <(sed -n 's/^      --\([a-z-]*\).*/\1/p' help)
+}
