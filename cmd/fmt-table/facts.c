@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "display.h"
-#include "quantity.h"
+#include "text/quantity.h"
 
 static const struct json *parse(struct json_parser *parser, struct text object)
 {

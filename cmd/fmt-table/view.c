@@ -2,9 +2,10 @@
 
 #include "base/alloc.h"
 #include "display.h"
-#include "quantity.h"
+#include "figure.h"
 #include "request.h"
 #include "shorten.h"
+#include "text/quantity.h"
 #include "tree.h"
 
 static struct view_column *add_column(struct view *view, size_t index, bool is_share)
@@ -291,7 +292,7 @@ void view_write_cell(struct buffer *out, const struct view *view, const struct l
     } else if (cell_is_number(cell) && shown->is_share) {
         quantity_write_share(out, cell.real);
     } else if (cell_is_number(cell)) {
-        quantity_write(out, cell, shown->spec, view->settings->exact);
+        figure_write(out, cell, shown->spec, view->settings->exact);
     }
 }
 

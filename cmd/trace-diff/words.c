@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "text/quantity.h"
+
 static PRINTF_LIKE(1) struct words words_of(const char *format, ...)
 {
     struct words words;
@@ -14,19 +16,16 @@ static PRINTF_LIKE(1) struct words words_of(const char *format, ...)
     return words;
 }
 
-/* Four significant digits, as in the tables. */
 struct words words_time(double nanos)
 {
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
-    size_t unit = 0;
+    struct buffer time = {0};
 
-    for (; unit + 1 < COUNT_OF(units) && fabs(nanos) >= 999.95; unit++)
-        nanos /= 1000;
+    quantity_write_time(&time, nanos);
 
-    int decimals = unit == 0 ? 0 : fabs(nanos) < 9.9995 ? 3 : fabs(nanos) < 99.995 ? 2 : 1;
-    double scale = pow(10, decimals);
+    struct words words = words_of("%s", buffer_string(&time));
 
-    return words_of("%.*f %s", decimals, round(nanos * scale) / scale, units[unit]);
+    buffer_free(&time);
+    return words;
 }
 
 struct words words_gap(double nanos)

@@ -1,8 +1,8 @@
-#include "quantity.h"
+#include "text/quantity.h"
 
 #include <math.h>
 
-#include "display.h"
+#include "base/number.h"
 
 /* Beyond this a number is written with an exponent, and so is never rounded to an integer. */
 #define LARGEST_PLAIN 1e15
@@ -69,6 +69,11 @@ static void write_scaled(struct buffer *out, double value, double step, const ch
     }
 }
 
+void quantity_write_real(struct buffer *out, double value)
+{
+    write_significant(out, value, 1);
+}
+
 void quantity_write_time(struct buffer *out, double nanos)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s", NULL};
@@ -96,41 +101,4 @@ void quantity_write_share(struct buffer *out, double share)
     else
         write_fixed(out, (int64_t)tenths, 1);
     buffer_add_char(out, '%');
-}
-
-static void write_unscaled(struct buffer *out, struct cell number,
-                           const struct sheet_column *column)
-{
-    /* A whole number among fractions is written like them, unless it may be an id. */
-    if (number.type == CELL_REAL || (column->has_reals && column_is_measured(column)))
-        write_significant(out, cell_number(number), 1);
-    else if (column->merge != MERGE_NONE)
-        quantity_write_count(out, number.integer);
-    else
-        buffer_add_int(out, number.integer);
-}
-
-void quantity_write(struct buffer *out, struct cell number, const struct sheet_column *column,
-                    bool exact)
-{
-    double value = cell_number(number);
-    bool is_share = text_is(column->unit, "share"), is_size = text_is(column->unit, "bytes");
-
-    if (!isfinite(value)) {
-        cell_write_exact(out, number);
-    } else if (is_share) {
-        quantity_write_share(out, value);
-    } else if (!exact && text_is(column->unit, "ns")) {
-        quantity_write_time(out, value);
-    } else if (!exact && is_size) {
-        quantity_write_size(out, value);
-    } else {
-        if (exact)
-            cell_write_exact(out, number);
-        else
-            write_unscaled(out, number, column);
-        if (column->unit.size)
-            buffer_add_char(out, ' ');
-        display_escape(out, is_size ? TEXT("B") : column->unit);
-    }
 }

@@ -1,0 +1,11 @@
+/* A cell's number, in the form that its column calls for. */
+#ifndef FIGURE_H
+#define FIGURE_H
+
+#include "sheet.h"
+
+/* A unit, where there is one, follows the first space. */
+void figure_write(struct buffer *out, struct cell number, const struct sheet_column *column,
+                  bool exact);
+
+#endif
