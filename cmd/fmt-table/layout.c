@@ -5,7 +5,7 @@
 #include "labels.h"
 
 enum {
-    NAME_WIDTH = 24, /* names get this much before any column that can be left out */
+    NAME_WIDTH = 24, /* names and keys get this much before any column that can be left out */
     TREE_WIDTH = 30, /* the same, with indentation to pay for */
     WORD_WIDTH = 12, /* the same for other text; also the least that names are squeezed to */
     AMPLE_NAME_WIDTH =
@@ -186,6 +186,16 @@ static void show_all(struct layout *layout, size_t cap)
     }
 }
 
+/* How much of its text a column may show before further columns are admitted. */
+static size_t first_claim(const struct layout *layout, size_t i, size_t page)
+{
+    const struct view_column *column = &layout->view->columns[i];
+
+    if (i == layout->names)
+        return larger(column->shows_tree ? TREE_WIDTH : NAME_WIDTH, page / 4);
+    return column->spec->key ? NAME_WIDTH : WORD_WIDTH;
+}
+
 static void admit_columns(struct layout *layout, size_t page)
 {
     const struct view *view = layout->view;
@@ -194,12 +204,10 @@ static void admit_columns(struct layout *layout, size_t page)
     for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < view->column_count; i++) {
             struct slot *slot = &layout->slots[i];
-            size_t least = view->columns[i].shows_tree ? TREE_WIDTH : NAME_WIDTH;
 
             if (rank_of(layout, i) != rank)
                 continue;
-            slot->width =
-                width_at(layout, i, i == layout->names ? larger(least, page / 4) : WORD_WIDTH);
+            slot->width = width_at(layout, i, first_claim(layout, i, page));
 
             size_t needed = used + slot->width + (i ? COLUMN_GAP : 0);
             bool is_orphan = view->columns[i].is_share && follows_its_value(view, i) &&
@@ -209,12 +217,15 @@ static void admit_columns(struct layout *layout, size_t page)
             used = slot->shown ? needed : used;
         }
     }
-    if (used > page && layout->names != NO_COLUMN) {
-        struct slot *slot = &layout->slots[layout->names];
+}
 
-        slot->width = width_at(layout, layout->names,
-                               larger(WORD_WIDTH, slot->width - smaller(slot->width, used - page)));
-    }
+/* Where even the required columns are too wide, the widest texts give way together. */
+static void squeeze(struct layout *layout, size_t page)
+{
+    for (size_t cap = larger(TREE_WIDTH, page / 4); cap >= WORD_WIDTH && used_width(layout) > page;
+         cap--)
+        for (size_t i = 0; i < layout->view->column_count; i++)
+            layout->slots[i].width = smaller(layout->slots[i].width, width_at(layout, i, cap));
 }
 
 /* Widens a text column towards `cap`, and returns what is left of `spare`. */
@@ -257,6 +268,7 @@ static void fit(struct layout *layout, size_t page)
         for (size_t i = 0; i < layout->view->column_count; i++)
             fold_title(&layout->slots[i]);
     admit_columns(layout, page);
+    squeeze(layout, page);
     share_out_spare_width(layout, page);
 }
 

@@ -149,6 +149,14 @@ Total 100% 0 3"
     refuses "line 1001: the table 't' has more than the limit of 1000 columns" fmt-table in
 }
 
+@test "every text key gets 24 columns before other columns get any" {
+    { table '"key":["op","shape"]' op shape n &&
+        row '"op":"flash_attention_forward","shape":"the_longer_of_the_two_texts","n":123456789' \
+            '"op":"b","shape":"c","n":1'; } >in
+    same "$(fmt-table --width 52 in | grep flash)" "flash_attention_forward  the_longer_of_the_two_texts"
+    same "$(fmt-table --width 34 in | grep flash | jq -R 'split("  ") | map(length)' -c)" "[16,16]"
+}
+
 @test "a card is a list, with zeros kept and sentences wrapped" {
     same "$({ table '"layout":"card"' verdict idle_ns absent &&
         row '"verdict":"The GPU waits for the host most of the time","idle_ns":0'; } |
