@@ -113,8 +113,16 @@ static int direction(double a, double b)
     return (b > a * (1 + real_change)) - (b < a * (1 - real_change));
 }
 
-static void explain_kernel_time(struct verdict *verdict, double a_busy, double b_busy)
+/* A host that runs ahead of its GPU is not what keeps it idle. */
+static bool waits_for_host(const struct verdict *verdict, size_t side)
 {
+    return busy_share(&verdict->comparison->ledgers[side].busy) < mostly_idle_below &&
+           !totals_host_runs_ahead(verdict->comparison, side);
+}
+
+static void explain_kernel_time(struct verdict *verdict)
+{
+    bool a_waits = waits_for_host(verdict, SIDE_A), b_waits = waits_for_host(verdict, SIDE_B);
     const struct row *kernels = &verdict->findings->totals.kernels;
     int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
     int by_step = direction(step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
@@ -122,12 +130,12 @@ static void explain_kernel_time(struct verdict *verdict, double a_busy, double b
                     !spreads_overlap(&verdict->a->wall_ns, &verdict->b->wall_ns);
     struct buffer *text = &verdict->text;
 
-    if (fmax(a_busy, b_busy) < mostly_idle_below)
+    if (a_waits && b_waits)
         buffer_printf(text, " Both are mostly idle, so %sthe host sets the pace.",
                       misleads ? "kernel time misleads: " : "");
-    else if (fmin(a_busy, b_busy) < mostly_idle_below)
+    else if (a_waits || b_waits)
         buffer_printf(text, " %s is mostly idle, so %sits host sets the pace.",
-                      (a_busy < b_busy ? verdict->a : verdict->b)->label,
+                      (a_waits ? verdict->a : verdict->b)->label,
                       misleads ? "kernel time misleads: " : "");
     else if (misleads)
         buffer_add_string(text, " Kernel time misleads: the step follows idle time, overlap, "
@@ -144,7 +152,7 @@ static void say_gpu(struct verdict *verdict)
     buffer_printf(&verdict->text, "%s is busy %s of the time against %s%s.", verdict->b->label,
                   words_share(busy_share(b)).text, words_share(busy_share(a)).text,
                   a->gpus > 1 || b->gpus > 1 ? ", on the average GPU" : "");
-    explain_kernel_time(verdict, busy_share(a), busy_share(b));
+    explain_kernel_time(verdict);
 }
 
 static void say_collectives(struct verdict *verdict)

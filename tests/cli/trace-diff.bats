@@ -241,3 +241,11 @@ gemm_kernel 900"
     same "$(rows operations a_ns <out) $(rows kernels name count <out | head -1)" "100200 (others) 100"
     contains "$(notes)" "too many distinct"
 }
+
+@test "a host that runs ahead is not blamed for an idle GPU" {
+    steps 1000 gemm=100 >a
+    { steps 1000 gemm=100 && kernel gemm 5 100 '"step":0,"ts_ns":9000'; } >b
+    trace-diff a b >out
+    contains "$(says step)" "the host runs ahead"
+    contains "$(says gpu)" " a is mostly idle"
+}
