@@ -22,20 +22,30 @@ static bool is_part_of_the_model(const struct kernel *kernel)
            text_is(kernel->class, "collective");
 }
 
-/* How many kernels of that one's class the side has as extra work, less those of the other side. */
-static int64_t surplus(const struct alignment *alignment, int side, const struct kernel *kernel)
+static int64_t count_class(const struct alignment *alignment, const struct block *block, int side,
+                           const struct kernel *kernel)
 {
     int64_t count = 0;
 
+    for (size_t i = 0; i < block->count[side]; i++)
+        count += block_slots(alignment, block, side)[i].kernel->class_id == kernel->class_id;
+    return count;
+}
+
+/* Whether the side has more of that kernel's class than the other, as extra work and in all. */
+static bool has_surplus(const struct alignment *alignment, int side, const struct kernel *kernel)
+{
+    int64_t as_extra = 0, in_all = 0;
+
     for (const struct block *block = alignment->blocks;
          block < alignment->blocks + alignment->count; block++) {
-        int owner = block_apart(block);
+        int64_t more = count_class(alignment, block, side, kernel) -
+                       count_class(alignment, block, !side, kernel);
 
-        for (size_t i = 0; block->relation == EXTRA && i < block->count[owner]; i++)
-            if (block_slots(alignment, block, owner)[i].kernel->class_id == kernel->class_id)
-                count += owner == side ? 1 : -1;
+        in_all += more;
+        as_extra += block->relation == EXTRA ? more : 0;
     }
-    return count;
+    return as_extra > 0 && in_all > 0;
 }
 
 static bool add_one_sided_work(struct buffer *out, const struct study *study)
@@ -47,7 +57,7 @@ static bool add_one_sided_work(struct buffer *out, const struct study *study)
         for (size_t j = 0; block->relation == EXTRA && j < block->count[side]; j++) {
             const struct kernel *kernel = block_slots(&study->alignment, block, side)[j].kernel;
 
-            if (is_part_of_the_model(kernel) && surplus(&study->alignment, side, kernel) > 0) {
+            if (is_part_of_the_model(kernel) && has_surplus(&study->alignment, side, kernel)) {
                 buffer_printf(out, "%s has %s work that the other lacks", label(study, side),
                               kernel->class.data);
                 return true;

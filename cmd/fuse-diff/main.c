@@ -33,7 +33,7 @@ static const struct command command = {
 static void write_report(const struct sides *sides, const struct study *study,
                          struct writer *writer)
 {
-    sides_begin(sides, writer);
+    sides_write_warnings(sides, writer);
     report_verdict(study, report_doubts(study, writer), writer);
     report_findings(study, writer);
     report_classes(study, writer);
@@ -52,6 +52,7 @@ int main(int argc, char **argv)
     struct study study;
 
     writer_open(&writer, output_path);
+    sides_announce(operands, &writer);
     sides_read(&sides, &settings, operands,
                (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}});
     for (int side = 0; side < SIDE_COUNT; side++)

@@ -122,7 +122,7 @@ int main(int argc, char **argv)
     writer_open(&comparison.writer, output);
     sides_announce(operands, &comparison.writer);
     read_sides(operands);
-    sides_begin(&comparison.sides, &comparison.writer);
+    sides_write_warnings(&comparison.sides, &comparison.writer);
     examine();
     write_tables();
     writer_close(&comparison.writer);

@@ -141,26 +141,22 @@ static void explain_phase(struct writer *writer, const struct side *side, enum p
                        side->label);
 }
 
-static void write_begin(struct writer *writer, const char *a_path, const char *b_path)
+void sides_announce(struct list operands, struct writer *writer)
 {
-    char *source = alloc_printf("%s vs %s", input_name_of(a_path), input_name_of(b_path));
+    if (operands.count != SIDE_COUNT)
+        return; /* sides_read() refuses them. */
+
+    char *source = alloc_printf("%s vs %s", input_name_of(operands.items[SIDE_A]),
+                                input_name_of(operands.items[SIDE_B]));
 
     writer_begin(writer, text_of(source));
     free(source);
 }
 
-void sides_announce(struct list operands, struct writer *writer)
-{
-    if (operands.count == SIDE_COUNT)
-        write_begin(writer, operands.items[SIDE_A], operands.items[SIDE_B]);
-}
-
-void sides_begin(const struct sides *sides, struct writer *writer)
+void sides_write_warnings(const struct sides *sides, struct writer *writer)
 {
     const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
 
-    if (!writer->in_source)
-        write_begin(writer, a->path, b->path);
     carry_warnings(writer, a, b);
     carry_warnings(writer, b, a);
     explain_phase(writer, a, sides->phase);

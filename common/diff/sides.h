@@ -3,7 +3,7 @@
  *
  *     sides_announce(operands, &writer);
  *     sides_read(&sides, &options, operands, (struct side_handler){take, {&mine[0], &mine[1]}});
- *     sides_begin(&sides, &writer);
+ *     sides_write_warnings(&sides, &writer);
  *     ...write the results, and sides_write_table(&sides, &writer)...
  *     sides_free(&sides);
  */
@@ -144,10 +144,10 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
                 struct side_handler handler);
 
 /*
- * Writes the `begin`, if it is not written yet, and the warnings of each side under its label. That
- * on work without a launch is left out: the caller reports what does not count.
+ * The warnings of each side, under its label. That on work without a launch is left out: the
+ * caller reports what does not count.
  */
-void sides_begin(const struct sides *sides, struct writer *writer);
+void sides_write_warnings(const struct sides *sides, struct writer *writer);
 
 /* The table `sides`, as trace-diff(1) describes it. */
 void sides_write_table(const struct sides *sides, struct writer *writer);

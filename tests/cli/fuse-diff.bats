@@ -207,3 +207,17 @@ reduce fully 8 1 8 8"
     profpipe fusion a b -o out.json
     same "$(jq -c '.fusion_mappings[] | [.fused_kernel_type, .pattern_count]' out.json)" '["norm",4]'
 }
+
+@test "a failure reaches the next stage as a source that never ends" {
+    model 1 2 "$MM" >a
+    same "$(fuse-diff a gone 2>/dev/null | jq -r .kind)" begin
+}
+
+@test "work that only stands elsewhere is not called one-sided" {
+    model 1 2 "$MM $ATTENTION $MM norm::n rope::rotary" >a
+    model 1 2 "$MM $MM $ATTENTION norm::n rope::rotary" >b
+    lacks "$(fuse-diff a b | records note text)" "the other lacks"
+    model 1 2 "$MM $MM $ATTENTION rope::rotary norm::n $ATTENTION" >a
+    model 1 2 "$MM $ATTENTION rope::rotary $MM norm::n $ATTENTION" >b
+    lacks "$(fuse-diff a b | records note text)" "the other lacks"
+}
