@@ -19,6 +19,7 @@ options:
 
 stages:
   - - trace-diff
+    - --call-paths
     - forward: [by, layers, stack-traces, all, fail-over]
     # The established JSON has the stacks, asked for or not.
     - {if: format=json, unless: [stack-traces, table, by], then: [--stack-traces]}

@@ -11,7 +11,7 @@ struct comparison {
 
     /* From the command line. */
     struct list by;
-    bool layers, stack_traces, all;
+    bool layers, call_paths, stack_traces, all;
 };
 
 static inline const char *comparison_label(const struct comparison *comparison, size_t side)

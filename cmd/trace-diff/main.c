@@ -14,6 +14,7 @@ static const char *output;
 static const struct option options[] = {
     OPTION_LIST(0, "by", &comparison.by, "group by these tags or fields (op,shape)"),
     OPTION_FLAG(0, "layers", &comparison.layers, "show the layers of the model"),
+    OPTION_FLAG(0, "call-paths", &comparison.call_paths, "count the Python paths to each operator"),
     OPTION_FLAG(0, "stack-traces", &comparison.stack_traces, "show the Python stacks"),
     OPTION_FLAG(0, "all", &comparison.all, "list every kernel and stack of the largest gaps"),
     OPTION_STRING(0, "fail-over", &findings.gate.limit, "PERCENT",
@@ -38,7 +39,8 @@ static void read_sides(struct list operands)
 {
     struct ledger *ledgers = comparison.ledgers;
 
-    reading.python = comparison.stack_traces || list_has(&comparison.by, TEXT("stack"));
+    comparison.call_paths |= comparison.stack_traces;
+    reading.python = comparison.call_paths || list_has(&comparison.by, TEXT("stack"));
     for (size_t i = 0; i < SIDE_COUNT; i++)
         ledger_init(&ledgers[i], &comparison.sides.of[i], &reading, &comparison.by);
     sides_read(&comparison.sides, &reading, operands,

@@ -39,6 +39,7 @@ static void write_all(const struct breakdown *operations, struct comparison *com
     sheet_init_gaps(&sheet, comparison,
                     (struct table_spec){"operations", "Gap by operation", operation_columns,
                                         COUNT_OF(operation_columns)});
+    sheet.columns[GAP_WINNER].detail = false;
     sheet_start(&sheet);
     for (size_t i = 0; i < operations->count; i++) {
         table_text(&sheet.table, GAP_KEY, operations->rows[i].key);
@@ -79,9 +80,39 @@ static void write_status(const struct breakdown *operations, struct comparison *
     sheet_finish(&sheet);
 }
 
+/* Where `operations` shows figures per step, the totals would not fit beside them. */
+static void write_totals(const struct breakdown *operations, struct comparison *comparison)
+{
+    enum { NAME, NS, COUNT = NS + SIDE_COUNT };
+    static const struct column columns[] = {
+        [NAME] = {"name", "Operation", .key = true},
+        TWINS(NS, "ns", "total", "ns", "sum"),
+        TWINS(COUNT, "count", "count", NULL, "sum"),
+    };
+    struct sheet sheet;
+
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"all_steps", "Operations in all steps together", columns,
+                                   COUNT_OF(columns)});
+    sheet_start(&sheet);
+    for (size_t i = 0; i < operations->count; i++) {
+        const struct row *row = &operations->rows[i];
+
+        table_text(&sheet.table, NAME, row->key);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            table_int(&sheet.table, NS + side, row->of[side].amount.ns);
+            table_int(&sheet.table, COUNT + side, row->of[side].amount.count);
+        }
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+}
+
 void operations_write(const struct breakdown *operations, struct comparison *comparison)
 {
     write_all(operations, comparison);
+    if (comparison_shows_steps(comparison) && operations->count)
+        write_totals(operations, comparison);
     write_status(operations, comparison, SLOWER, "Slower operations");
     write_status(operations, comparison, FASTER, "Faster operations");
     write_status(operations, comparison, SIMILAR, "Similar operations");
@@ -122,7 +153,7 @@ static void write_cpu_op(struct sheet *sheet, const struct breakdown *operations
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         struct text op = ranking_commonest(&ops[side], row);
         size_t paths =
-            sheet->comparison->stack_traces && op.size
+            sheet->comparison->call_paths && op.size
                 ? count_paths(operations, &sheet->comparison->ledgers[side], side, row, op)
                 : 0;
 

@@ -53,3 +53,21 @@ Verdict
     refuses bad.yaml profpipe compare old.json new.json --rules bad.yaml
     refuses 'gone.json: cannot open' profpipe compare old.json gone.json
 }
+
+@test "the text counts Python call paths without being asked" {
+    jq '.traceEvents += [{ph: "X", cat: "python_function", name: "net.py(3): forward",
+                          pid: 1, tid: 1, ts: 5, dur: 50}]' old.json >framed.json
+    profpipe compare framed.json framed.json --labels x,y | tr -s ' ' >report
+    contains "$(cat report)" "x paths y paths"
+    contains "$(cat report)" "gemm aten::mm aten::mm 1 1"
+    lacks "$(cat report)" "net.py"
+    lacks "$(profpipe compare old.json new.json)" "Python"
+}
+
+@test "the text has every operation's winner, counts, means and totals" {
+    steps 9000 gemm=1000,gemm=2000 gemm=1000,gemm=2000 >a
+    steps 9000 gemm=2900 gemm=2900 >b
+    profpipe compare a b | tr -s ' ' >report
+    contains "$(cat report)" "gemm 3.000 µs 2.900 µs -100 ns 0.9667 similar b 2 1 1.500 µs 2.900 µs"
+    contains "$(cat report)" "gemm 6.000 µs 5.800 µs 4 2"
+}
