@@ -9,6 +9,7 @@ struct interval {
 
 struct gpu {
     struct cover cover;
+    struct cover backlog; /* work without a launch, which ran before any that counts */
     int64_t idle_ns;
     bool ran_kernel;
     bool interrupted; /* by a kernel that does not count, so the present gap is not ours */
@@ -45,7 +46,9 @@ static void close_gpu(struct busy *busy, struct gpu *gpu, int64_t wall_ns)
     if (gpu->ran_kernel) {
         busy->gpus++;
         number_add(&busy->busy_ns, gpu->cover.union_ns);
-        number_add(&busy->span_ns, number_max(wall_ns, gpu->cover.union_ns + gpu->idle_ns));
+        /* The steps waited for the backlog, and the GPU was not idle meanwhile. */
+        number_add(&busy->span_ns,
+                   number_max(wall_ns - gpu->backlog.union_ns, gpu->cover.union_ns + gpu->idle_ns));
     }
     *gpu = (struct gpu){0};
 }
@@ -63,6 +66,8 @@ void busy_finish(struct busy *busy, const struct side *side, int64_t wall_ns)
         device = item->key.major;
         if (side->counts[interval->scope])
             run_on(&gpu, item->key.minor, interval);
+        else if (interval->scope == SCOPE_NO_LAUNCH && gpu.cover.count == 0)
+            cover_add(&gpu.backlog, item->key.minor, item->key.minor + interval->dur_ns);
         else if (interval->is_kernel)
             gpu.interrupted = true;
     }

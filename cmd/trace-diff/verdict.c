@@ -9,7 +9,7 @@
 
 enum { GAPS_NAMED = 3 };
 
-static const double mostly_idle_below = 0.5, real_change = 0.02;
+static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog = 0.05;
 
 struct verdict {
     const struct findings *findings;
@@ -155,6 +155,24 @@ static void say_gpu(struct verdict *verdict)
     explain_kernel_time(verdict);
 }
 
+static int64_t backlog_of(const struct side *side)
+{
+    return side->counts[SCOPE_NO_LAUNCH] ? 0 : side->kernels_in[SCOPE_NO_LAUNCH].ns;
+}
+
+static void say_backlog(struct verdict *verdict)
+{
+    double a = (double)backlog_of(verdict->a), b = (double)backlog_of(verdict->b);
+
+    if (a <= notable_backlog * (double)verdict->a->kernels.ns &&
+        b <= notable_backlog * (double)verdict->b->kernels.ns)
+        return;
+    buffer_printf(&verdict->text,
+                  "Kernels queued before the recording are left out: %s on %s and %s on %s.%s",
+                  words_time(b).text, verdict->b->label, words_time(a).text, verdict->a->label,
+                  has_step_times(verdict) ? " The steps may have waited for them." : "");
+}
+
 static void say_collectives(struct verdict *verdict)
 {
     const struct row *row = &verdict->findings->totals.collectives;
@@ -247,6 +265,7 @@ static const struct sentence {
     {"kernels", "Kernels", say_kernels},
     {"collectives", "Collectives", say_collectives},
     {"gpu", "GPU", say_gpu},
+    {"backlog", "Backlog", say_backlog},
     {"gaps", "Largest gaps", say_gaps},
     {"lead", "Look first at", say_lead},
     {"operations", "Operations", say_operations},

@@ -249,3 +249,14 @@ gemm_kernel 900"
     contains "$(says step)" "the host runs ahead"
     contains "$(says gpu)" " a is mostly idle"
 }
+
+@test "waiting for work that was queued before the recording is not idleness" {
+    {
+        kernel gemm 0 400 '"launch_ns": null'
+        kernel gemm 0 540 '"ts_ns": 400, "step": 0'
+        echo '{"kind":"row","table":"steps","step":0,"dur_ns":1000}'
+    } >a
+    trace-diff a a --labels old,new >out
+    same "$(rows totals busy_ns span_ns <out)" $'540 600\n540 600'
+    contains "$(says backlog)" 'left out: 400 ns on new and 400 ns on old'
+}
