@@ -12,6 +12,8 @@ static const struct decoder decoders[] = {
      "--raw-names --shapes --grid --python --api --partial --memory --threads"},
     {"nvtx-extract", FORMAT(SQLITE) | FORMAT(NSYS_REPORT),
      "--raw-names --shapes --grid --memory --threads", .endings = {".nsys-rep", ".qdrep"}},
+    {"msop-decode", FORMAT(MSOP_FRAMES) | FORMAT(MSOP_MANIFEST) | FORMAT(MSOP_MEMORY),
+     "--partial --memory", .takes_folders = true},
 };
 
 static bool has_ending(const struct decoder *decoder, const char *name)

@@ -153,13 +153,8 @@ static void open_descriptor(struct input *input, const char *path)
     input->file_size = S_ISREG(status.st_mode) ? (int64_t)status.st_size : -1;
 }
 
-void input_open(struct input *input, const char *path)
+static void read_start(struct input *input)
 {
-    *input = (struct input){0};
-    open_descriptor(input, path);
-    if (input->file_size >= 0)
-        progress_begin("reading", input->name, input->file_size);
-
     /* Read the two bytes that announce gzip, and no more than an inflater can take over. */
     input->capacity = READ_SIZE;
     input->data = alloc_zeroed(READ_SIZE + INPUT_PADDING, 1);
@@ -171,6 +166,24 @@ void input_open(struct input *input, const char *path)
     }
     if (text_starts(input_window(input), TEXT("\x1f\x8b")))
         start_inflating(input);
+}
+
+void input_open(struct input *input, const char *path)
+{
+    *input = (struct input){0};
+    open_descriptor(input, path);
+    if (input->file_size >= 0)
+        progress_begin("reading", input->name, input->file_size);
+    read_start(input);
+}
+
+void input_open_again(struct input *input, int fd, const char *name)
+{
+    *input = (struct input){
+        .name = name, .file_size = -1, .fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    if (input->fd < 0 || lseek(input->fd, 0, SEEK_SET) != 0)
+        die_errno("%s: cannot read", name);
+    read_start(input);
 }
 
 void input_close(struct input *input)

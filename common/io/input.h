@@ -37,6 +37,10 @@ static inline const char *input_name_of(const char *path)
 
 /* NULL or "-" is standard input, which must not be a terminal. `path` is borrowed. */
 void input_open(struct input *input, const char *path);
+
+/* Reads a file from its start, through a descriptor that stays the caller's. `name` is borrowed. */
+void input_open_again(struct input *input, int fd, const char *name);
+
 void input_close(struct input *input);
 
 /* From here on, inflates on a thread of its own. Then `cut` is valid only at the end. */

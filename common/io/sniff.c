@@ -8,6 +8,7 @@ enum { SNIFF_SIZE = 512 };
 #define MAGIC(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
 static const char from_nsight[] = "decode it with nvtx-extract";
+static const char from_msop[] = "decode it with msop-decode";
 static const char from_utf16[] = "convert it with 'iconv -f UTF-16 -t UTF-8'";
 
 static const struct signature {
@@ -42,6 +43,30 @@ static bool begins_with_record(struct text head)
             text_find(line, TEXT("\"kind\"")) && !text_find(line, TEXT("\"traceEvents\"")));
 }
 
+/* There is no magic number, but a frame's header has a small type and padding, and filler bytes. */
+static bool begins_with_frame(struct text head)
+{
+    const unsigned char *bytes = (const unsigned char *)head.data;
+
+    return head.size >= 12 && bytes[0] % 4 == 0 && bytes[7] == 0 && bytes[9] < 4 &&
+           (bytes[10] == 0x5a || bytes[10] == 0) && bytes[11] == 0x5a;
+}
+
+static struct sniffed sniff_json(struct input *input, struct text head)
+{
+    const char *slash = strrchr(input->name, '/');
+    struct text name = text_of(slash ? slash + 1 : input->name);
+
+    /* Their keys may be sorted, so what marks them can lie too far in. The name then decides. */
+    if (text_find(head, TEXT("\"msopprof-collection/")) ||
+        text_is(name, "collection_manifest.json"))
+        return (struct sniffed){FORMAT_MSOP_MANIFEST, "a collection's manifest", from_msop};
+    if (text_find(head, TEXT("\"memory_info_array\"")) || text_starts(name, TEXT("memory_info")))
+        return (struct sniffed){FORMAT_MSOP_MEMORY, "a map of on-chip memory", from_msop};
+    return (struct sniffed){FORMAT_JSON, "a JSON document",
+                            "if it is a trace, decode it with trace-decode"};
+}
+
 struct sniffed sniff(struct input *input)
 {
     struct text head = input_peek(input, SNIFF_SIZE);
@@ -54,6 +79,8 @@ struct sniffed sniff(struct input *input)
         if (head.size > s->offset &&
             text_starts(text_after(head, s->offset), (struct text){s->bytes, s->size}))
             return s->result;
+    if (begins_with_frame(head))
+        return (struct sniffed){FORMAT_MSOP_FRAMES, "a visualize_data.bin", from_msop};
 
     text_take(&head, TEXT(UTF8_BOM));
     head = text_trim(head);
@@ -61,8 +88,7 @@ struct sniffed sniff(struct input *input)
         return (struct sniffed){FORMAT_STREAM, "a profpipe stream",
                                 "give it to a filter or to fmt-table"};
     if (text_starts(head, TEXT("{")) || text_starts(head, TEXT("[")))
-        return (struct sniffed){FORMAT_JSON, "a JSON document",
-                                "if it is a trace, decode it with trace-decode"};
+        return sniff_json(input, head);
     return (struct sniffed){FORMAT_UNKNOWN, "of an unknown format", NULL};
 }
 

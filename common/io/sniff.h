@@ -11,7 +11,10 @@ enum file_format {
     FORMAT_SQLITE,
     FORMAT_NSYS_REPORT,
     FORMAT_JSON,
-    FORMAT_FOREIGN, /* something that no program here reads, such as an archive */
+    FORMAT_MSOP_FRAMES, /* a visualize_data.bin */
+    FORMAT_MSOP_MANIFEST,
+    FORMAT_MSOP_MEMORY, /* the Ascend compiler's memory_info.json */
+    FORMAT_FOREIGN,     /* something that no program here reads, such as an archive */
 };
 
 struct sniffed {

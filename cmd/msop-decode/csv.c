@@ -1,0 +1,167 @@
+#include "csv.h"
+
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/utf8.h"
+#include "io/sniff.h"
+
+/* Fields are unquoted where they lie, so `at` is writable. */
+struct parser {
+    const char *path;
+    char *at, *end;
+    char separator;
+    int64_t line;
+    struct csv *csv;
+    size_t count; /* of cells */
+};
+
+static void load(struct csv *csv, const char *path)
+{
+    struct input input;
+
+    input_open(&input, path);
+    if (sniff(&input).format == FORMAT_FOREIGN)
+        sniff_refuse(&input, "a CSV file", "save it as CSV in UTF-8");
+
+    struct text text = input_peek(&input, CSV_LIMIT + 1);
+
+    if (text.size > CSV_LIMIT)
+        die("%s: is larger than the limit of 256 MiB for a CSV file; move it away", path);
+    text_take(&text, TEXT(UTF8_BOM));
+    buffer_add(&csv->text, text);
+    buffer_string(&csv->text);
+    input_close(&input);
+}
+
+/* The first that the header uses. Excel may also name it, on a line of its own. */
+static char find_separator(struct parser *parser)
+{
+    parser->at += strspn(parser->at, "\r\n");
+    if (strncmp(parser->at, "sep=", 4) == 0 && parser->at[4]) {
+        parser->at += 5;
+        return parser->at[-1];
+    }
+
+    char found = parser->at[strcspn(parser->at, ",;\t\n")];
+
+    return (char)(found == ';' || found == '\t' ? found : ',');
+}
+
+static struct text take_quoted(struct parser *parser)
+{
+    char *start = parser->at++, *out = start;
+
+    for (;; *out++ = *parser->at++) {
+        if (parser->at == parser->end)
+            die("%s: line %lld: a quote is never closed; copy the file again", parser->path,
+                (long long)parser->line);
+        if (*parser->at == '"' && *++parser->at != '"')
+            return text_between(start, out);
+        parser->line += *parser->at == '\n';
+    }
+}
+
+/* 0,25 becomes 0.25, where the comma is not the separator. */
+static void mend_decimal_comma(struct text field)
+{
+    char *comma = memchr(field.data, ',', field.size);
+    double number;
+
+    if (!comma)
+        return;
+    *comma = '.';
+    if (!number_parse_real(field, &number))
+        *comma = ',';
+}
+
+static struct text take_field(struct parser *parser)
+{
+    bool is_quoted = *parser->at == '"';
+    struct text field = is_quoted ? take_quoted(parser) : (struct text){parser->at, 0};
+
+    while (parser->at < parser->end && *parser->at != parser->separator && *parser->at != '\n' &&
+           *parser->at != '\r')
+        parser->at++;
+    if (!is_quoted)
+        field = text_trim(text_between(field.data, parser->at));
+    if (parser->separator != ',')
+        mend_decimal_comma(field);
+    return field;
+}
+
+/* Appends a line's fields to the cells. Returns how many there are, without the empty last ones. */
+static size_t take_line(struct parser *parser, size_t *written)
+{
+    struct csv *csv = parser->csv;
+    size_t used = 0;
+
+    for (*written = 1;; ++*written, parser->at++) {
+        struct text field = take_field(parser);
+
+        if (*written > CSV_COLUMN_LIMIT)
+            die("%s: line %lld: more than %d fields, which is the limit; move the file away",
+                parser->path, (long long)parser->line, CSV_COLUMN_LIMIT);
+        ALLOC_GROW(csv->cells, csv->capacity, parser->count + *written);
+        csv->cells[parser->count + *written - 1] = field;
+        used = field.size ? *written : used;
+        if (parser->at == parser->end || *parser->at != parser->separator)
+            break;
+    }
+    parser->at += parser->at < parser->end && *parser->at == '\r';
+    parser->at += parser->at < parser->end && *parser->at == '\n';
+    return used;
+}
+
+/* The simulator does not quote a source path, whatever commas it holds. */
+static void join_path(struct csv *csv, struct text *row, size_t used)
+{
+    size_t surplus = used - csv->column_count;
+
+    row[0] = text_between(row[0].data, text_end(row[surplus]));
+    memmove(row + 1, row + 1 + surplus, (csv->column_count - 1) * sizeof *row);
+}
+
+void csv_read(struct csv *csv, const char *path)
+{
+    *csv = (struct csv){0};
+    load(csv, path);
+
+    struct parser parser = {path, csv->text.data, csv->text.data + csv->text.size, .line = 1,
+                            .csv = csv};
+
+    for (parser.separator = find_separator(&parser); parser.at < parser.end; parser.line++) {
+        size_t written, used = take_line(&parser, &written);
+
+        if (used == 0)
+            continue;
+        if (csv->column_count == 0)
+            csv->column_count = used;
+        else if (used > csv->column_count && text_is(csv_header(csv, 0), "code"))
+            join_path(csv, csv->cells + parser.count, used);
+        else if (used > csv->column_count || written < csv->column_count)
+            die("%s: line %lld: %zu field%s, where the header has %zu; copy the file again, or "
+                "make its first line the header",
+                path, (long long)parser.line, used, number_plural((int64_t)used),
+                csv->column_count);
+        csv->row_count += parser.count > 0;
+        parser.count += csv->column_count;
+    }
+}
+
+size_t csv_column(const struct csv *csv, const char *name)
+{
+    for (size_t i = 0; i < csv->column_count; i++)
+        if (csv->cells[i].size == strlen(name) &&
+            strncasecmp(csv->cells[i].data, name, csv->cells[i].size) == 0)
+            return i;
+    return NO_SUCH_COLUMN;
+}
+
+void csv_free(struct csv *csv)
+{
+    free(csv->cells);
+    buffer_free(&csv->text);
+    *csv = (struct csv){0};
+}

@@ -1,0 +1,33 @@
+#include "document.h"
+
+#include "base/error.h"
+#include "base/utf8.h"
+#include "io/sniff.h"
+
+void document_read(struct document *document, const char *path)
+{
+    struct json_error error;
+    struct input input;
+
+    *document = (struct document){0};
+    input_open(&input, path);
+    if (sniff(&input).format == FORMAT_FOREIGN)
+        sniff_refuse(&input, "JSON", "save it as JSON in UTF-8");
+    if (input_peek(&input, DOCUMENT_LIMIT + 1).size > DOCUMENT_LIMIT)
+        die("%s: is larger than the limit of 64 MiB; name the file that the tool wrote", path);
+    buffer_add(&document->text, input_window(&input));
+    input_close(&input);
+
+    struct text text = buffer_text(&document->text);
+    size_t skipped = text_take(&text, TEXT(UTF8_BOM)) ? 3 : 0;
+
+    if (!(document->root = json_parse(&document->parser, text, &error)))
+        die("%s: byte %zu: malformed JSON (%s); mend it, or copy it again", path,
+            skipped + error.offset, error.cause);
+}
+
+void document_free(struct document *document)
+{
+    buffer_free(&document->text);
+    json_parser_free(&document->parser);
+}

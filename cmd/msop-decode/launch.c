@@ -1,0 +1,199 @@
+#include "launch.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+
+enum { STAMP_DIGITS = 17 };
+
+static const char *keep(struct launch *launch, struct text text)
+{
+    return arena_copy(launch->arena, text).data;
+}
+
+struct replay *launch_add_replay(struct launch *launch, const char *block)
+{
+    struct replay **last = &launch->replays;
+
+    while (*last)
+        last = &(*last)->next;
+    *last = arena_alloc(launch->arena, sizeof **last);
+    (*last)->block = keep(launch, text_of(block));
+    return *last;
+}
+
+struct artifact *launch_add_artifact(struct launch *launch, const char *path)
+{
+    struct artifact *artifact = launch->artifacts;
+    struct stat status;
+
+    if (stat(path, &status) != 0) /* Standard input; or reading it will say what is wrong. */
+        status = (struct stat){0};
+    while (artifact && (artifact->device != status.st_dev || artifact->inode != status.st_ino))
+        artifact = artifact->next;
+    if (artifact)
+        return artifact;
+    artifact = arena_alloc(launch->arena, sizeof *artifact);
+    *artifact = (struct artifact){keep(launch, text_of(path)), "", .device = status.st_dev,
+                                  .inode = status.st_ino, .next = launch->artifacts};
+    return launch->artifacts = artifact;
+}
+
+void artifacts_add(struct artifacts *list, struct artifact *artifact)
+{
+    ALLOC_GROW(list->items, list->capacity, list->count + 1);
+    list->items[list->count++] = artifact;
+}
+
+/* core0.veccore1_instr_exe_20261118104353997.csv is "instr_exe". */
+static struct text title_of(const char *path, const char *core)
+{
+    const char *slash = strrchr(path, '/');
+    struct text title = text_of(slash ? slash + 1 : path);
+    size_t digits = 0;
+
+    title.size -= text_ends(title, TEXT(".gz")) ? 3 : 0;
+    title.size -= title.size > 4 && strncasecmp(text_end(title) - 4, ".csv", 4) == 0 ? 4 : 0;
+    while (digits < title.size && isdigit((unsigned char)title.data[title.size - 1 - digits]))
+        digits++;
+    if (digits == STAMP_DIGITS && digits < title.size && title.data[title.size - 1 - digits] == '_')
+        title.size -= digits + 1;
+    if (core && text_take(&title, text_of(core)))
+        text_take(&title, TEXT("_"));
+    return title;
+}
+
+void launch_add_csv(struct launch *launch, struct replay *replay, const char *path,
+                    const char *core)
+{
+    struct artifact *artifact = launch_add_artifact(launch, path);
+
+    artifact->title = keep(launch, title_of(path, core));
+    artifact->core = core ? keep(launch, text_of(core)) : NULL;
+    artifacts_add(&replay->csvs, artifact);
+}
+
+static struct replay *replay_named(const struct launch *launch, struct text block)
+{
+    struct replay *replay = launch->replays;
+
+    while (replay && launch_is_collection(launch) && !text_is(block, replay->block))
+        replay = replay->next;
+    return replay;
+}
+
+struct replay *launch_replay(const struct launch *launch, const char *block)
+{
+    return replay_named(launch, text_of(block));
+}
+
+static bool have_same_files(const struct replay *a, const struct replay *b)
+{
+    return a->bin == b->bin && a->trace == b->trace && a->csvs.count == b->csvs.count &&
+           (a->csvs.count == 0 || a->csvs.items[0] == b->csvs.items[0]);
+}
+
+struct contest {
+    struct replay **tried;
+    size_t count, capacity;
+};
+
+static void enter(struct contest *contest, struct replay *replay)
+{
+    for (size_t i = 0; replay && i < contest->count; i++)
+        if (have_same_files(contest->tried[i], replay))
+            return;
+    if (replay) {
+        ALLOC_GROW(contest->tried, contest->capacity, contest->count + 1);
+        contest->tried[contest->count++] = replay;
+    }
+}
+
+struct replay *launch_best(struct launch *launch, const char *blocks,
+                           int64_t (*score)(struct launch *launch, struct replay *replay))
+{
+    struct contest contest = {0};
+    struct replay *best = NULL;
+    int64_t best_score = 0;
+
+    for (size_t size; (size = strcspn(blocks, " ")) > 0; blocks += size + (blocks[size] == ' ')) {
+        enter(&contest, replay_named(launch, (struct text){blocks, size}));
+        for (struct replay *other = launch->replays; *blocks == '*' && other; other = other->next)
+            enter(&contest, other);
+    }
+    for (size_t i = 0; i < contest.count; i++) {
+        int64_t its_score = score(launch, contest.tried[i]);
+
+        if (its_score > best_score) {
+            best = contest.tried[i];
+            best_score = its_score;
+        }
+    }
+    free(contest.tried);
+    return best;
+}
+
+struct frames *replay_frames(struct launch *launch, const struct replay *replay)
+{
+    struct artifact *bin = replay ? replay->bin : NULL;
+    struct input own, *input = launch->piped ? launch->piped : &own;
+
+    if (!bin)
+        return NULL;
+    if (!bin->frames) {
+        if (!launch->piped)
+            input_open(input, bin->path);
+        bin->frames = frames_read(input, launch->partial);
+        input_close(input);
+        launch->piped = NULL;
+    }
+    return bin->frames;
+}
+
+const struct csv *artifact_csv(struct artifact *artifact)
+{
+    if (!artifact->is_read)
+        csv_read(&artifact->csv, artifact->path);
+    artifact->is_read = true;
+    return &artifact->csv;
+}
+
+const struct csv *replay_csv(const struct replay *replay, const char *title)
+{
+    for (size_t i = 0; replay && i < replay->csvs.count; i++)
+        if (strcasecmp(replay->csvs.items[i]->title, title) == 0)
+            return artifact_csv(replay->csvs.items[i]);
+    return NULL;
+}
+
+void launch_forget_trees(struct launch *launch)
+{
+    for (struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next)
+        frames_forget_trees(artifact->frames);
+}
+
+void launch_write_notes(const struct launch *launch, struct writer *writer)
+{
+    for (size_t i = 0; i < launch->warnings.count; i++)
+        writer_warning(writer, "%s", launch->warnings.items[i]);
+    for (const struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next)
+        if (artifact->frames)
+            frames_write_notes(artifact->frames, writer);
+}
+
+void launch_free(struct launch *launch)
+{
+    for (struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next) {
+        frames_free(artifact->frames);
+        csv_free(&artifact->csv);
+    }
+    for (struct replay *replay = launch->replays; replay; replay = replay->next) {
+        free(replay->csvs.items);
+        free(replay->core_traces.items);
+    }
+    if (launch->piped)
+        input_close(launch->piped);
+    list_free(&launch->memory_info);
+    list_free(&launch->warnings);
+}
