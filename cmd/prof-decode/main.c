@@ -55,7 +55,7 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
 
     if (!decoder && format != FORMAT_STREAM)
         sniff_refuse(input, "a profile",
-                     "name a PyTorch or Chrome trace, or an Nsight Systems report or export");
+                     "name a trace, an Nsight Systems report or export, or msOpProf's output");
     return decoder;
 }
 
