@@ -22,8 +22,8 @@ struct launch *discovery_add(struct discovery *discovery, const char *source, co
 /* FOLDER/NAME, in the discovery's arena. */
 const char *discovery_path(struct discovery *discovery, const char *folder, struct text name);
 
-/* `manifest` is the path of a collection's manifest. */
-void discover_collection(struct discovery *discovery, const char *operand, const char *manifest);
+/* `path` is that of the collection's manifest. */
+void discover_collection(struct discovery *discovery, const char *operand, const char *path);
 
 /* Walks an OPPROF folder, of any layout. */
 void discover_folder(struct discovery *discovery, const char *root);

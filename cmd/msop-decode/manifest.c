@@ -164,7 +164,7 @@ static void add_blocks(struct manifest *manifest, const char *source)
     const struct json *root = manifest->document.root, *schema = json_member(root, "schema");
     bool is_old = json_string_is(schema, SCHEMA "1");
 
-    if (!is_old && !json_string_is(schema, SCHEMA "2"))
+    if (!schema || (!is_old && !json_string_is(schema, SCHEMA "2")))
         refuse(manifest, schema ? schema : root,
                "is no known schema; this program reads " SCHEMA "1 and v2");
 
