@@ -19,7 +19,16 @@ trace() {
     gzip -9 --no-name --force "synthetic-$1.json"
 }
 
+operator() {
+    rm -rf synthetic-operator
+    "$BUILD/tests/prof-synth" --scenario operator --seed 1 --blocks 4 \
+        --truth synthetic-operator.truth.ndjson -o synthetic-operator
+    rm -r synthetic-operator/dump
+    gzip -9 --no-name synthetic-operator/visualize_data.bin
+}
+
 sample training 8
 sample polars 4
 trace baseline --seed 1 --vendor nvidia
 trace candidate --seed 2 --vendor amd --fused
+operator

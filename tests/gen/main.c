@@ -2,11 +2,13 @@
  * prof-synth: synthetic profiles with known answers, for tests, samples and benchmarks.
  *
  * A scenario plays a workload step by step. Each step goes to a file writer and to the truth, which
- * know nothing of each other, so memory does not grow with the number of steps.
+ * know nothing of each other, so memory does not grow with the number of steps. The scenario
+ * `operator` is apart from the rest: its unit is a launch of one Ascend kernel.
  */
 #include "base/error.h"
 #include "cli/options.h"
 #include "kineto.h"
+#include "msop.h"
 #include "nsight.h"
 #include "truth.h"
 
@@ -14,16 +16,18 @@ static const struct scenario *const scenarios[] = {&training_scenario, &polars_s
                                                    &chaos_scenario, &transformer_scenario};
 static const int schema_years[] = {2026, 2022, 2020};
 
+enum { SCENARIO_OPERATOR = COUNT_OF(scenarios), MAX_BLOCKS = 65535 };
 enum format { FORMAT_BY_NAME, FORMAT_NSIGHT, FORMAT_KINETO };
 
 static int scenario, format, schema;
 static struct variant variant = {.layers = 4};
+static struct msop_plan plan = {.blocks = 8};
 static int64_t seed = 1, steps = 4;
 static const char *output_path, *truth_path;
 static struct truth truth;
 
 static const struct option options[] = {
-    OPTION_CHOICE(0, "scenario", &scenario, "training|polars|chaos|transformer",
+    OPTION_CHOICE(0, "scenario", &scenario, "training|polars|chaos|transformer|operator",
                   "what happens (training)"),
     OPTION_COUNT(0, "seed", &seed, "the same seed gives the same profile (1)"),
     OPTION_COUNT(0, "steps", &steps, "how long it runs; a training step has 80 kernels (4)"),
@@ -35,6 +39,9 @@ static const struct option options[] = {
     OPTION_CHOICE(0, "format", &format, "auto|nsight|kineto",
                   "what to write; auto is kineto for a name that ends in .json (auto)"),
     OPTION_CHOICE(0, "schema", &schema, "2026|2022|2020", "the Nsight exporter to imitate (2026)"),
+    OPTION_CHOICE(0, "layout", &plan.layout, LAYOUT_CHOICES, "the operator's folder (single)"),
+    OPTION_CHOICE(0, "chip", &plan.chip, "910b|310p|950", "what the operator runs on (910b)"),
+    OPTION_COUNT(0, "blocks", &plan.blocks, "the operator's blocks (8)"),
     OPTION_STRING(0, "truth", &truth_path, "FILE", "write the right answers to FILE, as rows"),
     OPTION_LIST(0, "domain", &truth.domains, "in the answers, count only these domains' ranges"),
     OPTION_OUTPUT(&output_path),
@@ -42,14 +49,15 @@ static const struct option options[] = {
 
 static const struct command command = {
     .name = "prof-synth",
-    .operands = "-o FILE",
-    .summary = "Write a synthetic Nsight Systems export or PyTorch trace, and the answers that it "
-               "should give.",
+    .operands = "-o PATH",
+    .summary = "Write a synthetic Nsight Systems export, PyTorch trace or msOpProf folder, and "
+               "the answers that it should give.",
     .options = options,
     .option_count = COUNT_OF(options),
     .examples = "prof-synth --scenario chaos --seed 7 --truth truth.ndjson -o chaos.sqlite\n"
                 "prof-synth --steps 12500 -o million-kernels.sqlite\n"
-                "prof-synth --scenario transformer --vendor amd --fused -o candidate.json\n",
+                "prof-synth --scenario transformer --vendor amd --fused -o candidate.json\n"
+                "prof-synth --scenario operator --layout kernels --chip 950 -o OPPROF\n",
     .manual = "tests/data/README",
 };
 
@@ -82,7 +90,17 @@ static void write_kineto(struct workload *run)
     kineto_close(&file);
 }
 
-static void generate(void)
+static void write_operator(void)
+{
+    if (!output_path || strcmp(output_path, "-") == 0)
+        options_die("msOpProf's output is a folder; name a new one with -o");
+    if (plan.blocks < 1 || plan.blocks > MAX_BLOCKS)
+        options_die("--blocks must be from 1 to %d", MAX_BLOCKS);
+    plan.random = (uint64_t)seed;
+    msop_write(&plan, output_path, truth_path);
+}
+
+static void write_workload(void)
 {
     struct workload run = {.scenario = scenarios[scenario],
                            .variant = variant,
@@ -96,6 +114,8 @@ static void generate(void)
     else
         write_nsight(&run);
     workload_free(&run);
+    if (truth_path)
+        truth_write(&truth, truth_path);
 }
 
 int main(int argc, char **argv)
@@ -104,9 +124,10 @@ int main(int argc, char **argv)
 
     if (operands.count > 0)
         options_die("unexpected operand %s", operands.items[0]);
-    generate();
-    if (truth_path)
-        truth_write(&truth, truth_path);
+    if (scenario == SCENARIO_OPERATOR)
+        write_operator();
+    else
+        write_workload();
     truth_free(&truth);
     return EXIT_FINE;
 }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "random.h"
 
 enum { CALL_NS = 5000, LATENCY_NS = 3000, BYTES_PER_NS = 20 };
 
@@ -44,19 +45,9 @@ void workload_free(struct workload *run)
     intern_free(&run->names);
 }
 
-/* SplitMix64. */
-static uint64_t random_bits(struct workload *run)
-{
-    uint64_t bits = run->random += UINT64_C(0x9e3779b97f4a7c15);
-
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ (bits >> 31);
-}
-
 int64_t random_between(struct workload *run, int64_t low, int64_t high)
 {
-    return low + (int64_t)(random_bits(run) % (uint64_t)(high - low + 1));
+    return random_draw(&run->random, low, high);
 }
 
 size_t random_index(struct workload *run, size_t count)
