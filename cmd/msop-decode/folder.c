@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "discover.h"
 #include "io/sniff.h"
+#include "values.h"
 
 /* Room for a folder of OPPROF folders, above the deepest layout. */
 enum { DEPTH_LIMIT = 6 };
@@ -26,19 +27,9 @@ struct listing {
     size_t count, capacity;
 };
 
-/* core2 comes before core10. */
-static int compare_entries(const void *first, const void *second)
+static int compare_entries(const void *a, const void *b)
 {
-    const char *a = ((const struct entry *)first)->name, *b = ((const struct entry *)second)->name;
-
-    for (;; a++, b++) {
-        size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
-
-        if (a_digits && b_digits && a_digits != b_digits)
-            return a_digits < b_digits ? -1 : 1;
-        if (*a != *b || !*a)
-            return (unsigned char)*a - (unsigned char)*b;
-    }
+    return value_compare_names(((const struct entry *)a)->name, ((const struct entry *)b)->name);
 }
 
 /* Folders and files that are not empty, apart from hidden ones. */

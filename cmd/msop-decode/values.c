@@ -54,3 +54,15 @@ void table_set_value(struct table *table, size_t column, struct text text)
     else
         table_text(table, column, text);
 }
+
+int value_compare_names(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
+
+        if (a_digits && b_digits && a_digits != b_digits)
+            return a_digits < b_digits ? -1 : 1;
+        if (*a != *b || !*a)
+            return (unsigned char)*a - (unsigned char)*b;
+    }
+}

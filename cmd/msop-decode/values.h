@@ -22,4 +22,7 @@ struct text value_of(const struct json *value);
  */
 void table_set_value(struct table *table, size_t column, struct text text);
 
+/* As strcmp(), but core2 comes before core10. */
+int value_compare_names(const char *a, const char *b);
+
 #endif
