@@ -62,13 +62,27 @@ static void describe_features(void)
     output_close(&out);
 }
 
+/* A filter that needs the events must be able to tell that they were left out. */
+static void begin_launch(const struct launch *launch, struct writer *writer)
+{
+    struct buffer line = {0};
+
+    writer_make_begin(&line, text_of(launch->source));
+    if (settings.no_events) {
+        line.size--;
+        buffer_add(&line, TEXT(",\"events\":false}"));
+    }
+    writer_begin_line(writer, buffer_text(&line));
+    buffer_free(&line);
+}
+
 static void decode_launch(struct launch *launch, struct writer *writer)
 {
     if (settings.memory_info.count > 0)
         launch->memory_info.count = 0;
     for (size_t i = 0; i < settings.memory_info.count; i++)
         list_add(&launch->memory_info, settings.memory_info.items[i]);
-    writer_begin(writer, text_of(launch->source));
+    begin_launch(launch, writer);
     report_launch(launch, &settings, writer);
 }
 
