@@ -49,7 +49,7 @@ bool ascend_add_task(struct trace *trace, struct interval interval)
         is_collective ? KIND_KERNEL : kind_of_task(event_raw(event, ARG_TASK_TYPE), name);
 
     if (kind == KIND_UNKNOWN) {
-        trace->oddities[NOT_WORK]++;
+        trace->not_work++;
         metadata_count_skipped(&trace->metadata, event_raw(event, ARG_TASK_TYPE));
         return true;
     }
@@ -73,20 +73,6 @@ bool ascend_add_task(struct trace *trace, struct interval interval)
     return true;
 }
 
-/* Ids are numbers, of up to 64 bits or more, or strings. FNV-1a stands in for those that do not
- * fit. */
-static int64_t id_of_arrow(struct text id)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    int64_t number;
-
-    if (number_parse_int(id, &number))
-        return number;
-    for (size_t i = 0; i < id.size; i++)
-        hash = (hash ^ (unsigned char)id.data[i]) * UINT64_C(0x100000001b3);
-    return (int64_t)(hash >> 1);
-}
-
 bool ascend_add_arrow(struct trace *trace, bool is_start)
 {
     uint16_t rank = 0;
@@ -95,7 +81,7 @@ bool ascend_add_arrow(struct trace *trace, bool is_start)
         if (++rank == COUNT_OF(arrow_categories))
             return false;
 
-    struct sort_key id = {id_of_arrow(event_raw(trace->event, KEY_ID)), rank};
+    struct sort_key id = {event_id_number(event_raw(trace->event, KEY_ID)), rank};
     int64_t time = trace_instant(trace);
 
     if (is_start)

@@ -7,24 +7,6 @@
 
 enum { PROGRESS_EVENTS = 8192 };
 
-static void note_repairs(const struct scanner *scanner, struct writer *writer)
-{
-    static const char *const faults[] = {"raw control bytes",     "invalid UTF-8",
-                                         "unescaped backslashes", "unescaped quotes",
-                                         "stray commas",          "inf or nan"};
-    struct buffer found = {0};
-
-    if (scanner->repaired == 0)
-        return;
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        if (scanner->repairs >> i & 1)
-            buffer_printf(&found, "%s%s", found.size ? ", " : "", faults[i]);
-    writer_warning(writer, "repaired broken JSON in %lld place%s, the first near byte %lld: %s",
-                   (long long)scanner->repaired, number_plural(scanner->repaired),
-                   (long long)scanner->first_repair, buffer_string(&found));
-    buffer_free(&found);
-}
-
 /* `format` takes the count, and the ending of a plural. */
 static void warn_of(struct writer *writer, int64_t count, const char *format)
 {
@@ -34,21 +16,10 @@ static void warn_of(struct writer *writer, int64_t count, const char *format)
 
 static void note_oddities(const struct trace *trace, struct writer *writer)
 {
-    static const char *const formats[ODDITIES] = {
-        [BACKWARDS] = "%lld span%s with a negative duration; each counts as taking no time",
-        [NO_DURATION] = "%lld span%s with no duration; each counts as taking no time",
-        [LOST_TIME] =
-            "%lld GPU operation%s whose time the recorder lost; each is counted, and takes no time",
-        [NEVER_ENDED] = "%lld range%s never closed; each counts until the end of the trace",
-        [NEVER_BEGUN] = "left out: %lld end event%s with no beginning",
-        [UNKNOWN_PHASE] = "left out: %lld event%s of a phase that is not decoded, such as samples",
-    };
     const struct join *join = &trace->launches;
-    int64_t waits = trace->oddities[NOT_WORK];
+    int64_t waits = trace->not_work;
 
-    for (size_t i = 0; i < ODDITIES; i++)
-        if (formats[i])
-            warn_of(writer, trace->oddities[i], formats[i]);
+    oddities_write(trace->oddities, "", writer);
     if (waits > 0)
         writer_info(writer,
                     "not counted as work: %lld device task%s, which are waits, signals or the "
@@ -97,14 +68,15 @@ static void write_event(struct trace *trace, const struct sorted_item *item, str
     if (!members.data)
         return;
     if (has_thread && !trace->lanes.threads[event->lane].written)
-        lanes_introduce(&trace->lanes, event->lane, writer);
+        lanes_introduce(&trace->lanes, event->lane, TEXT(""), writer);
     writer_start(writer, event->kind);
     if (!is_work || event->has_start)
-        writer_int(writer, "ts_ns", (is_work ? event->start : item->key.major) - trace->first_ns);
+        writer_int(writer, "ts_ns",
+                   (is_work ? event->start : item->key.major) - trace->extent.first_ns);
     if (is_work || event->kind == KIND_RANGE)
         writer_int(writer, "dur_ns", is_work ? event->dur : duration_in_order(item->key));
     if (event->has_launch)
-        writer_int(writer, "launch_ns", item->key.major - trace->first_ns);
+        writer_int(writer, "launch_ns", item->key.major - trace->extent.first_ns);
     if (has_thread)
         writer_members(writer, trace->lanes.threads[event->lane].members);
     writer_members(writer, members);
@@ -115,13 +87,14 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
 {
     const struct sorted_item *item;
 
-    metadata_write(&trace->metadata, trace->first_ns, trace->last_ns - trace->first_ns, writer);
+    metadata_write(&trace->metadata, trace->extent.first_ns,
+                   trace->extent.last_ns - trace->extent.first_ns, writer);
     if (!is_whole)
         writer_incomplete(
             writer,
             "the trace is cut short at byte %lld, and GPU work, which comes last, may be missing",
             (long long)trace->scanner.offset);
-    note_repairs(&trace->scanner, writer);
+    oddities_write_repairs(&trace->scanner, "", writer);
     note_oddities(trace, writer);
 
     progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));

@@ -31,8 +31,7 @@ static void take_span(struct trace *trace)
 
 static void take_event(struct trace *trace)
 {
-    struct text phase = event_raw(trace->event, KEY_PHASE);
-    char letter = (char)(phase.size == 1 ? phase.data[0] : '?');
+    char letter = event_phase(trace->event);
 
     switch (letter) {
     case 'X':
@@ -48,7 +47,7 @@ static void take_event(struct trace *trace)
     case 'E':
     case 'b':
     case 'e':
-        halves_add(trace, letter);
+        halves_add(trace);
         break;
     case 'i':
     case 'I':
@@ -60,7 +59,7 @@ static void take_event(struct trace *trace)
         host_add_counter(trace);
         break;
     case 'M':
-        lanes_take_name(&trace->lanes, trace->event);
+        lanes_take_metadata(&trace->lanes, trace->event);
         break;
     default: /* Some writers end the array with {}, to be rid of the last comma. */
         trace->oddities[UNKNOWN_PHASE] += trace->event->present != 0;

@@ -44,11 +44,11 @@ void gpu_describe(struct trace *trace, struct text device, struct text stream)
     if (device.size) {
         intern_add(&trace->metadata.devices, 0, device);
         buffer_add(&trace->members, TEXT(",\"device\":"));
-        add_id(&trace->members, device);
+        lanes_format_id(&trace->members, device);
     }
     if (stream.size) {
         buffer_add(&trace->members, TEXT(",\"stream\":"));
-        add_id(&trace->members, stream);
+        lanes_format_id(&trace->members, stream);
     }
     trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
 }

@@ -5,7 +5,7 @@
 #include "trace.h"
 
 /* Takes the current event, whose phase is one of those four letters. */
-void halves_add(struct trace *trace, char phase);
+void halves_add(struct trace *trace);
 
 /* Pairs them all, in order of time, and adds the ranges to the trace's events. */
 void halves_pair(struct trace *trace);

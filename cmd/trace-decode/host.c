@@ -2,6 +2,7 @@
 
 #include "details.h"
 #include "ranges/label.h"
+#include "trace/samples.h"
 
 /*
  * A Windows path that was pasted in unescaped can be sound JSON by chance, as
@@ -108,39 +109,13 @@ void host_add_mark(struct trace *trace)
     hold(trace, KIND_MARK, (struct sort_key){trace_instant(trace), 0});
 }
 
-static void add_sample(struct trace *trace, int64_t time, const struct token *series,
-                       const struct token *value)
-{
-    int64_t integer;
-    double real;
-
-    if (!number_parse_real(value->text, &real)) {
-        metadata_count_skipped(&trace->metadata, TEXT("counter value"));
-        return;
-    }
-    trace->members.size = 0;
-    trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
-    trace_add_text(trace, "series", token_text(series, &trace->scratch));
-    buffer_add(&trace->members, TEXT(",\"value\":"));
-    if (number_parse_int(value->text, &integer))
-        json_add_int(&trace->members, integer);
-    else
-        json_add_real(&trace->members, real);
-    hold(trace, KIND_COUNTER, (struct sort_key){time, 0});
-}
-
-/* Each of its arguments is a series of its own. */
 void host_add_counter(struct trace *trace)
 {
-    struct text args = event_raw(trace->event, KEY_ARGS);
-    struct lexer lexer = {.end = text_end(args)};
+    struct samples samples = samples_of(trace->event);
     int64_t time = trace_instant(trace);
-    struct token series, value;
 
-    if (!text_starts(args, TEXT("{")))
-        return;
-    for (const char *at = lex_first(&lexer, args.data + 1); at && *at != '}';
-         at = lex_next(&lexer, at, '}'))
-        if ((at = lex_key(&lexer, at, &series)) && (at = lex_value(&lexer, at, &value, 0)))
-            add_sample(trace, time, &series, &value);
+    while (samples_next(&samples, &trace->members, &trace->scratch))
+        hold(trace, KIND_COUNTER, (struct sort_key){time, 0});
+    for (int64_t i = 0; i < samples.skipped; i++)
+        metadata_count_skipped(&trace->metadata, TEXT("counter value"));
 }

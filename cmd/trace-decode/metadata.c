@@ -1,7 +1,7 @@
 #include "metadata.h"
 
 #include "base/alloc.h"
-#include "lanes.h"
+#include "trace/lanes.h"
 
 static const char *const member_names[] = {
     [BASE_TIME] = "baseTimeNanoseconds",     [DEVICES] = "deviceProperties",
@@ -166,7 +166,7 @@ static void write_device(struct text id, const struct json *properties, enum ven
     int64_t major, minor;
 
     writer_start(writer, KIND_DEVICE);
-    add_id(writer_key(writer, "id"), id);
+    lanes_format_id(writer_key(writer, "id"), id);
     if (json_is(name, JSON_STRING) && !json_string_is(name, ""))
         writer_text(writer, "name", json_text(name, &scratch));
     if (vendor != VENDOR_UNKNOWN)

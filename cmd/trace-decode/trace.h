@@ -6,9 +6,9 @@
 #define TRACE_DECODE_TRACE_H
 
 #include "io/join.h"
-#include "lanes.h"
 #include "metadata.h"
 #include "trace/clock.h"
+#include "trace/lanes.h"
 
 struct settings {
     bool python, api, shapes, grid, raw_names, partial;
@@ -24,18 +24,6 @@ struct held {
     bool needs_process; /* only the name of its process can tell what it is */
 };
 
-/* Things that are counted, for a note at the end. */
-enum oddity {
-    BACKWARDS,
-    LOST_TIME,
-    NO_DURATION,
-    NEVER_ENDED,
-    NEVER_BEGUN,
-    NOT_WORK,
-    UNKNOWN_PHASE,
-    ODDITIES
-};
-
 struct trace {
     const struct settings *settings;
     struct scanner scanner;
@@ -48,15 +36,10 @@ struct trace {
     struct join launches;  /* calls and GPU work */
     struct join flows;     /* the two ends of Ascend's arrows */
 
-    bool has_times;
-    int64_t first_ns, last_ns;
-    int64_t recognised, work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
+    struct extent extent;
+    int64_t recognised, work, not_work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
 
     struct buffer members, scratch, spare;
-};
-
-struct interval {
-    int64_t start, dur;
 };
 
 /* This is how Kineto writes a span whose time the driver lost. */

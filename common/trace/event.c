@@ -6,6 +6,8 @@
 
 const struct text trace_key_names[] = {EACH_TRACE_KEY(AS_NAME)};
 
+_Static_assert(TRACE_KEY_UNKNOWN < 32, "every key needs a bit of `present`");
+
 /* Within the document and its array of events. */
 enum { EVENT_DEPTH = 3 };
 
@@ -96,4 +98,17 @@ const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *ke
         set_presence(event, key);
     }
     return at ? at + 1 : NULL;
+}
+
+/* The hash is FNV-1a. */
+int64_t event_id_number(struct text id)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    int64_t number;
+
+    if (number_parse_int(id, &number))
+        return number;
+    for (size_t i = 0; i < id.size; i++)
+        hash = (hash ^ (unsigned char)id.data[i]) * UINT64_C(0x100000001b3);
+    return (int64_t)(hash >> 1);
 }

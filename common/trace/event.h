@@ -29,7 +29,12 @@
     X(ARG_CALL_STACK, "Call stack")                                                                \
     X(ARG_COLLECTIVE, "Collective name")                                                           \
     X(ARG_TASK_TYPE, "Task Type")                                                                  \
-    X(ARG_ALGORITHM, "alg_type")
+    X(ARG_ALGORITHM, "alg_type")                                                                   \
+    X(ARG_SORT_INDEX, "sort_index")                                                                \
+    X(ARG_ADDRESS, "pc_addr")                                                                      \
+    X(ARG_DETAIL, "detail")                                                                        \
+    X(ARG_CODE, "code")                                                                            \
+    X(ARG_BLOCK_ID, "block_id")
 
 #define AS_TRACE_KEY(symbol, name) symbol,
 enum trace_key { EACH_TRACE_KEY(AS_TRACE_KEY) TRACE_KEY_UNKNOWN };
@@ -58,6 +63,17 @@ static inline struct text event_text(const struct trace_event *event, enum trace
 {
     return event_find(event, key) ? token_text(&event->tokens[key], scratch) : TEXT("");
 }
+
+/* Its "ph", or '?' if that is not one letter. */
+static inline char event_phase(const struct trace_event *event)
+{
+    struct text phase = event_raw(event, KEY_PHASE);
+
+    return (char)(phase.size == 1 ? phase.data[0] : '?');
+}
+
+/* Ids are numbers, of 64 bits or more, or strings. A hash stands in for those that do not fit. */
+int64_t event_id_number(struct text id);
 
 enum { KEY_SLOTS = 128 };
 

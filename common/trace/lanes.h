@@ -1,6 +1,6 @@
 /* A lane is a pid and a tid. Either may be a number or a string, and "7" is the same as 7. */
-#ifndef TRACE_DECODE_LANES_H
-#define TRACE_DECODE_LANES_H
+#ifndef TRACE_LANES_H
+#define TRACE_LANES_H
 
 #include "base/intern.h"
 #include "stream/writer.h"
@@ -10,7 +10,9 @@
 struct party {
     struct text members; /* its pid, and a thread's tid, as JSON */
     struct text name;    /* NULL data if the trace gives none */
-    bool written;        /* whether its name has been */
+    int64_t sort_index;  /* if it `is_sorted` */
+    bool is_sorted;
+    bool written; /* whether its name has been */
 };
 
 /* All zero to begin with. */
@@ -24,21 +26,32 @@ struct lanes {
 };
 
 uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event);
+uint32_t lanes_add(struct lanes *lanes, struct text pid, struct text tid);
 
 static inline struct party *lanes_process(const struct lanes *lanes, uint32_t lane)
 {
     return &lanes->processes[intern_scope(&lanes->tids, lane)];
 }
 
-/* Takes the name from a metadata event, if it gives one. */
-void lanes_take_name(struct lanes *lanes, const struct trace_event *event);
+static inline struct text lanes_pid(const struct lanes *lanes, uint32_t lane)
+{
+    return intern_text(&lanes->pids, intern_scope(&lanes->tids, lane));
+}
 
-/* Writes the lane's `process` and `thread` records, the first time that it is asked to. */
-void lanes_introduce(struct lanes *lanes, uint32_t lane, struct writer *writer);
+static inline struct text lanes_tid(const struct lanes *lanes, uint32_t lane)
+{
+    return intern_text(&lanes->tids, lane);
+}
+
+/* Takes the name or the sort index from a metadata event, if it gives one. */
+void lanes_take_metadata(struct lanes *lanes, const struct trace_event *event);
+
+/* Writes the lane's `process` and `thread` records, with `more` members, when first asked to. */
+void lanes_introduce(struct lanes *lanes, uint32_t lane, struct text more, struct writer *writer);
 
 void lanes_free(struct lanes *lanes);
 
 /* Appends an id as a number if it is a whole one that JSON can hold, and otherwise as a string. */
-void add_id(struct buffer *out, struct text id);
+void lanes_format_id(struct buffer *out, struct text id);
 
 #endif

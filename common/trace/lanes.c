@@ -1,8 +1,8 @@
-#include "lanes.h"
+#include "trace/lanes.h"
 
 #include "base/alloc.h"
 
-void add_id(struct buffer *out, struct text id)
+void lanes_format_id(struct buffer *out, struct text id)
 {
     int64_t number;
     char plain[NUMBER_SIZE];
@@ -22,21 +22,14 @@ static struct text make_members(struct lanes *lanes, struct text front, const ch
     buffer_add(&lanes->members, front);
     if (id.size) {
         buffer_printf(&lanes->members, ",\"%s\":", key);
-        add_id(&lanes->members, id);
+        lanes_format_id(&lanes->members, id);
     }
     return arena_copy(&lanes->text, buffer_text(&lanes->members));
 }
 
-uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
+static uint32_t add_thread(struct lanes *lanes, uint32_t pid, struct text tid)
 {
-    if (lanes->tids.count > 0 &&
-        text_equal(event_raw(event, KEY_TID), intern_text(&lanes->tids, lanes->latest)) &&
-        text_equal(event_raw(event, KEY_PID),
-                   intern_text(&lanes->pids, intern_scope(&lanes->tids, lanes->latest))))
-        return lanes->latest;
-
-    uint32_t pid = intern_add(&lanes->pids, 0, event_text(event, KEY_PID, &lanes->scratch));
-    uint32_t lane = intern_add(&lanes->tids, pid, event_text(event, KEY_TID, &lanes->scratch));
+    uint32_t lane = intern_add(&lanes->tids, pid, tid);
 
     ALLOC_GROW(lanes->processes, lanes->process_capacity, pid + 1);
     ALLOC_GROW(lanes->threads, lanes->thread_capacity, lane + 1);
@@ -51,35 +44,56 @@ uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
     return lanes->latest = lane;
 }
 
-void lanes_take_name(struct lanes *lanes, const struct trace_event *event)
+uint32_t lanes_add(struct lanes *lanes, struct text pid, struct text tid)
 {
-    bool of_thread = text_is(event_raw(event, KEY_NAME), "thread_name");
+    return add_thread(lanes, intern_add(&lanes->pids, 0, pid), tid);
+}
 
-    if (!event_find(event, ARG_NAME) ||
-        (!of_thread && !text_is(event_raw(event, KEY_NAME), "process_name")))
+uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
+{
+    if (lanes->tids.count > 0 &&
+        text_equal(event_raw(event, KEY_TID), lanes_tid(lanes, lanes->latest)) &&
+        text_equal(event_raw(event, KEY_PID), lanes_pid(lanes, lanes->latest)))
+        return lanes->latest;
+
+    uint32_t pid = intern_add(&lanes->pids, 0, event_text(event, KEY_PID, &lanes->scratch));
+
+    return add_thread(lanes, pid, event_text(event, KEY_TID, &lanes->scratch));
+}
+
+void lanes_take_metadata(struct lanes *lanes, const struct trace_event *event)
+{
+    struct text what = event_raw(event, KEY_NAME);
+    bool of_thread = text_take(&what, TEXT("thread_"));
+
+    if (!of_thread && !text_take(&what, TEXT("process_")))
         return;
 
     uint32_t lane = lanes_find(lanes, event);
     struct party *party = of_thread ? &lanes->threads[lane] : lanes_process(lanes, lane);
 
-    party->name = arena_copy(&lanes->text, event_text(event, ARG_NAME, &lanes->scratch));
+    if (text_is(what, "name") && event_find(event, ARG_NAME))
+        party->name = arena_copy(&lanes->text, event_text(event, ARG_NAME, &lanes->scratch));
+    else if (text_is(what, "sort_index"))
+        party->is_sorted = number_parse_int(event_raw(event, ARG_SORT_INDEX), &party->sort_index);
 }
 
-static void introduce(struct party *party, enum kind kind, struct writer *writer)
+static void introduce(struct party *party, enum kind kind, struct text more, struct writer *writer)
 {
     if (party->name.size && !party->written) {
         writer_start(writer, kind);
         writer_members(writer, party->members);
         writer_text(writer, "name", party->name);
+        writer_members(writer, more);
         writer_finish(writer);
     }
     party->written = true;
 }
 
-void lanes_introduce(struct lanes *lanes, uint32_t lane, struct writer *writer)
+void lanes_introduce(struct lanes *lanes, uint32_t lane, struct text more, struct writer *writer)
 {
-    introduce(lanes_process(lanes, lane), KIND_PROCESS, writer);
-    introduce(&lanes->threads[lane], KIND_THREAD, writer);
+    introduce(lanes_process(lanes, lane), KIND_PROCESS, more, writer);
+    introduce(&lanes->threads[lane], KIND_THREAD, more, writer);
 }
 
 void lanes_free(struct lanes *lanes)

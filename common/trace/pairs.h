@@ -1,0 +1,31 @@
+/* Ranges that are written as two events: B and E on one thread, or b and e with one id. */
+#ifndef TRACE_PAIRS_H
+#define TRACE_PAIRS_H
+
+#include "io/sorter.h"
+#include "trace/clock.h"
+
+/* A whole range. What the caller gave with its beginning follows it. */
+struct pair {
+    struct interval interval;
+    bool is_unclosed;
+};
+
+static inline bool pairs_is_beginning(const struct trace_event *event)
+{
+    return event_phase(event) == 'B' || event_phase(event) == 'b';
+}
+
+/* Puts an event of one of those four phases in `halves`. Returns room for `size` bytes, aligned. */
+void *pairs_add(struct sorter *halves, const struct trace_event *event, uint32_t lane, int64_t time,
+                size_t size);
+
+/*
+ * Pairs the halves in order of time; a range that never ends lasts until `last_ns`. Returns a new
+ * sorter of pairs, in the order of their beginnings, so that of two with equal times the outer
+ * comes first.
+ */
+struct sorter *pairs_match(struct sorter *halves, int64_t last_ns, size_t memory,
+                           int64_t oddities[ODDITIES]);
+
+#endif

@@ -1,0 +1,19 @@
+/* The samples of a counter event. Each of its arguments is a series of its own. */
+#ifndef TRACE_SAMPLES_H
+#define TRACE_SAMPLES_H
+
+#include "trace/event.h"
+
+struct samples {
+    const struct trace_event *event;
+    struct lexer lexer;
+    const char *at;
+    int64_t skipped; /* those whose value is no number */
+};
+
+struct samples samples_of(const struct trace_event *event);
+
+/* Sets `members` to the next one's name, series and value, as JSON. False after the last. */
+bool samples_next(struct samples *samples, struct buffer *members, struct buffer *scratch);
+
+#endif
