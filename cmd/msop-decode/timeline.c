@@ -1,0 +1,142 @@
+/* Finds the traces of the two timeline pages. The same events are stored up to three times over. */
+#include "base/alloc.h"
+#include "track.h"
+
+static int64_t has_trace(struct launch *launch, struct replay *replay)
+{
+    if (replay->trace || replay->core_traces.count > 0)
+        return 1;
+
+    const struct frames *frames = replay_frames(launch, replay);
+
+    return frames && frames->timeline_fd >= 0;
+}
+
+/* Sets the section's replay, and returns it; or NULL. */
+static const struct replay *choose_replay(struct section *section, const char *blocks)
+{
+    return section ? section->replay = launch_best(section->launch, blocks, has_trace) : NULL;
+}
+
+static bool share_a_trace(const struct replay *a, const struct replay *b)
+{
+    if (!a || !b)
+        return false;
+    return a == b || (a->trace && b->trace ? a->trace == b->trace : a->bin && a->bin == b->bin);
+}
+
+static void read_file(struct track *track, const struct artifact *file, const char *core)
+{
+    struct input input;
+
+    input_open(&input, file->path);
+    track_read(track, &input, core);
+    input_close(&input);
+}
+
+static void add_cores(struct intern *cores, const struct artifacts *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i]->core)
+            intern_add(cores, 0, text_of(files->items[i]->core));
+}
+
+static void read_cores(struct track *track, const struct replay *replay)
+{
+    struct intern cores = {0};
+
+    for (size_t i = 0; i < replay->core_traces.count; i++)
+        read_file(track, replay->core_traces.items[i], replay->core_traces.items[i]->core);
+    add_cores(&cores, &replay->core_traces);
+
+    size_t traced = cores.count;
+
+    add_cores(&cores, &replay->csvs);
+    if (cores.count > traced)
+        writer_warning(
+            track->writer,
+            "the timeline lacks %zu of %zu cores, such as %s, whose folder has no trace.json",
+            cores.count - traced, cores.count, intern_text(&cores, (uint32_t)traced).data);
+    intern_free(&cores);
+}
+
+static void read_track(struct track *track, struct section *section)
+{
+    const struct replay *replay = section->replay;
+    struct input input;
+
+    *track = (struct track){section->settings, section->writer, section,
+                            .events = sorter_new((size_t)section->settings->memory / 4)};
+    if (replay->trace) {
+        read_file(track, replay->trace, NULL);
+    } else if (frames_open_timeline(replay_frames(section->launch, replay), &input)) {
+        track_read(track, &input, NULL);
+        input_close(&input);
+    } else {
+        read_cores(track, replay);
+    }
+}
+
+/* One trace serves one page, or its events would be in the stream twice. */
+static void choose_page(struct track *track, struct section *pipes, struct section *instructions)
+{
+    track->section = track->has_instructions ? instructions : pipes;
+    if (track->counts[KIND_RANGE] == 0)
+        section_explain(instructions, "its trace has no slices");
+    else if (track->has_instructions)
+        section_explain(
+            pipes, "the one trace holds instructions, and is on the page instruction-timeline");
+    else
+        section_explain(instructions,
+                        "the one trace holds no instructions, and is on the page timeline");
+}
+
+static void write_notes(struct track *track)
+{
+    char *prefix = alloc_printf("%s: ", track->name);
+
+    oddities_write(track->oddities, prefix, track->writer);
+    free(prefix);
+}
+
+static void free_track(struct track *track)
+{
+    sorter_free(track->events);
+    lanes_free(&track->lanes);
+    free(track->uses);
+}
+
+static void write_tracks(struct track *tracks, size_t count)
+{
+    for (struct track *track = tracks; track < tracks + count; track++) {
+        track->name = track->section->page;
+        write_notes(track);
+        track_share_limit(track);
+    }
+    tracks_write_events(tracks, count);
+    for (struct track *track = tracks; track < tracks + count; track++) {
+        if (track->counts[KIND_RANGE] > 0)
+            track_write_tables(track);
+        else
+            section_explain(track->section, "its trace has no slices");
+        free_track(track);
+    }
+}
+
+void write_timelines(struct section *pipes, struct section *instructions)
+{
+    bool only_detail = instructions && strcmp(instructions->feature, "timeline-detail") == 0;
+    const struct replay *of_pipes = choose_replay(pipes, "timeline");
+    const struct replay *of_instructions = choose_replay(
+        instructions, only_detail ? "timeline_detail" : "instruction_timeline timeline_detail");
+    struct track tracks[TRACK_LIMIT];
+    size_t count = 0;
+
+    if (of_pipes)
+        read_track(&tracks[count++], pipes);
+    if (share_a_trace(of_pipes, of_instructions))
+        choose_page(&tracks[0], pipes, instructions);
+    else if (of_instructions)
+        read_track(&tracks[count++], instructions);
+    write_tracks(tracks, count);
+}
