@@ -5,8 +5,8 @@ void oddities_write(const int64_t counts[ODDITIES], const char *prefix, struct w
     static const char *const formats[ODDITIES] = {
         [BACKWARDS] = "%s%lld span%s with a negative duration; each counts as taking no time",
         [NO_DURATION] = "%s%lld span%s with no duration; each counts as taking no time",
-        [LOST_TIME] = "%s%lld GPU operation%s whose time the recorder lost; each is counted, and "
-                      "takes no time",
+        [LOST_TIME] = ("%s%lld GPU operation%s whose time the recorder lost; each is counted, and "
+                       "takes no time"),
         [NEVER_ENDED] = "%s%lld range%s never closed; each counts until the end of the trace",
         [NEVER_BEGUN] = "%sleft out: %lld end event%s with no beginning",
         [HALF_AN_ARROW] = "%sleft out: %lld flow event%s without the other end",
