@@ -5,8 +5,8 @@
 #ifndef MSOP_DECODE_CODE_H
 #define MSOP_DECODE_CODE_H
 
-#include "figures.h"
 #include "launch.h"
+#include "measures.h"
 #include "samples.h"
 
 /* In the order that files are listed. */

@@ -113,8 +113,8 @@ double site_heat_share(const struct site *site, enum heat heat, double total)
     double own = site_heat(site, heat);
 
     if ((heat == HEAT_SAMPLES || heat == HEAT_STALLS) && cell && cell->share > 0)
-        return figure_rounded(cell->share, 7);
-    return own > 0 && own <= total ? figure_rounded(own / total, 7) : 0;
+        return measure_rounded(cell->share, 7);
+    return own > 0 && own <= total ? measure_rounded(own / total, 7) : 0;
 }
 
 static int by_heat(const void *left, const void *right)

@@ -1,6 +1,6 @@
 /* The measured columns of lines and instructions, which a file may name as it likes. */
-#ifndef MSOP_DECODE_FIGURES_H
-#define MSOP_DECODE_FIGURES_H
+#ifndef MSOP_DECODE_MEASURES_H
+#define MSOP_DECODE_MEASURES_H
 
 #include "stream/table.h"
 
@@ -46,6 +46,6 @@ void series_set_cells(const struct series *list, const struct measures *measures
                       struct table *table, size_t first);
 
 /* Without the digits that float32, or a sum, made up. */
-double figure_rounded(double value, int digits);
+double measure_rounded(double value, int digits);
 
 #endif

@@ -1,4 +1,4 @@
-#include "figures.h"
+#include "measures.h"
 
 #include <ctype.h>
 
@@ -142,7 +142,7 @@ bool series_cover(const struct series *list, size_t core)
     return list != NULL;
 }
 
-double figure_rounded(double value, int digits)
+double measure_rounded(double value, int digits)
 {
     char text[NUMBER_SIZE];
 
@@ -167,7 +167,7 @@ static void set_cell(struct table *table, size_t column, const struct measure *m
     if (measure->reading == NOT_NEGATIVE)
         table_set_value(table, column, bare);
     else if (measure->reading == PERCENT)
-        table_real(table, column, figure_rounded(value / 100, 7));
+        table_real(table, column, measure_rounded(value / 100, 7));
     else if (value_micros(bare, &nanos) && nanos > 0) /* The simulator writes 0 for one call. */
         table_int(table, column, nanos);
 }

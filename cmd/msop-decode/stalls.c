@@ -1,0 +1,227 @@
+/*
+ * The stall page. An inlined instruction counts in several lines, and its not-issue cell repeats
+ * its other one. So totals come from one cell of each instruction, and never from lines.
+ */
+#include <inttypes.h>
+
+#include "catalog.h"
+#include "runs.h"
+#include "section.h"
+#include "site_cells.h"
+
+enum { SHOWN_LIMIT = 5, NAMED_SHOWN_LIMIT = 50 };
+
+/* Fills `order` with the reasons that occur, commonest first, and returns their number. */
+static size_t order_reasons(const struct samples *stalls, size_t *order)
+{
+    struct samples rest = *stalls;
+    size_t count = 0;
+
+    for (size_t reason; rest.of[reason = samples_main_reason(&rest)] > 0; rest.of[reason] = 0)
+        order[count++] = reason;
+    return count;
+}
+
+static void write_reasons(struct section *section, const struct runs *runs)
+{
+    enum { REASON, SAMPLES, SHARE };
+    static const struct column columns[] = {
+        [REASON] = {"reason", "Reason", .key = true},
+        [SAMPLES] = {"samples", "Samples", .merge = "sum"},
+        [SHARE] = {"share", "Share", "share"},
+    };
+    static const struct table_spec spec = {"stalls", "Why warps did not issue", columns,
+                                           COUNT_OF(columns), .sort = {"samples"}};
+    size_t order[REASON_LIMIT], count = order_reasons(&runs->stalls, order);
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, section->writer);
+    for (size_t i = 0; i < count; i++) {
+        int64_t samples = runs->stalls.of[order[i]];
+
+        table_text(&table, REASON, reason_name(&runs->reasons, order[i]));
+        table_int(&table, SAMPLES, samples);
+        cell_share(&table, SHARE, (double)samples / (double)runs->stalls.stalls);
+        table_row(&table);
+    }
+    table_finish(&table);
+    section_start_view(section, "bars", spec.title, spec.id);
+    writer_string(section->writer, "label", "reason");
+    writer_string(section->writer, "value", "samples");
+    writer_finish(section->writer);
+}
+
+/* The stalled lines, or the stalled instructions. */
+struct places {
+    struct section *section;
+    const struct runs *runs;
+    bool of_lines;
+    struct ranking ranking;
+};
+
+/* Once the runs are fused, an address is that of the source page. */
+static uint64_t shown_address(const struct runs *runs, const struct site *site)
+{
+    bool is_moved = runs->fusion.is_accepted && runs->sampled != &runs->listed;
+
+    return site->address - (is_moved ? runs->fusion.delta : 0);
+}
+
+static void write_ranking(const struct places *places, const char *id, const char *title)
+{
+    enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, STALLS, SHARE, REASON, CONTENT };
+    bool of_lines = places->of_lines, is_named = places->section->is_named;
+    const struct column columns[] = {
+        [RANK] = {"rank", "Rank", .key = true},
+        [ADDRESS] = {of_lines ? NULL : "address", "Address"},
+        [PIPE] = {of_lines ? NULL : "pipe", "Pipe", .detail = true},
+        [PLACE] = {"place", "Line"},
+        [PATH] = {"file", "File", .detail = true},
+        [LINE] = {"line", "Line number", .detail = true},
+        [STALLS] = {"stalls", "Stalls", .merge = "sum", .overlaps = of_lines},
+        [SHARE] = {"share", "Share", "share", .help = "of the kernel's stalls",
+                   .overlaps = of_lines},
+        [REASON] = {"reason", "Main reason"},
+        [CONTENT] = {"text", of_lines ? "Text" : "Instruction"},
+    };
+    const struct table_spec spec = {id,
+                                    title,
+                                    columns,
+                                    COUNT_OF(columns),
+                                    .sort = {"stalls"},
+                                    .top = is_named ? NAMED_SHOWN_LIMIT : SHOWN_LIMIT};
+    const struct runs *runs = places->runs;
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, places->section->writer);
+    for (size_t i = 0; i < places->ranking.count; i++) {
+        const struct site *site = places->ranking.items[i].site;
+        const struct samples *stalls = site_stalls(site);
+
+        table_int(&table, RANK, (int64_t)i + 1);
+        cell_address(&table, ADDRESS, shown_address(runs, site));
+        cell_text(&table, PIPE, site->pipe);
+        cell_place(&table, PLACE, site);
+        cell_file_and_line(&table, PATH, site);
+        table_int(&table, STALLS, stalls->stalls);
+        cell_share(&table, SHARE, site_heat_share(site, HEAT_STALLS, (double)runs->stalls.stalls));
+        table_text(&table, REASON, reason_name(&runs->reasons, samples_main_reason(stalls)));
+        cell_text(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
+        table_row(&table);
+    }
+    table_finish(&table);
+}
+
+static void write_breakdown(const struct places *places, const char *id, const char *title)
+{
+    enum { RANK, REASON, LABEL, STALLS };
+    const struct column columns[] = {
+        [RANK] = {"rank", "Rank", .key = true},
+        [REASON] = {"reason", "Reason", .key = true},
+        [LABEL] = places->of_lines ? (struct column){"place", "Line"}
+                                   : (struct column){"address", "Address"},
+        [STALLS] = {"stalls", "Stalls", .merge = "sum", .overlaps = places->of_lines},
+    };
+    const struct table_spec spec = {id, title, columns, COUNT_OF(columns),
+                                    .detail = !places->section->is_named};
+    struct writer *writer = places->section->writer;
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (size_t i = 0; i < places->ranking.count; i++) {
+        const struct site *site = places->ranking.items[i].site;
+        size_t order[REASON_LIMIT], count = order_reasons(site_stalls(site), order);
+
+        for (size_t j = 0; j < count; j++) {
+            table_int(&table, RANK, (int64_t)i + 1);
+            table_text(&table, REASON, reason_name(&places->runs->reasons, order[j]));
+            if (places->of_lines)
+                cell_place(&table, LABEL, site);
+            else
+                cell_address(&table, LABEL, shown_address(places->runs, site));
+            table_int(&table, STALLS, site_stalls(site)->of[order[j]]);
+            table_row(&table);
+        }
+    }
+    table_finish(&table);
+    section_start_view(places->section, "stacked-bars", title, id);
+    writer_string(writer, "bar", "rank");
+    writer_string(writer, "label", columns[LABEL].name);
+    writer_string(writer, "series", "reason");
+    writer_string(writer, "value", "stalls");
+    writer_finish(writer);
+}
+
+static void write_places(struct section *section, const struct runs *runs, bool of_lines)
+{
+    static const struct {
+        const char *id, *title, *breakdown_id, *breakdown_title;
+    } names[] = {
+        {"stall_addresses", "Stalls by address", "stall_address_reasons", "Reasons by address"},
+        {"stall_lines", "Stalls by line, with what it inlines", "stall_line_reasons",
+         "Reasons by line"},
+    };
+    const struct code *code = runs->sampled;
+    struct places places = {
+        section, runs, of_lines,
+        listing_rank(of_lines ? &code->lines : &code->instructions, HEAT_STALLS)};
+
+    if (places.ranking.count) {
+        write_ranking(&places, names[of_lines].id, names[of_lines].title);
+        section_view(section, "table", names[of_lines].title, names[of_lines].id);
+        write_breakdown(&places, names[of_lines].breakdown_id, names[of_lines].breakdown_title);
+        section_count(section, names[of_lines].id, (int64_t)places.ranking.count);
+    }
+    free(places.ranking.items);
+}
+
+static void check_stored_totals(struct section *section, const struct runs *runs)
+{
+    if (runs->stalls_are_stored || runs->stored.total == 0)
+        return;
+    for (size_t reason = REASON_OTHERS; reason < REASON_LIMIT; reason++) {
+        if (runs->stored.of[reason] == runs->stalls.of[reason])
+            continue;
+        writer_warning(section->writer,
+                       "the stored stall totals disagree with the instructions, which are shown: "
+                       "%" PRId64 " against %" PRId64 " for %.*s, and %" PRId64 " against %" PRId64
+                       " in all",
+                       runs->stored.of[reason], runs->stalls.of[reason],
+                       TEXT_BRIEF(reason_name(&runs->reasons, reason)), runs->stored.stalls,
+                       runs->stalls.stalls);
+        return;
+    }
+}
+
+static void warn_of_oddities(struct section *section, const struct runs *runs)
+{
+    /* The source page, if it was asked for, has spoken of the lines and instructions. */
+    bool is_told = section->settings->features & FEATURE_BIT(FEATURE_SOURCE);
+    int64_t count = runs->stored_oddities + (is_told ? 0 : runs->sampled->oddities);
+
+    if (count)
+        writer_warning(section->writer,
+                       "warp-stall: left out %" PRId64 " value%s of an unexpected shape", count,
+                       number_plural(count));
+}
+
+void write_stalls(struct section *section)
+{
+    struct runs runs;
+
+    runs_read(&runs, section->launch);
+    if (runs.stalls.stalls) {
+        write_reasons(section, &runs);
+        check_stored_totals(section, &runs);
+        section_count(section, "stalls", runs.stalls.stalls);
+    }
+    write_places(section, &runs, true);
+    write_places(section, &runs, false);
+    if (section->is_available)
+        section->replay = runs.sampled->replay;
+    warn_of_oddities(section, &runs);
+    runs_free(&runs);
+}
