@@ -1,0 +1,320 @@
+#include "activity.h"
+
+#include <math.h>
+
+#include "base/alloc.h"
+#include "values.h"
+
+static void add_share(struct activity *activity, enum core_kind core, struct text pipe,
+                      double share)
+{
+    /* Some releases list these for vector cores, which have neither. */
+    bool is_phantom =
+        core == CORE_VECTOR && share == 0 && (text_is(pipe, "MTE1") || text_is(pipe, "FIXP"));
+
+    if (!is_phantom && !isnan(share))
+        spreads_add(&activity->pipes, core, pipe, share);
+}
+
+static void add_load(void *context, const struct load *load)
+{
+    struct activity *activity = context;
+
+    if (load->group == LOAD_PIPE) {
+        add_share(activity, core_kind_of(load->subcore), load->name, load->value);
+        activity->basis = load->unit;
+    }
+}
+
+static void add_count(double *total, struct text text)
+{
+    double count;
+
+    if (number_parse_real(text, &count) && count > 0)
+        *total += count;
+}
+
+/* The first heading is that of the row's name. A short row, as on a 310P, lacks its last values. */
+static struct text cell_under(const struct json *headings, const struct json *values,
+                              const char *title)
+{
+    const struct json *heading = headings + 1;
+
+    JSON_EACH_ITEM (value, values) {
+        heading += heading->span;
+        if (text_is(value_of(heading), title))
+            return value_of(value);
+    }
+    return TEXT("");
+}
+
+static void read_native_table(struct activity *activity, const struct json *table,
+                              enum core_kind op_type)
+{
+    const struct json *headings = json_member(table, "header_name"),
+                      *rows = json_member(table, "row");
+    struct text title = value_of(json_member(table, "table_name"));
+    bool is_pipes = text_starts(title, TEXT("Pipe"));
+
+    if (!is_pipes && !text_is(title, "Cache"))
+        return;
+    JSON_EACH_ITEM (row, rows) {
+        const struct json *values = json_member(row, "value");
+        struct text name = value_of(json_member(row, "name"));
+        double percent;
+
+        /* Early Pipe rows have a value too many, and none that is a share of the core's time. */
+        if (!json_is(headings, JSON_ARRAY) || !json_is(values, JSON_ARRAY) ||
+            values->count >= headings->count) {
+            activity->odd += is_pipes;
+        } else if (is_pipes &&
+                   number_parse_real(cell_under(headings, values, "active rate(%)"), &percent)) {
+            add_share(activity, text_is(title, "Pipe") ? op_type : core_kind_of(title), name,
+                      percent / 100);
+        } else if (text_is(name, "L2 Cache Total")) {
+            add_count(&activity->l2_hits, cell_under(headings, values, "hit"));
+            add_count(&activity->l2_misses, cell_under(headings, values, "miss"));
+        }
+    }
+}
+
+static void read_native_tables(struct activity *activity, const struct json *frame)
+{
+    const struct json *blocks = json_member(frame, "table_per_block");
+
+    JSON_EACH_ITEM (block, blocks) {
+        const struct json *tables = json_member(block, "table_detail");
+        enum core_kind op_type = core_kind_of(value_of(json_member(block, "table_op_type")));
+
+        JSON_EACH_ITEM (table, tables)
+            read_native_table(activity, table, op_type);
+    }
+}
+
+static void add_units(struct activity *activity, const struct json *block)
+{
+    static const char *const keys[] = {"Cube", "Vector", "Vector1"};
+    bool is_whole = json_string_is(json_member(block, "soc"), "310P");
+    double percent;
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (json_real(json_member(json_member(block, keys[i]), "ratio"), &percent))
+            add_share(activity,
+                      is_whole ? CORE_WHOLE
+                      : i      ? CORE_VECTOR
+                               : CORE_CUBE,
+                      i ? TEXT("Vector") : TEXT("Cube"), percent / 100);
+}
+
+/* Frame 8 repeats what frames 6 and 9 say, so it is parsed only for what they lack. */
+static void read_frames(struct activity *activity, struct frames *frames)
+{
+    loads_of_frame(frames, FRAME_LOAD_SHARES, (struct load_visitor){add_load, activity});
+
+    bool needs_units = !activity->pipes.count;
+
+    read_native_tables(activity, frames_json(frames, FRAME_TABLES));
+
+    bool needs_cache = activity->l2_hits + activity->l2_misses == 0;
+    const struct json *blocks =
+        needs_units || needs_cache
+            ? json_member(frames_json(frames, FRAME_PATHS), "core_memory_map")
+            : NULL;
+
+    JSON_EACH_ITEM (block, blocks) {
+        const struct json *cache = needs_cache ? json_member(block, "L2cache") : NULL;
+
+        if (needs_units)
+            add_units(activity, block);
+        add_count(&activity->l2_hits, value_of(json_member(cache, "hit")));
+        add_count(&activity->l2_misses, value_of(json_member(cache, "miss")));
+    }
+}
+
+/* Only a 910B's file has counts that divide into hits and misses. */
+static void read_cache_csv(struct activity *activity, const struct csv *csv)
+{
+    for (size_t column = 0; csv && column < csv->column_count; column++) {
+        struct text heading = csv_header(csv, column);
+        double *total = text_ends(heading, TEXT("_cache_hit"))             ? &activity->l2_hits
+                        : text_ends(heading, TEXT("_cache_miss_allocate")) ? &activity->l2_misses
+                                                                           : NULL;
+
+        for (size_t row = 0; total && row < csv->row_count; row++)
+            add_count(total, csv_cell(csv, row, column));
+    }
+}
+
+/* The simulator's cycles, for each core (in scope 0) and for its pipes (in its id plus one). */
+struct cycles {
+    struct intern names;
+    double *of;
+    size_t capacity;
+};
+
+static void add_cycles(struct cycles *cycles, struct text core, struct text pipe,
+                       struct text instruction, struct text amount)
+{
+    /* Flags are how one pipe waits for another, and waiting is not work. */
+    if (text_starts(instruction, TEXT("WAIT_")) || text_starts(instruction, TEXT("SET_FLAG")) ||
+        value_is_missing(pipe) || value_is_missing(amount))
+        return;
+
+    uint32_t whole = intern_add(&cycles->names, 0, core);
+    uint32_t part = intern_add(&cycles->names, whole + 1, pipe);
+
+    ALLOC_GROW(cycles->of, cycles->capacity, cycles->names.count);
+    add_count(&cycles->of[whole], amount);
+    add_count(&cycles->of[part], amount);
+}
+
+static void read_instruction_csv(struct cycles *cycles, struct artifact *file)
+{
+    const struct csv *csv = artifact_csv(file);
+    size_t pipe = csv_column(csv, "pipe"), name = csv_column(csv, "instr");
+    size_t amount = csv_column(csv, "cycles");
+
+    for (size_t row = 0; row < csv->row_count; row++)
+        add_cycles(cycles, text_of(file->core ? file->core : ""), csv_cell(csv, row, pipe),
+                   csv_cell(csv, row, name), csv_cell(csv, row, amount));
+}
+
+static void read_instruction_frame(struct cycles *cycles, const struct json *frame)
+{
+    const struct json *cores = json_member(frame, "Cores");
+    const struct json *rows = json_member(frame, "Instructions");
+
+    if (!json_is(cores, JSON_ARRAY) || !cores->count)
+        return;
+    JSON_EACH_ITEM (row, rows) {
+        const struct json *amounts = json_member(row, "Cycles"), *core = cores + 1;
+        struct text pipe = value_of(json_member(row, "Pipe"));
+        struct text name = value_of(json_member(row, "Source"));
+
+        add_cycles(cycles, value_of(core), pipe, name, value_of(amounts)); /* if it is no array */
+        JSON_EACH_ITEM (amount, amounts) {
+            if (core == cores + cores->span)
+                break;
+            add_cycles(cycles, value_of(core), pipe, name, value_of(amount));
+            core += core->span;
+        }
+    }
+}
+
+static void read_simulator(struct activity *activity, struct launch *launch,
+                           const struct replay *replay)
+{
+    struct cycles cycles = {0};
+
+    for (size_t i = 0; i < replay->csvs.count; i++)
+        if (strcmp(replay->csvs.items[i]->title, "instr_exe") == 0)
+            read_instruction_csv(&cycles, replay->csvs.items[i]);
+    if (!cycles.names.count)
+        read_instruction_frame(&cycles, replay_json(launch, replay, FRAME_INSTRUCTIONS));
+    for (uint32_t i = 0; i < cycles.names.count; i++) {
+        uint32_t scope = intern_scope(&cycles.names, i);
+
+        if (scope && cycles.of[i] > 0)
+            add_share(activity, core_kind_of(intern_text(&cycles.names, scope - 1)),
+                      intern_text(&cycles.names, i), cycles.of[i] / cycles.of[scope - 1]);
+    }
+    activity->basis = "the core's instruction cycles";
+    activity->is_simulated = true;
+    intern_free(&cycles.names);
+    free(cycles.of);
+}
+
+/* Whether it holds more than the two units, which is all that frames 6 and 8 know. */
+static bool has_pipes(const struct spreads *pipes)
+{
+    for (size_t i = 0; i < pipes->count; i++)
+        if (!text_is(pipes->items[i].name, "Cube") && !text_is(pipes->items[i].name, "Vector"))
+            return true;
+    return false;
+}
+
+static void prefer_csv(struct activity *activity, struct launch *launch,
+                       const struct replay *replay)
+{
+    static const char *const titles[] = {"PipeUtilization", NULL};
+    struct activity other = {0};
+
+    loads_of_csvs(launch, replay, titles, (struct load_visitor){add_load, &other});
+    if (other.pipes.count) {
+        spreads_free(&activity->pipes);
+        activity->pipes = other.pipes;
+        activity->basis = other.basis;
+    }
+}
+
+/* True if it had any pipes. Otherwise only its cache counts stay, until a later one has some. */
+static bool try_replay(struct activity *activity, struct launch *launch,
+                       const struct replay *replay)
+{
+    struct activity found = {.basis = OF_OWN_TIME};
+
+    if (!replay)
+        return false;
+    read_frames(&found, replay_frames(launch, replay));
+    if (found.l2_hits + found.l2_misses == 0)
+        read_cache_csv(&found, replay_csv(replay, "L2Cache"));
+    if (!has_pipes(&found.pipes))
+        prefer_csv(&found, launch, replay);
+    if (!found.pipes.count)
+        read_simulator(&found, launch, replay);
+    if (found.pipes.count || found.l2_hits + found.l2_misses > 0 || found.odd)
+        *activity = found;
+    return found.pipes.count > 0;
+}
+
+void activity_read(struct activity *activity, struct launch *launch)
+{
+    static const char *const blocks[] = {"raw_data", "roofline", "memory_detail", "details"};
+    bool is_found = false;
+
+    *activity = (struct activity){0};
+    for (size_t i = 0; launch_is_collection(launch) && i < COUNT_OF(blocks) && !is_found; i++)
+        is_found = try_replay(activity, launch, launch_replay(launch, blocks[i]));
+    for (const struct replay *replay = launch->replays; replay && !is_found; replay = replay->next)
+        is_found = try_replay(activity, launch, replay);
+    spreads_settle(&activity->pipes);
+}
+
+void activity_write(const struct activity *activity, struct writer *writer)
+{
+    enum { CORE, PIPE, MEDIAN, MIN, MAX, COUNT, BASIS };
+    static const struct column columns[] = {
+        [CORE] = {"core", "Cores", .key = true},
+        [PIPE] = {"pipe", "Pipe", .key = true},
+        [MEDIAN] = {"median", "Median", "share"},
+        [MIN] = {"min", "Least", "share"},
+        [MAX] = {"max", "Most", "share"},
+        [COUNT] = {"measured", "Measured",
+                   .help = "how many sub-cores of all blocks gave a figure"},
+        [BASIS] = {"share_of", "Of", .detail = true},
+    };
+    char *title = alloc_printf("Units and pipes: active share of %s", activity->basis);
+    const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (uint32_t core = 0; core < CORE_KINDS; core++) {
+        for (size_t i = 0; i < activity->pipes.count; i++) {
+            const struct spread *pipe = &activity->pipes.items[i];
+
+            if (pipe->scope != core)
+                continue;
+            table_text(&table, CORE, text_of(core_kind_names[core]));
+            table_text(&table, PIPE, pipe->name);
+            table_real(&table, MEDIAN, seven_digits(pipe->median));
+            table_real(&table, MIN, seven_digits(pipe->min));
+            table_real(&table, MAX, seven_digits(pipe->max));
+            table_int(&table, COUNT, (int64_t)pipe->count);
+            table_text(&table, BASIS, text_of(activity->basis));
+            table_row(&table);
+        }
+    }
+    table_finish(&table);
+    free(title);
+}

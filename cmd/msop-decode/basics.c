@@ -1,0 +1,85 @@
+/* The top of the details page: the operator's cards, and the duration of each block. */
+#include <math.h>
+
+#include "durations.h"
+#include "operation.h"
+
+static void write_by_subcore(const struct section *section, const struct durations *durations)
+{
+    enum { SUBCORE, BLOCKS, MIN, MEDIAN, MAX, SLOWEST };
+    static const struct column columns[] = {
+        [SUBCORE] = {"subcore", "Sub-core", .key = true},
+        [BLOCKS] = {"blocks", "Blocks"},
+        [MIN] = {"min_ns", "Least", "ns"},
+        [MEDIAN] = {"median_ns", "Median", "ns"},
+        [MAX] = {"max_ns", "Most", "ns"},
+        [SLOWEST] = {"slowest_block", "Slowest block"},
+    };
+    static const struct table_spec spec = {"block_summary", "Block durations", columns,
+                                           COUNT_OF(columns)};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, section->writer);
+    for (size_t i = 0; i < durations->subcores.count; i++) {
+        const struct spread *spread = &durations->subcores.items[i];
+
+        table_text(&table, SUBCORE, spread->name);
+        table_int(&table, BLOCKS, (int64_t)spread->count);
+        table_int(&table, MIN, llround(spread->min));
+        table_int(&table, MEDIAN, llround(spread->median));
+        table_int(&table, MAX, llround(spread->max));
+        table_int(&table, SLOWEST, durations->slowest[i]);
+        table_row(&table);
+    }
+    table_finish(&table);
+}
+
+static void write_by_block(const struct section *section, const struct durations *durations)
+{
+    enum { BLOCK, SUBCORE, DURATION };
+    static const struct column columns[] = {
+        [BLOCK] = {"block", "Block", .key = true},
+        [SUBCORE] = {"subcore", "Sub-core", .key = true},
+        [DURATION] = {"dur_ns", "Duration", "ns"},
+    };
+    const struct table_spec spec = {"block_durations", "Duration of each block", columns,
+                                    COUNT_OF(columns), .detail = !section->is_named};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, section->writer);
+    for (size_t i = 0; i < durations->count; i++) {
+        const struct duration *duration = &durations->items[i];
+
+        table_int(&table, BLOCK, duration->block);
+        table_text(&table, SUBCORE, durations->subcores.items[duration->subcore].name);
+        table_int(&table, DURATION, duration->nanos);
+        table_row(&table);
+    }
+    table_finish(&table);
+}
+
+void write_basics(struct section *section)
+{
+    struct durations durations;
+
+    section->replay = operation_replay(section->launch);
+    if (operation_is_known(section->launch, section->replay))
+        section_view(section, "cards", "Operator", "op"); /* The summary wrote the table. */
+    durations_read(&durations, section->launch, section->replay);
+    if (durations.odd)
+        writer_warning(section->writer, "left out %lld block duration%s of an unknown form",
+                       (long long)durations.odd, number_plural(durations.odd));
+    if (durations.count) {
+        write_by_subcore(section, &durations);
+        write_by_block(section, &durations);
+        section_start_view(section, "strip", "Block durations", "block_durations block_summary");
+        writer_string(section->writer, "label", "block");
+        writer_string(section->writer, "series", "subcore");
+        writer_string(section->writer, "value", "dur_ns");
+        writer_finish(section->writer);
+        section_count(section, "block_durations", (int64_t)durations.count);
+    }
+    durations_free(&durations);
+}

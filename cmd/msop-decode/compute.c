@@ -1,0 +1,249 @@
+/* The compute load of each block: shares of time, and the counters behind them. */
+#include <math.h>
+
+#include "base/alloc.h"
+#include "loads.h"
+#include "operation.h"
+#include "spreads.h"
+
+enum { SUMMARY_TOP = 8 };
+
+static const char *const group_names[LOAD_GROUPS] = {"pipe", "breakdown", "wait", "conflict"};
+
+struct compute {
+    struct section *section;
+    bool uses_csvs;
+    int64_t shares, counters;
+    struct spreads spreads; /* the scope is group * CORE_KINDS + kind */
+    const char *basis;
+};
+
+/* The columns of both long tables. */
+enum { BLOCK, SUBCORE, NAME, VALUE, UNIT, GROUP, CYCLES };
+
+static int64_t visit_loads(const struct compute *compute, struct load_visitor visitor)
+{
+    static const char *const titles[] = {"PipeUtilization", "ArithmeticUtilization",
+                                         "ResourceConflictRatio", NULL};
+    const struct section *section = compute->section;
+
+    if (compute->uses_csvs)
+        return loads_of_csvs(section->launch, section->replay, titles, visitor);
+
+    struct frames *frames = replay_frames(section->launch, section->replay);
+    int64_t odd = loads_of_frame(frames, FRAME_LOAD_SHARES, visitor);
+
+    return odd + loads_of_frame(frames, FRAME_LOAD_COUNTS, visitor);
+}
+
+static void survey_load(void *context, const struct load *load)
+{
+    struct compute *compute = context;
+
+    if (load->group == LOAD_COUNTER) {
+        compute->counters++;
+        return;
+    }
+    compute->shares++;
+    compute->basis = load->unit;
+    if (load->group != LOAD_PIPE && !isnan(load->value))
+        spreads_add(&compute->spreads, load->group * CORE_KINDS + core_kind_of(load->subcore),
+                    load->name, load->value);
+}
+
+static void count_load(void *count, const struct load *load)
+{
+    (void)load;
+    ++*(int64_t *)count;
+}
+
+/* Figures that make no sense count a little, so that they are warned of if there are no others. */
+static int64_t score(struct launch *launch, const struct replay *replay, bool uses_csvs)
+{
+    struct section section = {launch, .replay = replay};
+    int64_t count = 0;
+    int64_t odd = visit_loads(&(struct compute){&section, uses_csvs},
+                              (struct load_visitor){count_load, &count});
+
+    return 2 * count + (odd > 0);
+}
+
+static int64_t score_csvs(struct launch *launch, struct replay *replay)
+{
+    return score(launch, replay, true);
+}
+
+static int64_t score_frames(struct launch *launch, struct replay *replay)
+{
+    return score(launch, replay, false);
+}
+
+static void set_real(struct table *table, size_t column, double value)
+{
+    if (fabs(value) < (double)JSON_EXACT_LIMIT && value == floor(value))
+        table_int(table, column, (int64_t)value);
+    else if (!isnan(value))
+        table_real(table, column, seven_digits(value));
+}
+
+static void set_load(struct table *table, const struct load *load)
+{
+    table_int(table, BLOCK, load->block);
+    if (load->subcore.size)
+        table_text(table, SUBCORE, load->subcore);
+    table_text(table, NAME, load->name);
+    set_real(table, VALUE, load->value);
+    if (load->unit)
+        table_text(table, UNIT, text_of(load->unit));
+}
+
+static void write_share(void *table, const struct load *load)
+{
+    if (load->group != LOAD_COUNTER) {
+        set_load(table, load);
+        table_text(table, GROUP, text_of(group_names[load->group]));
+        set_real(table, CYCLES, load->cycles);
+        table_row(table);
+    }
+}
+
+static void write_counter(void *table, const struct load *load)
+{
+    if (load->group == LOAD_COUNTER) {
+        set_load(table, load);
+        table_row(table);
+    }
+}
+
+static void write_long_table(const struct compute *compute, struct table_spec spec,
+                             void (*write)(void *table, const struct load *load))
+{
+    struct table table;
+
+    spec.detail = !compute->section->is_named;
+    table_init(&table, &spec);
+    table_start(&table, compute->section->writer);
+    visit_loads(compute, (struct load_visitor){write, &table});
+    table_finish(&table);
+}
+
+static void write_shares(const struct compute *compute)
+{
+    static const struct column columns[] = {
+        [BLOCK] = {"block", "Block", .key = true},
+        [SUBCORE] = {"subcore", "Sub-core", .key = true},
+        [NAME] = {"name", "Name", .key = true},
+        [VALUE] = {"share", "Share", "share"},
+        [UNIT] = {"share_of", "Of"},
+        [GROUP] = {"group", "Group"},
+        [CYCLES] = {"cycles", "Cycles"},
+    };
+    struct section *section = compute->section;
+
+    write_long_table(compute,
+                     (struct table_spec){"compute", "Compute load", columns, COUNT_OF(columns)},
+                     write_share);
+    section_start_view(section, "bars", "Compute load", "compute");
+    writer_string(section->writer, "selector", "block");
+    writer_string(section->writer, "series", "subcore");
+    writer_string(section->writer, "group", "group");
+    writer_string(section->writer, "label", "name");
+    writer_string(section->writer, "value", "share");
+    writer_int(section->writer, "max", 1);
+    writer_finish(section->writer);
+    section_count(section, "compute_shares", compute->shares);
+}
+
+static void write_counters(const struct compute *compute)
+{
+    static const struct column columns[] = {
+        [BLOCK] = {"block", "Block", .key = true}, [SUBCORE] = {"subcore", "Sub-core", .key = true},
+        [NAME] = {"name", "Counter", .key = true}, [VALUE] = {"value", "Value"},
+        [UNIT] = {"unit", "Unit", .key = true}, /* One name can come with two. */
+    };
+    struct section *section = compute->section;
+
+    write_long_table(
+        compute,
+        (struct table_spec){"compute_counters", "Compute counters", columns, COUNT_OF(columns)},
+        write_counter);
+    section_start_view(section, "table", "Compute counters", "compute_counters");
+    writer_string(section->writer, "selector", "block");
+    writer_finish(section->writer);
+    section_count(section, "compute_counters", compute->counters);
+}
+
+static bool has_any_above_zero(const struct spreads *spreads)
+{
+    for (size_t i = 0; i < spreads->count; i++)
+        if (spreads->items[i].max > 0)
+            return true;
+    return false;
+}
+
+/* The pipes themselves are in the summary's table. */
+static void write_overview(const struct compute *compute)
+{
+    enum { CORE, FIGURE, KIND, MEDIAN, MIN, MAX };
+    static const struct column columns[] = {
+        [CORE] = {"core", "Cores", .key = true},
+        [FIGURE] = {"name", "Name", .key = true},
+        [KIND] = {"group", "Group"},
+        [MEDIAN] = {"median", "Median", "share"},
+        [MIN] = {"min", "Least", "share"},
+        [MAX] = {"max", "Most", "share"},
+    };
+    struct section *section = compute->section;
+    char *title =
+        alloc_printf("Operand types, waits and conflicts, as shares of %s", compute->basis);
+    const struct table_spec spec = {"compute_summary",
+                                    title,
+                                    columns,
+                                    COUNT_OF(columns),
+                                    .sort = {"median"},
+                                    .top = section->is_named ? 0 : SUMMARY_TOP};
+    struct table table;
+
+    table_init(&table, &spec);
+    table_start(&table, section->writer);
+    for (size_t i = 0; i < compute->spreads.count; i++) {
+        const struct spread *spread = &compute->spreads.items[i];
+
+        if (spread->max <= 0)
+            continue;
+        table_text(&table, CORE, text_of(core_kind_names[spread->scope % CORE_KINDS]));
+        table_text(&table, FIGURE, spread->name);
+        table_text(&table, KIND, text_of(group_names[spread->scope / CORE_KINDS]));
+        set_real(&table, MEDIAN, spread->median);
+        set_real(&table, MIN, spread->min);
+        set_real(&table, MAX, spread->max);
+        table_row(&table);
+    }
+    table_finish(&table);
+    section_view(section, "table", title, "compute_summary");
+    free(title);
+}
+
+void write_compute(struct section *section)
+{
+    struct compute compute = {section};
+
+    section->replay = launch_best(section->launch, DETAILS_BLOCKS, score_csvs);
+    compute.uses_csvs = section->replay != NULL;
+    if (!compute.uses_csvs)
+        section->replay = launch_best(section->launch, DETAILS_BLOCKS, score_frames);
+
+    int64_t odd = visit_loads(&compute, (struct load_visitor){survey_load, &compute});
+
+    spreads_settle(&compute.spreads);
+    if (odd)
+        writer_warning(section->writer, "left out %lld compute figure%s of an unknown form",
+                       (long long)odd, number_plural(odd));
+    if (has_any_above_zero(&compute.spreads))
+        write_overview(&compute);
+    if (compute.shares)
+        write_shares(&compute);
+    if (compute.counters)
+        write_counters(&compute);
+    spreads_free(&compute.spreads);
+}

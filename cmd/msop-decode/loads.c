@@ -1,0 +1,234 @@
+#include "loads.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "blocks.h"
+#include "operation.h"
+#include "values.h"
+
+/* An unmeasured figure is written as 0, of about 2^64 cycles. */
+#define UNMEASURED_CYCLES 1e19
+
+enum stored_unit { UNIT_MICROS, UNIT_INSTRUCTIONS, UNIT_BYTES, UNIT_PERCENT, UNIT_OPERATIONS };
+
+const char *const core_kind_names[] = {"cube", "vector", "AI"};
+
+static bool mentions(struct text text, const char *word)
+{
+    size_t size = strlen(word);
+
+    for (size_t i = 0; i + size <= text.size; i++)
+        if (tolower((unsigned char)text.data[i]) == *word &&
+            strncasecmp(text.data + i, word, size) == 0)
+            return true;
+    return false;
+}
+
+enum core_kind core_kind_of(struct text name)
+{
+    if (mentions(name, "cube") || text_is(name, "aic"))
+        return CORE_CUBE;
+    return mentions(name, "vec") || text_is(name, "aiv") ? CORE_VECTOR : CORE_WHOLE;
+}
+
+static enum load_group group_of_share(struct text name)
+{
+    if (mentions(name, "wait"))
+        return LOAD_WAIT;
+    return mentions(name, "cflt") || mentions(name, "conflict") ? LOAD_CONFLICT : LOAD_BREAKDOWN;
+}
+
+/* False only for a text that is neither a number nor a way of saying that there is none. */
+static bool read_figure(struct text text, double *figure)
+{
+    *figure = NAN;
+    return value_is_missing(text) || number_parse_real(text_trim(text), figure);
+}
+
+static void make_share(struct load *load, double whole, double cycles)
+{
+    load->value = cycles > UNMEASURED_CYCLES ? NAN : load->value / whole;
+    load->cycles = cycles > UNMEASURED_CYCLES ? NAN : cycles;
+    load->unit = OF_OWN_TIME;
+    load->group = group_of_share(load->name);
+    if (mentions(load->name, "all active") || mentions(load->name, "all_active")) {
+        enum core_kind unit = core_kind_of(load->name);
+
+        if (unit == CORE_WHOLE) /* Early names leave it to the sub-core. */
+            unit = core_kind_of(load->subcore);
+        load->name = unit == CORE_CUBE ? TEXT("Cube") : TEXT("Vector");
+        load->group = LOAD_PIPE;
+    }
+}
+
+static void make_counter(struct load *load, int64_t unit)
+{
+    static const char *const names[] = {[UNIT_MICROS] = "ns",
+                                        [UNIT_INSTRUCTIONS] = "instructions",
+                                        [UNIT_BYTES] = "bytes",
+                                        [UNIT_OPERATIONS] = "operations"};
+
+    load->group = LOAD_COUNTER;
+    load->unit = unit >= 0 && unit < (int64_t)COUNT_OF(names) ? names[unit] : NULL;
+    if (unit == UNIT_MICROS)
+        load->value = round(load->value * 1000);
+}
+
+static bool read_row(const struct json *row, enum frame_type type, struct load *load,
+                     struct buffer *scratch)
+{
+    const struct json *nested = json_member(row, "data_detail"), *figure = nested ? nested : row;
+    double cycles = NAN;
+    int64_t unit;
+
+    load->name = json_text(json_member(figure, "name"), scratch);
+    load->subcore = value_of(json_member(row, "block_type"));
+    if (!load->name.size || !json_int(json_member(figure, "unit"), &unit) ||
+        !read_figure(value_of(json_member(figure, "value")), &load->value) ||
+        !read_figure(value_of(json_member(row, "origin_value")), &cycles))
+        return false;
+    if (unit == UNIT_PERCENT)
+        make_share(load, 100, cycles);
+    else if (nested && type == FRAME_LOAD_SHARES) /* The earliest label a fraction as a count. */
+        make_share(load, 1, cycles);
+    else
+        make_counter(load, unit);
+    return true;
+}
+
+int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_visitor visitor)
+{
+    const struct json *rows = json_member(frames_json(frames, type), "subblock_detail");
+    struct block_ids ids = {0};
+    struct buffer scratch = {0};
+    int64_t odd = 0;
+
+    JSON_EACH_ITEM (row, rows) {
+        struct load load = {.cycles = NAN};
+
+        if (read_row(row, type, &load, &scratch)) {
+            load.block = block_of_row(&ids, json_member(row, "block_id"));
+            visitor.visit(visitor.context, &load);
+        } else {
+            odd++;
+        }
+    }
+    buffer_free(&scratch);
+    return odd;
+}
+
+static bool cut_ending(struct text *text, const char *ending)
+{
+    bool has_it = text_ends(*text, text_of(ending));
+
+    text->size -= has_it ? strlen(ending) : 0;
+    return has_it;
+}
+
+/* The name that the frames have for a unit or pipe, or NULL. */
+static const char *pipe_named(struct text stem)
+{
+    static const char *const names[][2] = {
+        {"cube", "Cube"}, {"vec", "Vector"}, {"scalar", "Scalar"}, {"mte1", "MTE1"},
+        {"mte2", "MTE2"}, {"mte3", "MTE3"},  {"fixpipe", "FIXP"}};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is(stem, names[i][0]))
+            return names[i][1];
+    return NULL;
+}
+
+/* Fills in what a column's figures have in common. Without a name, it holds none. */
+static struct load describe_column(struct text header, const char *basis)
+{
+    struct load load = {.name = header, .group = LOAD_COUNTER, .cycles = NAN};
+
+    if (!text_take(&load.name, TEXT("aic_")) && !text_take(&load.name, TEXT("aiv_"))) {
+        load.name.size = 0;
+    } else if (cut_ending(&load.name, "_ratio")) {
+        const char *pipe = pipe_named(load.name);
+
+        load.group = pipe ? LOAD_PIPE : group_of_share(load.name);
+        load.name = pipe ? text_of(pipe) : load.name;
+        load.unit = basis;
+    } else {
+        load.unit = cut_ending(&load.name, "(us)")            ? "ns"
+                    : cut_ending(&load.name, "(GB/s)")        ? "GiB/s"
+                    : text_ends(header, TEXT("_rate"))        ? "share"
+                    : text_ends(header, TEXT("_cycles"))      ? "cycles"
+                    : text_ends(header, TEXT("_fops"))        ? "operations"
+                    : text_ends(header, TEXT("instr_number")) ? "instructions"
+                                                              : NULL;
+    }
+    return load;
+}
+
+static int64_t visit_rows(const struct csv *csv, const struct load *columns,
+                          struct load_visitor visitor)
+{
+    size_t block = csv_column(csv, "block_id"), subcore = csv_column(csv, "sub_block_id");
+    int64_t odd = 0;
+
+    for (size_t row = 0; row < csv->row_count; row++) {
+        for (size_t column = 0; column < csv->column_count; column++) {
+            struct load load = columns[column];
+
+            if (!load.name.size)
+                continue;
+            if (!read_figure(csv_cell(csv, row, column), &load.value)) {
+                odd++;
+            } else if (!isnan(load.value)) {
+                if (text_ends(csv_header(csv, column), TEXT("(us)")))
+                    load.value = round(load.value * 1000);
+                if (!number_parse_int(csv_cell(csv, row, block), &load.block))
+                    load.block = (int64_t)row;
+                load.subcore = csv_cell(csv, row, subcore);
+                visitor.visit(visitor.context, &load);
+            }
+        }
+    }
+    return odd;
+}
+
+static bool has_both_kinds(const struct csv *csv)
+{
+    size_t subcore = csv_column(csv, "sub_block_id");
+    bool has[CORE_KINDS] = {false};
+
+    for (size_t row = 0; row < csv->row_count && !(has[CORE_CUBE] && has[CORE_VECTOR]); row++)
+        has[core_kind_of(csv_cell(csv, row, subcore))] = true;
+    return has[CORE_CUBE] && has[CORE_VECTOR];
+}
+
+int64_t loads_of_csvs(struct launch *launch, const struct replay *replay, const char *const *titles,
+                      struct load_visitor visitor)
+{
+    struct intern seen = {0};
+    int64_t odd = 0;
+
+    for (; *titles; titles++) {
+        const struct csv *csv = replay_csv(replay, *titles);
+
+        if (!csv || !csv->row_count)
+            continue;
+
+        /* For a mix kernel, and no other, the profiler divides by the whole task. */
+        bool is_mix = has_both_kinds(csv) || operation_is_mix(launch, replay);
+        struct load *columns = alloc_zeroed(csv->column_count, sizeof *columns);
+
+        for (size_t i = 0; i < csv->column_count; i++) {
+            size_t known = seen.count;
+
+            if (intern_add(&seen, 0, csv_header(csv, i)) == known)
+                columns[i] =
+                    describe_column(csv_header(csv, i), is_mix ? OF_TASK_TIME : OF_OWN_TIME);
+        }
+        odd += visit_rows(csv, columns, visitor);
+        free(columns);
+    }
+    intern_free(&seen);
+    return odd;
+}

@@ -1,0 +1,46 @@
+/* How hard each sub-core worked: the figures of frames 6 and 7, and their twins in the CSV files.
+ */
+#ifndef MSOP_DECODE_LOADS_H
+#define MSOP_DECODE_LOADS_H
+
+#include "launch.h"
+
+/* CORE_WHOLE is a core without sub-cores, as on a 310P. */
+enum core_kind { CORE_CUBE, CORE_VECTOR, CORE_WHOLE, CORE_KINDS };
+
+extern const char *const core_kind_names[CORE_KINDS];
+
+/* From any of the profiler's spellings: "vector1", "aiv", "core0.cubecore0", "Pipe Cube". */
+enum core_kind core_kind_of(struct text name);
+
+#define OF_OWN_TIME "the core's own time"
+#define OF_TASK_TIME "the task's time"
+
+enum load_group { LOAD_PIPE, LOAD_BREAKDOWN, LOAD_WAIT, LOAD_CONFLICT, LOAD_COUNTER, LOAD_GROUPS };
+
+/* One figure. All but counters are shares of time, from 0 to 1. */
+struct load {
+    int64_t block;
+    struct text subcore, name; /* they last for the call */
+    enum load_group group;
+    const char *unit; /* a counter's, or NULL; for a share, what it is a share of */
+    double value;     /* NAN if it was not measured */
+    double cycles;    /* behind a share, or NAN */
+};
+
+struct load_visitor {
+    void (*visit)(void *context, const struct load *load);
+    void *context;
+};
+
+/* Frame 6 or 7, of any generation. Returns the number of rows that made no sense. */
+int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_visitor visitor);
+
+/*
+ * The CSV files with these titles, up to a NULL. A column that several have is taken from the
+ * first. Returns the number of cells that made no sense.
+ */
+int64_t loads_of_csvs(struct launch *launch, const struct replay *replay, const char *const *titles,
+                      struct load_visitor visitor);
+
+#endif

@@ -1,0 +1,38 @@
+/* What every report opens with: the verdict, the operator, and the pipes behind the verdict. */
+#include "operation.h"
+#include "verdict.h"
+
+static void write_pipes(struct section *section, const struct activity *activity)
+{
+    activity_write(activity, section->writer);
+    section_start_view(section, "bars", "Units and pipes", "pipes");
+    writer_string(section->writer, "series", "core");
+    writer_string(section->writer, "label", "pipe");
+    writer_string(section->writer, "value", "median");
+    writer_string(section->writer, "low", "min");
+    writer_string(section->writer, "high", "max");
+    writer_int(section->writer, "max", 1);
+    writer_finish(section->writer);
+}
+
+void write_summary(struct section *section)
+{
+    const struct replay *basics = operation_replay(section->launch);
+    struct activity activity;
+
+    activity_read(&activity, section->launch);
+    launch_forget_trees(section->launch);
+    verdict_write(section, basics, &activity);
+    if (operation_is_known(section->launch, basics)) {
+        operation_write(section, basics);
+        section_view(section, "cards", "Operator", "op");
+    }
+    if (activity.pipes.count)
+        write_pipes(section, &activity);
+    if (activity.odd)
+        writer_warning(
+            section->writer,
+            "the summary leaves out %lld Pipe row%s whose values do not fit the headings",
+            (long long)activity.odd, number_plural(activity.odd));
+    spreads_free(&activity.pipes);
+}
