@@ -1,0 +1,58 @@
+#include "identifiers.h"
+
+#include <ctype.h>
+
+#include "base/alloc.h"
+
+enum { NAME_LIMIT = 80 };
+
+static void add_words(struct buffer *name, struct text heading)
+{
+    bool after_gap = true;
+
+    for (size_t i = 0; i < heading.size && name->size < NAME_LIMIT; i++) {
+        unsigned char c = (unsigned char)heading.data[i];
+        bool is_plain = c < 0x80 && isalnum(c);
+
+        if (name->size && (is_plain ? after_gap : c == '%'))
+            buffer_add_char(name, '_');
+        if (is_plain)
+            buffer_add_char(name, (char)tolower(c));
+        else if (c == '%')
+            buffer_add_string(name, "pct");
+        after_gap = !is_plain;
+    }
+}
+
+static bool is_reserved(struct text name)
+{
+    return text_is(name, "kind") || text_is(name, "table") || text_is(name, "source");
+}
+
+const char *identifiers_make(struct identifiers *set, const char *prefix, struct text heading)
+{
+    struct buffer name = {0};
+
+    buffer_add_string(&name, prefix);
+    add_words(&name, heading);
+    if (name.size == 0)
+        buffer_add_string(&name, "unnamed");
+
+    size_t known = set->taken.count, stem_size = name.size;
+    uint32_t stem = intern_add(&set->taken, 0, buffer_text(&name)), id = stem;
+
+    ALLOC_GROW(set->repeats, set->capacity, known + 1);
+    while (id < known || is_reserved(buffer_text(&name))) {
+        name.size = stem_size;
+        buffer_printf(&name, "_%lld", (long long)++set->repeats[stem] + 1);
+        id = intern_add(&set->taken, 0, buffer_text(&name));
+    }
+    buffer_free(&name);
+    return intern_text(&set->taken, id).data;
+}
+
+void identifiers_free(struct identifiers *set)
+{
+    intern_free(&set->taken);
+    free(set->repeats);
+}

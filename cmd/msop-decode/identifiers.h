@@ -1,0 +1,26 @@
+/*
+ * Names for tables and columns, made from headings that can be anything. They hold lower-case
+ * letters, digits and underscores, and no two from one set are alike.
+ */
+#ifndef MSOP_DECODE_IDENTIFIERS_H
+#define MSOP_DECODE_IDENTIFIERS_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+/* All zero is empty. */
+struct identifiers {
+    struct intern taken;
+    int64_t *repeats; /* of each */
+    size_t capacity;
+};
+
+/*
+ * "Hit Rate(%)" is "hit_rate_pct", then "hit_rate_pct_2". None is a field that rows have anyway.
+ * The result lasts as long as the set.
+ */
+const char *identifiers_make(struct identifiers *set, const char *prefix, struct text heading);
+
+void identifiers_free(struct identifiers *set);
+
+#endif
