@@ -89,6 +89,7 @@ struct site *code_add_line(struct code *code, const struct source_file *file, in
     struct site *site = code_add_keyed_site(code, &code->lines, file->id,
                                             (struct text){(const char *)&line, sizeof line});
 
+    code->files[file->id]->mapped += !site->file;
     site->file = file;
     site->line = line;
     return site;

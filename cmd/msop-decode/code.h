@@ -22,7 +22,14 @@ struct source_file {
     int64_t versions;    /* different snapshots */
     struct text *lines;
     size_t line_count;
+    int64_t mapped; /* lines that have figures */
 };
+
+/* False for one that only an instruction names, of which there is nothing to show. */
+static inline bool file_is_listed(const struct source_file *file)
+{
+    return file->versions || file->mapped;
+}
 
 struct address_range {
     uint64_t low, high; /* inclusive */

@@ -50,7 +50,7 @@ struct links links_find(const struct code *code)
         const struct site *instruction = code->instructions.sites[i];
         const struct site *line = code_find_line(code, instruction);
 
-        if (!is_placed[i] && (line || instruction->line > 0))
+        if (!is_placed[i] && (line || (instruction->line > 0 && file_is_listed(instruction->file))))
             add_link(&links, (struct link){line ? line : instruction, instruction, false, true});
     }
     if (links.count)

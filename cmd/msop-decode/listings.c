@@ -37,15 +37,14 @@ static void write_files(struct listings *listings)
     struct part part = {listings, {"source_files", "Source files", columns, COUNT_OF(columns)}};
     struct table *table = part_open(&part);
 
-    for (size_t i = 0, next = 0; i < code->file_count; i++) {
+    for (size_t i = 0; i < code->file_count; i++) {
         const struct source_file *file = code->files[i];
-        int64_t mapped = 0;
 
-        for (; next < code->lines.count && code->lines.sites[next]->file == file; next++)
-            mapped++;
+        if (!file_is_listed(file))
+            continue;
         table_text(table, PATH, file->path);
         table_text(table, ORIGIN, text_of(file->is_toolchain ? "toolchain" : "user"));
-        table_int(table, MAPPED, mapped);
+        table_int(table, MAPPED, file->mapped);
         if (file->versions) {
             table_int(table, LINES, (int64_t)file->line_count);
             table_int(table, COPIES, file->copies);

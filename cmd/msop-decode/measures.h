@@ -45,7 +45,7 @@ bool series_cover(const struct series *list, size_t core);
 void series_set_cells(const struct series *list, const struct measures *measures, size_t core,
                       struct table *table, size_t first);
 
-/* Without the digits that float32, or a sum, made up. */
+/* Without the digits that float32, or a division, made up. */
 double measure_rounded(double value, int digits);
 
 #endif

@@ -14,6 +14,12 @@ static const struct column heat_columns[] = {
     [HEAT_EXECUTED] = {"executed", "Executed", .help = "over all cores"},
 };
 
+/* Old files have fractions of a cycle, which only clutter a ranking. */
+static double whole(double heat)
+{
+    return heat < (double)JSON_EXACT_LIMIT ? (double)(int64_t)(heat + 0.5) : heat;
+}
+
 static void write_hottest(struct section *section, const struct code *code, bool of_lines)
 {
     enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, HEAT, SHARE, CONTENT };
@@ -57,7 +63,7 @@ static void write_hottest(struct section *section, const struct code *code, bool
         cell_text(&table, PIPE, site->pipe);
         cell_place(&table, PLACE, site);
         cell_file_and_line(&table, PATH, site);
-        table_real(&table, HEAT, measure_rounded(ranking.items[i].heat, 15));
+        table_real(&table, HEAT, whole(ranking.items[i].heat));
         cell_share(&table, SHARE, site_heat_share(site, heat, total));
         cell_text(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
         table_row(&table);
@@ -199,10 +205,13 @@ static void warn_of_conflicts(struct section *section, const struct code *code)
 static int64_t write_listings(struct section *section, const struct code *code)
 {
     struct listings listings = {section, code, links_find(code)};
+    int64_t files = 0;
 
+    for (size_t i = 0; i < code->file_count; i++)
+        files += file_is_listed(code->files[i]);
     listings_write(&listings);
     write_view(&listings);
-    section_count(section, "files", (int64_t)code->file_count);
+    section_count(section, "files", files);
     section_count(section, "mapped_lines", (int64_t)code->lines.count);
     section_count(section, "instructions", (int64_t)code->instructions.count);
     section_count(section, "links", (int64_t)listings.links.count);
