@@ -10,10 +10,10 @@
 set -euo pipefail
 export LC_ALL=C
 
-workloads=(nsight trace)
+workloads=(nsight trace ascend)
 kernels=${BENCH_KERNELS:-1000000}
 runs=${BENCH_RUNS:-3}
-answers=$(cd "$(dirname "$0")/../gen" && pwd)/answers.jq
+generator=$(cd "$(dirname "$0")/../gen" && pwd)
 PATH=$BUILD/bin:$BUILD/tests:$PATH
 
 fail() {
@@ -21,10 +21,18 @@ fail() {
     exit 2
 }
 
-# verify PIPELINE TRUTH: a fast wrong answer is not worth measuring.
+answers() {
+    jq -c -f "$generator/answers.jq"
+}
+
+operator_answers() {
+    jq -c -n -f "$generator/operator-answers.jq"
+}
+
+# verify PIPELINE TRUTH [FILTER]: a fast wrong answer is not worth measuring.
 verify() {
-    bash -o pipefail -c "$1" | jq -c -f "$answers" | sort >got
-    jq -c -f "$answers" "$2" | sort | diff - got >&2 || fail "wrong answers from: $1"
+    bash -o pipefail -c "$1" | "${3:-answers}" | sort >got
+    "${3:-answers}" <"$2" | sort | diff - got >&2 || fail "wrong answers from: $1"
 }
 
 # best_run COMMAND: prints its wall seconds, CPU seconds and peak KiB. GNU time gives only
@@ -105,6 +113,21 @@ bench_trace() {
     measure 'trace-decode -q a.json | cp-sweep | kern-attr | fmt-table'
     measure 'trace-decode -q a.json.gz | cp-sweep | kern-attr | fmt-table'
     measure 'profpipe compare a.json b.json --layers'
+}
+
+# Two sizes, to show that the time is in proportion to the blocks.
+bench_ascend() {
+    local blocks
+
+    for blocks in 96 960; do
+        prof-synth --scenario operator --layout collection --blocks "$blocks" --truth truth \
+            -o "op$blocks"
+        echo "ascend: a collection of $blocks blocks, $(du -sm "op$blocks" | cut -f1) MiB, synthetic"
+        verify "msop-decode -q op$blocks" truth operator_answers
+
+        baseline 'cat FILES | gzip' "find op$blocks -type f -exec cat {} + | gzip"
+        measure "msop-decode -q op$blocks | fmt-table"
+    done
 }
 
 [[ $kernels =~ ^[1-9][0-9]*$ && $runs =~ ^[1-9][0-9]*$ ]] ||

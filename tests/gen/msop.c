@@ -131,7 +131,7 @@ static void write_launch(struct tree *tree, struct launch launch)
     launch.chip = (enum chip)tree->plan->chip;
     launch.block_dim = tree->plan->blocks;
     operator_run(&launch, &tree->plan->random);
-    truth_add_launch(&tree->truth, &launch);
+    truth_add_launch(&tree->truth, &launch, layout == LAYOUT_CSV);
     tree->folder.size = 0;
     if (layout == LAYOUT_DEVICES)
         emit(&tree->folder, "device%" PRId64 "/", launch.device);

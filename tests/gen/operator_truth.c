@@ -11,7 +11,7 @@ static void add_block(struct buffer *out, const struct launch *launch, size_t id
     const struct block *block = &launch->blocks[id];
 
     for (size_t k = 0; k < launch->unit_count; k++)
-        emit(out, ROW("block_times") "'block':%zu,'unit':'%s','dur_ns':%" PRId64 "}\n", id,
+        emit(out, ROW("block_durations") "'block':%zu,'subcore':'%s','dur_ns':%" PRId64 "}\n", id,
              block->units[k].name, block->units[k].dur_ns);
     for (const struct path *path = path_next(launch, NULL); path; path = path_next(launch, path))
         emit(out,
@@ -36,9 +36,15 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* The share of its own time for which a pipe is busy, over the units of one kind. */
-static void add_pipe(struct buffer *out, const struct launch *launch, bool on_cubes, int pipe)
+/*
+ * The share for which a pipe is busy, over the units of one kind: of their own time, or of the
+ * task's in whole microseconds, as the CSV files of a mix kernel have it.
+ */
+static void add_pipe(struct buffer *out, const struct launch *launch, bool on_cubes, int pipe,
+                     bool of_task)
 {
+    const char *core = launch->type == OP_WHOLE_CORE ? "AI" : on_cubes ? "cube" : "vector";
+    int64_t task_cycles = launch->dur_ns / 1000 * chips[launch->chip].mhz;
     double *shares = alloc_zeroed(launch->block_count * MAX_UNITS, sizeof *shares);
     size_t count = 0;
 
@@ -47,19 +53,19 @@ static void add_pipe(struct buffer *out, const struct launch *launch, bool on_cu
             const struct unit *unit = &launch->blocks[i].units[k];
 
             if (unit->is_cube == on_cubes && unit->busy[pipe] > 0)
-                shares[count++] = (double)unit->busy[pipe] / (double)unit->cycles;
+                shares[count++] =
+                    (double)unit->busy[pipe] / (double)(of_task ? task_cycles : unit->cycles);
         }
     }
     qsort(shares, count, sizeof *shares, ascending);
     if (count > 0)
-        emit(out, ROW("pipes") "'core':'%s','pipe':'%s','min':%f,'median':%f,'max':%f}\n",
-             launch->type == OP_MIX ? (on_cubes ? "cube" : "vector") : op_type_names[launch->type],
+        emit(out, ROW("pipes") "'core':'%s','pipe':'%s','min':%f,'median':%f,'max':%f}\n", core,
              pipe_names[pipe], shares[0], (shares[(count - 1) / 2] + shares[count / 2]) / 2,
              shares[count - 1]);
     free(shares);
 }
 
-void truth_add_launch(struct buffer *out, const struct launch *launch)
+void truth_add_launch(struct buffer *out, const struct launch *launch, bool csv_only)
 {
     emit(out,
          ROW("launches") "'device':%" PRId64 ",'kernel':'%s','launch':%" PRId64 ",'dur_ns':%" PRId64
@@ -72,7 +78,7 @@ void truth_add_launch(struct buffer *out, const struct launch *launch)
          launch->block_dim);
     emit(out, ROW("verdict") "'stored':'%s'}\n", launch->verdict);
     for (int i = 0; i < 2 * PIPE_COUNT; i++)
-        add_pipe(out, launch, i < PIPE_COUNT, i % PIPE_COUNT);
+        add_pipe(out, launch, i < PIPE_COUNT, i % PIPE_COUNT, csv_only && launch->type == OP_MIX);
     for (size_t i = 0; i < launch->block_count; i++)
         add_block(out, launch, i);
     for (const struct point *point = launch->points; point < launch->points + launch->point_count;
@@ -106,8 +112,9 @@ void truth_add_simulation(struct buffer *out, const struct launch *launch, size_
     for (size_t i = 0; i < PROGRAM_SIZE; i++) {
         for (size_t core = 0; core < launch->core_count; core++)
             emit(out,
-                 ROW("instructions") "'core':'%s','address':'0x%zx','name':'%s','pipe':'%s','line':"
-                                     "%d,'executed':%d,'cycles':%" PRId64 "}\n",
+                 ROW("source_instruction_figures") "'core':'%s','address':'0x%zx','name':'%s','"
+                                                   "pipe':'%s','line':"
+                                                   "%d,'executed':%d,'cycles':%" PRId64 "}\n",
                  launch->simulated[core].name, instruction_address(i), program[i].name,
                  pipe_names[program[i].pipe], program[i].line, TILES,
                  launch->simulated[core].cycles[i]);

@@ -8,10 +8,11 @@
 #include "base/buffer.h"
 #include "operator.h"
 
-/* `launches`, `op`, `block_times`, `pipes`, `memory_paths`, `cache`, `roofline` and `verdict`. */
-void truth_add_launch(struct buffer *out, const struct launch *launch);
+/* `launches`, `op`, `block_durations`, `pipes`, `memory_paths`, `cache`, `roofline` and `verdict`.
+ */
+void truth_add_launch(struct buffer *out, const struct launch *launch, bool csv_only);
 
-/* `instructions`, and `ranges` for the cores from `first_traced` on. */
+/* `source_instruction_figures`, and `ranges` for the cores from `first_traced` on. */
 void truth_add_simulation(struct buffer *out, const struct launch *launch, size_t first_traced);
 
 #endif
