@@ -55,7 +55,7 @@ static const char *const headers[][CSV_COUNT - 1] = {
     [CHIP_310P] =
         {
             "C: " TIMES "cube_ratio cube_fp16_ratio cube_int8_ratio cube_total_instr_number "
-                        "vec_ratio vec_fp32_ratio vec_fp16_ratio vec_int32_ratio vec_misc_ratio ",
+            "vec_ratio vec_fp32_ratio vec_fp16_ratio vec_int32_ratio vec_misc_ratio ",
             "C: l2_cache_hit_rate(%) ",
             "C: " TIMES L1 UB_GM MAIN_MEMORY "mte1_instructions mte1_ratio " MTE23,
             "C: " TIMES L0,
