@@ -293,7 +293,8 @@ void activity_write(const struct activity *activity, struct writer *writer)
                    .help = "how many sub-cores of all blocks gave a figure"},
         [BASIS] = {"share_of", "Of", .detail = true},
     };
-    char *title = alloc_printf("Units and pipes: active share of %s", activity->basis);
+    char *title = alloc_printf("Units and pipes: %s of %s",
+                               activity->is_simulated ? "share" : "active share", activity->basis);
     const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
     struct table table;
 

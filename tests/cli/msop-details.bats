@@ -176,12 +176,39 @@ first_block() {
     same "$(rows compute share_of <out | sort -u)" "the core's own time"
 }
 
+@test "PipeUtilization is read by name, with 28, 34 or 48 columns" {
+    local common=(block_id sub_block_id ai{c,v}_{'time(us)',total_cycles,icache_miss_rate}
+        aic_{cube,scalar,mte1,mte2,mte3,fixpipe}_{'time(us)',ratio}
+        aiv_{vec,scalar,mte2,mte3}_{'time(us)',ratio})
+    local bandwidths=({aic_{mte1,mte2,mte3,fixpipe},aiv_{mte2,mte3}}'_active_bw(GB/s)')
+    local scalars=(ai{c,v}_scalar_{single,dual,mte2_stall,mte3_stall,wait,wait_ib}'_time(us)'
+        {aic_scalar_cube,aiv_scalar_vector}'_stall_time(us)')
+    local all=("${common[@]}" "${bandwidths[@]}" "${scalars[@]}") count
+
+    same "${#all[@]}" 48
+    mkdir op
+    for count in 28 34 48; do
+        # Sorted, so that a column has another place in each.
+        printf '%s\n' "${all[@]:0:count}" | sort | jq -Rnr '[inputs] as $names
+            | {block_id: 0, aic_cube_ratio: 0.1, aic_scalar_ratio: 0.2, aic_mte1_ratio: 0.3,
+               aic_mte2_ratio: 0.4, aic_mte3_ratio: 0.5, aic_fixpipe_ratio: 0.6, aiv_vec_ratio: 0.15,
+               aiv_scalar_ratio: 0.25, aiv_mte2_ratio: 0.35, aiv_mte3_ratio: 0.45} as $values
+            | def row($core; $other): [$names[] | if . == "sub_block_id" then $core
+                  elif startswith($other) then "NA" else $values[.] // 7 end];
+            $names, row("cube0"; "aiv"), row("vector0"; "aic") | join(",") + ","' >op/PipeUtilization.csv
+        same "$(msop-decode op | rows pipes median core pipe | LC_ALL=C sort | paste -sd,)" \
+            "0.1 cube Cube,0.15 vector Vector,0.2 cube Scalar,0.25 vector Scalar,0.3 cube MTE1,\
+0.35 vector MTE2,0.4 cube MTE2,0.45 vector MTE3,0.5 cube MTE3,0.6 cube FIXP"
+    done
+}
+
 @test "the simulator's pipes are shares of its cycles, without waiting" {
     mkdir -p op/simulator/core0.veccore0
     printf '%s\n' 'instr,addr,pipe,call_count,cycles,running_time(us),detail' 'WAIT_FLAG,0,MTE3,1,900,0,""' \
         'MOV,4,MTE2,1,75,0,"a,b"' 'VADD,8,VECTOR,1,25,0,""' \
         >op/simulator/core0.veccore0/core0.veccore0_instr_exe.csv
     same "$(msop-decode op | rows pipes core pipe median | paste -sd,)" 'vector MTE2 0.75,vector VECTOR 0.25'
+    contains "$(msop-decode op)" "Units and pipes: share of the core's instruction cycles"
     decode 4 '{"Cores":["core0.cubecore0","core1.cubecore0"],"Instructions":[
         {"Address":"0x0","Pipe":"CUBE","Source":"MMAD","Cycles":[1,3]},
         {"Address":"0x4","Pipe":"MTE1","Source":"LOAD","Cycles":[3,1]}]}'

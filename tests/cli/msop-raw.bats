@@ -41,6 +41,15 @@ load msop
     same "$(msop-decode --feature raw c | rows raw_memory a)" 2
 }
 
+@test "in a v1 collection too, the roofline run's files stand in" {
+    mkdir -p c/roofline
+    printf 'a,\n1,\n' >c/roofline/Memory.csv
+    manifest c
+    jq '{schema: "msopprof-collection/v1", runs: .blocks}' c/collection_manifest.json >old
+    mv old c/collection_manifest.json
+    same "$(msop-decode --feature raw c | rows raw_memory a)" 1
+}
+
 @test "the reference collection's rows are all there" {
     make_reference_collection c 24
     same "$(msop-decode --feature raw c | rows raw_pipeutilization row | wc -l)" "$(jq .csv_rows c/truth.json)"
