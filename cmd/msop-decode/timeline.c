@@ -106,6 +106,26 @@ static void free_track(struct track *track)
     free(track->uses);
 }
 
+/* Whether a trace has slices is known only once it is read. */
+static void read_instructions(struct track *track, struct section *section,
+                              const struct replay *of_pipes)
+{
+    read_track(track, section);
+    if (track->counts[KIND_RANGE] > 0)
+        return;
+
+    struct replay *detail = launch_best(section->launch, "timeline_detail", has_trace);
+
+    if (!detail || share_a_trace(detail, section->replay) || share_a_trace(detail, of_pipes))
+        return;
+    writer_warning(
+        section->writer,
+        "the instruction_timeline block's trace has no slices, so timeline_detail's is used");
+    free_track(track);
+    section->replay = detail;
+    read_track(track, section);
+}
+
 static void write_tracks(struct track *tracks, size_t count)
 {
     for (struct track *track = tracks; track < tracks + count; track++) {
@@ -137,6 +157,6 @@ void write_timelines(struct section *pipes, struct section *instructions)
     if (share_a_trace(of_pipes, of_instructions))
         choose_page(&tracks[0], pipes, instructions);
     else if (of_instructions)
-        read_track(&tracks[count++], instructions);
+        read_instructions(&tracks[count++], instructions, of_pipes);
     write_tracks(tracks, count);
 }

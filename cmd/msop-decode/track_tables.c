@@ -99,10 +99,12 @@ static void write_pipes(const struct track *track, struct table_spec spec, const
                    .overlaps = true},
         [SLICES] = {"slices", "Slices", .merge = "sum"},
         [BUSY] = {"busy_ns", "Busy", "ns", "sum", .help = BUSY_HELP, .overlaps = true},
-        [BUSY_SHARE] = {"busy_share", "Of span", "share", "ratio", {"busy_ns", "span_ns"}},
-        [MOST_BUSY] = {"max_busy_share", "Busiest core", "share", "max"},
+        [BUSY_SHARE] =
+            {"busy_share", "Of span", "share", "ratio", {"busy_ns", "span_ns"}, .overlaps = true},
+        [MOST_BUSY] = {"max_busy_share", "Busiest core", "share", "max", .overlaps = true},
         [WAIT] = {"wait_ns", "Waiting", "ns", "sum", .help = WAIT_HELP, .overlaps = true},
-        [WAIT_SHARE] = {"wait_share", "Of span", "share", "ratio", {"wait_ns", "span_ns"}},
+        [WAIT_SHARE] =
+            {"wait_share", "Of span", "share", "ratio", {"wait_ns", "span_ns"}, .overlaps = true},
         [SPAN] = {"span_ns", "Span", "ns", "sum", .help = "the timeline's span, once for each core",
                   .overlaps = true, .detail = true},
     };

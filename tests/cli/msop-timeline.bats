@@ -99,6 +99,13 @@ SCALAR 1 1 1000 0.1 0.1
 MTE2 2 3 8000 0.4 0.6"
 }
 
+@test "the shares of unlike pipes have no total" {
+    { slice c0 MTE2 a 0 10 && slice c0 SCALAR b 0 2; } | lone
+    msop-decode a.bin | fmt-table --table timeline_pipes >out
+    contains "$(<out)" "20.0%"
+    lacks "$(grep Total out)" %
+}
+
 @test "lanes follow their sort index, and else the cores' numbers and the vendor's order of pipes" {
     {
         slice core10 SCALAR a 0 1 && slice core2 RVECEX a 0 1 && slice core2 other a 0 1
@@ -183,6 +190,14 @@ MTE2 2 3 8000 0.4 0.6"
     rm -r c/instruction_timeline c/timeline/trace.json
     manifest c
     same "$(ranges c)" "timeline from_frame instruction-timeline detail"
+}
+
+@test "timeline_detail stands in for an instruction timeline without slices" {
+    frame 2 "$(trace </dev/null)" | put c/instruction_timeline/visualize_data.bin
+    frame 2 "$(instruction_trace detail 1)" | put c/timeline_detail/visualize_data.bin
+    manifest c
+    same "$(ranges c)" "instruction-timeline detail"
+    contains "$(msop-decode c)" "has no slices, so timeline_detail's is used"
 }
 
 @test "a folder's one trace goes to the page that fits it, or to the one asked for" {
