@@ -122,9 +122,9 @@ static void write_totals(struct section *section, const struct tallies *tallies)
 {
     static const struct column columns[] = {
         [NAME] = {"name", "Cache", .key = true},
-        [HITS] = {"hits", "Hits"},
-        [MISSES] = {"misses", "Misses"},
-        [ACCESSES] = {"accesses", "Accesses", .detail = true},
+        [HITS] = {"hits", "Hits", .merge = "sum", .overlaps = true},
+        [MISSES] = {"misses", "Misses", .merge = "sum", .overlaps = true},
+        [ACCESSES] = {"accesses", "Accesses", .merge = "sum", .overlaps = true, .detail = true},
         [HIT_RATE] = {"hit_rate", "Hit rate", "share"},
         [WORST_RATE] = {"worst_hit_rate", "Worst", "share", .help = "the lowest rate of any block"},
         [WORST_BLOCK] = {"worst_block", "In block"},

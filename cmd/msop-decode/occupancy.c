@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "blocks.h"
 #include "outliers.h"
+#include "text/quantity.h"
 
 static const char *const metric_names[METRICS] = {"cycles", "bytes", "hit_rate",
                                                   "simt_instructions"};
@@ -79,19 +80,54 @@ static void arrange(struct occupancy *occupancy)
     }
 }
 
+/* A column has one unit, and these rows have several: so a person is given text. */
+static void put_with_unit(struct table *table, size_t column, enum metric metric, double value)
+{
+    struct buffer text = {0};
+
+    if (metric == BYTES)
+        quantity_write_size(&text, value);
+    else if (metric == HIT_RATE)
+        quantity_write_share(&text, value);
+    else if (fabs(value) < 1e18)
+        quantity_write_count(&text, llround(value));
+    else
+        quantity_write_real(&text, value);
+    table_text(table, column, buffer_text(&text));
+    buffer_free(&text);
+}
+
 static void write_statistics(struct occupancy *occupancy)
 {
-    enum { UNIT, METRIC, COUNT, LEAST, P10, MEDIAN, MEAN, P90, MOST, SPREAD, OUTLIERS };
+    enum {
+        UNIT,
+        METRIC,
+        COUNT,
+        LEAST,
+        P10,
+        MEDIAN,
+        MEAN,
+        P90,
+        MOST,
+        LEAST_TEXT,
+        MEDIAN_TEXT,
+        MOST_TEXT,
+        SPREAD,
+        OUTLIERS
+    };
     static const struct column columns[] = {
         [UNIT] = {"unit", "Unit", .key = true},
         [METRIC] = {"metric", "Metric", .key = true},
         [COUNT] = {"subcores", "Sub-cores"},
-        [LEAST] = {"min", "Least"},
+        [LEAST] = {"min", "Least", .detail = true},
         [P10] = {"p10", "P10", .detail = true},
-        [MEDIAN] = {"median", "Median"},
+        [MEDIAN] = {"median", "Median", .detail = true},
         [MEAN] = {"mean", "Mean", .detail = true},
         [P90] = {"p90", "P90", .detail = true},
-        [MOST] = {"max", "Most"},
+        [MOST] = {"max", "Most", .detail = true},
+        [LEAST_TEXT] = {"min_text", "Least"},
+        [MEDIAN_TEXT] = {"median_text", "Median"},
+        [MOST_TEXT] = {"max_text", "Most"},
         [SPREAD] = {"spread", "Spread", "share", .help = "most less least, over the median"},
         [OUTLIERS] = {"outliers", "Outliers"},
     };
@@ -115,6 +151,9 @@ static void write_statistics(struct occupancy *occupancy)
         reading_put(&table, MEAN, of->mean);
         reading_put(&table, P90, of->p90);
         reading_put(&table, MOST, of->most);
+        put_with_unit(&table, LEAST_TEXT, i % METRICS, of->least);
+        put_with_unit(&table, MEDIAN_TEXT, i % METRICS, of->median);
+        put_with_unit(&table, MOST_TEXT, i % METRICS, of->most);
         reading_put(&table, SPREAD, (of->most - of->least) / of->median);
         table_int(&table, OUTLIERS, of->outliers);
         table_row(&table);
@@ -132,13 +171,15 @@ static void put_name(struct table *table, size_t column, enum unit unit, int64_t
 
 static void write_outliers(struct occupancy *occupancy)
 {
-    enum { BLOCK, SUBCORE, METRIC, VALUE, MEAN, EXCESS };
+    enum { BLOCK, SUBCORE, METRIC, VALUE, MEAN, VALUE_TEXT, MEAN_TEXT, EXCESS };
     static const struct column columns[] = {
         [BLOCK] = {"block", "Block", .key = true},
         [SUBCORE] = {"subcore", "Sub-core", .key = true},
         [METRIC] = {"metric", "Metric", .key = true},
-        [VALUE] = {"value", "Value"},
-        [MEAN] = {"mean", "Mean", .help = "of the sub-cores of the same kind"},
+        [VALUE] = {"value", "Value", .detail = true},
+        [MEAN] = {"mean", "Mean", .detail = true},
+        [VALUE_TEXT] = {"value_text", "Value"},
+        [MEAN_TEXT] = {"mean_text", "Mean", .help = "of the sub-cores of the same kind"},
         [EXCESS] = {"excess", "Worse by", "share",
                     .help = "at least 10% of the mean, or for a hit rate 5 points"},
     };
@@ -163,6 +204,8 @@ static void write_outliers(struct occupancy *occupancy)
             table_text(&table, METRIC, text_of(metric_names[metric]));
             reading_put(&table, VALUE, subcore->values[metric]);
             reading_put(&table, MEAN, mean);
+            put_with_unit(&table, VALUE_TEXT, metric, subcore->values[metric]);
+            put_with_unit(&table, MEAN_TEXT, metric, mean);
             reading_put(&table, EXCESS, outlier_excess(metric, subcore->values[metric], mean));
             table_row(&table);
         }

@@ -118,6 +118,16 @@ END
     same "$(msop-decode --feature memory c | rows memory_paths path | paste -sd,)" 2,35,36
 }
 
+@test "the caches' counts have separators, and no total, for their rows overlap" {
+    frame 9 '{"table_per_block":[{"block_id":"0","table_detail":[{"table_name":"Cache",
+        "header_name":["","hit","miss"],"row":[{"name":"L2 Cache Read","value":["1234567","7654"]},
+        {"name":"iCache","value":["1","1"]}]}]}]}' >v.bin
+    msop-decode --feature cache v.bin | fmt-table --table cache_summary >out
+    contains "$(<out)" 1,234,567
+    contains "$(<out)" 7,654
+    lacks "$(<out)" Total
+}
+
 @test "L2 sets have their counts and the addresses behind them" {
     frame 14 "{\"Cacheline Records\":[$(cache_set 0 0 0),$(cache_set 1 3 1 '["0x10","0x1c"]')]}" >v.bin
     msop-decode --feature cache v.bin >out

@@ -26,6 +26,13 @@ occupancy() {
         "cube cycles 1000 1000 0,vector cycles 10 34 3"
 }
 
+@test "a person sees each metric in its unit" {
+    occupancy 'range(3) | {core_id: ., core_detail: [unit("cube"; 0; 12345; [2048, 2048, 8192][.]; 81.9)]}'
+    same "$(rows occupancy_summary median_text <out | paste -sd';')" "12,345;2.000 KiB;81.9%"
+    same "$(rows occupancy_outliers value_text mean_text <out)" "8.000 KiB 4.000 KiB"
+    lacks "$(fmt-table --table occupancy_summary out)" 0.819
+}
+
 @test "a vector kernel's entries pair up into cores" {
     occupancy '(5, 0, 2) | {core_id: ., core_detail: [unit("vector"; 0; 1; 1; 1)]}'
     same "$(rows occupancy block core place <out | paste -sd,)" "0 0 vector0,2 0 vector1,5 1 vector0"
