@@ -4,23 +4,23 @@
 
 #include "base/alloc.h"
 
-enum { NAME_LIMIT = 80 };
-
-static void add_words(struct buffer *name, struct text heading)
+void identifier_spell(struct buffer *name, struct text heading, struct spelling spelling)
 {
-    bool after_gap = true;
+    bool after_gap = true, after_lower = false;
 
-    for (size_t i = 0; i < heading.size && name->size < NAME_LIMIT; i++) {
+    for (size_t i = 0; i < heading.size && name->size < spelling.limit; i++) {
         unsigned char c = (unsigned char)heading.data[i];
-        bool is_plain = c < 0x80 && isalnum(c);
+        bool is_plain = c < 0x80 && isalnum(c), is_percent = spelling.keeps_percent && c == '%';
+        bool starts_word = after_gap || (spelling.splits_at_capitals && after_lower && isupper(c));
 
-        if (name->size && (is_plain ? after_gap : c == '%'))
+        if (name->size && (is_plain ? starts_word : is_percent))
             buffer_add_char(name, '_');
         if (is_plain)
             buffer_add_char(name, (char)tolower(c));
-        else if (c == '%')
+        else if (is_percent)
             buffer_add_string(name, "pct");
         after_gap = !is_plain;
+        after_lower = islower(c);
     }
 }
 
@@ -34,7 +34,7 @@ const char *identifiers_make(struct identifiers *set, const char *prefix, struct
     struct buffer name = {0};
 
     buffer_add_string(&name, prefix);
-    add_words(&name, heading);
+    identifier_spell(&name, heading, (struct spelling){.limit = 80, .keeps_percent = true});
     if (name.size == 0)
         buffer_add_string(&name, "unnamed");
 

@@ -8,6 +8,15 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 
+struct spelling {
+    size_t limit;            /* a name this long takes no more */
+    bool keeps_percent;      /* "Rate(%)" is rate_pct */
+    bool splits_at_capitals; /* "RealStallCycles" is real_stall_cycles */
+};
+
+/* Appends the heading's words. */
+void identifier_spell(struct buffer *name, struct text heading, struct spelling spelling);
+
 /* All zero is empty. */
 struct identifiers {
     struct intern taken;

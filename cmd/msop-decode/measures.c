@@ -1,11 +1,8 @@
 #include "measures.h"
 
-#include <ctype.h>
-
 #include "base/alloc.h"
+#include "identifiers.h"
 #include "values.h"
-
-enum { NAME_LIMIT = 60 };
 
 static const struct measure known[] = {
     {{"executed", "Instructions Executed"}},
@@ -26,27 +23,6 @@ static const char *const reserved[] = {"kind",         "table",       "file",   
                                        "core",         "instruction", "address",    "samples",
                                        "sample_share", "stalls",      "stall_share"};
 
-/* "RealStallCycles" is real_stall_cycles. */
-static void add_safe_name(struct buffer *out, struct text title)
-{
-    bool is_break = false;
-
-    for (size_t i = 0; i < title.size && out->size < NAME_LIMIT; i++) {
-        int c = (unsigned char)title.data[i];
-
-        if (!isalnum(c)) {
-            is_break = true;
-            continue;
-        }
-        if (out->size && (is_break || (isupper(c) && islower((unsigned char)title.data[i - 1]))))
-            buffer_add_char(out, '_');
-        buffer_add_char(out, (char)tolower(c));
-        is_break = false;
-    }
-    if (out->size == 0)
-        buffer_add_string(out, "column");
-}
-
 static bool is_taken(const struct measures *measures, struct text name)
 {
     for (size_t i = 0; i < COUNT_OF(reserved); i++)
@@ -60,7 +36,10 @@ static const char *claim_name(struct measures *measures, const struct column *co
 {
     struct buffer name = {0};
 
-    add_safe_name(&name, text_of(column->name ? column->name : column->title));
+    identifier_spell(&name, text_of(column->name ? column->name : column->title),
+                     (struct spelling){.limit = 60, .splits_at_capitals = true});
+    if (name.size == 0)
+        buffer_add_string(&name, "column");
     if (!column->name && text_ends(buffer_text(&name), TEXT("_ns")))
         buffer_add_string(&name, "_value");
 

@@ -1,6 +1,7 @@
 #include "outliers.h"
 
 #include "base/alloc.h"
+#include "spreads.h"
 
 /* The vendor flags whatever is this many standard deviations worse than the mean: ln 1.5. */
 #define VENDOR_DEVIATIONS 0.4055
@@ -9,27 +10,12 @@
 #define LEAST_EXCESS 0.10 /* as a share of the mean */
 #define LEAST_HIT_RATE_GAP 0.05
 
-static int compare_values(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
-static double quantile(const double *sorted, size_t count, double share)
-{
-    double place = share * (double)(count - 1);
-    size_t below = (size_t)place, above = (size_t)ceil(place);
-
-    return sorted[below] + (sorted[above] - sorted[below]) * (place - (double)below);
-}
-
 /* Sorts the values, of which there are some, and returns their standard deviation. */
 static double describe(struct statistics *statistics, double *values, size_t count)
 {
     double above_least = 0, squares = 0; /* Summed so, equal values have exactly their own mean. */
 
-    qsort(values, count, sizeof *values, compare_values);
+    sort_values(values, count);
     for (size_t i = 0; i < count; i++)
         above_least += values[i] - values[0];
     *statistics = (struct statistics){(int64_t)count,

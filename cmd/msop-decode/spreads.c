@@ -27,15 +27,28 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void sort_values(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+}
+
+double quantile(const double *sorted, size_t count, double share)
+{
+    double place = share * (double)(count - 1);
+    size_t below = (size_t)place, above = (size_t)ceil(place);
+
+    return sorted[below] + (sorted[above] - sorted[below]) * (place - (double)below);
+}
+
 void spreads_settle(struct spreads *spreads)
 {
     for (size_t i = 0; i < spreads->count; i++) {
         struct spread *spread = &spreads->items[i];
         double *values = spread->values;
 
-        qsort(values, spread->count, sizeof *values, by_value);
+        sort_values(values, spread->count);
         spread->min = values[0];
-        spread->median = values[(spread->count - 1) / 2] / 2 + values[spread->count / 2] / 2;
+        spread->median = quantile(values, spread->count, 0.5);
         spread->max = values[spread->count - 1];
     }
 }

@@ -23,6 +23,11 @@ uint32_t spreads_add(struct spreads *spreads, uint32_t scope, struct text name, 
 void spreads_settle(struct spreads *spreads);
 void spreads_free(struct spreads *spreads);
 
+void sort_values(double *values, size_t count);
+
+/* The value that this share of them lie below, interpolated. There must be some. */
+double quantile(const double *sorted, size_t count, double share);
+
 /* Drops the digits that the profiler's 32-bit floats never had. */
 double seven_digits(double value);
 
