@@ -22,6 +22,14 @@ static struct text lasting_text(struct code *code, const struct json *value)
     return text.data == code->scratch.data ? arena_copy(&code->arena, text) : text;
 }
 
+/* The copy outlasts the tree, and still points into the frame's text. */
+static const struct json *lasting_value(struct code *code, const struct json *value)
+{
+    size_t size = value->span * sizeof *value;
+
+    return memcpy(arena_alloc(&code->arena, size), value, size);
+}
+
 static bool is_among(struct text name, const char *const *names)
 {
     while (*names && !text_is(name, *names))
@@ -132,7 +140,7 @@ static void read_figures(struct reading *reading, struct site *site, const struc
         } else if (text_is(name, NOT_ISSUE)) {
             site->stalled = read_cell(code, value);
         } else if (text_is(name, REGISTERS)) {
-            site->registers = value;
+            site->registers = lasting_value(code, value);
         }
     }
     if (samples_stalls(site->stalled) == 0)
@@ -260,5 +268,7 @@ static void read_instructions(struct code *code, const struct json *root)
 void code_read_frames(struct code *code, struct frames *frames)
 {
     read_lines(code, frames_json(frames, FRAME_LINES));
+    frames_forget_tree(frames, FRAME_LINES);
     read_instructions(code, frames_json(frames, FRAME_INSTRUCTIONS));
+    frames_forget_tree(frames, FRAME_INSTRUCTIONS);
 }

@@ -238,12 +238,18 @@ const struct json *frames_json(struct frames *frames, enum frame_type type)
     return frame->root;
 }
 
-void frames_forget_trees(struct frames *frames)
+void frames_forget_tree(struct frames *frames, enum frame_type type)
 {
-    for (size_t type = 0; frames && type < FRAME_TYPES; type++) {
+    if (frames) {
         json_parser_free(&frames->of[type].parser);
         frames->of[type].root = NULL;
     }
+}
+
+void frames_forget_trees(struct frames *frames)
+{
+    for (enum frame_type type = 0; type < FRAME_TYPES; type++)
+        frames_forget_tree(frames, type);
 }
 
 bool frames_open_timeline(const struct frames *frames, struct input *input)

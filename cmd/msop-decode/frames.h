@@ -66,11 +66,12 @@ void frames_free(struct frames *frames);
 
 /* These take NULL for a file that is absent. */
 
-/* A frame's object, parsed when first asked for; or NULL. It lasts until frames_forget_trees(). */
+/* A frame's object, parsed when first asked for; or NULL. It lasts until it is forgotten. */
 const struct json *frames_json(struct frames *frames, enum frame_type type);
 
 /* Frees the parsed trees, which are ten times the size of their text. */
 void frames_forget_trees(struct frames *frames);
+void frames_forget_tree(struct frames *frames, enum frame_type type);
 
 /* Opens the timeline frame as an input of its own, or returns false. */
 bool frames_open_timeline(const struct frames *frames, struct input *input);

@@ -39,6 +39,7 @@ struct replay {
     struct artifact *bin, *trace;         /* either may be NULL */
     struct artifacts csvs, core_traces;   /* cores are in numeric order */
     struct replay *next;
+    int64_t code_score; /* for runs.c, as finding it takes a parse; 0 until then */
 };
 
 struct launch {

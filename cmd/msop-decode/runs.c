@@ -7,8 +7,11 @@ static bool has_rows(struct launch *launch, struct replay *replay, enum frame_ty
     const char *key = type == FRAME_LINES ? "Files" : "Instructions";
     const char *title = type == FRAME_LINES ? "code_exe" : "instr_exe";
     const struct json *rows = json_member(replay_json(launch, replay, type), key);
+    bool is_in_frame = json_is(rows, JSON_ARRAY) && rows->count;
 
-    if (json_is(rows, JSON_ARRAY) && rows->count)
+    /* Or the trees of all the runs that compete would be held at once. */
+    frames_forget_tree(replay_frames(launch, replay), type);
+    if (is_in_frame)
         return true;
     for (size_t i = 0; i < replay->csvs.count; i++)
         if (strcmp(replay->csvs.items[i]->title, title) == 0 &&
@@ -20,10 +23,14 @@ static bool has_rows(struct launch *launch, struct replay *replay, enum frame_ty
 /* A frame without rows still counts, for it may hold something to warn of. */
 static int64_t score_code(struct launch *launch, struct replay *replay)
 {
-    return 2 * has_rows(launch, replay, FRAME_LINES) +
-           2 * has_rows(launch, replay, FRAME_INSTRUCTIONS) +
-           (replay_json(launch, replay, FRAME_LINES) ||
-            replay_json(launch, replay, FRAME_INSTRUCTIONS));
+    const struct frames *frames = replay_frames(launch, replay);
+
+    if (!replay->code_score)
+        replay->code_score =
+            2 * has_rows(launch, replay, FRAME_LINES) +
+            2 * has_rows(launch, replay, FRAME_INSTRUCTIONS) +
+            (frames && (frames->of[FRAME_LINES].present || frames->of[FRAME_INSTRUCTIONS].present));
+    return replay->code_score;
 }
 
 static int64_t score_sampling(struct launch *launch, struct replay *replay)
