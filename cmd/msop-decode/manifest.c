@@ -69,7 +69,9 @@ static const char *resolve(struct manifest *manifest, struct replay *replay,
     const char *declared = keep(manifest, value);
     struct stat status;
 
-    if (value && value->type != JSON_STRING && value->type != JSON_NULL)
+    if (!value || value->type == JSON_NULL)
+        return NULL;
+    if (value->type != JSON_STRING)
         refuse(manifest, value, "is not a path; mend the manifest");
     if (!declared)
         return NULL;
