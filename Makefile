@@ -2,6 +2,7 @@
 # make deps GOAL  first install the Debian or Ubuntu packages that GOAL lacks
 # make demo       print a report on a bundled sample
 # make check      run the tests; with SANITIZE=address,undefined, under those sanitizers
+# make browser    run the tests of HTML reports, in Chromium; make check-all runs both
 # make lint       run the linters; make format applies clang-format
 # make bench      measure speed and memory
 # make install    honours PREFIX and DESTDIR, as does uninstall
@@ -35,10 +36,12 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/u
 # The programs find recipes at ../share/profpipe, here as in an installed tree.
 RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,$(wildcard pipelines/*.yaml pipelines/*/*.yaml))
 C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] tests/*/*.[ch])
-SHELL_FILES := $(wildcard .ci/run .ci/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
+ASSETS := $(foreach folder,page views,$(sort $(wildcard cmd/fmt-html/$(folder)/*)))
+NODE_TOOLS := tests/browser/node_modules/.package-lock.json
+SHELL_FILES := $(wildcard .ci/run .ci/*.sh cmd/*/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
 MANUALS := $(wildcard man/*.[1-7])
 
-.PHONY: all deps demo check check-build lint tidy format bench samples install uninstall clean FORCE
+.PHONY: all deps demo check browser check-all check-build lint lint-scripts tidy format bench samples install uninstall clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -49,7 +52,7 @@ PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages.sh
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 deps:
-	@$(PACKAGES) install build $(filter check lint bench,$(MAKECMDGOALS))
+	@$(PACKAGES) install build $(filter check browser lint bench,$(MAKECMDGOALS:check-all=check browser))
 
 # Rewritten only when the flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE | $(AFTER_DEPS)
@@ -69,6 +72,12 @@ $(COMMON): $(call objects,common/*)
 $(BUILD)/bin/%: $$(call objects,cmd/$$*) $(COMMON)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/bin/fmt-html: $(BUILD)/assets.o
+
+$(BUILD)/assets.o: cmd/fmt-html/embed.sh $(ASSETS) $(BUILD)/flags
+	@sh $< $(ASSETS) >$(@:.o=.c)
+	$(call quiet,CC)$(COMPILE) -c -o $@ $(@:.o=.c)
 
 $(BUILD)/share/profpipe/%: pipelines/%
 	@mkdir -p $(@D)
@@ -93,10 +102,25 @@ $(call objects,tests/unit): | require-check
 
 check-build: all $(GENERATOR) $(UNIT_TESTS)
 
-check: check-build
-	@BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
+RUN_TESTS = BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
 
-lint: tidy | require-lint
+check: check-build
+	@SUITES='cli unit' $(RUN_TESTS)
+
+browser: all $(GENERATOR) $(NODE_TOOLS)
+	@SUITES=browser $(RUN_TESTS)
+
+check-all: check-build $(NODE_TOOLS)
+	@SUITES='browser cli unit' $(RUN_TESTS)
+
+$(NODE_TOOLS): tests/browser/package-lock.json | require-browser
+	cd tests/browser && npm ci --no-audit --no-fund
+
+lint-scripts: $(NODE_TOOLS)
+	@$(<D)/.bin/eslint --config tests/browser/eslint.config.js cmd tests/browser
+	@$(<D)/.bin/tsc --project tests/browser
+
+lint: tidy lint-scripts | require-lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
 	@mandoc -Tlint -Wwarning $(MANUALS)

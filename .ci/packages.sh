@@ -1,8 +1,8 @@
 #!/bin/sh
 # usage: packages.sh require|install GROUP...
 #
-# Finds the Debian or Ubuntu packages that the groups (build, check, lint, bench) lack. It looks for
-# the header or the program itself, so one that came from elsewhere counts. `require` names what is
+# Finds the Debian or Ubuntu packages that the groups (build, check, browser, lint, bench) lack. It
+# looks for the header or the program itself, so one that came from elsewhere counts. `require` names what is
 # missing and fails; `install` installs it, through sudo unless run by root.
 set -eu
 
@@ -45,6 +45,11 @@ for group; do
         program clang-tidy clang-tidy
         program shellcheck shellcheck
         program mandoc mandoc
+        ;;
+    browser)
+        program node nodejs
+        program npm npm
+        program chromium 'chromium fonts-dejavu-core'
         ;;
     bench)
         program jq jq

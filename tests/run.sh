@@ -1,7 +1,7 @@
 #!/bin/bash
-# usage: BUILD=DIR run.sh [NAME...]
+# usage: BUILD=DIR [SUITES="cli unit browser"] run.sh [NAME...]
 #
-# Runs the unit tests and the command tests, or only those named, one file on each core. Shows what
+# Runs the tests of those folders, or only those named, one file on each core. Shows what
 # failed or was skipped, and ends with the totals.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -9,12 +9,13 @@ cd "$(dirname "$0")"
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 
-# Both kinds of test speak TAP. A crash may leave no failing line, so add one.
+# All kinds of test speak TAP. A crash may leave no failing line, so add one.
 run_file() {
     local file=$1 log=$2/${1//\//-}
 
     case $file in
     *.bats) bats --tap --print-output-on-failure "$file" ;;
+    *.js) node --test-reporter=tap "$file" ;;
     *.c) CMOCKA_MESSAGE_OUTPUT=TAP "$BUILD/tests/${file%.c}" ;;
     esac >"$log" 2>&1 </dev/null || grep -q '^not ok' "$log" || echo "not ok - $file" >>"$log"
 
@@ -31,8 +32,10 @@ export -f run_file
 shopt -s nullglob
 files=()
 for name in "${@:-*}"; do
-    # shellcheck disable=SC2206 # The name is a pattern.
-    files+=(cli/$name.bat[s] unit/$name.[c])
+    for suite in ${SUITES:-cli unit browser}; do
+        # shellcheck disable=SC2206 # The name is a pattern.
+        files+=("$suite"/$name.bat[s] "$suite"/$name.[c] "$suite"/$name.test.j[s])
+    done
 done
 [ "${#files[@]}" -gt 0 ] || { echo "no test is named $*" >&2; exit 2; }
 

@@ -1,0 +1,121 @@
+// Which views a source has, and on which pages.
+
+/**
+ * What a view is given to draw from.
+ * @typedef {object} Context
+ * @property {Source} source
+ * @property {Row} view Its record.
+ * @property {Table[]} tables Those that it names and the source has, in its order.
+ * @property {(id: string) => Table | undefined} table Any table of the source.
+ * @property {(key: string) => string | undefined} recall A choice that the URL's fragment holds.
+ * @property {(key: string, value: string | number | undefined) => void} remember Puts one there.
+ * @property {(type: string, choices?: Record<string, string | number>) => string | undefined} link
+ *   A URL for the source's first view of that type, with those choices made; if it has one.
+ */
+
+/** @type {Map<string, (context: Context) => Node | Promise<Node>>} The scripts in views/ fill it. */
+const viewTypes = new Map();
+
+/**
+ * @param {string} page
+ * @param {Table} table
+ * @returns {Row}
+ */
+function plainView(page, table) {
+  const type = table.layout === "card" ? "cards" : "table";
+  return { page, type, title: table.title, tables: [table.id], own: [table] };
+}
+
+/**
+ * Views for what no `view` record speaks of, so that nothing in a stream goes unshown.
+ * @param {Source} source
+ * @param {Row[]} declared
+ * @returns {Row[]}
+ */
+function impliedViews(source, declared) {
+  const claimed = new Set(declared.flatMap((view) => listOf(view.tables)));
+  const free = source.tables.filter((table) => !claimed.has(table.id) && table.rows.length > 0);
+  const aside = free.filter((table) => table.detail || table.tree);
+  const views = free.filter((table) => !aside.includes(table)).map((table) => plainView("summary", table));
+
+  for (const table of free.filter((each) => each.tree)) {
+    views.push({ ...plainView("flame-graph", table), type: "flame" });
+  }
+  if (source.eventCount > 0 && !declared.some((view) => view.type === "timeline")) {
+    views.push({ page: "timeline", type: "timeline", title: "Timeline" });
+  }
+  if (aside.length > 0) views.push({ page: "more-tables", type: "table", title: "More tables", own: aside });
+  return views;
+}
+
+/**
+ * @param {Source} source
+ * @returns {Map<string, Row[]>} The views of each page, with the summary first.
+ */
+function pagesOf(source) {
+  const declared = source.records("view").map((view) => ({ ...view, page: String(view.page ?? "summary"), own: undefined }));
+  const views = [...declared, ...impliedViews(source, declared)];
+  const summary = views.filter((view) => view.page === "summary");
+  const pages = groupRows([...summary, ...views.filter((view) => view.page !== "summary")], "page");
+  return pages.size > 0 ? pages : new Map([["summary", []]]);
+}
+
+/** @param {string} page */
+function pageTitle(page) {
+  return page.charAt(0).toUpperCase() + page.slice(1).replace(/[-_]/g, " ");
+}
+
+/**
+ * A view's choices are kept under its type, numbered from its second occurrence on a page.
+ * @param {Row[]} views
+ * @param {Row} view
+ */
+function choicePrefix(views, view) {
+  const rank = views.filter((other) => other.type === view.type).indexOf(view);
+  return `${view.type}${rank > 0 ? rank + 1 : ""}.`;
+}
+
+function readFragment() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/**
+ * @param {Source} source
+ * @param {string} page
+ */
+function fragmentFor(source, page) {
+  return new URLSearchParams(source.number > 0 ? { source: String(source.number), page } : { page });
+}
+
+/**
+ * @param {Source} source
+ * @param {Map<string, Row[]>} pages
+ * @param {Row} view
+ * @returns {Context}
+ */
+function makeContext(source, pages, view) {
+  const prefix = choicePrefix(pages.get(view.page) ?? [], view);
+  const table = (/** @type {string} */ id) => source.tables.filter((each) => each.id === id).at(-1);
+  return {
+    source,
+    view,
+    table,
+    tables: view.own ?? listOf(view.tables).flatMap((id) => table(id) ?? []),
+    recall: (key) => readFragment().get(prefix + key) ?? undefined,
+    remember(key, value) {
+      const fragment = readFragment();
+      if (value === undefined || value === "") fragment.delete(prefix + key);
+      else fragment.set(prefix + key, String(value));
+      history.replaceState(null, "", `#${fragment}`);
+    },
+    link(type, choices = {}) {
+      const target = [...pages.values()].flat().find((other) => other.type === type);
+      if (!target) return undefined;
+      const fragment = fragmentFor(source, target.page);
+      for (const [key, value] of Object.entries(choices)) fragment.set(`${type}.${key}`, String(value));
+      return `#${fragment}`;
+    },
+  };
+}
+
+viewTypes.set("unavailable", ({ view }) => html("p", { class: "faint" }, `Unavailable: ${view.reason}`));

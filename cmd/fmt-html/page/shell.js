@@ -1,0 +1,131 @@
+// The frame around the views: heading, notes, navigation and theme. The URL's fragment says what
+// is shown, so any state of the report can be linked to.
+
+/** @param {Source} source */
+function describeSource(source) {
+  const profile = source.records("profile")[0] ?? {};
+  const devices = groupRows(source.records("device").filter((device) => device.name), "name");
+  return [
+    profile.type,
+    profile.dur_ns && `${formatTime(numberOf(profile.dur_ns))} captured`,
+    profile.world_size > 1 && `rank ${profile.rank ?? "?"} of ${profile.world_size}`,
+    ...[...devices].map(([name, alike]) => (alike.length > 1 ? `${alike.length} × ${name}` : name)),
+    profile.runtime,
+  ].filter(Boolean).join(" · ");
+}
+
+/**
+ * Warnings stand on every page, since they qualify every figure.
+ * @param {Source} source
+ * @param {boolean} isFirstPage
+ */
+function drawNotes(source, isFirstPage) {
+  const notes = source.records("note");
+  const warnings = notes.filter((note) => note.level === "warning");
+  const remarks = isFirstPage ? notes.filter((note) => note.level !== "warning") : [];
+  const draw = (/** @type {Row} */ note, /** @type {string} */ level) =>
+    html("p", { class: `note ${level.toLowerCase()}-level` }, html("strong", {}, level), ` ${note.text}`);
+  const lines = [...warnings.map((note) => draw(note, "Warning")), ...remarks.map((note) => draw(note, "Note"))];
+
+  if (isFirstPage || lines.length < 2) return lines;
+  return [html("details", { class: "warnings" }, html("summary", {}, `${lines.length} warnings`), lines)];
+}
+
+/** @param {Context} context */
+async function drawView(context) {
+  const { view, tables } = context;
+  const heading = html("h2", {}, String(view.title ?? tables[0]?.title ?? view.type));
+  const section = html("section", { class: "view", "data-type": view.type }, heading);
+  try {
+    section.append(await (viewTypes.get(view.type) ?? viewTypes.get("table") ?? (() => ""))(context));
+  } catch (error) {
+    console.error(error);
+    section.append(html("p", { class: "note warning-level" }, `This view could not be drawn: ${error}`));
+  }
+  return section;
+}
+
+/**
+ * @param {Row[]} index
+ * @param {Source} source
+ * @param {string[]} pages
+ * @param {string} page
+ */
+function drawHeader(index, source, pages, page) {
+  const choose = (/** @type {number} */ number) => {
+    location.hash = String(new URLSearchParams({ source: String(number), page }));
+  };
+  const sources = picker("Source", index.map((entry) => entry.name), source.number, choose);
+  const links = pages.map((name) =>
+    html("a", { href: `#${fragmentFor(source, name)}`, "aria-current": name === page && "page" }, pageTitle(name)));
+  const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+
+  /** @type {Element} */ (sources.lastElementChild).id = "source";
+  return html("header", {},
+    html("div", { class: "heading" },
+      html("div", {}, html("h1", {}, source.name), html("p", { class: "faint" }, describeSource(source))),
+      index.length > 1 && sources,
+      html("button", { id: "theme", click: () => setTheme(other) }, `${pageTitle(other)} theme`)),
+    html("nav", { "aria-label": "Pages" }, links));
+}
+
+/** @param {string} theme */
+function setTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+  dispatchEvent(new Event("themechange"));
+}
+
+/** So that the keyboard stays where it was when the header is made again. */
+function focusedInHeader() {
+  const focused = document.activeElement;
+  if (!focused?.closest("header")) return undefined;
+  return focused.id ? `#${focused.id}` : "nav [aria-current]";
+}
+
+function nextFrame() {
+  return new Promise((resolve) => requestAnimationFrame(resolve));
+}
+
+async function start() {
+  const darkness = matchMedia("(prefers-color-scheme: dark)");
+  const followSystem = () => setTheme(darkness.matches ? "dark" : "light");
+  const root = document.body.appendChild(html("div", {}, html("main", { class: "faint" }, "Loading…")));
+  followSystem();
+
+  const index = await unpackRecords("sources-0");
+  /** @type {Source | undefined} */
+  let loaded;
+  let latest = 0;
+
+  async function draw() {
+    const turn = ++latest;
+    const fragment = readFragment();
+    const asked = Number(fragment.get("source"));
+    const number = index[asked] ? asked : 0;
+
+    delete document.body.dataset.ready;
+    const source = loaded?.number === number ? loaded : (loaded = await loadSource(number, index[number]));
+    const pages = pagesOf(source);
+    const names = [...pages.keys()];
+    const page = names.find((name) => name === fragment.get("page")) ?? names[0];
+    const views = pages.get(page) ?? [];
+    const sections = await Promise.all(views.map((view) => drawView(makeContext(source, pages, view))));
+    if (turn !== latest) return;
+
+    const focused = focusedInHeader();
+    const empty = views.length === 0 && html("p", { class: "faint" }, "There are no tables and no events.");
+    document.title = `${pageTitle(page)} · ${source.name}`;
+    showTip();
+    root.replaceChildren(drawHeader(index, source, names, page), html("main", {}, drawNotes(source, page === names[0]), sections, empty));
+    if (focused) /** @type {HTMLElement | null} */ (root.querySelector(focused))?.focus();
+
+    // Views that need their width draw a frame after they are laid out.
+    for (let frames = 0; frames < 3; frames++) await nextFrame();
+    if (turn === latest) document.body.dataset.ready = "";
+  }
+
+  addEventListener("hashchange", () => draw().then(() => scrollTo(0, 0)));
+  addEventListener("themechange", draw);
+  darkness.addEventListener("change", followSystem);
+  await draw();
+}

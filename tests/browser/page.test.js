@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { browserTest, hostile, settled } from "./harness.js";
+
+const table = (id, more = {}) => ({ kind: "table", id, title: `Table ${id}`, columns: [], ...more });
+const row = (id, fields) => ({ kind: "row", table: id, ...fields });
+const view = (page, id, type = "table") => ({ kind: "view", page, type, title: id, tables: [id] });
+const source = (name, ...records) => [{ kind: "begin", format: 1, source: name }, ...records, { kind: "end" }];
+
+const first = source(
+  "first",
+  { kind: "note", level: "info", text: "a remark" },
+  { kind: "note", level: "warning", text: "a danger" },
+  table("one"),
+  row("one", { name: "uno" }),
+  table("two"),
+  row("two", { name: "dos" }),
+  view("other-page", "two"),
+  table("three", { detail: true }),
+  row("three", { name: "tres" }),
+);
+const second = source("second", table("one"), row("one", { name: "eins" }));
+
+browserTest("opens on the warnings and the tables that no view claims", async (open) => {
+  const page = await open(first);
+  assert.deepEqual(await page.locator("nav a").allTextContents(), ["Summary", "Other page", "More tables"]);
+  assert.deepEqual(await page.locator(".note").allTextContents(), ["Warning a danger", "Note a remark"]);
+  assert.match(await page.textContent("main"), /uno/);
+  assert.doesNotMatch(await page.textContent("main"), /dos|tres/);
+  assert.equal(await page.locator("#source").count(), 0);
+});
+
+browserTest("the fragment holds the page and the source, through reload and back", async (open) => {
+  const page = await open([...first, ...second]);
+  await page.focus("nav a >> nth=1");
+  await page.keyboard.press("Enter");
+  await page.getByText("dos").waitFor();
+  await page.reload();
+  await page.getByText("dos").waitFor();
+  await page.selectOption("#source", "1");
+  await page.getByText("eins").waitFor();
+  assert.match(page.url(), /source=1/);
+  await page.goBack();
+  await page.getByText("dos").waitFor();
+});
+
+browserTest("the theme follows the system until it is switched", async (open) => {
+  const page = await open(first);
+  const lightness = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
+  assert.ok((await lightness()) > 200);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.waitForSelector("html[data-theme=dark]");
+  assert.ok((await lightness()) < 60);
+  await page.click("#theme");
+  await settled(page);
+  assert.ok((await lightness()) > 200);
+});
+
+browserTest("markup in any name stays text", async (open) => {
+  const page = await open(
+    source(hostile, { kind: "note", level: "warning", text: hostile }, { kind: "device", id: 0, name: hostile },
+      table("t", { title: hostile }), row("t", { name: hostile }), view(hostile, "t")),
+  );
+  assert.equal(await page.textContent("h1"), hostile);
+  assert.ok((await page.textContent(".note")).includes(hostile));
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+browserTest("an unknown type of view falls back on its tables, and a reason is shown", async (open) => {
+  const page = await open([
+    table("t"), row("t", { name: "kept" }), view("summary", "t", "hologram"),
+    { kind: "view", page: "summary", type: "unavailable", title: "cache", reason: "not recorded" },
+  ]);
+  assert.match(await page.textContent("main"), /kept.*not recorded/s);
+});
