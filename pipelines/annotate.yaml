@@ -18,9 +18,7 @@ options:
 stages:
   # Only the decoder is given --partial: a frame that is broken after it means a failure.
   - [prof-decode, {forward: [python, shapes, grid, partial, memory, threads, quiet]}, "${profile}"]
-  - [kern-steps, {forward: [step, memory]}, {if: step-rules, then: [--rules, "${step-rules}"]}]
-  - [kern-class, {forward: rules}]
-  - [kern-layers, {forward: memory}]
+  - use: annotate
   - [kern-attr, --ops, {forward: output}]
 
 examples:

@@ -23,6 +23,7 @@ stages:
     - forward: [by, layers, stack-traces, all, fail-over]
     # The established JSON has the stacks, asked for or not.
     - {if: format=json, unless: [stack-traces, table, by], then: [--stack-traces]}
+    - {if: format=html, then: [--layers, --stack-traces]}
     - use: diff
 
   # CSV and JSON have their established shapes, unless another table is asked for.
@@ -30,11 +31,13 @@ stages:
     unless: [table, by]
     run: [fmt-compare, {forward: [format, layers, output]}]
   - if: [format=text, format=markdown, format=ndjson, table, by]
+    unless: format=html
     run:
       - fmt-table
       - {if: all, unless: top, then: [--top, "0"]}
       - {if: format=csv, unless: table, then: [--table, groups]}
       - use: report
+  - use: report
 
 examples:
   - profpipe compare h100.json.gz mi300.json.gz --layers

@@ -19,7 +19,10 @@ stages:
     run: [fmt-compare, {forward: [format, output, quiet]}]
 
   - if: [format=text, format=markdown, format=ndjson, table]
+    unless: format=html
     run: [fmt-table, {use: report}]
+
+  - use: report
 
 examples:
   - profpipe fusion eager.json.gz compiled.json.gz

@@ -28,15 +28,18 @@ stages:
     - use: polars-query
 
   - [cp-sweep]
-  - [kern-attr, {forward: any-thread}, --no-events]
+  - [kern-attr, {forward: any-thread}, {unless: format=html, then: [--no-events]}]
 
-  - - fmt-table
-    - --columns
-    - "ranges.name=Node type,ranges.count,ranges.host_ns,ranges.host_ns%,\
-      ranges.self_ns,ranges.self_ns%,ranges.kernel_ns=Device,ranges.kernel_ns%,ranges.copy_ns"
-    - --explain
-    - {if: format=csv, unless: table, then: [--table, ranges]}
-    - use: report
+  - unless: format=html
+    run:
+      - fmt-table
+      - --columns
+      - "ranges.name=Node type,ranges.count,ranges.host_ns,ranges.host_ns%,\
+        ranges.self_ns,ranges.self_ns%,ranges.kernel_ns=Device,ranges.kernel_ns%,ranges.copy_ns"
+      - --explain
+      - {if: format=csv, unless: table, then: [--table, ranges]}
+      - use: report
+  - use: report
 
 examples:
   - profpipe ir-summary run.nsys-rep

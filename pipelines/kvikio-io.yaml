@@ -22,14 +22,22 @@ stages:
   - if: [query, iteration]
     run: [span-filter, --match, "RemoteHandle::read", {use: polars-query}]
 
-  - [io-rate, --domain, "${kvikio-domain}", --match, "RemoteHandle::read", --no-events]
+  - - io-rate
+    - --domain
+    - ${kvikio-domain}
+    - --match
+    - RemoteHandle::read
+    - {unless: format=html, then: [--no-events]}
 
-  - - fmt-table
-    - if: [query, iteration]
-      then: [--columns, "selection.filter,selection.windows,selection.window_wall_ns"]
-    - --explain
-    - {if: format=csv, unless: table, then: [--table, io]}
-    - use: report
+  - unless: format=html
+    run:
+      - fmt-table
+      - if: [query, iteration]
+        then: [--columns, "selection.filter,selection.windows,selection.window_wall_ns"]
+      - --explain
+      - {if: format=csv, unless: table, then: [--table, io]}
+      - use: report
+  - use: report
 
 examples:
   - profpipe kvikio-io run.nsys-rep

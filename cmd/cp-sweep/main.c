@@ -6,12 +6,12 @@
 static struct {
     struct filter_options filter;
     struct list domains;
-    bool by_path;
+    struct row_options rows;
 } settings;
 
 static const struct option options[] = {
     OPTION_DOMAIN(&settings.domains),
-    OPTION_PATH(&settings.by_path),
+    ROW_OPTIONS(settings.rows),
     FILTER_OPTIONS(settings.filter),
 };
 
@@ -109,7 +109,7 @@ static void sweep_source(struct filter *filter)
     struct domain_choice domains = {.wanted = &settings.domains};
     struct sweep sweep = {0};
 
-    range_rows_init(&sweep.rows, settings.by_path, columns, COUNT_OF(columns));
+    range_rows_init(&sweep.rows, settings.rows, columns, COUNT_OF(columns));
     sweep.rows.spec.leads = true;
     for (const struct record *record; (record = filter_next(filter));) {
         if (domain_choice_takes(&domains, record))

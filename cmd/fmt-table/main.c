@@ -59,7 +59,7 @@ static enum format format_of_path(const char *path)
     if (!ending)
         return AS_PLAIN;
     if (strcasecmp(ending, ".html") == 0 || strcasecmp(ending, ".htm") == 0)
-        die("%s: cannot write HTML; the formats are text (.txt), markdown (.md), csv, json and "
+        die("%s: use fmt-html for HTML; the formats are text (.txt), markdown (.md), csv, json and "
             "ndjson",
             path);
     for (enum format i = 0; i < COUNT_OF(endings); i++)

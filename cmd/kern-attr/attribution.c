@@ -19,10 +19,10 @@ static struct column columns[] = {
          .help = "run time of the copies and fills launched in this range or in any inside it"},
 };
 
-void attribution_init(struct attribution *attribution, bool by_path, bool any_thread)
+void attribution_init(struct attribution *attribution, struct row_options rows, bool any_thread)
 {
     *attribution = (struct attribution){.any_thread = any_thread};
-    range_rows_init(&attribution->rows, by_path, columns, COUNT_OF(columns));
+    range_rows_init(&attribution->rows, rows, columns, COUNT_OF(columns));
 }
 
 static struct nest *nest_of(struct nests *nests, uint32_t id)

@@ -33,7 +33,7 @@ struct attribution {
 };
 
 /* It must not move until it is finished. */
-void attribution_init(struct attribution *attribution, bool by_path, bool any_thread);
+void attribution_init(struct attribution *attribution, struct row_options rows, bool any_thread);
 
 /* For the reader's latest record. */
 void attribution_add_range(struct attribution *attribution, const struct reader *reader);

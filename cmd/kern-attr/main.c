@@ -6,12 +6,13 @@
 static struct {
     struct filter_options filter;
     struct list domains;
-    bool by_path, any_thread, ops;
+    struct row_options rows;
+    bool any_thread, ops;
 } settings;
 
 static const struct option options[] = {
     OPTION_DOMAIN(&settings.domains),
-    OPTION_PATH(&settings.by_path),
+    ROW_OPTIONS(settings.rows),
     OPTION_FLAG(0, "any-thread", &settings.any_thread,
                 "if the launching thread has no range open, use those of the rest of its process"),
     OPTION_FLAG(0, "ops", &settings.ops,
@@ -53,7 +54,7 @@ static void attribute_source(struct filter *filter)
     struct attribution attribution;
     struct context context = {0};
 
-    attribution_init(&attribution, settings.by_path, settings.any_thread);
+    attribution_init(&attribution, settings.rows, settings.any_thread);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind)) {
             uint32_t row = attribution_add_work(&attribution, record);

@@ -256,8 +256,13 @@ void layering_finish(struct layering *layering, struct writer *writer)
 {
     if (layering->method != METHOD_NONE)
         write_notes(layering, writer);
-    write_summary(layering, writer);
-    write_times(layering, writer);
+    if (layering->work_count > 0) {
+        write_summary(layering, writer);
+        write_times(layering, writer);
+    } else {
+        table_finish(&layering->summary);
+        table_finish(&layering->time_table);
+    }
 
     modules_free(&layering->modules);
     sequence_free(&layering->sequence);

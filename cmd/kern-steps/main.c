@@ -90,11 +90,13 @@ static void consider_range(struct source *source, struct rules *rules, const str
 static void tag_source(struct filter *filter, struct rules *rules)
 {
     struct source source = {.domains.wanted = &settings.domains, .backlog.filter = filter};
+    bool has_work = false;
 
     steps_init(&source.steps, memory_share());
     for (const struct record *record; (record = filter_next(filter));) {
         struct tag tag = {NO_STEP};
 
+        has_work |= kind_is_gpu_work(record->kind);
         if (kind_is_gpu_work(record->kind))
             tag = steps_add_work(&source.steps, record);
         else if (may_mark_step(&source, record))
@@ -106,9 +108,9 @@ static void tag_source(struct filter *filter, struct rules *rules)
     domain_choice_finish(&source.domains, filter, true);
     if (source.rank != RANK_NONE)
         steps_write(&source.steps, &filter->writer);
-    else if (settings.patterns.count == 0)
+    else if (settings.patterns.count == 0 && has_work)
         writer_info(&filter->writer, "%s", no_steps);
-    else
+    else if (settings.patterns.count > 0)
         die("%s: no range matches --step '%s'%s; 'cp-sweep | fmt-table' lists the ranges",
             filter_source(filter), settings.patterns.items[0],
             settings.patterns.count > 1 ? " or the other patterns" : "");

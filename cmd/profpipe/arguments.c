@@ -127,16 +127,11 @@ static bool has_ending(const char *path, const struct yaml *ending)
 static const char *choice_by_ending(const struct parameter *choice)
 {
     const struct parameter *source = choice->ending_of;
-    const struct yaml *refused = choice->refused_endings;
     const char *path = source->values.count ? source->values.items[0] : source->preset;
 
     for (size_t i = 0; path && i < choice->endings->count; i++)
         if (has_ending(path, choice->endings->keys[i]))
             return choice->endings->items[i]->text;
-    for (size_t i = 0; path && refused && i < refused->count; i++)
-        if (has_ending(path, refused->items[i]))
-            die("%s: no --%s goes with this ending; change it, or give --%s %s", path, choice->name,
-                choice->name, choice->placeholder);
     return choice->preset;
 }
 

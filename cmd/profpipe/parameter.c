@@ -195,9 +195,8 @@ static void check_option_keys(const struct yaml *map, enum parameter_type type)
     if (type == TYPE_FLAG)
         yaml_check_keys(map, "a flag", "name, letter, type, help");
     else if (type == TYPE_CHOICE)
-        yaml_check_keys(
-            map, "a choice",
-            "name, letter, type, choices, default, ending-of, endings, refused-endings, help");
+        yaml_check_keys(map, "a choice",
+                        "name, letter, type, choices, default, ending-of, endings, help");
     else
         yaml_check_keys(map, "this option", "name, letter, type, placeholder, default, help");
 }
@@ -223,8 +222,7 @@ static void read_endings(const struct parameters *all, struct parameter *choice)
 {
     const struct yaml *map = choice->declaration;
 
-    if (!yaml_find(map, "ending-of") && !yaml_find(map, "endings") &&
-        !yaml_find(map, "refused-endings"))
+    if (!yaml_find(map, "ending-of") && !yaml_find(map, "endings"))
         return;
 
     const struct yaml *source = yaml_required(map, "ending-of", YAML_TEXT);
@@ -238,9 +236,6 @@ static void read_endings(const struct parameters *all, struct parameter *choice)
 
         parameter_check(choice, value->text, value);
     }
-    choice->refused_endings = yaml_optional(map, "refused-endings", YAML_LIST);
-    for (size_t i = 0; choice->refused_endings && i < choice->refused_endings->count; i++)
-        yaml_expect(choice->refused_endings->items[i], YAML_TEXT, "an ending");
 }
 
 void parameter_finish(struct parameters *all)

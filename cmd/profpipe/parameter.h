@@ -29,7 +29,7 @@ struct parameter {
     const char *preset; /* the default, or NULL */
 
     /* A choice may follow the ending of a path: `endings` maps ".md" to "markdown". */
-    const struct yaml *choices, *endings, *refused_endings;
+    const struct yaml *choices, *endings;
     const struct parameter *ending_of;
 
     /* From the command line. */

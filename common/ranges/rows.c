@@ -2,15 +2,18 @@
 
 #include "ranges/path.h"
 
-void range_rows_init(struct range_rows *rows, bool by_path, struct column *columns, size_t count)
+void range_rows_init(struct range_rows *rows, struct row_options options, struct column *columns,
+                     size_t count)
 {
+    bool by_path = options.by_path;
+
     columns[RANGES_DOMAIN] = (struct column){"domain", "Domain", .key = true};
     columns[RANGES_NAME] = (struct column){"name", "Range", .key = true};
     columns[RANGES_PATH] = (struct column){by_path ? "path" : NULL, "Path", .key = true};
     *rows = (struct range_rows){
         .by_path = by_path,
-        .spec = {.id = "ranges",
-                 .title = "Time per range",
+        .spec = {.id = options.id ? options.id : "ranges",
+                 .title = by_path && options.id ? "Time per path" : "Time per range",
                  .columns = columns,
                  .column_count = count,
                  .sort = {"kernel_ns", "self_ns"},

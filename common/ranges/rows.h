@@ -11,8 +11,15 @@
 /* Every row holds its whole path, so the output grows with the square of the depth. */
 enum { PATH_DEPTH_LIMIT = 2000 };
 
-#define OPTION_PATH(flag)                                                                          \
-    OPTION_FLAG(0, "path", flag, "a row for each whole path, not for each name")
+struct row_options {
+    bool by_path;
+    const char *id; /* of the table; NULL for "ranges" */
+};
+
+#define ROW_OPTIONS(options)                                                                       \
+    OPTION_FLAG(0, "path", &(options).by_path, "a row for each whole path, not for each name"),    \
+        OPTION_STRING(0, "id", &(options).id, "NAME",                                              \
+                      "the table's id, so that a stream can hold two (ranges)")
 
 /* A filter's own columns follow these. */
 enum { RANGES_DOMAIN, RANGES_NAME, RANGES_PATH, RANGES_KEY_COUNT };
@@ -27,7 +34,8 @@ struct range_rows {
 };
 
 /* Fills in the key at the front of `columns`, which is borrowed. `rows` must not move. */
-void range_rows_init(struct range_rows *rows, bool by_path, struct column *columns, size_t count);
+void range_rows_init(struct range_rows *rows, struct row_options options, struct column *columns,
+                     size_t count);
 
 /* Finishes the table too. */
 void range_rows_free(struct range_rows *rows);

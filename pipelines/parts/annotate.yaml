@@ -1,4 +1,5 @@
-# The options of every recipe that decodes and tags a profile, and the words that hand them on.
+# The options of every recipe that decodes and tags a profile, the words that hand them on, and the
+# stages that tag.
 format: 1
 
 options:
@@ -14,3 +15,8 @@ options:
 
 words:
   - forward: [step, step-rules, rules, partial, memory, threads]
+
+stages:
+  - [kern-steps, {forward: [step, memory]}, {if: step-rules, then: [--rules, "${step-rules}"]}]
+  - [kern-class, {forward: rules}]
+  - [kern-layers, {forward: memory}]

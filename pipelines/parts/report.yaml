@@ -1,14 +1,14 @@
-# The options of every recipe that prints tables, and the words that hand them to fmt-table.
+# The options of every recipe that prints tables, the words that hand them to fmt-table, and the
+# stage that takes its place for HTML.
 format: 1
 
 options:
   - name: format
     type: choice
-    choices: [text, markdown, csv, json, ndjson]
+    choices: [text, markdown, csv, json, html, ndjson]
     default: text
     ending-of: output
-    endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .ndjson: ndjson}
-    refused-endings: [.html, .htm]
+    endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .html: html, .ndjson: ndjson}
     help: how to write the report
   - name: output
     letter: o
@@ -21,3 +21,6 @@ options:
 
 words:
   - forward: [format, output, table, top, wide, quiet]
+
+stages:
+  - {if: format=html, run: [fmt-html, {forward: [output, quiet]}]}

@@ -90,6 +90,12 @@ nvtx - [[4]] - -'
     same "$(kern-attr --ops in | kern-attr --ops)" "$(kern-attr --ops in)"
 }
 
+@test "--id keeps a table by path beside the one by name" {
+    nested | cp-sweep --path --id paths | kern-attr --path --id paths | kern-attr >out
+    same "$(rows paths path self_ns kernel_ns <out | sed -n 2p)" 'outer;inner 20 18'
+    same "$(rows ranges name self_ns kernel_ns <out | sed -n 2p)" 'inner - 18'
+}
+
 @test "--path on only one of the two is refused" {
     nested | cp-sweep --path >in
     refuses 'give --path to both' kern-attr in

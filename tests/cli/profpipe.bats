@@ -174,7 +174,7 @@ EOF
     gives '<not ndjson>' -o a.ndjson
     gives '<not json>' -o a.csv --format json
     gives '<not text>' -o csv
-    refuses 'a.html: no --format goes with this ending' profpipe r.yaml -o a.html
+    gives '<not html>' -o a.html
     gives '<not text>' -o a.html --format text
 }
 

@@ -1,0 +1,39 @@
+format: 1
+summary: Everything about one profile of any kind, as a page with a timeline.
+
+operands:
+  - {name: profile, help: "a trace, an Nsight Systems report or export, or msOpProf's output"}
+
+options:
+  - {name: python, type: flag, help: show Python frames too}
+  - {name: api, type: flag, help: show calls to the GPU's runtime too}
+  - use: annotate
+  - use: report
+  - name: format
+    type: choice
+    choices: [text, markdown, csv, json, html, ndjson]
+    default: html
+    ending-of: output
+    endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .html: html, .ndjson: ndjson}
+    help: how to write the report
+
+stages:
+  - - prof-decode
+    - --shapes
+    - --grid
+    - forward: [python, api, partial, memory, threads, quiet]
+    - ${profile}
+  - use: annotate
+
+  # The flame graph is drawn from the table of paths.
+  - {if: format=html, run: [cp-sweep, --path, --id, paths]}
+  - {if: format=html, run: [kern-attr, --path, --id, paths]}
+  - [cp-sweep]
+  - [kern-attr]
+
+  - {unless: format=html, run: [fmt-table, {use: report}]}
+  - use: report
+
+examples:
+  - profpipe report trace.json.gz -o trace.html
+  - profpipe report OPPROF_dir -o op.html
