@@ -1,1 +1,161 @@
-viewTypes.set("table", ({ tables }) => html("div", {}, tables.flatMap((table) => table.rows.slice(0, 20).map((row) => rowFacts(table, row)))));
+// Tables with sorting, search and download, for the table view and for any other.
+
+/** Fewer rows than this need no search. */
+const TABLE_SEARCHABLE = 11;
+/** More tables than this in one view are shown one at a time. */
+const TABLE_MOST_TOGETHER = 3;
+
+/**
+ * @param {Table} table
+ * @param {string | undefined} choice Such as "name:asc".
+ * @returns {TableOrder[]}
+ */
+function tableChosenOrder(table, choice) {
+  const [, name, direction] = choice?.match(/^(.*):(asc|desc)$/s) ?? [];
+  const isKnown = table.columns.some((column) => column.name === name);
+  return isKnown ? [{ name, descending: direction === "desc" }] : tableOwnOrder(table);
+}
+
+/**
+ * @param {number} shown
+ * @param {number} all
+ */
+function tableCount(shown, all) {
+  const part = shown < all ? `${formatNumber(shown)} of ` : "";
+  return `${part}${formatNumber(all)} ${all === 1 ? "row" : "rows"}`;
+}
+
+/**
+ * @param {Table} table
+ * @param {Context} context
+ * @param {string} key Prefixes its choices in the fragment.
+ * @returns {HTMLElement}
+ */
+function tableWidget(table, context, key) {
+  const present = tableColumns(table);
+  if (present.length === 0) return html("p", { class: "faint" }, "There are no rows.");
+  if (table.layout === "card") return cardsWidget(table, context, key);
+
+  const plain = present.filter((column) => !column.detail);
+  const hasDetail = plain.length > 0 && plain.length < present.length;
+  const count = html("span", { class: "faint table-count", role: "status" });
+  const search = html("input", {
+    type: "search", placeholder: "Search", "aria-label": `Search ${table.title}`, input: filter,
+  });
+  let isDetailed = context.recall(`${key}.detail`) === "1";
+  let orders = tableChosenOrder(table, context.recall(`${key}.sort`));
+  let sorted = tableSorted(table, orders);
+  let shown = sorted;
+  let grid = makeGrid();
+
+  function makeGrid() {
+    const columns = hasDetail && !isDetailed ? plain : present;
+    return tableGrid(table.title, columns.map((column) => tableField(table, column)), sortBy);
+  }
+
+  function filter() {
+    if (search.value !== (context.recall(`${key}.search`) ?? "")) {
+      context.remember(`${key}.search`, search.value);
+    }
+    shown = tableMatching(sorted, present, search.value);
+    count.textContent = tableCount(shown.length, sorted.length);
+    grid.show(shown, orders[0]);
+  }
+
+  /** @param {TableField} field */
+  function sortBy({ column: { name }, isNumeric }) {
+    const descending = orders[0]?.name === name ? !orders[0].descending : isNumeric;
+    context.remember(`${key}.sort`, `${name}:${descending ? "desc" : "asc"}`);
+    orders = [{ name, descending }];
+    sorted = tableSorted(table, orders);
+    filter();
+  }
+
+  function toggleDetail() {
+    const { element } = grid;
+    isDetailed = !isDetailed;
+    context.remember(`${key}.detail`, isDetailed ? 1 : undefined);
+    toggle.ariaPressed = String(isDetailed);
+    grid = makeGrid();
+    element.replaceWith(grid.element);
+    filter();
+  }
+
+  const toggle = html("button", { "aria-pressed": String(isDetailed), click: toggleDetail },
+    "All columns");
+  const download = html("button", { click: () => tableDownload(table, shown) }, "CSV");
+  search.value = context.recall(`${key}.search`) ?? "";
+  filter();
+
+  const isSearchable = sorted.length >= TABLE_SEARCHABLE || search.value !== "";
+  const tools = html("div", { class: "toolbar table-tools" },
+    isSearchable && search, count, hasDetail && toggle, download);
+  return html("div", { class: "table-widget", "data-table": table.id },
+    isSearchable ? [tools, grid.element] : [grid.element, tools]);
+}
+
+/**
+ * The figures behind a chart, built when they are asked for.
+ * @param {Table} table
+ * @param {Context} context
+ */
+function tableFolded(table, context) {
+  const title = `${table.title}: ${tableCount(table.rows.length, table.rows.length)}`;
+  const details = html("details", { class: "table-folded" }, html("summary", {}, title));
+  const build = () => details.append(tableWidget(table, context, table.id));
+  details.addEventListener("toggle", build, { once: true });
+  return details;
+}
+
+/**
+ * A list of the values in the column that a view names as its `selector`.
+ * @param {Context} context
+ * @param {() => void} changed
+ * @param {boolean} offersAll
+ * @returns {{control: Child, narrow: (table: Table) => Table}}
+ */
+function tableSelector(context, changed, offersAll) {
+  const name = context.view.selector;
+  const has = (/** @type {Table} */ table) => table.rows.some((row) => tableHas(row[name]));
+  const tables = context.tables.filter(has);
+  const values = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => tableExact(row[name]))))];
+  if (values.length < 2) return { control: false, narrow: (table) => table };
+
+  const titles = offersAll ? [...values, "All"] : values;
+  let chosen = Math.max(0, titles.indexOf(context.recall("selected") ?? titles[0]));
+  const control = picker(columnOf(tables[0], name).title, titles, chosen, (index) => {
+    context.remember("selected", titles[(chosen = index)]);
+    changed();
+  });
+  const narrow = (/** @type {Table} */ table) => {
+    if (chosen === values.length || !tables.includes(table)) return table;
+    return { ...table, rows: table.rows.filter((row) => tableExact(row[name]) === values[chosen]) };
+  };
+  return { control, narrow };
+}
+
+viewTypes.set("table", (context) => {
+  const { tables } = context;
+  if (tables.length === 0) return html("p", { class: "faint" }, "There are no rows.");
+
+  const body = html("div");
+  const selector = tableSelector(context, draw, true);
+  const isOneAtATime = tables.length > TABLE_MOST_TOGETHER;
+  let chosen = Math.max(0, tables.findIndex((table) => table.id === context.recall("table")));
+  const chooser = isOneAtATime && picker("Table", tables.map(({ title }) => title), chosen, (index) => {
+    context.remember("table", tables[(chosen = index)].id);
+    draw();
+  });
+
+  function draw() {
+    const shown = isOneAtATime ? [tables[chosen]] : tables;
+    const isTitled = shown.length > 1 || (!isOneAtATime && context.view.page === "more-tables");
+    body.replaceChildren(...shown.map((table) => html("div", {},
+      isTitled && html("h3", {}, table.title),
+      tableWidget(selector.narrow(table), context, table.id))));
+  }
+
+  draw();
+  const hasControls = Boolean(chooser || selector.control);
+  return html("div", {}, hasControls && html("div", { class: "toolbar" }, chooser, selector.control), body);
+});

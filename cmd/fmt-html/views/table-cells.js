@@ -1,0 +1,121 @@
+// The cells of a table and the widths of its columns. Widths are worked out beforehand, since the
+// browser sees only the rows in view and would shift the columns at every scroll.
+
+const TABLE_PADDING = 22;
+const TABLE_SHARE_WIDTH = 106;
+const TABLE_LEAST_TEXT = 170;
+const TABLE_SAMPLE = 200;
+
+/**
+ * @typedef {object} TableField A column as it is drawn.
+ * @property {Column} column
+ * @property {boolean} isNumeric
+ * @property {boolean} isPath Its end matters most, so it is cut at the start.
+ * @property {number} largest What fills an inline bar; 0 where there are none.
+ * @property {number | undefined} whole What shares are of.
+ * @property {number} width Of its widest cell, in pixels.
+ */
+
+const tableRuler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d"));
+
+/**
+ * @param {string} text
+ * @param {number} [weight]
+ */
+function tableTextWidth(text, weight = 400) {
+  tableRuler.font = `${weight} 13px system-ui, "Segoe UI", Roboto, "DejaVu Sans", sans-serif`;
+  return Math.ceil(tableRuler.measureText(text.slice(0, 200).replace(/\d/g, "0")).width);
+}
+
+/**
+ * @param {Table} table
+ * @param {Column} column
+ * @returns {TableField}
+ */
+function tableField(table, column) {
+  const { rows } = table;
+  const isNumeric = tableIsNumeric(table, column);
+  const size = (/** @type {unknown} */ value) =>
+    isNumeric ? Math.abs(numberOf(value)) || 0 : tableExact(value).length;
+  const values = rows.map((row) => row[column.name]);
+  const extreme = values.reduce((best, value) => (size(value) > size(best) ? value : best));
+  const step = Math.ceil(rows.length / TABLE_SAMPLE);
+  const texts = [extreme, ...values.filter((_, index) => index % step === 0)]
+    .map((value) => formatValue(value, column));
+  const total = tableTotal(rows, column);
+  const largest = column.share && isNumeric ? size(extreme) : 0;
+  const widest = Math.max(
+    tableTextWidth(isNumeric ? formatValue(total, column) : "Total", 600),
+    ...texts.map((text) => tableTextWidth(text)));
+  return {
+    column,
+    isNumeric,
+    isPath: column.name === table.tree,
+    largest,
+    whole: column.merge === "sum" ? total : undefined,
+    width: widest + TABLE_PADDING + (largest ? TABLE_SHARE_WIDTH : 0),
+  };
+}
+
+/**
+ * To fit, headings wrap and then the longest texts are cut. Numbers are never cut.
+ * @param {TableField[]} fields
+ * @param {number} room
+ * @returns {number[]}
+ */
+function tableWidths(fields, room) {
+  const sum = (/** @type {number[]} */ widths) => widths.reduce((a, b) => a + b, 0);
+  const heading = (/** @type {string} */ text) => tableTextWidth(text, 600) + TABLE_PADDING + 12;
+  const roomy = fields.map(({ column, width }) => Math.max(width, heading(column.title)));
+  if (sum(roomy) <= room) {
+    const spare = Math.min(24, Math.floor((room - sum(roomy)) / fields.length));
+    return roomy.map((width) => width + spare);
+  }
+  const capped = (/** @type {number} */ cap) => fields.map(({ column, width, isNumeric }) =>
+    Math.max(isNumeric ? width : Math.min(width, cap), ...column.title.split(" ").map(heading)));
+  let cap = room;
+  while (cap > TABLE_LEAST_TEXT && sum(capped(cap)) > room) cap -= 4;
+  return capped(cap);
+}
+
+/**
+ * @param {TableField} field
+ * @param {number} value
+ * @param {boolean} hasBar
+ */
+function tableShare({ largest, whole }, value, hasBar) {
+  const isKnown = Number.isFinite(value);
+  const style = `width: ${(100 * Math.abs(value)) / largest}%`;
+  const bar = hasBar && isKnown && html("i", { style, class: value < 0 && "table-negative" });
+  return html("span", { class: "table-share" },
+    html("span", {}, isKnown && whole ? formatShare(value / whole) : ""),
+    html("span", { class: "table-bar" }, bar));
+}
+
+/**
+ * @param {TableField} field
+ * @param {unknown} value
+ * @param {boolean} [isTotal]
+ */
+function tableCell(field, value, isTotal = false) {
+  const text = formatValue(value, field.column);
+  if (field.isPath) return html("td", { class: "table-path" }, html("bdi", {}, text));
+  if (!field.isNumeric) return html("td", {}, text);
+  return html("td", { class: "table-number" },
+    text || (!isTotal && html("span", { class: "faint" }, "–")),
+    field.largest > 0 && tableShare(field, numberOf(value), !isTotal));
+}
+
+/**
+ * @param {TableField[]} fields
+ * @param {Row[]} rows
+ * @returns {HTMLElement[]} One row, or none if nothing can be totalled.
+ */
+function tableTotalRow(fields, rows) {
+  const totals = fields.map(({ column }) => tableTotal(rows, column));
+  if (rows.length < 2 || !totals.some(tableHas)) return [];
+  const cells = fields.map((field, index) => tableCell(field, totals[index], true));
+  cells[totals.indexOf(undefined)]?.replaceChildren("Total");
+  return [html("tr", {}, cells)];
+}

@@ -1,0 +1,106 @@
+// The <table> itself. Of a long one, only the rows in view are in the document.
+
+/** As in table.css. */
+const TABLE_ROW_HEIGHT = 26;
+/** A table with no more rows than this is shown whole. */
+const TABLE_SHORT = 25;
+const TABLE_ROWS_IN_VIEW = 18;
+const TABLE_ROWS_BEYOND = 12;
+/** Browsers limit an element's height, so a longer table scrolls faster instead. */
+const TABLE_TALLEST = 8e6;
+
+/**
+ * Which rows to draw, and the heights of the gaps that stand for the others.
+ * @param {number} count
+ * @param {number} scrolled
+ */
+function tableWindow(count, scrolled) {
+  if (count <= TABLE_SHORT) return { first: 0, end: count, above: 0, below: 0 };
+  const inView = TABLE_ROWS_IN_VIEW * TABLE_ROW_HEIGHT;
+  const height = Math.min(count * TABLE_ROW_HEIGHT, TABLE_TALLEST);
+  const top = Math.max(0, Math.min(scrolled, height - inView));
+  const place = top * ((count * TABLE_ROW_HEIGHT - inView) / (height - inView));
+  const topRow = Math.floor(place / TABLE_ROW_HEIGHT);
+  const first = Math.max(0, topRow - TABLE_ROWS_BEYOND);
+  const end = Math.min(count, topRow + TABLE_ROWS_IN_VIEW + TABLE_ROWS_BEYOND);
+  const above = Math.max(0, top - (place - first * TABLE_ROW_HEIGHT));
+  const below = end < count ? Math.max(0, height - above - (end - first) * TABLE_ROW_HEIGHT) : 0;
+  return { first, end, above, below };
+}
+
+/**
+ * @param {TableField} field
+ * @param {(field: TableField) => void} sortBy
+ */
+function tableHeading(field, sortBy) {
+  const { title, help } = field.column;
+  const tip = help ? { ...tipped(() => String(help)), class: "table-help" } : {};
+  return html("th", { scope: "col", class: field.isNumeric && "table-number" },
+    html("button", { ...tip, click: () => sortBy(field) }, title));
+}
+
+/**
+ * Shows the whole of a cell that was cut.
+ * @param {MouseEvent} event
+ */
+function tableTipIfCut(event) {
+  const cell = /** @type {Element} */ (event.target).closest("td");
+  showTip(event, cell && cell.scrollWidth > cell.clientWidth && cell.textContent);
+}
+
+/**
+ * @param {string} title
+ * @param {TableField[]} fields
+ * @param {(field: TableField) => void} sortBy
+ */
+function tableGrid(title, fields, sortBy) {
+  const headings = fields.map((field) => tableHeading(field, sortBy));
+  const body = html("tbody", { pointermove: tableTipIfCut, pointerleave: () => showTip() });
+  const foot = html("tfoot");
+  const head = html("thead", {}, html("tr", { "aria-rowindex": 1 }, headings));
+  const grid = html("table", { "aria-label": title }, head, body, foot);
+  const box = html("div", { class: "table-box", scroll: drawRows }, grid);
+  const element = html("div", {}, box);
+  /** @type {Row[]} */
+  let rows = [];
+
+  function drawRows() {
+    const { first, end, above, below } = tableWindow(rows.length, box.scrollTop);
+    const gap = (/** @type {number} */ height) =>
+      height > 0 ? [html("tr", { "aria-hidden": true, style: `height: ${height}px` })] : [];
+    const drawn = rows.slice(first, end).map((row, index) =>
+      html("tr", { "aria-rowindex": first + index + 2 },
+        fields.map((field) => tableCell(field, row[field.column.name]))));
+    body.replaceChildren(...gap(above), ...drawn, ...gap(below));
+  }
+
+  /**
+   * @param {Row[]} shown
+   * @param {TableOrder | undefined} order
+   */
+  function show(shown, order) {
+    rows = shown;
+    fields.forEach(({ column }, index) => {
+      const direction = order?.descending ? "descending" : "ascending";
+      headings[index].ariaSort = column.name === order?.name ? direction : null;
+    });
+    foot.replaceChildren(...tableTotalRow(fields, rows));
+    grid.ariaRowCount = String(1 + rows.length + foot.rows.length);
+    box.classList.toggle("table-long", rows.length > TABLE_SHORT);
+    box.tabIndex = rows.length > TABLE_SHORT ? 0 : -1;
+    box.scrollTop = 0;
+    drawRows();
+  }
+
+  /** @param {number} room */
+  function fit(room) {
+    const scrollbar = 18;
+    const widths = tableWidths(fields, room - scrollbar);
+    widths.forEach((width, index) => (headings[index].style.width = `${width}px`));
+    grid.style.width = `${widths.reduce((a, b) => a + b, 0)}px`;
+  }
+
+  fit(innerWidth - 90);
+  onWidth(element, fit);
+  return { element, show };
+}
