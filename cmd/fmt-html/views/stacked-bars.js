@@ -1,0 +1,83 @@
+// A bar for each value of a column, with a segment for each series.
+
+/** The palette has no more colours, so the least of any further series share its last, grey. */
+const STACKED_COLOURS = 8;
+
+/**
+ * @param {Row[]} rows
+ * @param {string} name
+ */
+function stackedSum(rows, name) {
+  return tableNumbers(rows, name).reduce((a, b) => a + b, 0);
+}
+
+/**
+ * Colours go by the order of the names, not of their sizes, so that charts of the same series agree.
+ * @param {Row} view
+ * @param {Table} table
+ * @returns {{title: string, colour: string, members: Set<unknown>}[]}
+ */
+function stackedSeries(view, table) {
+  const all = [...groupRows(table.rows, view.series)]
+    .map(([name, rows]) => ({ name, size: stackedSum(rows, view.value) }))
+    .sort((a, b) => b.size - a.size)
+    .map(({ name }) => name);
+  const named = all.length > STACKED_COLOURS ? all.slice(0, STACKED_COLOURS - 1) : all;
+  const alphabet = named.map(tableExact).sort();
+  const series = named.map((name) => {
+    const title = tableExact(name);
+    return { title, colour: categoryColour(alphabet.indexOf(title)), members: new Set([name]) };
+  });
+  const members = new Set(all.slice(named.length));
+  const rest = { title: `${members.size} others`, colour: categoryColour(named.length), members };
+  return members.size > 0 ? [...series, rest] : series;
+}
+
+/** @param {string} colour */
+function stackedSwatch(colour) {
+  return html("span", { class: "swatch", style: `background: ${colour}` });
+}
+
+/**
+ * @param {Row} view
+ * @param {Table} table
+ * @param {Row[]} rows Those of one bar.
+ * @param {ReturnType<typeof stackedSeries>} series
+ * @param {number} scale
+ */
+function stackedBar(view, table, rows, series, scale) {
+  const label = tableExact(rows[0][view.label] ?? rows[0][view.bar]);
+  const total = stackedSum(rows, view.value);
+  const format = (/** @type {number} */ value) =>
+    formatValue(value, { ...columnOf(table, view.value), merge: "sum" });
+  const parts = series
+    .map(({ title, colour, members }) => {
+      const value = stackedSum(rows.filter((row) => members.has(row[view.series])), view.value);
+      return { title, colour, value };
+    })
+    .filter(({ value }) => value > 0);
+  const marks = parts.map(({ colour, value }) =>
+    html("i", { style: `width: ${(100 * value) / scale}%; background: ${colour}` }));
+  const tip = () => html("div", {}, html("strong", {}, label),
+    html("div", { class: "stacked-tip" }, parts.flatMap(({ title, colour, value }) => [
+      html("span", {}, stackedSwatch(colour), title),
+      html("span", {}, format(value)),
+      html("span", { class: "faint" }, formatShare(value / total)),
+    ])));
+  return barsLine(label, marks, tableNumbers(rows, view.value).length > 0 ? format(total) : "", tip);
+}
+
+viewTypes.set("stacked-bars", (context) => barsFrame(context, (table, redraw) => {
+  const { view } = context;
+  const size = (/** @type {Row[]} */ rows) => stackedSum(rows, view.value);
+  const all = [...groupRows(table.rows, view.bar ?? view.label).values()];
+  const { control, limit } = barsLimit(context, all.length, redraw);
+  const bars = barsLargest(all, limit, size);
+  const scale = Math.max(...bars.map(size)) || 1;
+  const series = stackedSeries(view, table);
+  const legend = html("div", { class: "stacked-legend" },
+    series.map(({ title, colour }) => html("span", {}, stackedSwatch(colour), title)));
+  const panel = html("div", { class: "bars-panel stacked-panel" },
+    bars.map((rows) => stackedBar(view, table, rows, series, scale)));
+  return { controls: [control], chart: [legend, barsKeyboard(panel)] };
+}));
