@@ -64,8 +64,8 @@ function barsKeyboard(chart) {
 function barsLine(label, marks, figure, tip) {
   return html("div", { class: "bars-line", role: "group", "aria-label": label, ...tipped(tip) },
     html("span", { class: "bars-label" }, label),
-    html("span", { class: "bars-track" }, marks),
-    html("span", { class: "bars-figure" }, figure || "–"));
+    html("span", { class: "bars-figure" }, figure || "–"),
+    html("span", { class: "bars-track" }, marks));
 }
 
 /**
@@ -111,10 +111,13 @@ function barsChart(view, table, series, limit) {
   });
   const title = (/** @type {string} */ name) => columnOf(table, name).title.toLowerCase();
   const full = formatValue(scale, columnOf(table, view.value));
-  const whiskers = view.low && view.high ? ` Whiskers: ${title(view.low)} to ${title(view.high)}.` : "";
+  const caption = [
+    `Bars: ${title(view.value)}, from 0 to ${full}.`,
+    view.low && view.high && ` Whiskers: ${title(view.low)} to ${title(view.high)}.`,
+  ];
   return [
     barsKeyboard(html("div", { class: "bars-chart" }, panels)),
-    html("p", { class: "faint bars-caption" }, `Bars: ${title(view.value)}, from 0 to ${full}.${whiskers}`),
+    html("p", { class: "faint bars-caption" }, caption),
   ];
 }
 

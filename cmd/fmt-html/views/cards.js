@@ -17,8 +17,9 @@ function cardsCard(columns, row) {
     text.length > CARDS_LONGEST_FACT || / .*\.$/.test(text);
   const list = (/** @type {string} */ style, /** @type {typeof items} */ chosen) =>
     chosen.length > 0 && html("dl", { class: style }, chosen.map(({ column, text }) => {
-      const help = column.help && { ...tipped(() => column.help), class: "table-help", tabindex: 0 };
-      return html("div", {}, html("dt", help || {}, column.title), html("dd", {}, text));
+      const tip = { ...tipped(() => column.help), class: "table-help", tabindex: 0 };
+      return html("div", {}, html("dt", column.help ? tip : {}, column.title),
+        html("dd", {}, text));
     }));
   return html("div", { class: "cards-card" },
     list("cards-sentences", items.filter(({ text }) => isProse(text))),
@@ -39,7 +40,7 @@ function cardsWidget(table, context, key) {
   const rows = tableSorted(table, tableOwnOrder(table));
   const plain = present.filter((column) => !column.detail);
   const cards = html("div", { class: rows.length > 1 && "cards-several" });
-  const toggle = html("button", { click: () => choose(toggle.ariaPressed !== "true") }, "All fields");
+  const toggle = html("button", { click: flip }, "All fields");
 
   /** @param {boolean} isDetailed */
   function draw(isDetailed) {
@@ -47,8 +48,8 @@ function cardsWidget(table, context, key) {
     cards.replaceChildren(...rows.map((row) => cardsCard(isDetailed ? present : plain, row)));
   }
 
-  /** @param {boolean} isDetailed */
-  function choose(isDetailed) {
+  function flip() {
+    const isDetailed = toggle.ariaPressed !== "true";
     context.remember(`${key}.detail`, isDetailed ? 1 : undefined);
     draw(isDetailed);
   }

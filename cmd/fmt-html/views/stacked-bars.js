@@ -12,7 +12,7 @@ function stackedSum(rows, name) {
 }
 
 /**
- * Colours go by the order of the names, not of their sizes, so that charts of the same series agree.
+ * Colours go by the order of names, not of sizes, so that charts of the same series agree.
  * @param {Row} view
  * @param {Table} table
  * @returns {{title: string, colour: string, members: Set<unknown>}[]}
@@ -43,7 +43,7 @@ function stackedSwatch(colour) {
  * @param {Table} table
  * @param {Row[]} rows Those of one bar.
  * @param {ReturnType<typeof stackedSeries>} series
- * @param {number} scale
+ * @param {number | undefined} scale The value that fills a track; by default, the bar's own.
  */
 function stackedBar(view, table, rows, series, scale) {
   const label = tableExact(rows[0][view.label] ?? rows[0][view.bar]);
@@ -57,14 +57,15 @@ function stackedBar(view, table, rows, series, scale) {
     })
     .filter(({ value }) => value > 0);
   const marks = parts.map(({ colour, value }) =>
-    html("i", { style: `width: ${(100 * value) / scale}%; background: ${colour}` }));
+    html("i", { style: `width: ${(100 * value) / (scale ?? total)}%; background: ${colour}` }));
   const tip = () => html("div", {}, html("strong", {}, label),
     html("div", { class: "stacked-tip" }, parts.flatMap(({ title, colour, value }) => [
       html("span", {}, stackedSwatch(colour), title),
       html("span", {}, format(value)),
       html("span", { class: "faint" }, formatShare(value / total)),
     ])));
-  return barsLine(label, marks, tableNumbers(rows, view.value).length > 0 ? format(total) : "", tip);
+  const isKnown = tableNumbers(rows, view.value).length > 0;
+  return barsLine(label, marks, isKnown ? format(total) : "", tip);
 }
 
 viewTypes.set("stacked-bars", (context) => barsFrame(context, (table, redraw) => {
@@ -73,11 +74,16 @@ viewTypes.set("stacked-bars", (context) => barsFrame(context, (table, redraw) =>
   const all = [...groupRows(table.rows, view.bar ?? view.label).values()];
   const { control, limit } = barsLimit(context, all.length, redraw);
   const bars = barsLargest(all, limit, size);
-  const scale = Math.max(...bars.map(size)) || 1;
+  const isShares = context.recall("length") === "shares";
+  const lengths = picker("Length", ["Amounts", "Shares of each bar"], Number(isShares), (index) => {
+    context.remember("length", index > 0 ? "shares" : undefined);
+    redraw();
+  });
+  const scale = isShares ? undefined : Math.max(...bars.map(size));
   const series = stackedSeries(view, table);
   const legend = html("div", { class: "stacked-legend" },
     series.map(({ title, colour }) => html("span", {}, stackedSwatch(colour), title)));
   const panel = html("div", { class: "bars-panel stacked-panel" },
     bars.map((rows) => stackedBar(view, table, rows, series, scale)));
-  return { controls: [control], chart: [legend, barsKeyboard(panel)] };
+  return { controls: [lengths, control], chart: [legend, barsKeyboard(panel)] };
 }));

@@ -60,9 +60,10 @@ function stripControls(table, { points }, x, cursor) {
     showTip(cursor, rowFacts(table, points[chosen].row));
   };
   const pointermove = (/** @type {MouseEvent} */ event) => {
-    const at = event.clientX - /** @type {Element} */ (event.currentTarget).getBoundingClientRect().left;
-    const distance = (/** @type {number} */ index) => Math.abs(x(points[index].value) - at);
-    choose(points.reduce((best, _, index) => (distance(index) <= distance(best) ? index : best), 0));
+    const { left } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
+    const distance = (/** @type {number} */ index) =>
+      Math.abs(left + x(points[index].value) - event.clientX);
+    choose([...points.keys()].reduce((a, b) => (distance(a) < distance(b) ? a : b)));
   };
   const keydown = (/** @type {KeyboardEvent} */ event) => {
     const index = { ArrowLeft: chosen - 1, ArrowRight: chosen + 1, Home: 0, End: last }[event.key];
@@ -71,7 +72,8 @@ function stripControls(table, { points }, x, cursor) {
     choose(index);
   };
   const hide = () => showTip();
-  return { tabindex: 0, pointermove, keydown, focus: () => choose(chosen), pointerleave: hide, blur: hide };
+  const focus = () => choose(chosen);
+  return { tabindex: 0, pointermove, keydown, focus, pointerleave: hide, blur: hide };
 }
 
 /**
@@ -84,12 +86,14 @@ function stripControls(table, { points }, x, cursor) {
 function stripPlot(table, strip, axis, x, colour) {
   // Rows at one pixel share a tick, so the drawing is bounded by the width and not by the rows.
   const places = new Set(strip.points.map(({ value }) => Math.round(x(value))));
+  const ticks = [...places].map((at) => `M${at} 11v20`).join("");
+  const grid = axis.map((at) => `M${x(at)} 0v${STRIP_HEIGHT}`).join("");
   const cursor = svg("circle", { class: "strip-cursor", cy: STRIP_HEIGHT / 2, r: 5 });
   const label = `${strip.name}: the arrow keys step through ${strip.points.length} values`;
   const controls = stripControls(table, strip, x, cursor);
   return svg("svg", { height: STRIP_HEIGHT, role: "img", "aria-label": label, ...controls },
-    svg("path", { class: "strip-grid", d: axis.map((at) => `M${x(at)} 0v${STRIP_HEIGHT}`).join("") }),
-    svg("path", { class: "strip-ticks", stroke: colour, d: [...places].map((at) => `M${at} 11v20`).join("") }),
+    svg("path", { class: "strip-grid", d: grid }),
+    svg("path", { class: "strip-ticks", stroke: colour, d: ticks }),
     svg("path", { class: "strip-median", d: `M${x(strip.median)} 10l-5 -7h10z` }),
     cursor);
 }
@@ -104,11 +108,12 @@ function stripChart(view, table, strips) {
   const ends = strips.flatMap(({ points }) => [points[0].value, points[points.length - 1].value]);
   const axis = stripAxis(Math.min(...ends), Math.max(...ends));
   const plots = strips.map(() => html("div"));
+  const labelTitle = columnOf(table, view.label ?? "").title.toLowerCase();
   const ruler = html("div");
   const lines = strips.flatMap(({ name, points, median }, index) => {
     const { row, value } = points[points.length - 1];
-    const owner = `${columnOf(table, view.label).title.toLowerCase()} ${tableExact(row[view.label])}`;
-    const figures = [formatNumber(points.length), format(points[0].value), format(median), format(value)];
+    const owner = `${labelTitle} ${tableExact(row[view.label])}`;
+    const figures = [formatNumber(points.length), ...[points[0].value, median, value].map(format)];
     return [
       html("span", { class: "bars-label", title: name }, name),
       plots[index],
@@ -120,7 +125,8 @@ function stripChart(view, table, strips) {
   onWidth(ruler, (width) => {
     const scale = (width - 2 * STRIP_MARGIN) / (axis[axis.length - 1] - axis[0]);
     const x = (/** @type {number} */ value) => STRIP_MARGIN + (value - axis[0]) * scale;
-    const round = (/** @type {number} */ value) => format(value).replace(/\.0+\b|(\.\d*[1-9])0+\b/, "$1");
+    const round = (/** @type {number} */ value) =>
+      format(value).replace(/\.0+\b|(\.\d*[1-9])0+\b/, "$1");
     strips.forEach((strip, index) =>
       plots[index].replaceChildren(stripPlot(table, strip, axis, x, categoryColour(index))));
     ruler.replaceChildren(svg("svg", { height: STRIP_AXIS_HEIGHT },
@@ -133,8 +139,9 @@ function stripChart(view, table, strips) {
 
 viewTypes.set("strip", (context) => barsFrame(context, (table, redraw) => {
   const all = stripSeries(context.view, table);
-  if (all.length === 0) return { controls: [], chart: [html("p", { class: "faint" }, "There are no values.")] };
-
+  if (all.length === 0) {
+    return { controls: [], chart: [html("p", { class: "faint" }, "There are no values.")] };
+  }
   const { control, limit } = barsLimit(context, all.length, redraw);
   const strips = barsLargest(all, limit, ({ median }) => median);
   return { controls: [control], chart: [stripChart(context.view, table, strips)] };

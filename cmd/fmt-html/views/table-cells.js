@@ -66,14 +66,17 @@ function tableField(table, column) {
  */
 function tableWidths(fields, room) {
   const sum = (/** @type {number[]} */ widths) => widths.reduce((a, b) => a + b, 0);
-  const heading = (/** @type {string} */ text) => tableTextWidth(text, 600) + TABLE_PADDING + 12;
-  const roomy = fields.map(({ column, width }) => Math.max(width, heading(column.title)));
+  const heading = (/** @type {TableField} */ field, /** @type {string} */ text) =>
+    tableTextWidth(`${text} ▾`, 600) + TABLE_PADDING + (field.largest ? TABLE_SHARE_WIDTH : 0);
+  const roomy = fields.map((field) => Math.max(field.width, heading(field, field.column.title)));
   if (sum(roomy) <= room) {
     const spare = Math.min(24, Math.floor((room - sum(roomy)) / fields.length));
     return roomy.map((width) => width + spare);
   }
-  const capped = (/** @type {number} */ cap) => fields.map(({ column, width, isNumeric }) =>
-    Math.max(isNumeric ? width : Math.min(width, cap), ...column.title.split(" ").map(heading)));
+  const wrapped = fields.map((field) =>
+    Math.max(...field.column.title.split(" ").map((word) => heading(field, word))));
+  const capped = (/** @type {number} */ cap) => fields.map(({ width, isNumeric }, index) =>
+    Math.max(isNumeric ? width : Math.min(width, cap), wrapped[index]));
   let cap = room;
   while (cap > TABLE_LEAST_TEXT && sum(capped(cap)) > room) cap -= 4;
   return capped(cap);

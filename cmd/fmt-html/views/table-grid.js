@@ -35,8 +35,9 @@ function tableWindow(count, scrolled) {
 function tableHeading(field, sortBy) {
   const { title, help } = field.column;
   const tip = help ? { ...tipped(() => String(help)), class: "table-help" } : {};
+  const style = field.largest > 0 && `padding-right: ${TABLE_SHARE_WIDTH + 10}px`;
   return html("th", { scope: "col", class: field.isNumeric && "table-number" },
-    html("button", { ...tip, click: () => sortBy(field) }, title));
+    html("button", { ...tip, style, click: () => sortBy(field) }, title));
 }
 
 /**

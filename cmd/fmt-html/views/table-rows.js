@@ -28,25 +28,37 @@ function tableColumns({ columns, rows }) {
 }
 
 /**
+ * A total that is 0 throughout, such as GPU time where there was no GPU, says little.
+ * @param {Table} table
+ * @param {Column} column
+ */
+function tableIsIdle({ rows }, { name, merge }) {
+  return merge === "sum" && rows.length > 1 && rows.every((row) => !row[name]);
+}
+
+/**
  * @param {Table} table
  * @returns {TableOrder[]}
  */
 function tableOwnOrder(table) {
-  const names = tableColumns(table).map((column) => column.name);
+  const telling = tableColumns(table).filter((column) => !tableIsIdle(table, column));
+  const names = telling.map((column) => column.name);
   return listOf(table.sort)
     .filter((name) => names.includes(name))
     .map((name) => ({ name, descending: true }));
 }
 
 /**
- * Absent values come last, and ties keep their order.
+ * Numbers come before text, absent values come last, and ties keep their order.
  * @param {Table} table
  * @param {TableOrder[]} orders
  * @returns {Row[]}
  */
 function tableSorted(table, orders) {
   const keys = orders.map(({ name, descending }) => {
-    const read = tableIsNumeric(table, columnOf(table, name)) ? numberOf : String;
+    const isNumeric = tableIsNumeric(table, columnOf(table, name));
+    const read = (/** @type {unknown} */ value) =>
+      isNumeric || typeof value === "number" ? numberOf(value) : tableExact(value);
     const values = table.rows.map((row) => (tableHas(row[name]) ? read(row[name]) : undefined));
     return { values, sign: descending ? -1 : 1 };
   });
@@ -54,7 +66,10 @@ function tableSorted(table, orders) {
     for (const { values, sign } of keys) {
       const a = values[left];
       const b = values[right];
-      if (a !== b) return a === undefined ? 1 : b === undefined ? -1 : a < b ? -sign : sign;
+      if (a === b) continue;
+      if (a === undefined || b === undefined) return a === undefined ? 1 : -1;
+      if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
+      return a < b ? -sign : sign;
     }
     return 0;
   };

@@ -36,7 +36,7 @@ function tableWidget(table, context, key) {
   if (present.length === 0) return html("p", { class: "faint" }, "There are no rows.");
   if (table.layout === "card") return cardsWidget(table, context, key);
 
-  const plain = present.filter((column) => !column.detail);
+  const plain = present.filter((column) => !column.detail && !tableIsIdle(table, column));
   const hasDetail = plain.length > 0 && plain.length < present.length;
   const count = html("span", { class: "faint table-count", role: "status" });
   const search = html("input", {
@@ -100,7 +100,7 @@ function tableWidget(table, context, key) {
  * @param {Context} context
  */
 function tableFolded(table, context) {
-  const title = `${table.title}: ${tableCount(table.rows.length, table.rows.length)}`;
+  const title = `${table.title} (${tableCount(table.rows.length, table.rows.length)})`;
   const details = html("details", { class: "table-folded" }, html("summary", {}, title));
   const build = () => details.append(tableWidget(table, context, table.id));
   details.addEventListener("toggle", build, { once: true });
@@ -118,7 +118,8 @@ function tableSelector(context, changed, offersAll) {
   const name = context.view.selector;
   const has = (/** @type {Table} */ table) => table.rows.some((row) => tableHas(row[name]));
   const tables = context.tables.filter(has);
-  const values = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => tableExact(row[name]))))];
+  const cells = tables.flatMap(({ rows }) => rows.map((row) => tableExact(row[name])));
+  const values = [...new Set(cells)];
   if (values.length < 2) return { control: false, narrow: (table) => table };
 
   const titles = offersAll ? [...values, "All"] : values;
@@ -142,7 +143,8 @@ viewTypes.set("table", (context) => {
   const selector = tableSelector(context, draw, true);
   const isOneAtATime = tables.length > TABLE_MOST_TOGETHER;
   let chosen = Math.max(0, tables.findIndex((table) => table.id === context.recall("table")));
-  const chooser = isOneAtATime && picker("Table", tables.map(({ title }) => title), chosen, (index) => {
+  const titles = tables.map((table) => table.title);
+  const chooser = isOneAtATime && picker("Table", titles, chosen, (index) => {
     context.remember("table", tables[(chosen = index)].id);
     draw();
   });
@@ -156,6 +158,6 @@ viewTypes.set("table", (context) => {
   }
 
   draw();
-  const hasControls = Boolean(chooser || selector.control);
-  return html("div", {}, hasControls && html("div", { class: "toolbar" }, chooser, selector.control), body);
+  const toolbar = html("div", { class: "toolbar" }, chooser, selector.control);
+  return html("div", {}, toolbar.hasChildNodes() && toolbar, body);
 });
