@@ -1,0 +1,90 @@
+// What the roofline, the heat maps and the memory diagram have in common.
+
+/**
+ * A drop-down list whose choice lives in the fragment. `choose` is called at once, too.
+ * @template T
+ * @param {Context} context
+ * @param {{key: string, label: string, options: T[], title?: (option: T) => string, first?: T}} list
+ * @param {(option: T) => void} choose
+ */
+function figurePicker(context, { key, label, options, title = String, first }, choose) {
+  const wanted = context.recall(key) ?? String(first);
+  const chosen = Math.max(
+    0,
+    options.findIndex((option) => String(option) === wanted),
+  );
+  choose(options[chosen]);
+  const control = picker(
+    label,
+    options.map((option) => title(option)),
+    chosen,
+    (index) => {
+      context.remember(key, String(options[index]));
+      choose(options[index]);
+    },
+  );
+  control.hidden = options[chosen] === undefined;
+  return control;
+}
+
+/**
+ * The legend of heatColour().
+ * @param {string} title
+ * @param {string} low
+ * @param {string} high
+ */
+function figureScale(title, low, high) {
+  const ramp = html("i");
+  const stops = [0, 0.25, 0.5, 0.75, 1].map((fraction) => heatColour(fraction).fill);
+  ramp.style.background = `linear-gradient(to right, ${stops})`;
+  return html("span", { class: "figure-scale" }, html("b", {}, title), low, ramp, high);
+}
+
+/**
+ * A closed section, built when it is first opened.
+ * @param {string} title
+ * @param {() => Node} build
+ */
+function figureFold(title, build) {
+  const fold = html("details", { class: "figure-fold" }, html("summary", {}, title));
+  fold.addEventListener("toggle", () => fold.append(build()), { once: true });
+  return fold;
+}
+
+/**
+ * The view's tables: the charted one and any long ones folded, after the rest.
+ * @param {Context} context
+ */
+function figureTables(context) {
+  const widget = (/** @type {Table} */ table) => tableWidget(table, context, table.id);
+  const open = context.tables.slice(1).filter((table) => !table.detail && table.rows.length <= 12);
+  const folded = context.tables.filter((table) => !open.includes(table));
+  return [
+    ...open.flatMap((table) => [html("h3", {}, table.title), widget(table)]),
+    ...folded.map((table) => figureFold(`Table: ${table.title}`, () => widget(table))),
+  ];
+}
+
+/** @param {Context} context */
+function figureEmpty(context) {
+  return html("div", {}, html("p", { class: "faint" }, "Nothing to draw."), figureTables(context));
+}
+
+/**
+ * @param {number[]} values
+ * @returns {[number, number]} The least and greatest finite ones; NaN if there are none.
+ */
+function figureRange(values) {
+  const finite = values.filter(Number.isFinite);
+  if (finite.length === 0) return [NaN, NaN];
+  return [finite.reduce((a, b) => Math.min(a, b)), finite.reduce((a, b) => Math.max(a, b))];
+}
+
+/**
+ * A cell of a column that is known to hold quantities, and so is never taken for an id.
+ * @param {unknown} value
+ * @param {Column} column
+ */
+function figureValue(value, column) {
+  return formatValue(value, { unit: column.unit, merge: "sum" });
+}
