@@ -1,0 +1,175 @@
+// The pointer and the keyboard on a timeline's canvas.
+
+const TIMELINE_ZOOM_STEP = 1.5;
+const TIMELINE_PAN_PIXELS = 120;
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {MouseEvent} pointer
+ */
+function timelineHover(plot, pointer) {
+  const { model } = plot;
+  const line = plot.lineAt(pointer.offsetY);
+  const event = plot.eventAt(pointer.offsetX, pointer.offsetY);
+  plot.canvas.style.cursor = event !== undefined || (line && !line.lane) ? "pointer" : "";
+  if (event === undefined) {
+    showTip(pointer, pointer.offsetX < TIMELINE_GUTTER && line?.lane?.name);
+  } else {
+    const name = html("strong", { class: "timeline-tip-name" }, model.name(event));
+    showTip(pointer, html("div", {}, name, facts(timelinePlacing(model, event))));
+  }
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {MouseEvent} pointer
+ */
+function timelineClick(plot, { offsetX: x, offsetY: y }) {
+  const line = plot.lineAt(y);
+  if (line && !line.lane) return plot.setOpen([line.group], plot.closed.has(line.group));
+  plot.selectRange(undefined);
+  plot.select(plot.eventAt(x, y));
+}
+
+/**
+ * A drag pans; with Shift, or on the axis, it selects a range.
+ * @param {TimelinePlot} plot
+ * @param {PointerEvent} press
+ * @returns {{move: (pointer: MouseEvent) => void, release: (pointer: MouseEvent) => void}}
+ */
+function timelineDrag(plot, press) {
+  const timeAt = (/** @type {number} */ x) =>
+    Math.round(Math.max(plot.from, Math.min(plot.time(x), plot.to)));
+  const [x, y, scrolled] = [press.offsetX, press.offsetY, plot.element.scrollTop];
+  const [anchor, isRange] = [timeAt(x), press.shiftKey || y < TIMELINE_AXIS];
+  let [lastX, hasMoved] = [x, false];
+  return {
+    move({ offsetX, offsetY }) {
+      hasMoved ||= Math.hypot(offsetX - x, offsetY - y) > 3;
+      if (!hasMoved) return;
+      showTip();
+      if (isRange) {
+        plot.range = [anchor, timeAt(offsetX)].sort((a, b) => a - b);
+        plot.repaint();
+      } else {
+        plot.pan(lastX - offsetX);
+        plot.element.scrollTop = scrolled + y - offsetY;
+      }
+      lastX = offsetX;
+    },
+    release(pointer) {
+      if (!hasMoved) timelineClick(plot, pointer);
+      else if (isRange) plot.selectRange(plot.range);
+    },
+  };
+}
+
+/** @param {TimelinePlot} plot */
+function timelineListenToPointer(plot) {
+  const { canvas } = plot;
+  /** @type {ReturnType<typeof timelineDrag> | undefined} */
+  let drag;
+
+  canvas.addEventListener("pointerdown", (press) => {
+    if (press.button !== 0) return;
+    canvas.setPointerCapture(press.pointerId);
+    drag = timelineDrag(plot, press);
+  });
+  canvas.addEventListener("pointermove", (move) => (drag ? drag.move(move) : timelineHover(plot, move)));
+  canvas.addEventListener("pointerup", (release) => drag?.release(release));
+  canvas.addEventListener("lostpointercapture", () => (drag = undefined));
+  canvas.addEventListener("pointerleave", () => showTip());
+  canvas.addEventListener("dblclick", () => plot.selected !== undefined && plot.frame());
+  canvas.addEventListener("wheel", (wheel) => {
+    const [dx, dy] = [wheel.deltaX, wheel.deltaY].map((delta) => delta * (wheel.deltaMode ? 30 : 1));
+    showTip();
+    if (wheel.ctrlKey || wheel.metaKey) {
+      const anchor = plot.time(Math.max(wheel.offsetX, TIMELINE_GUTTER));
+      plot.zoom(TIMELINE_ZOOM_STEP ** Math.max(-1, Math.min(dy / 40, 1)), anchor);
+    } else if (wheel.shiftKey || Math.abs(dx) > Math.abs(dy)) {
+      plot.pan(dx || dy);
+    } else {
+      return;
+    }
+    wheel.preventDefault();
+  }, { passive: false });
+}
+
+/**
+ * Selects the next event in the row, or pans if none is selected.
+ * @param {TimelinePlot} plot
+ * @param {number} step
+ */
+function timelineStepAlong(plot, step) {
+  if (plot.selected === undefined) return plot.pan(step * TIMELINE_PAN_PIXELS);
+  const row = plot.model.rowOf(plot.selected);
+  plot.goToEvent(row?.[row.indexOf(plot.selected) + step]);
+}
+
+/**
+ * Selects the nearest event in the next row, or scrolls if none is selected.
+ * @param {TimelinePlot} plot
+ * @param {number} step
+ */
+function timelineStepAcross(plot, step) {
+  const { model, lines, selected } = plot;
+  const line = selected === undefined ? undefined : plot.lineOf(selected);
+  if (selected === undefined || !line) return plot.element.scrollBy(0, 3 * step * TIMELINE_ROW);
+
+  for (let at = lines.indexOf(line) + step; lines[at]; at += step) {
+    const { row } = lines[at];
+    if (row?.length) return plot.goToEvent(model.nearest(row, Math.max(model.start(selected), plot.from)));
+  }
+}
+
+/** @param {TimelinePlot} plot */
+function timelineSelectFirst(plot) {
+  const row = plot.visibleLines().find((line) => line.row?.length)?.row;
+  if (row && plot.selected === undefined) plot.goToEvent(plot.model.nearest(row, plot.from));
+}
+
+/**
+ * Selects the time of the selected event, or else all that is in sight.
+ * @param {TimelinePlot} plot
+ */
+function timelineMeasure(plot) {
+  const { model, selected } = plot;
+  const inSight = [Math.round(plot.from), Math.round(plot.to)];
+  plot.selectRange(selected === undefined ? inSight : [model.start(selected), model.end(selected)]);
+}
+
+/** @param {TimelinePlot} plot */
+function timelineListenToKeys(plot) {
+  const zoomIn = () => plot.zoom(1 / TIMELINE_ZOOM_STEP);
+  const zoomOut = () => plot.zoom(TIMELINE_ZOOM_STEP);
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    w: zoomIn,
+    "+": zoomIn,
+    "=": zoomIn,
+    s: zoomOut,
+    "-": zoomOut,
+    a: () => plot.pan(-TIMELINE_PAN_PIXELS),
+    d: () => plot.pan(TIMELINE_PAN_PIXELS),
+    0: () => plot.fit(),
+    f: () => plot.frame(),
+    m: () => timelineMeasure(plot),
+    l: () => plot.links[0] && plot.goTo(plot.links[0].other),
+    enter: () => timelineSelectFirst(plot),
+    arrowleft: () => timelineStepAlong(plot, -1),
+    arrowright: () => timelineStepAlong(plot, 1),
+    arrowup: () => timelineStepAcross(plot, -1),
+    arrowdown: () => timelineStepAcross(plot, 1),
+    escape() {
+      plot.selectRange(undefined);
+      plot.select(undefined);
+    },
+  };
+  plot.canvas.addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    showTip();
+    action();
+  });
+}

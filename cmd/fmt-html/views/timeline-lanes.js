@@ -1,0 +1,305 @@
+// Arranges a source's events in groups, lanes and rows. An event is known by its index.
+
+/**
+ * @typedef {object} TimelineGroup
+ * @property {string} name
+ * @property {boolean} isDevice
+ * @property {TimelineLane[]} lanes
+ *
+ * @typedef {object} TimelineLane
+ * @property {string} name
+ * @property {TimelineGroup} group
+ * @property {boolean} isCounter
+ * @property {number} rank Its place in its group.
+ * @property {number[]} slices Or a counter's samples.
+ * @property {number[]} marks
+ * @property {Int32Array[]} rows Each in order of time, and without overlap.
+ */
+
+const TIMELINE_GPU_KINDS = new Set(["kernel", "memcpy", "memset", "graph"]);
+
+/**
+ * The first index from `low` on that passes a test which, once passed, stays passed; or `high`.
+ * @param {number} low
+ * @param {number} high
+ * @param {(index: number) => boolean} passes
+ */
+function timelineBisect(low, high, passes) {
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * Puts each slice in the highest row that is free, so that a child lies under its parent. A tree
+ * of the rows' earliest ends finds that row quickly even when thousands of slices overlap.
+ * @param {number[]} slices By start, and longer first.
+ * @param {Events} events
+ */
+function timelinePack(slices, { start, duration }) {
+  /** @type {number[][]} */
+  const rows = [];
+  let leaves = 1;
+  let ends = new Float64Array(2).fill(-Infinity);
+
+  for (const slice of slices) {
+    if (ends[1] > start[slice]) {
+      const grown = new Float64Array(4 * leaves).fill(-Infinity);
+      for (let level = 1; level <= leaves; level *= 2) {
+        grown.set(ends.subarray(level, 2 * level), 2 * level);
+      }
+      ends = grown;
+      leaves *= 2;
+    }
+    let node = 1;
+    while (node < leaves) node = ends[2 * node] <= start[slice] ? 2 * node : 2 * node + 1;
+    (rows[node - leaves] ??= []).push(slice);
+    ends[node] = start[slice] + duration[slice];
+    while ((node >>= 1) > 0) ends[node] = Math.min(ends[2 * node], ends[2 * node + 1]);
+  }
+  return rows.map((row) => Int32Array.from(row));
+}
+
+class TimelineModel {
+  /** @type {Map<string, TimelineGroup>} */
+  #groups = new Map();
+  /** @type {Map<string, TimelineLane>} */
+  #lanes = new Map();
+  /** @type {Map<string, string>} What the source calls its processes, threads and devices. */
+  #names = new Map();
+  /** @type {Row} */
+  #view;
+  /** @type {number[]} */
+  flows = [];
+  /** Events that have no time, and so no place. */
+  untimed = 0;
+  /** Slices and marks. */
+  count = 0;
+  from = Infinity;
+  to = -Infinity;
+
+  /**
+   * @param {Context} context
+   * @param {Events} events
+   */
+  constructor(context, events) {
+    this.events = events;
+    this.#view = context.view;
+    this.#readNames(context.source);
+    this.#declareLanes(context.table(context.view.lanes)?.rows ?? []);
+    /** The lane of each template. */
+    this.homes = events.templates.map((record) => this.#homeOf(record));
+    this.#fillLanes();
+    this.groups = [...this.#groups.values()].sort((a, b) => {
+      if (a.isDevice !== b.isDevice) return a.isDevice ? -1 : 1;
+      return a.isDevice ? a.name.localeCompare(b.name, "en", { numeric: true }) : 0;
+    });
+    for (const group of this.groups) group.lanes.sort((a, b) => a.rank - b.rank);
+    this.lanes = this.groups.flatMap((group) => group.lanes);
+    for (const lane of this.lanes) this.#makeRows(lane);
+  }
+
+  /** @param {Source} source */
+  #readNames(source) {
+    const learn = (/** @type {Row} */ record, /** @type {string} */ key) => {
+      if (record.name && this.#isShown(record.track ?? this.#view.track)) {
+        this.#names.set(key, String(record.name));
+      }
+    };
+    for (const each of source.records("device")) learn(each, `device\0${each.id}`);
+    for (const each of source.records("process")) learn(each, `process\0${each.pid}`);
+    for (const each of source.records("thread")) learn(each, `thread\0${each.pid}\0${each.tid}`);
+  }
+
+  /** @param {Row[]} rows */
+  #declareLanes(rows) {
+    const { track, group, label } = this.#view;
+    for (const row of rows) {
+      const lane = this.#threadLane({ track, pid: row.pid, tid: row.tid });
+      lane.name = String(row[label] ?? lane.name);
+      lane.group.name = String(row[group] ?? lane.group.name);
+    }
+  }
+
+  /** @param {unknown} track */
+  #isShown(track) {
+    return this.#view.track === undefined || track === this.#view.track;
+  }
+
+  /**
+   * @param {string} noun
+   * @param {unknown} id
+   * @param {string} key
+   */
+  #title(noun, id, key) {
+    const name = this.#names.get(key);
+    if (id === undefined || id === null) return name ?? noun;
+    if (name) return name.includes(String(id)) ? name : `${name} (${id})`;
+    return Number.isNaN(numberOf(id)) ? String(id) : `${noun} ${id}`;
+  }
+
+  /**
+   * @param {Row} record
+   * @param {boolean} isDevice
+   */
+  #group({ track, pid, device }, isDevice) {
+    const key = isDevice ? `device\0${device}` : `process\0${pid}`;
+    let group = this.#groups.get(`${track}\0${key}`);
+    if (!group) {
+      const parts = isDevice
+        ? [`GPU ${device ?? ""}`.trim(), this.#names.get(key)]
+        : [this.#title("Process", pid, key)];
+      const name = [track !== this.#view.track && track, ...parts].filter(Boolean).join(" · ");
+      this.#groups.set(`${track}\0${key}`, (group = { name, isDevice, lanes: [] }));
+    }
+    return group;
+  }
+
+  /**
+   * @param {string} key
+   * @param {() => {name: string, group: TimelineGroup, rank?: number, isCounter?: boolean}} describe
+   */
+  #lane(key, describe) {
+    let lane = this.#lanes.get(key);
+    if (!lane) {
+      const rank = this.#lanes.size;
+      lane = { rank, isCounter: false, slices: [], marks: [], rows: [], ...describe() };
+      this.#lanes.set(key, lane);
+      lane.group.lanes.push(lane);
+    }
+    return lane;
+  }
+
+  /** @param {Row} record */
+  #threadLane(record) {
+    const key = `thread\0${record.pid}\0${record.tid}`;
+    return this.#lane(`${record.track}\0${key}`, () =>
+      ({ name: this.#title("Thread", record.tid, key), group: this.#group(record, false) }));
+  }
+
+  /** @param {Row} record */
+  #homeOf(record) {
+    const { kind, track, pid, device, stream, name, series } = record;
+    if (!this.#isShown(track) || kind === "flow" || typeof record.ts_ns !== "number") {
+      return undefined;
+    }
+    if (kind === "counter") {
+      return this.#lane(`${track}\0counter\0${pid}\0${name}\0${series}`, () => ({
+        name: [...new Set([name, series])].filter(Boolean).join(" · "),
+        group: this.#group(record, false),
+        rank: Number.MAX_SAFE_INTEGER,
+        isCounter: true,
+      }));
+    }
+    if (!TIMELINE_GPU_KINDS.has(kind)) return this.#threadLane(record);
+    return this.#lane(`${track}\0stream\0${device}\0${stream}`, () => ({
+      name: this.#title("Stream", stream, ""),
+      group: this.#group(record, true),
+      rank: numberOf(stream) || 0,
+    }));
+  }
+
+  #fillLanes() {
+    const { count, templates, template, start, duration } = this.events;
+    for (let event = 0; event < count; event++) {
+      const record = templates[template[event]];
+      const lane = this.homes[template[event]];
+      if (lane) {
+        (record.kind === "mark" ? lane.marks : lane.slices).push(event);
+        if (!lane.isCounter) this.count++;
+        this.from = Math.min(this.from, start[event]);
+        this.to = Math.max(this.to, start[event] + duration[event]);
+      } else if (this.#isShown(record.track)) {
+        if (record.kind === "flow") this.flows.push(event);
+        else this.untimed++;
+      }
+    }
+  }
+
+  /** @param {TimelineLane} lane */
+  #makeRows(lane) {
+    const { start, duration } = this.events;
+    const byTime = (/** @type {number} */ a, /** @type {number} */ b) =>
+      start[a] - start[b] || duration[b] - duration[a];
+    lane.slices.sort(byTime);
+    lane.rows = lane.isCounter
+      ? [Int32Array.from(lane.slices)]
+      : timelinePack(lane.slices, this.events);
+    if (lane.marks.length > 0 || lane.rows.length === 0) {
+      lane.rows.unshift(Int32Array.from(lane.marks.sort(byTime)));
+    }
+  }
+
+  /**
+   * Its fields other than its times.
+   * @param {number} event
+   */
+  record(event) {
+    return this.events.templates[this.events.template[event]];
+  }
+
+  /** @param {number} event */
+  name(event) {
+    const record = this.record(event);
+    return String(record.name ?? record.kind);
+  }
+
+  /** @param {number} event */
+  start(event) {
+    return this.events.start[event];
+  }
+
+  /** @param {number} event */
+  end(event) {
+    return this.events.start[event] + this.events.duration[event];
+  }
+
+  /**
+   * @param {number} event
+   * @returns {TimelineLane | undefined}
+   */
+  laneOf(event) {
+    return this.homes[this.events.template[event]];
+  }
+
+  /** @param {Row} record Anything with a track, a pid and a tid. */
+  threadOf({ track, pid, tid }) {
+    return this.#lanes.get(`${track}\0thread\0${pid}\0${tid}`);
+  }
+
+  /**
+   * The position in a row of the first event that ends at `time` or later.
+   * @param {Int32Array} row
+   * @param {number} time
+   */
+  seek(row, time, low = 0) {
+    return timelineBisect(low, row.length, (at) => this.end(row[at]) >= time);
+  }
+
+  /**
+   * @param {Int32Array} row
+   * @param {number} time
+   * @returns {number | undefined} The event at that time, or else the closest within `reach`.
+   */
+  nearest(row, time, reach = Infinity) {
+    const after = timelineBisect(0, row.length, (at) => this.start(row[at]) > time);
+    const behind = after > 0 ? Math.max(0, time - this.end(row[after - 1])) : Infinity;
+    const ahead = after < row.length ? this.start(row[after]) - time : Infinity;
+    if (Math.min(behind, ahead) > reach) return undefined;
+    return row[behind <= ahead ? after - 1 : after];
+  }
+
+  /** @param {number} event */
+  rowOf(event) {
+    const time = this.start(event);
+    return this.laneOf(event)?.rows.find((row) => {
+      for (let at = this.seek(row, time); at < row.length && this.start(row[at]) <= time; at++) {
+        if (row[at] === event) return true;
+      }
+      return false;
+    });
+  }
+}

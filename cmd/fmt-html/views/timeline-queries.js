@@ -1,0 +1,197 @@
+// What can be asked of a timeline: an event's fields and links, matches, and a range's statistics.
+
+/**
+ * @typedef {object} TimelineEnd
+ * @property {number} time
+ * @property {TimelineLane} [lane]
+ * @property {number} [event] The innermost slice there, if there is one.
+ *
+ * @typedef {object} TimelineLink
+ * @property {string} title What the other end is to the event.
+ * @property {TimelineEnd} from
+ * @property {TimelineEnd} to
+ * @property {TimelineEnd} other
+ */
+
+/**
+ * @param {TimelineModel} model
+ * @param {TimelineLane | undefined} lane
+ * @param {number} time
+ * @returns {TimelineEnd}
+ */
+function timelineEnd(model, lane, time) {
+  const there = (lane?.rows ?? []).flatMap((row) => model.nearest(row, time, 0) ?? []);
+  const running = there.filter((event) => model.end(event) > time || model.start(event) === time);
+  return { time, lane, event: running.at(-1) ?? there.at(-1) };
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {number} event
+ * @returns {TimelineLink[]}
+ */
+function timelineFlowLinks(model, event) {
+  const home = model.laneOf(event);
+  const isNear = (/** @type {number} */ time) =>
+    time >= model.start(event) && time <= model.end(event);
+
+  return model.flows.flatMap((flow) => {
+    const record = model.record(flow);
+    const [sent, received] = [model.start(flow), numberOf(record.to_ns)];
+    if (!home || (!isNear(sent) && !isNear(received))) return [];
+
+    const target = { track: record.track, pid: record.to_pid, tid: record.to_tid };
+    const from = timelineEnd(model, model.threadOf(record), sent);
+    const to = timelineEnd(model, model.threadOf(target), received);
+    if (from.event === event) return [{ title: "Flow to", from, to, other: to }];
+    return to.event === event ? [{ title: "Flow from", from, to, other: from }] : [];
+  });
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {number} range
+ * @returns {number[]} The GPU work that its thread launched while it ran.
+ */
+function timelineLaunchedIn(model, range) {
+  const { count, launch } = model.events;
+  const [from, to, home] = [model.start(range), model.end(range), model.record(range)];
+  const found = [];
+  for (let event = 0; event < count; event++) {
+    if (launch[event] < from || launch[event] >= to) continue;
+    const { launch_ns: launched, pid, tid } = model.record(event);
+    if (launched !== 0 || !model.laneOf(event)) continue;
+    if (String(pid) === String(home.pid) && String(tid) === String(home.tid)) found.push(event);
+  }
+  return found;
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {number} event
+ * @param {number} limit
+ * @returns {{links: TimelineLink[], total: number}} The first `limit` links, and how many there are.
+ */
+function timelineLinks(model, event, limit) {
+  const record = model.record(event);
+  const launchOf = (/** @type {number} */ work) => ({
+    from: timelineEnd(model, model.threadOf(model.record(work)), model.events.launch[work]),
+    to: { time: model.start(work), lane: model.laneOf(work), event: work },
+  });
+  const links = timelineFlowLinks(model, event);
+  if (record.launch_ns === 0) {
+    const ends = launchOf(event);
+    links.unshift({ title: "Launched from", ...ends, other: ends.from });
+  }
+  const launched = record.kind === "range" ? timelineLaunchedIn(model, event) : [];
+  const total = links.length + launched.length;
+  for (const ends of launched.slice(0, limit).map(launchOf)) {
+    links.push({ title: "Launched", ...ends, other: ends.to });
+  }
+  return { links: links.slice(0, limit), total };
+}
+
+/** @param {number} time */
+function timelineExactTime(time) {
+  const exact = `${formatNumber(Math.round(time))} ns`;
+  return Math.abs(time) < 1000 ? exact : `${formatTime(time)} (${exact})`;
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {number} event
+ * @returns {[string, string][]} Its times and its lane.
+ */
+function timelinePlacing(model, event) {
+  const { start, duration, launch } = model.events;
+  const record = model.record(event);
+  const lane = model.laneOf(event);
+  return [
+    ["Start", timelineExactTime(start[event])],
+    ["Duration", record.dur_ns === 0 ? timelineExactTime(duration[event]) : ""],
+    ["Launch", record.launch_ns === 0 ? timelineExactTime(launch[event]) : ""],
+    ["Since launch", record.launch_ns === 0 ? formatTime(start[event] - launch[event]) : ""],
+    ["Value", lane?.isCounter ? formatNumber(numberOf(record.value)) : ""],
+    ["Lane", `${lane?.group.name} › ${lane?.name}`],
+  ];
+}
+
+/**
+ * @param {Row} record
+ * @returns {[string, string][]} Every field that is not one of its times or its name.
+ */
+function timelineFields(record) {
+  return Object.entries(record)
+    .filter(([field]) => !["name", "ts_ns", "dur_ns", "launch_ns"].includes(field))
+    .map(([field, value]) => [field, formatValue(value, field === "bytes" ? { unit: field } : {})]);
+}
+
+/** The slices and marks whose names contain some text, in either case. */
+class TimelineSearch {
+  /** @type {Map<Int32Array, Int32Array>} */
+  #rows = new Map();
+
+  /**
+   * @param {TimelineModel} model
+   * @param {string} text
+   */
+  constructor(model, text) {
+    const { count, templates, template, start } = model.events;
+    const wanted = text.toLowerCase();
+    const fits = templates.map((record, number) => model.homes[number]?.isCounter === false
+      && String(record.name ?? record.kind).toLowerCase().includes(wanted));
+
+    this.matches = (/** @type {number} */ event) => fits[template[event]];
+    /** @type {number[]} In order of time. */
+    this.found = [];
+    for (let event = 0; event < count; event++) if (this.matches(event)) this.found.push(event);
+    this.found.sort((a, b) => start[a] - start[b]);
+  }
+
+  /** @param {Int32Array} row */
+  within(row) {
+    const matches = this.#rows.get(row) ?? row.filter(this.matches);
+    this.#rows.set(row, matches);
+    return matches;
+  }
+}
+
+/**
+ * The slices that overlap a range of time, by kind and name, clipped to it.
+ * @param {TimelineModel} model
+ * @param {number[]} range
+ * @returns {Table}
+ */
+function timelineStatistics(model, [from, to]) {
+  /** @type {Map<string, Row>} */
+  const byName = new Map();
+  /** @type {Row[]} */
+  const byTemplate = new Array(model.events.templates.length);
+  const tallyOf = (/** @type {number} */ event) => {
+    const [sort, name] = [model.record(event).kind, model.name(event)];
+    const tally = byName.get(`${sort}\0${name}`) ?? { name, sort, count: 0, total: 0, longest: 0 };
+    byName.set(`${sort}\0${name}`, tally);
+    return tally;
+  };
+
+  for (const row of model.lanes.flatMap((lane) => (lane.isCounter ? [] : lane.rows))) {
+    for (let at = model.seek(row, from); at < row.length && model.start(row[at]) <= to; at++) {
+      const event = row[at];
+      const time = Math.min(model.end(event), to) - Math.max(model.start(event), from);
+      if (time === 0 && model.end(event) > model.start(event)) continue;
+      const tally = (byTemplate[model.events.template[event]] ??= tallyOf(event));
+      tally.count++;
+      tally.total += time;
+      tally.longest = Math.max(tally.longest, time);
+    }
+  }
+  const columns = [
+    { name: "name", title: "Name" },
+    { name: "sort", title: "Kind" },
+    { name: "count", title: "Count", merge: "sum" },
+    { name: "total", title: "Total", unit: "ns", merge: "sum", overlaps: true },
+    { name: "longest", title: "Longest", unit: "ns", merge: "max" },
+  ];
+  const rows = [...byName.values()];
+  return { id: "range", title: "Range", key: ["name", "sort"], sort: ["total"], columns, rows };
+}

@@ -1,0 +1,195 @@
+// The timeline view: a toolbar, the plot, and panels for what is selected in it.
+
+const TIMELINE_KEYS = "W, S or Ctrl+wheel: zoom · A, D or drag: pan · click or Enter: select · "
+  + "arrows: move · F: zoom to selection · L: follow link · Shift+drag or M: statistics · Esc: clear";
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function timelineCount(count, noun, plural = `${noun}s`) {
+  return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {TimelineLink} link
+ */
+function timelineLinkItem(plot, { title, other }) {
+  const place = `${other.lane?.name ?? "a thread with no slices"} at ${formatTime(other.time)}`;
+  const name = other.event === undefined ? place : plot.model.name(other.event);
+  const click = () => {
+    plot.canvas.focus({ preventScroll: true });
+    plot.goTo(other);
+  };
+  return html("li", {}, html("span", { class: "faint" }, title),
+    other.lane ? html("button", { click, title: place }, name) : place);
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {Context} context
+ */
+function timelineDetail(plot, context) {
+  const { model, selected, links, linkCount } = plot;
+  if (selected === undefined) return [];
+
+  const record = model.record(selected);
+  const source = record.pc_addr && context.link("source", { address: record.pc_addr });
+  const items = links.map((link) => timelineLinkItem(plot, link));
+  const rest = `The first ${links.length} of ${timelineCount(linkCount, "link")} are shown.`;
+  return [
+    html("h3", {}, html("span", { class: "swatch", style: `background: ${nameColour(model.name(selected))}` }),
+      model.name(selected)),
+    html("div", { class: "timeline-columns" },
+      html("div", {}, facts(timelinePlacing(model, selected)),
+        source && html("p", {}, html("a", { href: source }, "Show in the source")),
+        items.length > 0 && html("ul", { class: "timeline-links" }, items),
+        linkCount > links.length && html("p", { class: "faint" }, rest)),
+      facts(timelineFields(record))),
+  ];
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {Context} context
+ */
+function timelineRangePanel({ model, range }, context) {
+  if (!range) return [];
+  const [from, to] = range;
+  return [
+    html("h3", {}, `${formatTime(to - from)} selected, from ${timelineExactTime(from)}`),
+    html("p", { class: "faint" }, "Slices of every lane, clipped to the range. A slice's time includes its children's."),
+    tableWidget(timelineStatistics(model, range), context, "statistics"),
+  ];
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {Context} context
+ */
+function timelineSearchBox(plot, context) {
+  const input = html("input", { type: "search", placeholder: "Find by name", "aria-label": "Find by name" });
+  const status = html("span", { class: "timeline-matches faint", role: "status" });
+  let position = -1;
+
+  const find = () => {
+    plot.search = input.value ? new TimelineSearch(plot.model, input.value) : undefined;
+    position = -1;
+    status.textContent = plot.search ? timelineCount(plot.search.found.length, "match", "matches") : "";
+    plot.repaint();
+  };
+  const step = (/** @type {number} */ by) => {
+    const found = plot.search?.found ?? [];
+    if (found.length === 0) return;
+    position = (Math.max(position + by, -1) + found.length) % found.length;
+    status.textContent = `${formatNumber(position + 1)} of ${formatNumber(found.length)}`;
+    plot.goToEvent(found[position]);
+  };
+  input.addEventListener("input", () => {
+    find();
+    context.remember("search", input.value);
+  });
+  input.addEventListener("keydown", (key) => key.key === "Enter" && step(key.shiftKey ? -1 : 1));
+  input.value = context.recall("search") ?? "";
+  find();
+  return html("span", { class: "control" }, input,
+    html("button", { "aria-label": "Previous match", click: () => step(-1) }, "‹"),
+    html("button", { "aria-label": "Next match", click: () => step(1) }, "›"), status);
+}
+
+/** @param {TimelinePlot} plot */
+function timelineButtons(plot) {
+  const { groups } = plot.model;
+  const button = (/** @type {string} */ text, /** @type {() => void} */ click, label = text) =>
+    html("button", { click, "aria-label": label }, text);
+  return [
+    html("span", { class: "control" },
+      button("+", () => plot.zoom(1 / 2), "Zoom in"),
+      button("−", () => plot.zoom(2), "Zoom out"),
+      button("Fit", () => plot.fit())),
+    groups.length > 1 && html("span", { class: "control" },
+      button("Collapse", () => plot.setOpen(groups, false)),
+      button("Expand", () => plot.setOpen(groups, true))),
+    groups.length > 1 && picker("Go to", groups.map((group) => group.name), -1, (at) => plot.goToGroup(groups[at])),
+  ];
+}
+
+/**
+ * @param {TimelinePlot} plot
+ * @param {Context} context
+ */
+function timelineRemember(plot, context) {
+  const { model, from, to } = plot;
+  const isWhole = from <= model.from && to >= plot.limit;
+  const closed = model.groups.flatMap((group, at) => (plot.closed.has(group) ? [at] : []));
+  context.remember("zoom", isWhole ? undefined : `${Math.round(from)}_${Math.round(to)}`);
+  context.remember("closed", closed.join("_"));
+  context.remember("event", plot.selected);
+  context.remember("range", plot.range?.join("_"));
+}
+
+/**
+ * Choices that do not fit this timeline are passed over.
+ * @param {TimelinePlot} plot
+ * @param {Context} context
+ */
+function timelineRecall(plot, context) {
+  const { model } = plot;
+  const numbers = (/** @type {string} */ key) => (context.recall(key) ?? "").split("_").map(numberOf);
+  const [zoom, range, [event]] = [numbers("zoom"), numbers("range"), numbers("event")];
+  const isSpan = (/** @type {number[]} */ span) =>
+    span.length === 2 && span.every(Number.isFinite) && span[0] <= span[1];
+
+  plot.setOpen(numbers("closed").flatMap((at) => model.groups[at] ?? []), false);
+  if (isSpan(zoom)) plot.show(zoom[0], zoom[1]);
+  if (isSpan(range)) plot.selectRange(range);
+  if (model.laneOf(event)) {
+    plot.select(event);
+    requestAnimationFrame(() => plot.scrollTo(plot.lineOf(event)));
+  }
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {Context} context
+ */
+function timelineWidget(model, context) {
+  const detail = html("div", { class: "timeline-detail", "aria-live": "polite" });
+  const statistics = html("div", { class: "timeline-range" });
+  const span = html("span", { class: "timeline-span faint" });
+  const size = `${timelineCount(model.count, "slice")} in ${timelineCount(model.lanes.length, "lane")}`;
+  let timer = 0;
+
+  /** @type {TimelinePlot} */
+  const plot = new TimelinePlot(model, (change) => {
+    if (change === "selection") detail.replaceChildren(...timelineDetail(plot, context));
+    if (change === "range") statistics.replaceChildren(...timelineRangePanel(plot, context));
+    span.textContent = `${formatTime(Math.round(plot.to - plot.from))} shown · ${size}`;
+    // Browsers limit how often the URL may change.
+    clearTimeout(timer);
+    timer = setTimeout(() => plot.canvas.isConnected && timelineRemember(plot, context), 150);
+  });
+  plot.canvas.setAttribute("aria-label", `Timeline of ${size}. ${TIMELINE_KEYS}`);
+  timelineListenToPointer(plot);
+  timelineListenToKeys(plot);
+  timelineRecall(plot, context);
+  return [
+    html("div", { class: "toolbar" }, timelineSearchBox(plot, context), timelineButtons(plot), span),
+    plot.element,
+    html("p", { class: "timeline-keys faint" }, TIMELINE_KEYS),
+    detail,
+    statistics,
+  ];
+}
+
+viewTypes.set("timeline", async (context) => {
+  const model = new TimelineModel(context, await eventsOf(context.source));
+  const untimed = `Not drawn, for want of a start time: ${timelineCount(model.untimed, "event")}.`;
+  return html("div", {},
+    model.from <= model.to
+      ? timelineWidget(model, context)
+      : html("p", { class: "faint" }, "There are no events to draw."),
+    model.untimed > 0 && html("p", { class: "note" }, untimed),
+    context.tables.map((table) => tableFolded(table, context)));
+});
