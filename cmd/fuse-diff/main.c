@@ -40,6 +40,7 @@ static void write_report(const struct sides *sides, const struct study *study,
     report_compared(study, writer);
     sides_write_table(sides, writer);
     report_alignment(study, writer);
+    report_views(sides, writer);
 }
 
 int main(int argc, char **argv)

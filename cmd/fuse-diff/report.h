@@ -20,4 +20,7 @@ void report_classes(const struct study *study, struct writer *writer);
 /* listing.c: `alignment`. */
 void report_alignment(const struct study *study, struct writer *writer);
 
+/* views.c: no table, but how to draw them. */
+void report_views(const struct sides *sides, struct writer *writer);
+
 #endif

@@ -1,26 +1,12 @@
 #include "section.h"
 
 #include "base/error.h"
+#include "stream/view.h"
 
 void section_start_view(struct section *section, const char *type, const char *title,
                         const char *tables)
 {
-    struct writer *writer = section->writer;
-
-    writer_start(writer, KIND_VIEW);
-    writer_string(writer, "page", section->page);
-    writer_string(writer, "type", type);
-    writer_string(writer, "title", title);
-
-    struct buffer *out = writer_key(writer, "tables");
-
-    buffer_add_char(out, '[');
-    for (size_t size; (size = strcspn(tables, " ")) > 0; tables += size + (tables[size] == ' ')) {
-        json_add_string(out, (struct text){tables, size});
-        if (tables[size])
-            buffer_add_char(out, ',');
-    }
-    buffer_add_char(out, ']');
+    writer_start_view(section->writer, section->page, type, title, tables);
     section->is_available = true;
 }
 

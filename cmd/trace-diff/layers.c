@@ -24,6 +24,14 @@ static bool is_layer(const struct row *row)
     return !text_starts(row->key, TEXT("\"("));
 }
 
+bool layers_found(const struct breakdown *layers)
+{
+    for (size_t i = 0; i < layers->count; i++)
+        if (is_layer(&layers->rows[i]))
+            return true;
+    return false;
+}
+
 static void add_count(struct buffer *out, const struct side *side, int64_t count)
 {
     if (count == 0)

@@ -11,4 +11,7 @@ void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
                          const struct comparison *comparison);
 void layers_write(const struct breakdown *layers, struct comparison *comparison);
 
+/* Whether either side has a numbered layer. */
+bool layers_found(const struct breakdown *layers);
+
 #endif

@@ -5,6 +5,7 @@
 #include "listings.h"
 #include "operations.h"
 #include "verdict.h"
+#include "views.h"
 
 static struct diff_options reading = {.shapes = true, .grid = true};
 static struct comparison comparison;
@@ -127,6 +128,7 @@ int main(int argc, char **argv)
     sides_write_warnings(&comparison.sides, &comparison.writer);
     examine();
     write_tables();
+    views_write(&findings, &comparison);
     writer_close(&comparison.writer);
     if (findings.gate.failed)
         warn("%s", buffer_string(&findings.gate.outcome));

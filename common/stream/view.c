@@ -1,0 +1,34 @@
+#include "stream/view.h"
+
+void writer_start_view(struct writer *writer, const char *page, const char *type, const char *title,
+                       const char *tables)
+{
+    writer_start(writer, KIND_VIEW);
+    writer_string(writer, "page", page);
+    writer_string(writer, "type", type);
+    if (title)
+        writer_string(writer, "title", title);
+
+    struct buffer *out = writer_key(writer, "tables");
+
+    buffer_add_char(out, '[');
+    for (size_t size; (size = strcspn(tables, " ")) > 0; tables += size + (tables[size] == ' ')) {
+        json_add_string(out, (struct text){tables, size});
+        if (tables[size])
+            buffer_add_char(out, ',');
+    }
+    buffer_add_char(out, ']');
+}
+
+void writer_strings(struct writer *writer, const char *key, const char *const *values, size_t count)
+{
+    struct buffer *out = writer_key(writer, key);
+
+    buffer_add_char(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buffer_add_char(out, ',');
+        json_add_string(out, text_of(values[i]));
+    }
+    buffer_add_char(out, ']');
+}

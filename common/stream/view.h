@@ -1,0 +1,18 @@
+/* Writes `view` records, which tell a report how to draw tables. See fmt-html(1). */
+#ifndef STREAM_VIEW_H
+#define STREAM_VIEW_H
+
+#include "stream/writer.h"
+
+/*
+ * Starts a view, which follows the tables that it names, with spaces between. A NULL title leaves
+ * it that of its first table. The caller may add fields, and then calls writer_finish().
+ */
+void writer_start_view(struct writer *writer, const char *page, const char *type, const char *title,
+                       const char *tables);
+
+/* A field that is an array of strings. */
+void writer_strings(struct writer *writer, const char *key, const char *const *values,
+                    size_t count);
+
+#endif
