@@ -1,0 +1,57 @@
+// The views of trace-diff: gaps and layers.
+import assert from "node:assert/strict";
+import { browserTest, hostile, settled, shell } from "./harness.js";
+
+/** Writes a side of a diff, from [class, name, nanoseconds, layer] for each kernel. */
+function side(file, kernels) {
+  const records = kernels.map(([kind, name, dur_ns, layer], launch_ns) => ({
+    kind: "kernel", launch_ns, dur_ns, class: kind, name, layer, op: `op_${kind}`, stack: `main;${kind}\\;1`,
+  }));
+  shell(`cat >${file}`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+}
+
+const texts = (locator) => locator.allTextContents();
+
+browserTest("gaps open into kernels, operators and stacks, and layers are charted", async (open) => {
+  side("a", [["gemm", "old_gemm", 100, 0], ["gemm", "old_gemm", 100, 1], ["norm", "n", 300, 1], ["rope", "r", 50]]);
+  side("b", [["gemm", hostile, 400, 0], ["gemm", hostile, 200, 1], ["norm", "n", 100, 1]]);
+  const page = await open("trace-diff --stack-traces --labels old,new a b");
+  assert.equal(await page.getAttribute(".view", "data-type"), "cards");
+
+  const rows = page.locator("[data-type=gaps]").first().locator(".gaps-row");
+  const cells = (index) => texts(rows.nth(index).locator(".gaps-line > span"));
+  assert.deepEqual(await cells(0), ["gemm", "200 ns", "600 ns", "", "+400 ns", "3.00×", "slower"]);
+  assert.deepEqual(await cells(1), ["norm", "300 ns", "100 ns", "", "-200 ns", "0.333×", "faster"]);
+  assert.deepEqual(await cells(2), ["rope", "50 ns", "–", "", "-50 ns", "", "only old"]);
+  const [slower, faster] = await Promise.all([0, 1].map((i) => rows.nth(i).locator(".gaps-bar").boundingBox()));
+  assert.ok(Math.abs(slower.width - 2 * faster.width) < 1);
+  assert.ok(Math.abs(faster.x + faster.width - slower.x) < 1);
+
+  await rows.first().locator("summary").press("Enter");
+  await page.waitForURL(/gaps.open=0/);
+  await page.reload();
+  await settled(page);
+  assert.deepEqual(await texts(page.locator(".gaps-entry > span")), [
+    "old_gemm", "2 × 100 ns", "200 ns", hostile, "2 × 300 ns", "600 ns",
+    "gemm;1\nmain", "2 × 100 ns", "200 ns", "gemm;1\nmain", "2 × 300 ns", "600 ns",
+  ]);
+  assert.deepEqual(await texts(page.locator(".gaps-detail .gaps-name")), ["op_gemm"]);
+
+  await page.click("nav >> text=Layers");
+  await page.waitForSelector(".layers-chosen");
+  assert.equal(await page.textContent(".layers-status"), "Layer 0: old 100 ns, new 400 ns; +300 ns, slower");
+  await page.press(".layers-chart", "ArrowRight");
+  assert.equal(await page.textContent(".layers-status"), "Layer 1: old 400 ns, new 300 ns; -100 ns, faster");
+  const heights = await page.$$eval(".layers-gap", (bars) => bars.map((bar) => bar.height.baseVal.value));
+  assert.equal(Math.round(heights[0] / heights[1]), 3);
+  assert.deepEqual(await texts(page.locator(".gaps-name")), ["(no layer)"]);
+});
+
+browserTest("the samples are compared per step", async (open) => {
+  const page = await open("trace-diff $DATA/synthetic-{baseline,candidate}.json.gz");
+  const row = page.locator(".gaps-row", { has: page.getByTitle("attention", { exact: true }) });
+  assert.match(await row.textContent(), /2\.[45]\d×slower/);
+  await row.locator("summary").click();
+  // One attention in each of four layers.
+  assert.match(await row.locator(".gaps-entry .faint").first().textContent(), /^4 × /);
+});
