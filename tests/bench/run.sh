@@ -10,10 +10,11 @@
 set -euo pipefail
 export LC_ALL=C
 
-workloads=(nsight trace ascend)
+workloads=(nsight trace ascend page)
 kernels=${BENCH_KERNELS:-1000000}
 runs=${BENCH_RUNS:-3}
 generator=$(cd "$(dirname "$0")/../gen" && pwd)
+browser=$(cd "$(dirname "$0")/../browser" && pwd)
 PATH=$BUILD/bin:$BUILD/tests:$PATH
 
 fail() {
@@ -128,6 +129,27 @@ bench_ascend() {
         baseline 'cat FILES | gzip' "find op$blocks -type f -exec cat {} + | gzip"
         measure "msop-decode -q op$blocks | fmt-table"
     done
+}
+
+# A step has about 250 slices, so the page has about as many as the other workloads have kernels.
+bench_page() {
+    local steps=$((kernels / 250 + 1)) chromium=${CHROMIUM:-chromium} slices
+
+    prof-synth --scenario training --steps "$steps" -o run.sqlite
+    nvtx-extract -q run.sqlite | kern-attr >stream
+    slices=$(grep -cE '^\{"kind":"(range|mark|kernel|memcpy|memset|graph)"' stream)
+    fmt-html -o page.html <stream
+    awk -v slices="$slices" -v bytes="$(wc -c <page.html)" \
+        'BEGIN { printf "page: %d slices, %.1f MB of HTML, synthetic\n", slices, bytes / 1e6 }'
+
+    baseline 'gzip <stream' 'gzip <stream'
+    measure 'fmt-html <stream'
+    if command -v node >/dev/null && chromium=$(command -v "$chromium") &&
+        [ -d "$browser/node_modules" ]; then
+        node "$browser/bench.js" "$chromium" page.html "$slices" "$runs"
+    else
+        echo 'skipped: timing the page needs node, chromium and the packages of "make browser"'
+    fi
 }
 
 [[ $kernels =~ ^[1-9][0-9]*$ && $runs =~ ^[1-9][0-9]*$ ]] ||

@@ -75,7 +75,8 @@ function timelineListenToPointer(plot) {
     canvas.setPointerCapture(press.pointerId);
     drag = timelineDrag(plot, press);
   });
-  canvas.addEventListener("pointermove", (move) => (drag ? drag.move(move) : timelineHover(plot, move)));
+  canvas.addEventListener("pointermove", (move) =>
+    drag ? drag.move(move) : timelineHover(plot, move));
   canvas.addEventListener("pointerup", (release) => drag?.release(release));
   canvas.addEventListener("lostpointercapture", () => (drag = undefined));
   canvas.addEventListener("pointerleave", () => showTip());
@@ -116,9 +117,10 @@ function timelineStepAcross(plot, step) {
   const line = selected === undefined ? undefined : plot.lineOf(selected);
   if (selected === undefined || !line) return plot.element.scrollBy(0, 3 * step * TIMELINE_ROW);
 
+  const time = Math.max(model.start(selected), plot.from);
   for (let at = lines.indexOf(line) + step; lines[at]; at += step) {
     const { row } = lines[at];
-    if (row?.length) return plot.goToEvent(model.nearest(row, Math.max(model.start(selected), plot.from)));
+    if (row?.length) return plot.goToEvent(model.nearest(row, time));
   }
 }
 

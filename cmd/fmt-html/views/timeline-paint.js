@@ -50,7 +50,8 @@ class TimelinePainter {
    * @param {number} time
    */
   #x(time) {
-    return Math.floor(Math.max(TIMELINE_GUTTER - 4, Math.min(this.plot.x(time), this.plot.width + 4)));
+    const { plot } = this;
+    return Math.floor(Math.max(TIMELINE_GUTTER - 4, Math.min(plot.x(time), plot.width + 4)));
   }
 
   /**
@@ -119,10 +120,11 @@ class TimelinePainter {
     const y = plot.y(line);
     if (!lane) {
       const isClosed = plot.closed.has(group);
-      const lanes = isClosed ? `  (${timelineCount(group.lanes.length, "lane")})` : "";
+      const lanes = timelineCount(group.lanes.length, "lane");
+      const title = isClosed ? `▸ ${group.name}  (${lanes})` : `▾ ${group.name}`;
       this.#box(theme.raised, 0, y, plot.width, line.height);
       pen.font = `600 ${this.font}`;
-      this.#text(theme.text, `${isClosed ? "▸" : "▾"} ${group.name}${lanes}`, 6, y + 12, plot.width);
+      this.#text(theme.text, title, 6, y + 12, plot.width);
       pen.font = this.font;
     } else if (isFirst) {
       const top = line.row === lane.rows.at(-1) ? y : Math.max(y, TIMELINE_AXIS);

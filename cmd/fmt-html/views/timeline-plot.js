@@ -230,7 +230,8 @@ class TimelinePlot {
 
   /** @param {number | undefined} event */
   select(event) {
-    const found = event === undefined ? undefined : timelineLinks(this.model, event, TIMELINE_MOST_LINKS);
+    const found =
+      event === undefined ? undefined : timelineLinks(this.model, event, TIMELINE_MOST_LINKS);
     this.selected = event;
     this.links = found?.links ?? [];
     this.linkCount = found?.total ?? 0;

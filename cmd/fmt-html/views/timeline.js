@@ -1,7 +1,8 @@
 // The timeline view: a toolbar, the plot, and panels for what is selected in it.
 
 const TIMELINE_KEYS = "W, S or Ctrl+wheel: zoom · A, D or drag: pan · click or Enter: select · "
-  + "arrows: move · F: zoom to selection · L: follow link · Shift+drag or M: statistics · Esc: clear";
+  + "arrows: move · F: zoom to selection · L: follow link · "
+  + "Shift+drag or M: statistics · Esc: clear";
 
 /**
  * @param {number} count
@@ -38,9 +39,9 @@ function timelineDetail(plot, context) {
   const source = record.pc_addr && context.link("source", { address: record.pc_addr });
   const items = links.map((link) => timelineLinkItem(plot, link));
   const rest = `The first ${links.length} of ${timelineCount(linkCount, "link")} are shown.`;
+  const name = model.name(selected);
   return [
-    html("h3", {}, html("span", { class: "swatch", style: `background: ${nameColour(model.name(selected))}` }),
-      model.name(selected)),
+    html("h3", {}, html("span", { class: "swatch", style: `background: ${nameColour(name)}` }), name),
     html("div", { class: "timeline-columns" },
       html("div", {}, facts(timelinePlacing(model, selected)),
         source && html("p", {}, html("a", { href: source }, "Show in the source")),
@@ -59,7 +60,8 @@ function timelineRangePanel({ model, range }, context) {
   const [from, to] = range;
   return [
     html("h3", {}, `${formatTime(to - from)} selected, from ${timelineExactTime(from)}`),
-    html("p", { class: "faint" }, "Slices of every lane, clipped to the range. A slice's time includes its children's."),
+    html("p", { class: "faint" },
+      "Slices of every lane, clipped to the range. A slice's time includes its children's."),
     tableWidget(timelineStatistics(model, range), context, "statistics"),
   ];
 }
@@ -69,14 +71,16 @@ function timelineRangePanel({ model, range }, context) {
  * @param {Context} context
  */
 function timelineSearchBox(plot, context) {
-  const input = html("input", { type: "search", placeholder: "Find by name", "aria-label": "Find by name" });
+  const label = "Find by name";
+  const input = html("input", { type: "search", placeholder: label, "aria-label": label });
   const status = html("span", { class: "timeline-matches faint", role: "status" });
   let position = -1;
 
   const find = () => {
     plot.search = input.value ? new TimelineSearch(plot.model, input.value) : undefined;
     position = -1;
-    status.textContent = plot.search ? timelineCount(plot.search.found.length, "match", "matches") : "";
+    const found = plot.search?.found;
+    status.textContent = found ? timelineCount(found.length, "match", "matches") : "";
     plot.repaint();
   };
   const step = (/** @type {number} */ by) => {
@@ -111,7 +115,8 @@ function timelineButtons(plot) {
     groups.length > 1 && html("span", { class: "control" },
       button("Collapse", () => plot.setOpen(groups, false)),
       button("Expand", () => plot.setOpen(groups, true))),
-    groups.length > 1 && picker("Go to", groups.map((group) => group.name), -1, (at) => plot.goToGroup(groups[at])),
+    groups.length > 1 &&
+      picker("Go to", groups.map((group) => group.name), -1, (at) => plot.goToGroup(groups[at])),
   ];
 }
 
@@ -146,7 +151,7 @@ function timelineRecall(plot, context) {
   if (isSpan(range)) plot.selectRange(range);
   if (model.laneOf(event)) {
     plot.select(event);
-    requestAnimationFrame(() => plot.scrollTo(plot.lineOf(event)));
+    onWidth(plot.element, () => plot.selected === event && plot.scrollTo(plot.lineOf(event)));
   }
 }
 
@@ -158,7 +163,8 @@ function timelineWidget(model, context) {
   const detail = html("div", { class: "timeline-detail", "aria-live": "polite" });
   const statistics = html("div", { class: "timeline-range" });
   const span = html("span", { class: "timeline-span faint" });
-  const size = `${timelineCount(model.count, "slice")} in ${timelineCount(model.lanes.length, "lane")}`;
+  const size =
+    `${timelineCount(model.count, "slice")} in ${timelineCount(model.lanes.length, "lane")}`;
   let timer = 0;
 
   /** @type {TimelinePlot} */
