@@ -21,7 +21,7 @@ function gapsEntry(row, { steps, largest }, brief, whole) {
  * @param {Row} view
  * @param {string} title
  * @param {Row[]} rows
- * @param {(row: Row) => [string, string]} describe Briefly, and in full.
+ * @param {(row: Row, peers: Row[]) => [string, string]} describe Briefly, and in full.
  */
 function gapsBothSides(view, title, rows, describe) {
   const steps = (/** @type {unknown} */ side) => listOf(view.steps)[side === "a" ? 0 : 1] || 1;
@@ -31,19 +31,26 @@ function gapsBothSides(view, title, rows, describe) {
     return html("div", {},
       html("h3", {}, `${title} of ${gapsSides(view)[index]}${view.steps ? ", per step" : ""}`),
       own.length === 0 && html("span", { class: "faint" }, "None"),
-      gapsList(own, 5, (row) => gapsEntry(row, { steps: steps(side), largest }, ...describe(row))));
+      gapsList(own, 5, (row) => gapsEntry(row, { steps: steps(side), largest }, ...describe(row, own))));
   });
   return rows.length > 0 && html("div", { class: "gaps-sides" }, columns);
 }
 
 /**
- * Innermost frame first, since the outer ones are the same everywhere.
+ * Innermost frame first. The brief form adds the frame at which it parts from the costliest of its
+ * peers, since many stacks end alike.
  * @param {Row} row
+ * @param {Row[]} peers
  * @returns {[string, string]}
  */
-function gapsDescribeStack(row) {
-  const frames = flameSplitPath(String(row.stack ?? "(no stack)")).reverse();
-  return [frames.slice(0, 4).map((frame) => frame.replace(/^\S*\//, "")).join("\n"), frames.join("\n")];
+function gapsDescribeStack(row, peers) {
+  const split = (/** @type {Row} */ each) => flameSplitPath(String(each.stack ?? "(no stack)")).reverse();
+  const frames = split(row);
+  const partings = peers.slice(0, 50).map(split).map((other) => frames.findIndex((frame, i) => frame !== other[i]));
+  const parting = Math.max(1, ...partings);
+  const name = (/** @type {number} */ index) => frames[index].replace(/^\S*\//, "");
+  const caller = parting < frames.length ? `\n${parting > 1 ? "… " : ""}${name(parting)}` : "";
+  return [name(0) + caller, frames.join("\n")];
 }
 
 /**
