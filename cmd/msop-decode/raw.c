@@ -165,6 +165,7 @@ static void write_sheets(struct section *section, struct sheet *sheets, size_t c
         rows += sheets[i].rows;
     }
     write_index(section, sheets, count);
+    section_view(section, "table", "CSV files", "csv_files");
     for (size_t i = 0; i < count; i++)
         write_sheet(section, &sheets[i]);
     section_view(section, "table", "Raw data", buffer_string(&list));

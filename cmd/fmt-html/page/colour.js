@@ -1,8 +1,8 @@
 // Colours that readers with any common colour blindness can tell apart. A page is drawn afresh
 // when the theme changes, so a view may read them once.
 
-/** The palette of Okabe and Ito, with grey for its black. Black text reads well on each but blue. */
-const CATEGORY_COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#3d8fc9", "#a6a6a6"];
+/** After Okabe and Ito, with their two darkest made light enough for black text. */
+const CATEGORY_COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#9f8fef", "#a6a6a6"];
 
 /** Stops of a scale whose lightness only rises, from dark blue to yellow. */
 const HEAT_STOPS = [[24, 46, 96], [48, 104, 142], [64, 160, 140], [160, 204, 90], [252, 230, 80]];
