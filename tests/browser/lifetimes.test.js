@@ -29,8 +29,8 @@ const chosen = (page) => page.textContent(".lifetimes-detail > h3");
 
 browserTest("draws each buffer over its life and its addresses, with the peak", async (open) => {
   const page = await open(plan());
-  const [x0, x1, temporary, loose] = await page.locator(".lifetimes-box rect").evaluateAll((rects) =>
-    rects.map((rect) => rect.getBBox()).map(({ x, y, width, height }) => ({ x, y, width, height })));
+  const [x0, x1, temporary, loose] = await page.locator(".lifetimes-box rect")
+    .evaluateAll((rects) => rects.map((rect) => DOMRect.fromRect(rect.getBBox()).toJSON()));
   const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 0.01, `${actual}`);
 
   near(temporary.width / x0.width, 15 / 10);

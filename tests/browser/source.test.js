@@ -102,8 +102,9 @@ browserTest("long listings hold only the rows in sight, and scroll to a choice",
   const page = await open(url, "#source.file=big.c&source.line=15000");
   const inSight = () => page.locator("[aria-selected=true], .source-marked").evaluateAll((rows) =>
     rows.map((row) => {
-      const [inner, outer] = [row, row.closest("[role=grid]")].map((e) => e.getBoundingClientRect());
-      return inner.top > outer.top + 30 && inner.bottom <= outer.bottom && row.firstChild.textContent;
+      const { top, bottom } = row.getBoundingClientRect();
+      const outer = row.closest("[role=grid]").getBoundingClientRect();
+      return top > outer.top + 30 && bottom <= outer.bottom && row.firstChild.textContent;
     }));
 
   assert.deepEqual(await inSight(), ["15000", hex(5001)]);

@@ -1,4 +1,4 @@
-// The chart of one address space: a box for each buffer, as wide as its life and as tall as its size.
+// The chart of an address space. A buffer is a box as wide as its life and as tall as its size.
 
 /**
  * @typedef {object} LifetimesBox

@@ -81,7 +81,8 @@ function lifetimesBanks({ summary, boxes }, chosen) {
   const isNumbered = [...banks.keys()].every((bank) => /^\d+$/.test(bank));
   const count = isNumbered ? Math.min(numberOf(summary.bank_count) || 0, LIFETIMES_MOST_BANKS) : 0;
   const names = new Set([...Array.from({ length: count }, (_, i) => String(i)), ...banks.keys()]);
-  const cells = [...names].sort((a, b) => a.localeCompare(b, "en", { numeric: true })).map((bank) => {
+  const order = new Intl.Collator("en", { numeric: true }).compare;
+  const cells = [...names].sort(order).map((bank) => {
     const users = (banks.get(bank) ?? []).map((box) => box.label);
     const state = chosen.banks.includes(bank) ? "held" : users.length > 0 ? "used" : "free";
     const tip = tipped(() => `Bank ${bank}: ${users.join(", ") || "unused"}`);
@@ -94,7 +95,8 @@ function lifetimesBanks({ summary, boxes }, chosen) {
 function lifetimesLegend(boxes) {
   const entries = Object.entries(LIFETIMES_KINDS)
     .filter(([kind]) => boxes.some((box) => box.kind === kind))
-    .map(([kind, title]) => html("span", {}, html("span", { class: `swatch lifetimes-${kind}` }), title));
+    .map(([kind, title]) =>
+      html("span", {}, html("span", { class: `swatch lifetimes-${kind}` }), title));
   return html("div", { class: "lifetimes-legend" }, entries);
 }
 

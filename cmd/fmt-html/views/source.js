@@ -39,7 +39,7 @@ class SourceExplorer {
       this.lines.sites.find(({ row }) => row.line === line) ?? this.hottest();
   }
 
-  /** @returns {SourceSite | undefined} Of the open file, or of the instructions if there is none. */
+  /** @returns {SourceSite | undefined} Of the open file, or else of the instructions. */
   hottest() {
     const ofLines = this.model.files.size > 0;
     const { sites } = ofLines ? this.lines : this.instructions;
@@ -68,7 +68,8 @@ class SourceExplorer {
 
   fill() {
     const { instructions } = this.model;
-    this.instructions.fill(instructions, sourceInstructionCells(instructions, this.settings(false)));
+    const cells = sourceInstructionCells(instructions, this.settings(false));
+    this.instructions.fill(instructions, cells);
     this.openFile(this.file);
   }
 
@@ -96,7 +97,8 @@ class SourceExplorer {
   lineFor({ row, linked }) {
     const here = linked.filter((line) => line.row.file === this.file);
     const lines = here.length > 0 ? here : linked;
-    return lines.find((line) => line.row.file === row.file && line.row.line === row.line) ?? lines[0];
+    const named = lines.find((line) => line.row.file === row.file && line.row.line === row.line);
+    return named ?? lines[0];
   }
 
   /** @param {SourceSite | undefined} site */
@@ -120,13 +122,14 @@ class SourceExplorer {
   choose(site) {
     const { remember } = this.context;
     const { address, instruction, line } = site?.row ?? {};
-    const isFirstThere = sourceInstructionAt(this.model.instructions, address) === site;
+    const previous = site && this.model.instructions[site.index - 1];
+    const addressSuffices = address !== undefined && address !== previous?.row.address;
 
     this.show(site);
     remember("file", this.file);
     remember("line", instruction === undefined ? line : undefined);
     remember("address", address);
-    remember("number", isFirstThere ? undefined : instruction);
+    remember("number", addressSuffices ? undefined : instruction);
   }
 
   /** @param {string} file */
@@ -149,8 +152,9 @@ class SourceExplorer {
     const { lineColumns, instructionColumns, files } = this.model;
     const titles = new Map([...lineColumns, ...instructionColumns].map((c) => [c.name, c.title]));
     const names = [...titles.keys()];
-    const current = names.find((name) => name === this.heat) ?? this.settings(files.size > 0).heat?.name;
-    return names.length > 0 && picker("Heat", [...titles.values()], names.indexOf(current ?? ""),
+    const usual = this.settings(files.size > 0).heat?.name ?? "";
+    const current = names.find((name) => name === this.heat) ?? usual;
+    return names.length > 0 && picker("Heat", [...titles.values()], names.indexOf(current),
       (index) => this.settle("heat", (this.heat = names[index])));
   }
 
