@@ -43,6 +43,15 @@ browserTest("the fragment holds the page and the source, through reload and back
   await page.getByText("dos").waitFor();
 });
 
+browserTest("a link with a view's choices scrolls to that view", async (open) => {
+  const rows = Array.from({ length: 200 }, (_, n) => row("t", { n }));
+  const views = ["table", "table", "cards"].map((type) => view("long", "t", type));
+  const page = await open([...first.slice(1, -1), table("t"), ...rows, ...views]);
+  await page.evaluate(() => (location.hash = "page=long&cards.row=1"));
+  await page.waitForFunction(() => scrollY > 800);
+  assert.ok((await page.locator("[data-type=cards]").boundingBox()).y < 400);
+});
+
 browserTest("the theme follows the system until it is switched", async (open) => {
   const page = await open(first);
   const lightness = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));

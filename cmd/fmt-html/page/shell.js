@@ -82,6 +82,14 @@ function focusedInHeader() {
   return focused.id ? `#${focused.id}` : "nav [aria-current]";
 }
 
+/** A link from another view names its target's type in its choices. */
+function scrollToChoice() {
+  const type = [...readFragment().keys()].find((key) => key.includes("."))?.split(".")[0];
+  const target = type && document.querySelector(`.view[data-type="${CSS.escape(type)}"]`);
+  if (target) target.scrollIntoView();
+  else scrollTo(0, 0);
+}
+
 function nextFrame() {
   return new Promise((resolve) => requestAnimationFrame(resolve));
 }
@@ -124,7 +132,7 @@ async function start() {
     if (turn === latest) document.body.dataset.ready = "";
   }
 
-  addEventListener("hashchange", () => draw().then(() => scrollTo(0, 0)));
+  addEventListener("hashchange", () => draw().then(scrollToChoice));
   addEventListener("themechange", draw);
   darkness.addEventListener("change", followSystem);
   await draw();
