@@ -50,9 +50,10 @@ all: $(PROGRAMS) $(RECIPES)
 
 PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages.sh
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+PACKAGE_GROUPS := $(patsubst lint,lint browser,$(MAKECMDGOALS:check-all=check browser))
 
 deps:
-	@$(PACKAGES) install build $(filter check browser lint bench,$(MAKECMDGOALS:check-all=check browser))
+	@$(PACKAGES) install build $(filter check browser lint bench,$(PACKAGE_GROUPS))
 
 # Rewritten only when the flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE | $(AFTER_DEPS)

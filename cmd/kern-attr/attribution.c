@@ -126,7 +126,9 @@ void attribution_finish(struct attribution *attribution, struct writer *writer)
                     "had a range open; --any-thread gives such work to that range",
                     (long long)attribution->missed_by_thread,
                     number_plural(attribution->missed_by_thread));
-    if (attribution->operations == 0)
+    /* Ranges on a track are a device's own timeline, which launches nothing. */
+    if (attribution->operations == 0 &&
+        intern_find(&attribution->ids.tracks, 0, TEXT("")) != INTERN_NONE)
         writer_info(writer, "there is no GPU work to attribute");
     inclusive_close_all(&attribution->inclusive);
     table_start(&rows->table, writer);

@@ -96,6 +96,11 @@ nvtx - [[4]] - -'
     same "$(rows ranges name self_ns kernel_ns <out | sed -n 2p)" 'inner - 18'
 }
 
+@test "host ranges without any GPU work get a note" {
+    same "$(range a 0 1 | kern-attr | records note text)" 'there is no GPU work to attribute'
+    same "$(range a 0 1 1 pipe '"track":"timeline"' | kern-attr | records note text)" ''
+}
+
 @test "--path on only one of the two is refused" {
     nested | cp-sweep --path >in
     refuses 'give --path to both' kern-attr in
