@@ -126,8 +126,13 @@ function timelineStepAcross(plot, step) {
 
 /** @param {TimelinePlot} plot */
 function timelineSelectFirst(plot) {
-  const row = plot.visibleLines().find((line) => line.row?.length)?.row;
-  if (row && plot.selected === undefined) plot.goToEvent(plot.model.nearest(row, plot.from));
+  const { model, from, to } = plot;
+  if (plot.selected !== undefined) return;
+
+  for (const { row } of plot.visibleLines()) {
+    const event = row?.[model.seek(row, from)];
+    if (event !== undefined && model.start(event) <= to) return plot.goToEvent(event);
+  }
 }
 
 /**
