@@ -138,12 +138,13 @@ static void write_statistics(struct occupancy *occupancy)
     table_init(&table, &spec);
     table_start(&table, occupancy->section->writer);
     for (int i = 0; i < UNITS * METRICS; i++) {
-        const struct statistics *of = &occupancy->of[i / METRICS][i % METRICS];
+        enum metric metric = (enum metric)(i % METRICS);
+        const struct statistics *of = &occupancy->of[i / METRICS][metric];
 
         if (of->count == 0)
             continue;
         table_text(&table, UNIT, text_of(unit_names[i / METRICS]));
-        table_text(&table, METRIC, text_of(metric_names[i % METRICS]));
+        table_text(&table, METRIC, text_of(metric_names[metric]));
         table_int(&table, COUNT, of->count);
         reading_put(&table, LEAST, of->least);
         reading_put(&table, P10, of->p10);
@@ -151,9 +152,9 @@ static void write_statistics(struct occupancy *occupancy)
         reading_put(&table, MEAN, of->mean);
         reading_put(&table, P90, of->p90);
         reading_put(&table, MOST, of->most);
-        put_with_unit(&table, LEAST_TEXT, i % METRICS, of->least);
-        put_with_unit(&table, MEDIAN_TEXT, i % METRICS, of->median);
-        put_with_unit(&table, MOST_TEXT, i % METRICS, of->most);
+        put_with_unit(&table, LEAST_TEXT, metric, of->least);
+        put_with_unit(&table, MEDIAN_TEXT, metric, of->median);
+        put_with_unit(&table, MOST_TEXT, metric, of->most);
         reading_put(&table, SPREAD, (of->most - of->least) / of->median);
         table_int(&table, OUTLIERS, of->outliers);
         table_row(&table);

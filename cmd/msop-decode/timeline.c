@@ -154,7 +154,7 @@ void write_timelines(struct section *pipes, struct section *instructions)
 
     if (of_pipes)
         read_track(&tracks[count++], pipes);
-    if (share_a_trace(of_pipes, of_instructions))
+    if (of_pipes && share_a_trace(of_pipes, of_instructions))
         choose_page(&tracks[0], pipes, instructions);
     else if (of_instructions)
         read_instructions(&tracks[count++], instructions, of_pipes);

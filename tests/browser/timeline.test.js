@@ -122,3 +122,22 @@ browserTest("a view's track and table choose and order thousands of lanes", asyn
   await click(page, 500, (await page.locator("canvas").boundingBox()).height - 12);
   assert.equal(await selected(page), "work 0.");
 });
+
+browserTest("dragging pans, and a slice links to its instruction and core", async (open) => {
+  const records = [
+    range("step", 0, 1000),
+    range("load", 300, 100, { pc_addr: "0x10" }),
+    { kind: "view", page: "source", type: "source" },
+  ];
+  const page = await open(records, "#page=timeline&timeline.zoom=200_600");
+  await page.mouse.move(...(await pointAt(page, 750, 57)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pointAt(page, 500, 57)), { steps: 3 });
+  await page.mouse.up();
+  await page.waitForURL(/timeline\.zoom=300_700/);
+
+  await click(page, 100, 75);
+  assert.equal(await selected(page), "load");
+  const link = await page.getAttribute(".timeline-detail a", "href");
+  assert.equal(link, "#page=source&source.address=0x10&source.core=7");
+});

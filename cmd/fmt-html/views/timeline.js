@@ -36,7 +36,8 @@ function timelineDetail(plot, context) {
   if (selected === undefined) return [];
 
   const record = model.record(selected);
-  const source = record.pc_addr && context.link("source", { address: record.pc_addr });
+  const place = { address: record.pc_addr, core: record.pid };
+  const source = record.pc_addr && context.link("source", place);
   const items = links.map((link) => timelineLinkItem(plot, link));
   const rest = `The first ${links.length} of ${timelineCount(linkCount, "link")} are shown.`;
   const name = model.name(selected);
