@@ -9,7 +9,7 @@ small_export() {
         nsight_range outer 100 900
         nsight_call 150 7
         nsight_kernel 7 40
-    } | make_export "${1:-run.sqlite}"
+    } | make_export run.sqlite
 }
 
 @test "writes a range and its kernel exactly" {
