@@ -11,11 +11,11 @@ blob() {
 
 @test "records reach the page whole, and no text of theirs is in the markup" {
     for size in 1 2 3; do
-        note="{\"kind\":\"note\",\"text\":\"</script><!--marker$(printf "%${size}s" '')\"}"
+        note="{\"kind\":\"note\",\"text\":\"</script><!--profile-text$(printf "%${size}s" '')\"}"
         for flag in --quiet --no-compress; do
             framed <<<"$note" | fmt-html $flag >page
             same "$(blob records-0 <page)" "$note"
-            lacks "$(cat page)" marker
+            lacks "$(cat page)" profile-text
         done
     done
 }
