@@ -142,19 +142,13 @@ void relay_decoder(const struct invocation *invocation, struct input *feed, stru
         pthread_join(feeder.thread, NULL);
 }
 
-static void settle(void *writer)
-{
-    writer_settle(writer);
-}
-
 void relay_stream(struct input *input, bool partial, struct writer *writer)
 {
     struct reader reader;
 
     reader_adopt(&reader, input);
     reader.partial = partial;
-    reader.before_refill = settle;
-    reader.context = writer;
+    reader.passes_to = writer;
     while (reader_next_source(&reader)) {
         if (reader.framed)
             writer_begin_line(writer, buffer_text(&reader.begin));

@@ -1,17 +1,11 @@
 #include "stream/filter.h"
 
-static void settle(void *writer)
-{
-    writer_settle(writer);
-}
-
 void filter_open(struct filter *filter, const struct filter_options *options, struct list paths)
 {
     writer_open(&filter->writer, options->output);
     reader_open(&filter->reader, paths);
     filter->reader.partial = options->partial;
-    filter->reader.before_refill = settle;
-    filter->reader.context = &filter->writer;
+    filter->reader.passes_to = &filter->writer;
     filter->no_events = options->no_events;
 }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "io/sniff.h"
+#include "stream/writer.h"
 #include "json/escape.h"
 
 void reader_open(struct reader *reader, struct list paths)
@@ -38,8 +39,8 @@ void reader_die(const struct reader *reader, const char *format, ...)
 
 static void release_lines(struct reader *reader)
 {
-    if (reader->before_refill)
-        reader->before_refill(reader->context);
+    if (reader->passes_to)
+        writer_settle(reader->passes_to);
 }
 
 /* The next line, with its newline if it has one. Empty at the end of the file. */

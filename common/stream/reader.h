@@ -16,12 +16,13 @@
 
 enum { LINE_LIMIT = 64 << 20 };
 
+struct writer;
+
 struct reader {
     /* The caller may set these after reader_open(). */
-    bool partial;                         /* a broken frame yields a note, not a failure */
-    bool needs_order;                     /* events out of stream order are a failure */
-    void (*before_refill)(void *context); /* lines that are `in_place` are about to move */
-    void *context;
+    bool partial;             /* a broken frame yields a note, not a failure */
+    bool needs_order;         /* events out of stream order are a failure */
+    struct writer *passes_to; /* settled before lines that are `in_place` move */
 
     /* About the current source. */
     bool framed;
