@@ -166,6 +166,7 @@ static void write_columns(struct table *table, bool key)
         write_flag(writer, "share", column->share);
         write_flag(writer, "overlaps", column->overlaps);
         write_flag(writer, "detail", column->detail);
+        write_flag(writer, "straggles", column->straggles);
         write_optional(writer, "help", column->help);
         writer_members(writer, TEXT("}"));
     }

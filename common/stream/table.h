@@ -25,9 +25,10 @@ struct column {
     const char *of[2]; /* a ratio's numerator and denominator */
     const char *help;
     bool key;
-    bool share;    /* worth showing as a share of its total too */
-    bool overlaps; /* rows count the same time more than once, so their total misleads */
-    bool detail;   /* shown only on request */
+    bool share;     /* worth showing as a share of its total too */
+    bool overlaps;  /* rows count the same time more than once, so their total misleads */
+    bool detail;    /* shown only on request */
+    bool straggles; /* of the ranks of one job, that with the most holds up the others */
 };
 
 struct table_spec {
