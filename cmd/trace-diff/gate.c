@@ -1,7 +1,7 @@
 #include "gate.h"
 
 #include "base/error.h"
-#include "words.h"
+#include "text/words.h"
 
 enum { MILLION = 1000000, PERCENT_TO_MILLIONTHS = 4 /* as a power of ten */ };
 

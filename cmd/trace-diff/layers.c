@@ -1,7 +1,7 @@
 #include "layers.h"
 
 #include "sheet.h"
-#include "words.h"
+#include "text/words.h"
 
 static bool add_layer(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
                       const void *unused)

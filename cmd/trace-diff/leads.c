@@ -1,7 +1,7 @@
 #include "leads.h"
 
 #include "sheet.h"
-#include "words.h"
+#include "text/words.h"
 
 enum { LEAD_LIMIT = 3, LONGEST_NAME = 160 };
 

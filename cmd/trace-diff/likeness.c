@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "words.h"
+#include "text/words.h"
 
 static const double size_tolerance = 1.1, phase_tolerance = 0.25, most_unmatched = 0.5;
 

@@ -5,7 +5,7 @@
 #include "layers.h"
 #include "leads.h"
 #include "sheet.h"
-#include "words.h"
+#include "text/words.h"
 
 enum { GAPS_NAMED = 3 };
 

@@ -1,6 +1,6 @@
 /* Figures as they read in a sentence. Each comes by value, to be an argument of printf. */
-#ifndef WORDS_H
-#define WORDS_H
+#ifndef TEXT_WORDS_H
+#define TEXT_WORDS_H
 
 struct words {
     char text[48];
