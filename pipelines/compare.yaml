@@ -13,14 +13,19 @@ options:
   - name: fail-over
     type: string
     placeholder: PERCENT
-    help: exit 1 if kernel time per step grew by more
+    help: exit 1 if the time per step grew by more
+  - name: metric
+    type: choice
+    choices: [kernel, wall]
+    help: the time that --fail-over judges (kernel)
+  - {name: floor, type: duration, help: the growth that --fail-over always allows (0)}
   - use: diff
   - use: report
 
 stages:
   - - trace-diff
     - --call-paths
-    - forward: [by, layers, stack-traces, all, fail-over]
+    - forward: [by, layers, stack-traces, all, fail-over, metric, floor]
     # The established JSON has the stacks, asked for or not.
     - {if: format=json, unless: [stack-traces, table, by], then: [--stack-traces]}
     - {if: format=html, then: [--layers, --stack-traces]}

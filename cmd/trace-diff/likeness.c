@@ -141,6 +141,40 @@ static bool check_overlap(struct check *check, const struct breakdown *breakdown
     return true;
 }
 
+/* The share of a side's kernel time that is in launches beyond the other's number, by class. */
+static double surplus_share(const struct check *check, const struct breakdown *classes, size_t side)
+{
+    size_t other = side == SIDE_A ? SIDE_B : SIDE_A;
+    double all = 0, surplus = 0;
+
+    for (size_t i = 0; i < classes->count; i++) {
+        const struct row *row = &classes->rows[i];
+        double ours = comparison_per_step(check->comparison, side, row->of[side].amount.count);
+        double theirs = comparison_per_step(check->comparison, other, row->of[other].amount.count);
+
+        if (row->role != ROLE_KERNEL)
+            continue;
+        all += (double)row->of[side].amount.ns;
+        if (ours > theirs)
+            surplus += (double)row->of[side].amount.ns * (ours - theirs) / ours;
+    }
+    return all > 0 ? surplus / all : 0;
+}
+
+/*
+ * This tells models apart where there are no shapes. It goes by time, so that the many small
+ * kernels of a lost fusion are a regression and not another model.
+ */
+static void check_launches(struct check *check, const struct breakdown *classes)
+{
+    double a = surplus_share(check, classes, SIDE_A), b = surplus_share(check, classes, SIDE_B);
+
+    if (fmax(a, b) > most_unmatched)
+        differ(check, "%s of %s's kernel time is in launches beyond %s's number in their class",
+               words_share(fmax(a, b)).text, (a > b ? check->a : check->b)->label,
+               (a > b ? check->b : check->a)->label);
+}
+
 static bool add_shaped_op(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
                           const void *unused)
 {
@@ -193,6 +227,8 @@ struct likeness likeness_check(const struct breakdown *operations, struct compar
         check_batches(&check);
         check_overlap(&check, operations, BY_TIME, "kernel time is in classes");
         check_shapes(&check);
+        if (check.result.difference.size == 0)
+            check_launches(&check, operations);
     }
     return check.result;
 }

@@ -9,7 +9,7 @@
 
 static struct diff_options reading = {.shapes = true, .grid = true};
 static struct comparison comparison;
-static struct findings findings;
+static struct findings findings = {.gate.metric = METRIC_UNSET};
 static const char *output;
 
 static const struct option options[] = {
@@ -18,8 +18,7 @@ static const struct option options[] = {
     OPTION_FLAG(0, "call-paths", &comparison.call_paths, "count the Python paths to each operator"),
     OPTION_FLAG(0, "stack-traces", &comparison.stack_traces, "show the Python stacks"),
     OPTION_FLAG(0, "all", &comparison.all, "list every kernel and stack of the largest gaps"),
-    OPTION_STRING(0, "fail-over", &findings.gate.limit, "PERCENT",
-                  "exit 1 if kernel time per step grew by more"),
+    GATE_OPTIONS(findings.gate),
     DIFF_OPTIONS(reading),
     OPTION_OUTPUT(&output),
     OPTION_QUIET,
@@ -90,6 +89,7 @@ static void examine(void)
 static void write_tables(void)
 {
     verdict_write(&findings, &comparison);
+    gate_write(&findings.gate, &comparison);
     totals_write(&findings.totals, &comparison);
     sides_write_table(&comparison.sides, &comparison.writer);
     operations_write(&findings.operations, &comparison);

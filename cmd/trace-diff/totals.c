@@ -45,6 +45,18 @@ bool totals_host_runs_ahead(const struct comparison *comparison, size_t side)
            totals_elapsed(comparison, side) > ahead_beyond * spread_mean(wall_ns);
 }
 
+struct mean totals_wall(const struct comparison *comparison, size_t side)
+{
+    const struct sides *sides = &comparison->sides;
+    const struct busy *busy = &comparison->ledgers[side].busy;
+    struct mean annotation = {sides->of[side].wall_ns.sum, sides->of[side].wall_ns.count};
+    struct mean span = {busy->span_ns, busy->gpus * (sides->by_step ? sides->of[side].steps : 1)};
+    bool ahead =
+        totals_host_runs_ahead(comparison, SIDE_A) || totals_host_runs_ahead(comparison, SIDE_B);
+
+    return !sides->by_step || (ahead && mean_ns(span) > mean_ns(annotation)) ? span : annotation;
+}
+
 enum {
     SIDE,
     LABEL,

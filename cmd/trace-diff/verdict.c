@@ -64,13 +64,9 @@ static bool has_step_times(const struct verdict *verdict)
            verdict->b->wall_ns.count;
 }
 
-/* How long a step really takes: its annotation, unless that covers only the launching. */
 static double step_time(const struct verdict *verdict, size_t side)
 {
-    double wall_ns = spread_mean(&verdict->comparison->sides.of[side].wall_ns);
-
-    return host_runs_ahead(verdict) ? fmax(wall_ns, totals_elapsed(verdict->comparison, side))
-                                    : wall_ns;
+    return mean_ns(totals_wall(verdict->comparison, side));
 }
 
 static void say_step(struct verdict *verdict)

@@ -38,6 +38,17 @@ $((43062042 - 13318864)) 24"
     contains "$(notes)" "sglang has 1 decode step and vllm has 1 mixed step"
 }
 
+@test "the gate judges one model on two vendors, and refuses two models, with or without shapes" {
+    cd "$CORPUS/kineto"
+    for model in bert qwen timesformer; do
+        run -0 trace-diff --fail-over 900% "${model}_h100.json.gz" "${model}_mi300.json.gz"
+    done
+    for other in qwen_h100 sglang_decode_graph_mi300; do
+        run -2 trace-diff --fail-over 900% "$other.json.gz" bert_h100.json.gz
+        contains "$output" 'not alike'
+    done
+}
+
 @test "an Nsight export equals itself" {
     gzip -dc "$CORPUS/nsight/torch_emit_nvtx.sqlite.gz" >run.sqlite
     trace-diff --fail-over 0% run.sqlite run.sqlite >out

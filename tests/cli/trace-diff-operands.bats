@@ -107,6 +107,37 @@ b: own"
     done
 }
 
+@test "the gate can go by wall time, and fails only above its floor too" {
+    steps 2000 gemm=1000 gemm=1000 >a
+    steps 2500 gemm=1000 >stalled
+    steps 2000 gemm=1500 >slow
+    run -0 trace-diff --fail-over 10% a stalled
+    run -1 trace-diff --fail-over 10% --metric wall -o out a stalled
+    same "$(rows gate baseline candidate metric status failed a_ns b_ns gap_ns ratio per limit <out)" \
+        "a stalled wall failed 1 2000 2500 500 1.25 step 0.1"
+    run -0 trace-diff --fail-over 25% --metric wall a stalled
+    run -0 trace-diff --fail-over 0% --metric wall a slow
+
+    run -1 profpipe compare --fail-over 10% --floor 499ns a slow
+    contains "$output" "(+500 ns), and the limit is the larger of 10% and 499 ns"
+    profpipe compare --fail-over 10% --floor 500ns --metric kernel -o out --format ndjson a slow
+    same "$(rows gate metric status failed ratio floor_ns <out)" "kernel passed 0 1.5 500"
+    run -0 trace-diff --fail-over 50% --floor 1ns a slow
+    refuses 'without --fail-over' trace-diff --floor 1us a slow
+    refuses 'without --fail-over' trace-diff --metric kernel a slow
+}
+
+@test "wall time is the span of the GPU's work if the host runs ahead, or there are no steps" {
+    steps 100 gemm=1000 >a
+    steps 100 gemm=1500 >b
+    run -1 trace-diff --fail-over 10% --metric wall -o out a b
+    same "$(rows gate a_ns b_ns per <out)" "1000 1500 step"
+    { kernel gemm 0 100 && kernel gemm 200 100; } >a
+    { kernel gemm 0 100 && kernel gemm 500 100; } >b
+    run -1 trace-diff --fail-over 10% --metric wall -o out a b
+    same "$(rows gate a_ns b_ns per <out)" "300 600 run"
+}
+
 # unlike PART A B: a warning without the gate, and a refusal with it.
 unlike() {
     trace-diff "$2" "$3" >out
@@ -127,6 +158,12 @@ unlike() {
     kernel gemm 0 100 '"op":"mm","shape":"[[16]]"' >b
     unlike 'have shapes that a lacks' a b
     same "$(rows groups op shape status <out)" "mm - similar"
+
+    steps 999 gemm=100,norm=10 gemm=100,norm=10 >small
+    steps 999 gemm=100,gemm=100,gemm=100,gemm=100,norm=100 >large
+    unlike "60.0% of large's kernel time is in launches beyond small's number" large small
+    steps 999 gemm=100,norm=10,norm=10,norm=10,norm=10,norm=10 >unfused
+    run -1 trace-diff --fail-over 10% small unfused
 
     framed </dev/null >empty
     framed <a | sed 3d >short
