@@ -1,0 +1,71 @@
+/* kern-stats: count, total and percentiles of GPU work, grouped by any fields. */
+#include "report.h"
+#include "stream/filter.h"
+
+static struct {
+    struct filter_options filter;
+    struct list by;
+    const char *id;
+    int64_t memory;
+} settings = {.memory = DEFAULT_MEMORY};
+
+static const struct option options[] = {
+    OPTION_LIST(0, "by", &settings.by, "group by these fields or tags (name)"),
+    OPTION_STRING(0, "id", &settings.id, "NAME",
+                  "write one table of all GPU work with this id, in place of kernels and copies"),
+    OPTION_MEMORY(&settings.memory),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "kern-stats",
+    .operands = "[STREAM...]",
+    .summary = "Measure the count, total, mean, deviation and exact percentiles of GPU work, and "
+               "the bandwidth of copies.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode run.sqlite | kern-stats | fmt-table\n"
+                "prof-decode run.sqlite | kern-stats --by device,stream | fmt-table\n"
+                "prof-decode trace.json.gz | kern-class |\n"
+                "    kern-stats --by class --id classes | kern-stats | fmt-table",
+};
+
+static void measure_source(struct filter *filter, struct grouping *grouping)
+{
+    size_t memory = (size_t)settings.memory;
+    struct report kernels, copies, *of_copies = settings.id ? &kernels : &copies;
+
+    report_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, grouping,
+                memory - memory / 8);
+    report_init(&copies, SUBJECT_COPIES, NULL, grouping, memory / 8);
+    for (const struct record *record; (record = filter_next(filter));) {
+        if (kind_is_gpu_work(record->kind))
+            report_add(kind_is_copy(record->kind) ? of_copies : &kernels, record);
+        else if (report_absorb(&kernels, &filter->reader, record) ||
+                 report_absorb(of_copies, &filter->reader, record))
+            continue;
+        filter_pass(filter, record);
+    }
+    grouping_end_source(grouping, &filter->writer);
+    report_finish(&kernels, &filter->writer);
+    report_finish(&copies, &filter->writer);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct grouping grouping;
+    struct filter filter;
+
+    if (settings.id && !*settings.id)
+        options_die("--id needs a name");
+    if (settings.by.count == 0)
+        list_add(&settings.by, "name");
+    grouping_init(&grouping, &settings.by);
+    filter_open(&filter, &settings.filter, paths);
+    while (filter_next_source(&filter))
+        measure_source(&filter, &grouping);
+    filter_close(&filter);
+    grouping_free(&grouping);
+    return 0;
+}

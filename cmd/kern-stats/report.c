@@ -1,0 +1,193 @@
+#include "report.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "base/alloc.h"
+
+/* The key columns follow these. */
+enum { COUNT, TOTAL, BYTES, RATE, SIZED, MEAN, MIN, MEDIAN, P90, P99, MAX, DEVIATION, FIRST_KEY };
+
+static const struct column figures[FIRST_KEY] = {
+    [COUNT] = {"count", "Count", .merge = "sum"},
+    [TOTAL] = {"total_ns", "Total", "ns", "sum", .share = true, .help = "summed run time"},
+    [BYTES] = {"bytes", "Bytes", "bytes", "sum"},
+    [RATE] = {"gbps", "Bandwidth", "GB/s", "ratio", .of = {"bytes", "sized_ns"},
+              .help = "bytes over the run time of the copies that moved them"},
+    [SIZED] = {"sized_ns", "Sized", "ns", "sum", .help = "run time of the copies of known size"},
+    [MEAN] = {"mean_ns", "Mean", "ns", "ratio", {"total_ns", "count"}},
+    [MIN] = {"min_ns", "Min", "ns", "min"},
+    [MEDIAN] = {"median_ns", "Median", "ns"},
+    [P90] = {"p90_ns", "p90", "ns", .help = "90% took no longer"},
+    [P99] = {"p99_ns", "p99", "ns", .help = "99% took no longer"},
+    [MAX] = {"max_ns", "Max", "ns", "max"},
+    [DEVIATION] = {"stddev_ns", "Deviation", "ns", .help = "sample standard deviation"},
+};
+
+/* Beside the count and the total, as many figures are shown as fit 80 columns with a name. */
+static const struct {
+    const char *id, *title, *name_title;
+    bool shows[FIRST_KEY];
+} subjects[] = {
+    [SUBJECT_KERNELS] = {"kernels", "Kernel time", "Kernel", {[MEAN] = true, [P99] = true}},
+    [SUBJECT_COPIES] = {"copies", "Copies and fills", "Copy", {[BYTES] = true, [RATE] = true}},
+    [SUBJECT_ALL] = {NULL, "GPU time", "Name", {[MEAN] = true, [P99] = true}},
+};
+
+/* Whether a row already has a member of this name. */
+static bool is_taken(const struct report *report, struct text name)
+{
+    for (size_t i = 0; i < report->spec.column_count; i++)
+        if (report->columns[i].name && text_is(name, report->columns[i].name))
+            return true;
+    return text_is(name, "kind") || text_is(name, "table");
+}
+
+static const char *keep_name(struct report *report, char *name)
+{
+    const char *kept = arena_copy(&report->names, text_of(name)).data;
+
+    free(name);
+    return kept;
+}
+
+static void add_key_column(struct report *report, const struct grouping_field *field)
+{
+    struct column column = {field->name, subjects[report->subject].name_title, .key = true};
+
+    while (is_taken(report, text_of(column.name)))
+        column.name = keep_name(report, alloc_printf("by_%s", column.name));
+    if (field->known == FIELD_BYTES) {
+        column.title = "Size";
+        column.unit = "bytes";
+    } else if (field->known != FIELD_NAME) {
+        column.title =
+            keep_name(report, alloc_printf("%c%s", toupper(*field->name), field->name + 1));
+    }
+    report->columns[report->spec.column_count++] = column;
+}
+
+static const char *make_title(struct report *report)
+{
+    const struct grouping *grouping = report->grouping;
+    bool by_name_alone = grouping->count == 1 && grouping->fields[0].known == FIELD_NAME;
+
+    buffer_add_string(&report->title, subjects[report->subject].title);
+    for (size_t i = 0; i < grouping->count && !by_name_alone; i++)
+        buffer_printf(&report->title, "%s%s", i ? ", " : " per ", grouping->fields[i].name);
+    return buffer_string(&report->title);
+}
+
+void report_init(struct report *report, enum subject subject, const char *id,
+                 struct grouping *grouping, size_t memory)
+{
+    struct column *columns = alloc_zeroed(FIRST_KEY + grouping->count, sizeof *columns);
+
+    *report = (struct report){
+        .subject = subject,
+        .grouping = grouping,
+        .columns = columns,
+        .spec = {.id = id ? id : subjects[subject].id,
+                 .columns = columns,
+                 .column_count = FIRST_KEY,
+                 .sort = {"total_ns"},
+                 .top = 10,
+                 .remedy = "give kern-stats another --id"},
+    };
+    for (size_t i = 0; i < FIRST_KEY; i++) {
+        columns[i] = figures[i];
+        columns[i].detail = i > TOTAL && !subjects[subject].shows[i];
+    }
+    for (size_t i = 0; i < grouping->count; i++)
+        add_key_column(report, &grouping->fields[i]);
+    if (subject == SUBJECT_KERNELS)
+        columns[BYTES].name = columns[RATE].name = columns[SIZED].name = NULL;
+    report->spec.title = make_title(report);
+    table_init(&report->table, &report->spec);
+    tally_init(&report->tally, memory);
+}
+
+void report_add(struct report *report, const struct record *work)
+{
+    int64_t bytes = NO_SIZE;
+
+    if (kind_is_copy(work->kind)) {
+        if (!record_int(work, FIELD_BYTES, &bytes) || bytes < 0)
+            bytes = NO_SIZE;
+        report->copies++;
+        report->unsized_copies += bytes == NO_SIZE;
+    }
+    tally_add(&report->tally, grouping_key(report->grouping, work),
+              (struct work){record_time(work, FIELD_DUR), bytes});
+}
+
+bool report_absorb(struct report *report, const struct reader *reader, const struct record *record)
+{
+    if (!table_absorb(&report->table, reader, record))
+        return false;
+    if (record->kind == KIND_ROW)
+        return true;
+
+    const struct json *columns = json_member(record_json(record), "columns");
+
+    /* The tables of the tagging filters have a count and a total of their own. One pair will do. */
+    JSON_EACH_ITEM (column, columns)
+        if (json_string_is(json_member(column, "name"), "kernel_ns"))
+            report->columns[COUNT].detail = report->columns[TOTAL].detail = true;
+    return true;
+}
+
+static void set_quotient(struct table *table, size_t column, int64_t dividend, int64_t divisor)
+{
+    if (dividend % divisor == 0)
+        table_int(table, column, dividend / divisor);
+    else
+        table_real(table, column, (double)dividend / (double)divisor);
+}
+
+static void write_group(struct table *table, struct group *group)
+{
+    const struct sums *sums = &group->sums;
+    const int64_t *ranked_ns = group->spread.ranked_ns;
+
+    for (size_t column = FIRST_KEY; column < table->spec->column_count; column++) {
+        struct value value = grouping_take_value(&group->key);
+
+        table_value(table, column, &value);
+    }
+    table_int(table, COUNT, sums->count);
+    table_int(table, TOTAL, sums->total_ns);
+    if (sums->bytes != NO_SIZE) {
+        table_int(table, BYTES, sums->bytes);
+        table_int(table, SIZED, sums->sized_ns);
+    }
+    if (sums->sized_ns > 0) /* A byte a nanosecond is 10^9 bytes a second. */
+        set_quotient(table, RATE, sums->bytes, sums->sized_ns);
+    set_quotient(table, MEAN, sums->total_ns, sums->count);
+    table_int(table, MIN, group->spread.min_ns);
+    set_quotient(table, MEDIAN, ranked_ns[RANK_LOW_MIDDLE] + ranked_ns[RANK_HIGH_MIDDLE], 2);
+    table_int(table, P90, ranked_ns[RANK_P90]);
+    table_int(table, P99, ranked_ns[RANK_P99]);
+    table_int(table, MAX, group->spread.max_ns);
+    if (sums->count > 1)
+        table_real(table, DEVIATION, sqrt(group->spread.squares / (double)(sums->count - 1)));
+    table_row(table);
+}
+
+void report_finish(struct report *report, struct writer *writer)
+{
+    if (report->subject == SUBJECT_COPIES && report->unsized_copies > 0)
+        writer_info(writer,
+                    "bytes and bandwidth leave out %lld of %lld copies and fills, whose "
+                    "size is not known",
+                    (long long)report->unsized_copies, (long long)report->copies);
+    if (report->subject != SUBJECT_COPIES || report->copies > 0)
+        table_start(&report->table, writer);
+    for (struct group group; tally_next(&report->tally, &group);)
+        write_group(&report->table, &group);
+    table_finish(&report->table);
+    tally_free(&report->tally);
+    arena_free(&report->names);
+    buffer_free(&report->title);
+    free(report->columns);
+}

@@ -1,0 +1,52 @@
+/*
+ * Gathers work into groups by its key, and measures each. Groups come out in order of first
+ * appearance, with figures that do not depend on the memory budget.
+ *
+ * Once the keys fill their share of the budget, work with a new key is put aside. It is gathered in
+ * a further round, when the groups before it have been handed out.
+ */
+#ifndef TALLY_H
+#define TALLY_H
+
+#include "base/intern.h"
+#include "durations.h"
+#include "spread.h"
+
+enum { NO_SIZE = -1 };
+
+struct work {
+    int64_t dur_ns, bytes; /* or NO_SIZE */
+};
+
+struct sums {
+    int64_t count, total_ns;
+    int64_t bytes, sized_ns; /* of the work that has a size; NO_SIZE and 0 if none has */
+};
+
+struct group {
+    struct text key;
+    struct sums sums;
+    struct spread spread;
+};
+
+struct tally {
+    size_t memory;
+    struct intern keys;
+    struct sums *sums;
+    size_t sums_capacity;
+    struct durations durations;
+    struct spool put_aside;
+    bool is_full;
+    struct spread_meter meter;
+    uint32_t next_group;
+};
+
+void tally_init(struct tally *tally, size_t memory);
+void tally_free(struct tally *tally);
+
+void tally_add(struct tally *tally, struct text key, struct work work);
+
+/* False when none is left. The key lasts until the next call. The first call ends the adding. */
+bool tally_next(struct tally *tally, struct group *group);
+
+#endif
