@@ -5,6 +5,7 @@
 #include "gpu.h"
 #include "halves.h"
 #include "host.h"
+#include "trace/export.h"
 
 static void take_span(struct trace *trace)
 {
@@ -68,19 +69,27 @@ static void take_event(struct trace *trace)
     trace->recognised++;
 }
 
-bool gather_trace(struct trace *trace)
+void gather_check_end(struct trace *trace, enum trace_item item)
+{
+    if (item == TRACE_CUT && !trace->settings->partial)
+        scanner_die(&trace->scanner,
+                    "the trace is cut short; copy or record it again, or accept it with --partial");
+}
+
+enum trace_item gather_trace(struct trace *trace)
 {
     enum trace_item item;
 
     while ((item = scanner_next(&trace->scanner)) == TRACE_EVENT || item == TRACE_MEMBER) {
         if (item == TRACE_EVENT)
             take_event(trace);
+        else if (!trace->scanner.has_events &&
+                 text_is(buffer_text(&trace->scanner.key), EXPORT_MARK))
+            return TRACE_MEMBER;
         else
             metadata_take(&trace->metadata, &trace->scanner);
     }
-    if (item == TRACE_CUT && !trace->settings->partial)
-        scanner_die(&trace->scanner,
-                    "the trace is cut short; copy or record it again, or accept it with --partial");
+    gather_check_end(trace, item);
     if (item == TRACE_END && (!trace->scanner.has_events ||
                               (trace->recognised == 0 && trace->oddities[UNKNOWN_PHASE] > 0)))
         die("%s: is JSON, but not a trace: it has no \"traceEvents\", nor is it an array of "
@@ -90,5 +99,5 @@ bool gather_trace(struct trace *trace)
     halves_pair(trace);
     ascend_join_arrows(trace);
     gpu_join(trace);
-    return item == TRACE_END;
+    return item;
 }

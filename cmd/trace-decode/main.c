@@ -4,6 +4,7 @@
 #include "gather.h"
 #include "io/sniff.h"
 #include "ranges/label.h"
+#include "restore.h"
 #include "stream/reader.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
@@ -74,10 +75,15 @@ static void decode_trace(const char *path, struct writer *writer)
         input_inflate_ahead(&input);
     trace_init(&trace, &input);
 
-    bool is_whole = gather_trace(&trace);
+    enum trace_item end = gather_trace(&trace);
 
-    input_close(&input);
-    emit_trace(&trace, is_whole, writer);
+    if (end == TRACE_MEMBER) {
+        restore_sources(&trace, writer);
+        input_close(&input);
+    } else {
+        input_close(&input);
+        emit_trace(&trace, end == TRACE_END, writer);
+    }
     trace_free(&trace);
 }
 

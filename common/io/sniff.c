@@ -54,17 +54,21 @@ static bool begins_with_frame(struct text head)
 
 static struct sniffed sniff_json(struct input *input, struct text head)
 {
+    static const struct sniffed document = {FORMAT_JSON, "a JSON document",
+                                            "if it is a trace, decode it with trace-decode"};
     const char *slash = strrchr(input->name, '/');
     struct text name = text_of(slash ? slash + 1 : input->name);
 
+    /* A trace that fmt-trace made of a collection names that collection's schema. */
+    if (text_find(head, TEXT("\"traceEvents\"")))
+        return document;
     /* Their keys may be sorted, so what marks them can lie too far in. The name then decides. */
     if (text_find(head, TEXT("\"msopprof-collection/")) ||
         text_is(name, "collection_manifest.json"))
         return (struct sniffed){FORMAT_MSOP_MANIFEST, "a collection's manifest", from_msop};
     if (text_find(head, TEXT("\"memory_info_array\"")) || text_starts(name, TEXT("memory_info")))
         return (struct sniffed){FORMAT_MSOP_MEMORY, "a map of on-chip memory", from_msop};
-    return (struct sniffed){FORMAT_JSON, "a JSON document",
-                            "if it is a trace, decode it with trace-decode"};
+    return document;
 }
 
 struct sniffed sniff(struct input *input)

@@ -3,11 +3,11 @@
 #define TRACE_SAMPLES_H
 
 #include "trace/event.h"
+#include "trace/members.h"
 
 struct samples {
     const struct trace_event *event;
-    struct lexer lexer;
-    const char *at;
+    struct members arguments;
     int64_t skipped; /* those whose value is no number */
 };
 

@@ -1,0 +1,30 @@
+/* Turns a source's events into those of a trace. */
+#ifndef FMT_TRACE_DRAW_H
+#define FMT_TRACE_DRAW_H
+
+#include "layout.h"
+
+/* Why something cannot be drawn. It is in the trace all the same. */
+enum unseen { UNSEEN_WORK, UNSEEN_ARROW, UNSEEN_SAMPLE, UNSEEN_EARLY, UNSEEN_SORTS };
+
+/* All zero but for the two `document`s to begin with. */
+struct drawing {
+    struct document *document;
+    struct layout layout;
+    int64_t shift_ns; /* is added to every time */
+    int64_t unseen[UNSEEN_SORTS];
+    struct buffer scratch, spare;
+};
+
+void draw_event(struct drawing *drawing, const struct record *event);
+
+/* An instant on the track of the source's notes. */
+void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text);
+
+/* Puts a record in the trace whole, where a viewer passes over it. */
+void draw_nothing(struct drawing *drawing, const struct record *record);
+
+/* Names the tracks, as layout_finish() does, and frees. */
+void draw_finish(struct drawing *drawing, struct text source);
+
+#endif

@@ -1,0 +1,181 @@
+#include "restore.h"
+
+#include "gather.h"
+#include "stream/parse.h"
+#include "trace/export.h"
+#include "trace/members.h"
+
+struct restoring {
+    struct trace *trace;
+    struct writer *writer;
+    struct record_parser parser;
+    struct buffer line;
+    int64_t sources, shift_ns, foreign;
+};
+
+/* Empty if the event has no such argument. */
+static struct text find_argument(const struct trace_event *event, const char *key)
+{
+    for (struct members members = members_of(event_raw(event, KEY_ARGS)); members_next(&members);)
+        if (text_is(members.key.text, key))
+            return members.value.text;
+    return TEXT("");
+}
+
+/* Checks the `line`, and writes it now or, if it has a time, in its turn. */
+static void take_line(struct restoring *restoring)
+{
+    struct buffer *line = &restoring->line;
+    struct json_error error = {0, "a trace cannot hold a frame"};
+    struct record record;
+    struct sort_key key;
+
+    memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);
+    if (!record_parse(&restoring->parser, buffer_text(line), &record, &error) ||
+        record.kind == KIND_BEGIN || record.kind == KIND_END)
+        scanner_die(&restoring->trace->scanner,
+                    "the event is not as fmt-trace wrote it (%s); mend or remove it", error.cause);
+    if (!record_order(&record, &key)) {
+        writer_line(restoring->writer, buffer_text(line));
+        return;
+    }
+    memcpy(sorter_add(restoring->trace->events, key, line->size), line->data, line->size);
+}
+
+/* Starts the `line` afresh with the record's kind, which its writer need not have put first. */
+static void start_line(struct buffer *line, struct text kind)
+{
+    line->size = 0;
+    buffer_add(line, TEXT("{\"kind\":\""));
+    buffer_add(line, kind);
+    buffer_add_char(line, '"');
+}
+
+/* A script may have spread the arguments over several lines. Within a string no break is sound. */
+static void finish_line(struct restoring *restoring)
+{
+    struct buffer *line = &restoring->line;
+    struct members members = members_of(event_raw(restoring->trace->event, KEY_ARGS));
+
+    while (members_next(&members)) {
+        if (text_is(members.key.text, "kind"))
+            continue;
+        buffer_add_char(line, ',');
+        buffer_add(line, members.raw);
+    }
+    buffer_add_char(line, '}');
+    for (char *at = line->data; (at = memchr(at, '\n', line->size - (size_t)(at - line->data)));)
+        *at = ' ';
+    take_line(restoring);
+}
+
+static void take_slice(struct restoring *restoring, struct text kind, bool has_duration)
+{
+    struct trace *trace = restoring->trace;
+    struct buffer *line = &restoring->line;
+
+    start_line(line, kind);
+    buffer_add(line, TEXT(",\"ts_ns\":"));
+    json_add_int(line, trace_time(&trace->scanner, KEY_TS) - restoring->shift_ns);
+    if (has_duration) {
+        buffer_add(line, TEXT(",\"dur_ns\":"));
+        json_add_int(line, trace_time(&trace->scanner, KEY_DUR));
+    }
+    trace->members.size = 0;
+    if (export_has_domain(kind_named(kind)))
+        trace_add_text(trace, "domain", event_text(trace->event, KEY_CATEGORY, &trace->scratch));
+    trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
+    buffer_add(line, buffer_text(&trace->members));
+    finish_line(restoring);
+}
+
+static void finish_source(struct restoring *restoring)
+{
+    struct trace *trace = restoring->trace;
+
+    if (restoring->foreign > 0)
+        writer_warning(
+            restoring->writer,
+            "left out: %lld event%s that fmt-trace did not write, in a trace that it did",
+            (long long)restoring->foreign, number_plural(restoring->foreign));
+    for (const struct sorted_item *item; (item = sorter_next(trace->events));)
+        writer_line(restoring->writer, sorted_text(item));
+    sorter_free(trace->events);
+    trace->events = sorter_new((size_t)trace->settings->memory / 2);
+    restoring->shift_ns = restoring->foreign = 0;
+}
+
+static void begin_source(struct restoring *restoring)
+{
+    struct trace *trace = restoring->trace;
+
+    if (restoring->sources++ == 0)
+        return;
+    finish_source(restoring);
+    writer_begin(restoring->writer, event_text(trace->event, ARG_NAME, &trace->scratch));
+}
+
+static void take_metadata(struct restoring *restoring)
+{
+    const struct trace_event *event = restoring->trace->event;
+    struct text name = event_raw(event, KEY_NAME);
+    int64_t *shift_ns = &restoring->shift_ns;
+
+    if (text_is(name, EXPORT_RECORD)) {
+        start_line(&restoring->line, find_argument(event, "kind"));
+        finish_line(restoring);
+    } else if (text_is(name, EXPORT_SOURCE)) {
+        begin_source(restoring);
+    } else if (text_is(name, EXPORT_SHIFT) &&
+               (!number_parse_int(find_argument(event, "ns"), shift_ns) || *shift_ns > TIME_LIMIT ||
+                *shift_ns < -TIME_LIMIT)) {
+        scanner_die(&restoring->trace->scanner, "the event's \"ns\" is no time; mend or remove it");
+    }
+}
+
+/* Whether it is one of those that fmt-trace adds for a viewer. */
+static bool is_ornament(const struct trace_event *event)
+{
+    static const char *const categories[] = {"arrow", "launch", "flow", "counter", "note"};
+
+    for (size_t i = 0; i < COUNT_OF(categories); i++)
+        if (text_is(event_raw(event, KEY_CATEGORY), categories[i]))
+            return true;
+    return false;
+}
+
+static void take_event(struct restoring *restoring)
+{
+    const struct trace_event *event = restoring->trace->event;
+    char phase = event_phase(event);
+    struct text kind = phase == 'X' || phase == 'i' ? find_argument(event, "kind") : TEXT("");
+
+    if (phase == 'M')
+        take_metadata(restoring);
+    else if (kind_is_event(kind_named(kind)))
+        take_slice(restoring, kind, phase == 'X');
+    else
+        restoring->foreign += !is_ornament(event);
+}
+
+void restore_sources(struct trace *trace, struct writer *writer)
+{
+    struct restoring restoring = {trace, writer};
+    const struct token *mark = scanner_take_value(&trace->scanner);
+    enum trace_item item;
+    int64_t format;
+
+    if (mark && (!number_parse_int(mark->text, &format) || format != STREAM_FORMAT))
+        scanner_die(&trace->scanner, "the trace is from another version of fmt-trace; decode it "
+                                     "with that version's trace-decode");
+    while ((item = scanner_next(&trace->scanner)) == TRACE_EVENT || item == TRACE_MEMBER)
+        if (item == TRACE_EVENT)
+            take_event(&restoring);
+    gather_check_end(trace, item);
+    if (item == TRACE_CUT)
+        writer_incomplete(writer, "the trace is cut short at byte %lld",
+                          (long long)trace->scanner.offset);
+    finish_source(&restoring);
+    record_parser_free(&restoring.parser);
+    buffer_free(&restoring.line);
+}
