@@ -1,0 +1,110 @@
+#include "hints.h"
+
+#include "base/alloc.h"
+#include "json/escape.h"
+
+void add_plain_json(struct buffer *out, const struct json *value)
+{
+    static struct buffer scratch;
+
+    if (value->type == JSON_STRING) {
+        json_add_string(out, json_text(value, &scratch));
+    } else if (value->type == JSON_ARRAY) {
+        buffer_add_char(out, '[');
+        JSON_EACH_ITEM (item, value) {
+            buffer_add_string(out, item == value + 1 ? "" : ",");
+            add_plain_json(out, item);
+        }
+        buffer_add_char(out, ']');
+    } else {
+        buffer_add(out, value->raw);
+    }
+}
+
+void add_json_content(struct buffer *out, struct text json)
+{
+    if (text_take(&json, TEXT("\"")))
+        json_unescape(out, (struct text){json.data, json.size - 1});
+    else
+        buffer_add(out, json);
+}
+
+static int compare_hints(const void *first, const void *second)
+{
+    const struct hint *a = first, *b = second;
+    int sign = text_compare(a->name, b->name);
+
+    return sign ? sign : text_compare(a->value, b->value);
+}
+
+static void take_all(struct hints *hints, const struct json *object, const char *omitted)
+{
+    struct buffer value = {0};
+
+    JSON_EACH_KEY (key, object) {
+        if (text_find(text_of(omitted), key->raw) || json_is(json_value_of(key), JSON_NULL))
+            continue;
+        value.size = 0;
+        add_plain_json(&value, json_value_of(key));
+        ALLOC_GROW(hints->items, hints->capacity, hints->count + 1);
+        hints->items[hints->count++] = (struct hint){arena_copy(&hints->text, key->raw),
+                                                     arena_copy(&hints->text, buffer_text(&value))};
+    }
+    if (hints->count)
+        qsort(hints->items, hints->count, sizeof *hints->items, compare_hints);
+    hints->is_set = true;
+    buffer_free(&value);
+}
+
+void hints_agree(struct hints *hints, const struct json *object, const char *omitted)
+{
+    struct hints theirs = {0};
+    size_t kept = 0;
+
+    if (!hints->is_set) {
+        take_all(hints, object, omitted);
+        return;
+    }
+    take_all(&theirs, object, omitted);
+    for (size_t i = 0; i < hints->count && theirs.count; i++)
+        if (bsearch(&hints->items[i], theirs.items, theirs.count, sizeof *theirs.items,
+                    compare_hints))
+            hints->items[kept++] = hints->items[i];
+    hints->count = kept;
+    hints_free(&theirs);
+}
+
+void hints_write(struct buffer *out, const struct hints *hints, const char *omitted)
+{
+    for (size_t i = 0; i < hints->count; i++)
+        if (!text_find(text_of(omitted), hints->items[i].name))
+            buffer_printf(out, ",%s:%s", hints->items[i].name.data, hints->items[i].value.data);
+}
+
+struct text hints_get(const struct hints *hints, const char *name)
+{
+    for (size_t i = 0; i < hints->count; i++) {
+        struct text quoted = hints->items[i].name;
+
+        if (text_is((struct text){quoted.data + 1, quoted.size - 2}, name))
+            return hints->items[i].value;
+    }
+    return TEXT("");
+}
+
+void hints_text(struct buffer *out, const struct hints *hints, const char *name,
+                struct text fallback)
+{
+    struct text value = hints_get(hints, name);
+
+    if (value.size)
+        add_json_content(out, value);
+    else
+        buffer_add(out, fallback);
+}
+
+void hints_free(struct hints *hints)
+{
+    free(hints->items);
+    arena_free(&hints->text);
+}

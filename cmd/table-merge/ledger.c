@@ -1,0 +1,250 @@
+#include "ledger.h"
+
+#include "base/alloc.h"
+
+struct totals {
+    struct total {
+        struct decimal value;
+        bool is_present;
+    } * of_key;
+    size_t capacity;
+};
+
+const char *const part_names[] = {"", "totals", "kept", "whole"};
+
+bool name_is_taken(struct text name)
+{
+    while (text_take(&name, TEXT(OWN_PREFIX)))
+        continue;
+    return text_is(name, "source") || text_is(name, "rank");
+}
+
+/* Sorts the row's values by column. */
+static void read_values(struct ledger *ledger, const struct json *row, enum part part,
+                        const struct json **values, const struct reader *reader)
+{
+    static struct buffer scratch;
+
+    memset(values, 0, ledger->schema.count * sizeof *values);
+    JSON_EACH_KEY (key, row) {
+        struct text name = json_text(key, &scratch);
+
+        if (text_is(name, "kind") || text_is(name, "table") ||
+            json_is(json_value_of(key), JSON_NULL) ||
+            (part >= PART_KEPT && name_is_taken(name) && !text_take(&name, TEXT(OWN_PREFIX))))
+            continue;
+        values[schema_column(&ledger->schema, name, reader)->number] = json_value_of(key);
+    }
+}
+
+static const struct ledger_key *key_of(struct ledger *ledger, const struct json **values)
+{
+    static struct buffer text;
+    size_t known = ledger->key_texts.count;
+
+    text.size = 0;
+    for (size_t i = 0; i < ledger->schema.key_count; i++) {
+        if (values[i])
+            add_plain_json(&text, values[i]);
+        buffer_add_char(&text, '\0');
+    }
+
+    uint32_t id = intern_add(&ledger->key_texts, 0, buffer_text(&text));
+
+    if (id == known) {
+        ALLOC_GROW(ledger->keys, ledger->key_capacity, known + 1);
+        ledger->keys[id] = arena_alloc(&ledger->memory, sizeof **ledger->keys);
+        *ledger->keys[id] = (struct ledger_key){ledger, intern_text(&ledger->key_texts, id), id};
+    }
+    return ledger->keys[id];
+}
+
+static void add_to_total(struct ledger *ledger, const struct ledger_key *key,
+                         const struct schema_column *column, const struct json *json,
+                         const struct reader *reader)
+{
+    struct decimal value;
+
+    if (!decimal_parse(json->raw, &value))
+        reader_die(reader,
+                   "the column '%.*s' of the table '%.*s' has %.*s, which is no number within 64 "
+                   "bits; mend the row",
+                   TEXT_BRIEF(column->name), TEXT_BRIEF(ledger->schema.id), TEXT_BRIEF(json->raw));
+    ALLOC_GROW(ledger->totals, ledger->totals_capacity, column->number + 1);
+
+    struct totals *totals = &ledger->totals[column->number];
+
+    ALLOC_GROW(totals->of_key, totals->capacity, key->number + 1);
+
+    struct total *total = &totals->of_key[key->number];
+
+    if (column->rule == RULE_SUM) {
+        if (!decimal_add(&total->value, value))
+            reader_die(reader,
+                       "the sum of the column '%.*s' of the table '%.*s' does not fit in 64 bits; "
+                       "merge fewer sources, or use --by source",
+                       TEXT_BRIEF(column->name), TEXT_BRIEF(ledger->schema.id));
+    } else if (!total->is_present ||
+               (decimal_compare(value, total->value) > 0) == (column->rule == RULE_MAX)) {
+        total->value = value;
+    }
+    total->is_present = true;
+}
+
+/* A packed cell is the number of its column, its JSON and a NUL. */
+static void pack_cell(struct buffer *cells, uint16_t number, const struct json *value)
+{
+    buffer_add_bytes(cells, &number, sizeof number);
+    add_plain_json(cells, value);
+    buffer_add_char(cells, '\0');
+}
+
+void ledger_add(struct ledger *ledger, const struct json *row, enum part part,
+                const struct source *source, const struct reader *reader)
+{
+    static const struct json *values[COLUMN_LIMIT];
+    static struct buffer cells;
+    bool is_counted = part == PART_TOTALS;
+
+    read_values(ledger, row, part, values, reader);
+
+    const struct ledger_key *key = key_of(ledger, values);
+
+    cells.size = 0;
+    for (size_t i = ledger->schema.key_count; i < ledger->schema.count; i++) {
+        const struct schema_column *column = ledger->schema.columns[i];
+
+        if (!values[i])
+            continue;
+        if (part != PART_TOTALS && (ledger->keeps_all || column_is_kept(column)))
+            pack_cell(&cells, (uint16_t)i, values[i]);
+        if (part != PART_KEPT && !ledger->keeps_all && column_merges(column) &&
+            column->rule != RULE_RATIO) {
+            add_to_total(ledger, key, column, values[i], reader);
+            is_counted = true;
+        }
+    }
+    if (cells.size || !is_counted) { /* Even a row that is only a key must not vanish. */
+        ALLOC_GROW(ledger->kept, ledger->kept_capacity, ledger->kept_count + 1);
+        ledger->kept[ledger->kept_count++] =
+            (struct kept_row){source, key, arena_copy(&ledger->memory, buffer_text(&cells))};
+    }
+}
+
+struct text ledger_cell(const struct kept_row *row, const struct schema_column *column)
+{
+    uint16_t number;
+
+    if (column->rule == RULE_KEY) {
+        const char *value = row->key->values.data;
+
+        for (size_t i = 0; i < column->number; i++)
+            value += strlen(value) + 1;
+        return text_of(value);
+    }
+    for (const char *at = row->cells.data; at < text_end(row->cells);) {
+        struct text value = text_of(at + sizeof number);
+
+        memcpy(&number, at, sizeof number);
+        if (number == column->number)
+            return value;
+        at = text_end(value) + 1;
+    }
+    return TEXT("");
+}
+
+static bool read_number(struct text json, struct decimal *value)
+{
+    return json.size && json.data[0] != '"' && decimal_parse(json, value);
+}
+
+/* Numbers come first and by size, so that step 10 follows step 9. */
+static int compare_values(struct text a, struct text b)
+{
+    struct decimal x, y;
+    bool a_is_number = read_number(a, &x), b_is_number = read_number(b, &y);
+    int sign = a_is_number && b_is_number ? decimal_compare(x, y) : b_is_number - a_is_number;
+
+    return sign ? sign : text_compare(a, b);
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    struct text a = (*(struct ledger_key *const *)first)->values;
+    struct text b = (*(struct ledger_key *const *)second)->values;
+    int sign = 0;
+
+    while (a.size && sign == 0) {
+        struct text x = text_of(a.data), y = text_of(b.data);
+
+        sign = compare_values(x, y);
+        a = text_after(a, x.size + 1);
+        b = text_after(b, y.size + 1);
+    }
+    return sign;
+}
+
+static int compare_kept(const void *first, const void *second)
+{
+    const struct kept_row *a = first, *b = second;
+    const struct schema *schema = &a->key->ledger->schema;
+    int sign = source_compare(a->source, b->source);
+
+    if (sign == 0 && a->key != b->key)
+        return a->key->place < b->key->place ? -1 : 1;
+    if (sign || text_equal(a->cells, b->cells))
+        return sign;
+    for (size_t i = schema->key_count; i < schema->count && sign == 0; i++)
+        sign = text_compare(ledger_cell(a, schema->columns[i]), ledger_cell(b, schema->columns[i]));
+    return sign;
+}
+
+void ledger_settle(struct ledger *ledger)
+{
+    schema_settle(&ledger->schema);
+    if (ledger->key_texts.count)
+        qsort(ledger->keys, ledger->key_texts.count, sizeof *ledger->keys, compare_keys);
+    for (size_t i = 0; i < ledger->key_texts.count; i++)
+        ledger->keys[i]->place = i;
+    if (ledger->kept_count)
+        qsort(ledger->kept, ledger->kept_count, sizeof *ledger->kept, compare_kept);
+}
+
+static const struct decimal *total_of(const struct ledger *ledger, const struct ledger_key *key,
+                                      const struct schema_column *column)
+{
+    if (column->number >= ledger->totals_capacity)
+        return NULL;
+
+    const struct totals *totals = &ledger->totals[column->number];
+
+    return key->number < totals->capacity && totals->of_key[key->number].is_present
+               ? &totals->of_key[key->number].value
+               : NULL;
+}
+
+void ledger_write_total(struct buffer *out, const struct ledger *ledger,
+                        const struct ledger_key *key, const struct schema_column *column)
+{
+    if (column->rule == RULE_RATIO) {
+        const struct decimal *above = total_of(ledger, key, column->of[0]);
+        const struct decimal *below = total_of(ledger, key, column->of[1]);
+
+        if (above && below && decimal_real(*below) != 0)
+            json_add_real(out, decimal_real(*above) / decimal_real(*below));
+    } else if (total_of(ledger, key, column)) {
+        decimal_write(out, *total_of(ledger, key, column));
+    }
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->totals_capacity; i++)
+        free(ledger->totals[i].of_key);
+    free(ledger->totals);
+    free(ledger->keys);
+    free(ledger->kept);
+    intern_free(&ledger->key_texts);
+    arena_free(&ledger->memory);
+    schema_free(&ledger->schema);
+}

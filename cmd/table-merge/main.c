@@ -1,0 +1,85 @@
+/*
+ * table-merge: the tables of many sources as those of one.
+ *
+ * It knows no particular table. Its output holds all that it learnt, in an order that owes nothing
+ * to that of the input, so merging it again gives the bytes that merging everything at once would.
+ */
+#include "merge.h"
+#include "parts.h"
+#include "spread.h"
+#include "verdict.h"
+
+enum { BY_KEY, BY_SOURCE };
+
+static struct {
+    int by;
+    struct list tables;
+    bool partial;
+    const char *output;
+} settings;
+
+static const struct option options[] = {
+    OPTION_CHOICE(0, "by", &settings.by, "key|source",
+                  "a row for each key, or for each source too"),
+    OPTION_LIST(0, "table", &settings.tables, "merge only these tables"),
+    OPTION_PARTIAL(&settings.partial),
+    OPTION_OUTPUT(&settings.output),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "table-merge",
+    .operands = "[STREAM...]",
+    .summary = "Merge the tables of many profiles into one report, exactly, at once or in stages. "
+               "Say which ranks are missing, and which one holds up the others.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "table-merge rank*.ndjson | fmt-table\n"
+                "table-merge --by source --table classes rank*.ndjson | fmt-table\n"
+                "find runs -name '*.ndjson' -print0 | xargs -0 table-merge | table-merge",
+};
+
+static const struct ledger *find_straggling(const struct merge *merge)
+{
+    for (size_t i = 0; i < merge->ids.count; i++)
+        if (schema_straggling(&merge->ledgers[i]->schema))
+            return merge->ledgers[i];
+    return NULL;
+}
+
+static void write_report(struct merge *merge, struct writer *writer)
+{
+    const struct ledger *straggling = find_straggling(merge);
+
+    verdict_write(&merge->roster, straggling, writer);
+    if (straggling && straggling->kept_count > 1)
+        spread_write_columns(straggling, &merge->roster, writer);
+    roster_write(&merge->roster, writer);
+    notebook_write(&merge->notebook, &merge->roster, writer);
+    for (size_t i = 0; i < merge->ids.count; i++) {
+        if (merge->by_source && merge->ledgers[i] != straggling)
+            spread_write_keys(merge->ledgers[i], &merge->roster, writer);
+        parts_write(merge->ledgers[i], writer);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct merge merge = {.by_source = settings.by == BY_SOURCE, .wanted = settings.tables};
+    struct reader reader;
+    struct writer writer;
+
+    writer_open(&writer, settings.output);
+    writer_begin_line(&writer, TEXT(MERGE_BEGIN));
+    reader_open(&reader, paths);
+    reader.partial = settings.partial;
+    while (reader_next_source(&reader))
+        merge_read(&merge, &reader);
+    reader_close(&reader);
+    merge_settle(&merge);
+    write_report(&merge, &writer);
+    writer_close(&writer);
+    merge_free(&merge);
+    return 0;
+}
