@@ -17,7 +17,8 @@ static struct schema_column *column_named(struct schema *schema, struct text nam
     if (number == COLUMN_LIMIT)
         reader_die(reader, "the table '%.*s' has more than the limit of %d columns; drop some",
                    TEXT_BRIEF(schema->id), COLUMN_LIMIT);
-    ALLOC_GROW(schema->columns, schema->capacity, ++schema->count);
+    schema->count++;
+    ALLOC_GROW(schema->columns, schema->capacity, schema->count);
     schema->columns[number] = alloc_zeroed(1, sizeof **schema->columns);
     *schema->columns[number] = (struct schema_column){intern_text(&schema->names, number), number};
     return schema->columns[number];
