@@ -125,12 +125,12 @@ bool report_absorb(struct report *report, const struct reader *reader, const str
 {
     if (!table_absorb(&report->table, reader, record))
         return false;
-    if (record->kind == KIND_ROW)
+    if (record->kind == KIND_ROW || strcmp(report->spec.id, "classes") != 0)
         return true;
 
     const struct json *columns = json_member(record_json(record), "columns");
 
-    /* The tables of the tagging filters have a count and a total of their own. One pair will do. */
+    /* kern-class has counted and summed the same work, and a person needs to see that once. */
     JSON_EACH_ITEM (column, columns)
         if (json_string_is(json_member(column, "name"), "kernel_ns"))
             report->columns[COUNT].detail = report->columns[TOTAL].detail = true;

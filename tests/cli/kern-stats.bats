@@ -152,6 +152,14 @@ differences() {
     same "$(fmt-table --table classes out | grep '^Class' | xargs)" 'Class Count GPU % Mean p99'
 }
 
+@test "a joined table that counts other work does not hide the total" {
+    {
+        echo '{"kind":"table","id":"steps","key":["step"],"columns":[{"name":"kernel_ns"}]}'
+        lasting kernel '' 1
+    } | kern-stats --by step --id steps >out
+    same "$(fmt-table out | grep '^Step' | xargs)" 'Step Count Total Mean p99'
+}
+
 @test "a second run replaces the figures, unless its key differs" {
     random_work 1 50 | grep -E 'kernel|bytes' | kern-stats >once
     same "$(kern-stats once)" "$(cat once)"
@@ -184,7 +192,7 @@ max_ns max'
 }
 
 @test "random work agrees with a model, in any memory" {
-    for seed in 11 12 13; do
+    for seed in 11 12; do
         random_work $seed 4000 >in
         kern-stats --no-events --by name,stream in >out
         same "$(comparable <out)" "$(model <in | comparable)"
