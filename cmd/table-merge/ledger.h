@@ -32,6 +32,7 @@ struct kept_row {
 struct ledger {
     struct schema schema;
     bool keeps_all; /* even the cells that merge */
+    bool is_asked;  /* for by name, so it is no detail */
 
     struct intern key_texts;
     struct ledger_key **keys; /* by place after ledger_settle() */
@@ -60,6 +61,11 @@ struct text ledger_cell(const struct kept_row *row, const struct schema_column *
 /* Beside the merge's own `source` and `rank`, a table's columns of those names get a prefix. */
 #define OWN_PREFIX "own_"
 bool name_is_taken(struct text name);
+
+static inline bool ledger_is_detail(const struct ledger *ledger)
+{
+    return !ledger->is_asked && text_is(hints_get(&ledger->schema.hints, "detail"), "true");
+}
 
 void ledger_free(struct ledger *ledger);
 

@@ -32,6 +32,7 @@ static struct ledger *ledger_named(struct merge *merge, struct text id)
         merge->ledgers[number] = alloc_zeroed(1, sizeof **merge->ledgers);
         merge->ledgers[number]->schema.id = intern_text(&merge->ids, number);
         merge->ledgers[number]->keeps_all = merge->by_source;
+        merge->ledgers[number]->is_asked = merge->wanted.count > 0;
     }
     return merge->ledgers[number];
 }

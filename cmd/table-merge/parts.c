@@ -39,7 +39,9 @@ static void write_hints_of_totals(struct output_part *out)
     const struct hints *hints = &out->schema->hints;
     const struct schema_column *measure = schema_measure(out->schema);
 
-    hints_write(&out->writer->output.buffer, hints, "");
+    hints_write(&out->writer->output.buffer, hints, "\"detail\"");
+    if (ledger_is_detail(out->ledger))
+        writer_true(out->writer, "detail");
     if (measure && hints_get(hints, "top").size && !hints_get(hints, "sort").size)
         write_sort(out, measure);
 }
@@ -57,7 +59,6 @@ static void write_hints_by_source(struct output_part *out)
 {
     const struct hints *hints = &out->schema->hints;
     const struct schema_column *straggling = schema_straggling(out->schema);
-    struct buffer *line = &out->writer->output.buffer;
 
     out->scratch.size = 0;
     hints_text(&out->scratch, hints, "title", out->schema->id);
@@ -69,12 +70,11 @@ static void write_hints_by_source(struct output_part *out)
         write_sort(out, straggling);
         if (out->part == PART_KEPT)
             writer_int(out->writer, "top", STRAGGLERS_SHOWN);
-    } else if (out->part == PART_KEPT) {
-        hints_write(line, hints, "\"title\" \"layout\" \"tree\" \"top\" \"detail\"");
-        writer_true(out->writer, "detail");
-    } else {
-        hints_write(line, hints, "\"title\" \"layout\" \"tree\"");
+        return;
     }
+    hints_write(&out->writer->output.buffer, hints, "\"title\" \"layout\" \"tree\" \"detail\"");
+    if (out->part == PART_KEPT ? !out->ledger->is_asked : ledger_is_detail(out->ledger))
+        writer_true(out->writer, "detail");
 }
 
 /* `own` is the merge's items, which go first. */
@@ -93,7 +93,10 @@ static void write_list(struct output_part *out, const char *name, const char *ow
         buffer_add_string(line, is_key ? "" : "{\"name\":");
         add_name(out, column);
         if (!is_key) {
-            hints_write(line, &column->hints, "");
+            /* A lone key is shown, since the label that stood for it is kept per source. */
+            bool names_rows = out->part == PART_TOTALS && i == 0 && out->schema->key_count == 1;
+
+            hints_write(line, &column->hints, names_rows ? "\"detail\"" : "");
             buffer_add_char(line, '}');
         }
     }

@@ -163,9 +163,10 @@ void spread_write_columns(const struct ledger *ledger, const struct roster *rost
     buffer_free(&title);
 }
 
-static void write_header_of_keys(const struct schema *schema, const struct schema_column *measure,
+static void write_header_of_keys(const struct ledger *ledger, const struct schema_column *measure,
                                  struct text id, struct writer *writer)
 {
+    const struct schema *schema = &ledger->schema;
     struct buffer title = {0}, *line = &writer->output.buffer;
 
     hints_text(&title, &schema->hints, "title", schema->id);
@@ -186,7 +187,7 @@ static void write_header_of_keys(const struct schema *schema, const struct schem
     finish_columns(writer, measure);
     writer_json(writer, "sort", TEXT("[\"max\"]"));
     writer_int(writer, "top", KEYS_SHOWN);
-    if (text_is(hints_get(&schema->hints, "detail"), "true"))
+    if (ledger_is_detail(ledger))
         writer_true(writer, "detail");
     writer_finish(writer);
     buffer_free(&title);
@@ -223,7 +224,7 @@ void spread_write_keys(const struct ledger *ledger, const struct roster *roster,
     buffer_add(&id, ledger->schema.id);
     buffer_add_string(&id, "_spread");
     if (count)
-        write_header_of_keys(&ledger->schema, measure, buffer_text(&id), writer);
+        write_header_of_keys(ledger, measure, buffer_text(&id), writer);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && samples[end].row->key == samples[start].row->key)
             end++;

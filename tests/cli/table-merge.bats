@@ -1,0 +1,231 @@
+#!/usr/bin/env bats
+
+load helpers
+
+WORK='{"kind":"table","id":"work","title":"Work","key":["name"],"sort":["ns"],"columns":[
+{"name":"name"},{"name":"count","merge":"sum"},{"name":"ns","unit":"ns","merge":"sum"},
+{"name":"least","merge":"min"},{"name":"most","merge":"max"},
+{"name":"mean","merge":"ratio","of":["ns","count"]},{"name":"p99"}]}'
+WORK=${WORK//$'\n'/}
+GPU='{"kind":"table","id":"gpu","key":["device"],"columns":[{"name":"device"},
+{"name":"idle_ns","unit":"ns"},{"name":"compute_ns","title":"Compute","unit":"ns","straggles":true}]}'
+GPU=${GPU//$'\n'/}
+
+# report SOURCE MEMBERS...: a source whose table `work` has a row for each.
+report() {
+    { echo "$WORK" && printf '{"kind":"row","table":"work",%s}\n' "${@:2}"; } | framed "$1"
+}
+
+# rank RANK WORLD_SIZE COMPUTE_NS...: a source with a device for each time.
+rank() {
+    local device=0 ns
+    {
+        echo "$GPU"
+        for ns in "${@:3}"; do
+            printf '{"kind":"row","table":"gpu","device":%s,"compute_ns":%s,"idle_ns":%s}\n' \
+                $((device++)) "$ns" $((1000 - ns))
+        done
+        printf '{"kind":"profile","rank":%s,"world_size":%s}\n' "$1" "$2"
+    } | framed "r$1"
+}
+
+# noted SOURCE LEVEL TEXT...
+noted() {
+    local text
+    {
+        echo "$WORK"
+        for text in "${@:3}"; do
+            printf '{"kind":"note","level":"%s","text":"%s"}\n' "$2" "$text"
+        done
+    } | framed "$1"
+}
+
+# random_sources SEED COUNT: files 0.in and up, in which tables, columns, cells, titles and ranks
+# come and go, and names recur.
+random_sources() {
+    awk -v seed="$1" -v count="$2" -v work="$WORK" -v gpu="$GPU" '
+    function random(limit) { seed = seed * 16807 % 2147483647; return int(seed / 7) % limit }
+    function maybe(text) { return random(4) ? text : "" }
+    function real() { return (random(3) ? "" : "-") random(1000) "." random(99999999) random(9999999) }
+    function put(text) { if (text != "") print text >file }
+    BEGIN {
+        for (i = 0; i < count; i++) {
+            file = i ".in"
+            put("{\"kind\":\"begin\",\"source\":\"s" random(count) "\"}")
+            put(maybe("{\"kind\":\"note\",\"level\":\"warning\",\"text\":\"lost " random(3) "\"}"))
+            if (random(4)) {
+                put(gpu)
+                for (n = random(3); n; n--)
+                    put("{\"kind\":\"row\",\"table\":\"gpu\",\"device\":" n ",\"compute_ns\":" random(5) "}")
+            }
+            put(work)
+            for (n = random(6); n; n--)
+                put("{\"kind\":\"row\",\"table\":\"work\"" maybe(",\"name\":\"k" random(4) "\"") \
+                    maybe(",\"count\":" random(9)) maybe(",\"ns\":" random(1000000)) \
+                    maybe(",\"least\":" real()) maybe(",\"most\":" real()) maybe(",\"p99\":" random(9)) \
+                    (random(9) ? "" : ",\"stray" random(2) "\":true") "}")
+            if (random(2)) {
+                column = random(3)
+                put("{\"kind\":\"table\",\"id\":\"odd\",\"title\":\"T" random(2) "\",\"key\":[\"rank\"]," \
+                    "\"columns\":[" maybe("{\"name\":\"source\"},") "{\"name\":\"c" column "\"" \
+                    maybe(",\"title\":\"C\"") (column ? ",\"merge\":\"sum\"" : "") "}]}")
+                put("{\"kind\":\"row\",\"table\":\"odd\",\"rank\":" random(12) maybe(",\"source\":\"x\"") \
+                    maybe(",\"c" column "\":" real()) "}")
+            }
+            put(maybe("{\"kind\":\"profile\",\"rank\":" random(2 * count) ",\"world_size\":32}"))
+            put("{\"kind\":\"end\"}")
+            close(file)
+        }
+    }'
+}
+
+# in_stages BY FILE...: merges runs of the files, at random, until one is left.
+in_stages() {
+    local by=$1 pool=("${@:2}") stage=0 at size
+    while [ ${#pool[@]} -gt 1 ]; do
+        at=$((RANDOM % ${#pool[@]})) size=$((1 + RANDOM % 5))
+        table-merge --by "$by" -o "stage$((++stage))" "${pool[@]:at:size}" || return
+        pool=("${pool[@]:at+size}" "stage$stage" "${pool[@]:0:at}")
+    done
+    cat "${pool[0]}"
+}
+
+@test "each column merges as it says, and the others are kept per source" {
+    report a '"name":"x","count":1,"ns":10,"least":3,"most":3,"mean":10,"p99":7' '"name":"y","count":0,"ns":0' >a
+    report b '"name":"\u0078","count":3,"ns":20,"least":-2,"most":2.5,"mean":6.7,"p99":8' >b
+    table-merge b a >out
+    same "$(rows work name count ns least most mean p99 <out)" $'x 4 30 -2 3 7.5 -\ny 0 0 - - - -'
+    same "$(rows work_by_source source name p99 ns <out)" $'a x 7 -\nb x 8 -'
+    same "$(grep -c '"kind":"begin"' out)" 1
+    cat a b | table-merge | cmp - out
+}
+
+@test "sums are exact beyond 2^53 and in their fractions, and never wrap" {
+    table-merge <(report a '"ns":"9007199254740993","count":0.1,"least":1e-3' '"ns":2,"count":0.2') >out
+    contains "$(cat out)" '"count":0.3,"ns":"9007199254740995","least":0.001,'
+    contains "$(report a '"count":-0.25' '"count":-1.5e1' '"count":0.125' | table-merge)" '"count":-15.125}'
+    report a '"ns":"9223372036854775807"' '"ns":1' >big
+    refuses "big: line 4: the sum of the column 'ns' of the table 'work' does not fit" table-merge big
+}
+
+@test "a ratio of columns that are not sums is kept per source" {
+    printf '%s\n' '{"kind":"table","id":"t","key":[],"columns":[{"name":"a","merge":"sum"},{"name":"b"},
+        {"name":"r","merge":"ratio","of":["a","b"]}]}' '{"kind":"row","table":"t","a":1,"b":2,"r":0.5}' |
+        jq -c . >in
+    table-merge in in >out
+    same "$(rows t a b r <out)" "2 - -"
+    same "$(rows t_by_source b r <out)" $'2 0.5\n2 0.5'
+}
+
+@test "--by source keeps every row, and names the worst source of each key" {
+    for figures in "a 30 1" "b 10 4" "c 50 3" "d 20 2"; do
+        read -r name x y <<<"$figures"
+        report "$name" '"name":"x","ns":'"$x" '"name":"y","ns":'"$y"
+    done | table-merge --by source >out
+    same "$(rows work source name ns <out | paste -sd,)" "a x 30,a y 1,b x 10,b y 4,c x 50,c y 3,d x 20,d y 2"
+    same "$(rows work_spread name samples min median max min_in max_in <out)" \
+        $'x 4 10 20 50 b c\ny 4 1 2 4 a b'
+    same "$(table-merge out | rows work name ns)" $'x 110\ny 10'
+    table-merge out >sums
+    refuses "give --by source at every stage" table-merge --by source sums
+}
+
+@test "a table's own source and rank do not clash with the merge's" {
+    printf '%s\n' '{"kind":"table","id":"t","key":["rank"],"columns":[{"name":"source"}]}' \
+        '{"kind":"row","table":"t","rank":7,"source":"mine"}' | framed a | table-merge | table-merge >out
+    same "$(rows t_by_source source rank own_source own_rank <out)" "a - mine 7"
+}
+
+@test "the verdict has the missing ranks and the straggler, and the spread follows" {
+    { rank 6 12 100 && rank 0 12 110 && rank 1 12 90 && rank 8 12 105 150; } | table-merge >out
+    same "$(rows fleet sources ranks world_size missing_ranks straggler_source straggler_rank repeated <out)" \
+        "4 4 12 2-5, 7, 9-11 r8 8 -"
+    same "$(rows fleet straggler <out)" \
+        "Rank 8, device 1: Compute is 150 ns against a median of 105 ns, or 42.9% more."
+    same "$(rows spread column min median max min_in max_in <out)" \
+        "idle_ns 850 895 910 rank 8, device 1 rank 1
+compute_ns 90 105 150 rank 1 rank 8, device 1"
+    same "$(records table id <out | head -2)" $'fleet\nspread'
+}
+
+@test "no straggler is named among equals, or among sources that are not one job" {
+    verdict() {
+        table-merge | rows fleet straggler_rank seen missing repeated straggler
+    }
+    contains "$({ rank 0 2 100 && rank 1 2 104; } | verdict)" "- 2 sources: 2 of 2 ranks. - - None stands out"
+    contains "$({ rank 0 2 100 && rank 1 4 200; } | verdict)" \
+        "- 2 sources: 2 ranks of different jobs, whose sizes run from 2 to 4. - - None is named"
+    contains "$({ rank 0 2 100 && rank 1 2 200 && rank 1 2 200; } | verdict)" \
+        "- 3 sources: 2 of 2 ranks. - Rank 1. Every copy is counted. None is named"
+    same "$({ report a '"ns":1' && report a '"ns":1'; } | verdict)" "- 2 sources. - a. Every copy is counted. -"
+    same "$(rank 0 2 100 | verdict)" "- 1 source: 1 of 2 ranks. Rank 1. - -"
+}
+
+@test "repeated notes are written once, and few are written" {
+    { noted b warning "lost 12 kernels" && noted a warning "lost 1,500 kernels" &&
+        noted c info same && noted d info same && framed e </dev/null; } | table-merge >out
+    same "$(records note level merged text <out)" "warning 2 lost 1,500 kernels (a, and 1 more like it)
+warning 1 no tables to merge; measure each profile first (e)
+info 2 same (c, and 1 more)"
+    same "$(rows notes count source text <out | grep -v tables)" \
+        $'1 a lost 1,500 kernels\n1 b lost 12 kernels\n2 c same'
+    noted a warning {a..j} | table-merge >out
+    same "$(records note level text <out | tail -n +7)" "warning 4 more in the table 'notes'"
+    same "$(rows notes text <out | paste -sd ' ')" "a b c d e f g h i j"
+}
+
+@test "any grouping, in any order, gives the same bytes, and the sums that jq gives" {
+    for seed in 1 2 3 4 5 6; do
+        RANDOM=$seed
+        random_sources "$seed" 12
+        table-merge ./*.in >whole
+        same "$(rows work name ns <whole | grep -v ' -$' | sort)" "$(jq -rs 'map(select(.ns))
+            | group_by(.name)[] | "\(.[0].name // "-") \(map(.ns) | add)"' ./*.in | sort)"
+        in_stages key ./*.in | cmp - whole
+        in_stages source ./*.in >rows
+        table-merge --by source {11..0}.in | cmp - rows
+        table-merge rows | cmp - whole
+        fmt-table whole rows >/dev/null
+    done
+}
+
+@test "a thousand sources open with a short answer" {
+    awk -v gpu="$GPU" 'BEGIN {
+        for (i = 0; i < 2000; i += 2)
+            printf "{\"kind\":\"begin\",\"source\":\"r%d\"}\n%s\n" \
+                "{\"kind\":\"profile\",\"rank\":%d,\"world_size\":2000}\n" \
+                "{\"kind\":\"note\",\"level\":\"warning\",\"text\":\"lost %d\"}\n" \
+                "{\"kind\":\"row\",\"table\":\"gpu\",\"device\":0,\"compute_ns\":%d}\n" \
+                "{\"kind\":\"end\"}\n", i, gpu, i, i, i == 614 ? 900 : 500 + i % 7
+    }' | table-merge | fmt-table --width 80 >out
+    contains "$(cat out)" "Ranks 1, 3, 5, 7, 9, 11, 13, 15 and others, 1,000 in all."
+    contains "$(cat out)" "Rank 614: Compute is 900 ns against a median of 503 ns"
+    [ "$(wc -l <out)" -le 30 ]
+}
+
+@test "sources that contradict each other are refused, unless the table is left out" {
+    report a '"ns":1' >a
+    rank 0 1 5 >gpu
+    sed 's/"key":\["name"\]/"key":["p99"]/' a >key
+    sed 's/"unit":"ns"/"unit":"bytes"/' a >unit
+    sed 's/"merge":"min"/"merge":"max"/' a >rule
+    refuses "key: line 2: the table 'work' has another key" table-merge a key
+    refuses "the column 'ns' of the table 'work' has another unit" table-merge a unit
+    refuses "the column 'least' of the table 'work' has another unit or way" table-merge rule a
+    same "$(table-merge --table gpu a key gpu | records table id | paste -sd ' ')" "fleet sources gpu_by_source"
+    refuses "no source has the table 'gpus'" table-merge --table gpus gpu
+}
+
+@test "bad input leaves no report" {
+    report a '"ns":"many"' >text
+    refuses 'text: line 3: the column '\''ns'\'' of the table '\''work'\'' has "many"' table-merge text
+    report a '"ns":1' >a
+    grep -v '"kind":"table"' a >rows
+    refuses "has no table record" table-merge rows
+    table-merge a | fmt-table --table work --format ndjson >trimmed
+    refuses "has lost its table 'sources'" table-merge trimmed
+    head -3 a >short
+    refuses "no end record" table-merge a short -o out
+    [ ! -e out ]
+    same "$(table-merge --partial a short | table-merge | records note incomplete)" true
+}
