@@ -125,6 +125,25 @@ static void take_record(struct intake *intake, const struct record *record)
         notebook_add_record(&intake->merge->notebook, record_json(record));
 }
 
+static void note_absent_tables(struct intake *intake)
+{
+    const struct list *wanted = &intake->merge->wanted;
+    struct notebook *notebook = &intake->merge->notebook;
+
+    if (intake->ids.count == 0) {
+        notebook_add(notebook, LEVEL_WARNING,
+                     TEXT("no tables to merge; measure each profile first"));
+        return;
+    }
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (intern_find(&intake->ids, 0, text_of(wanted->items[i])) == INTERN_NONE) {
+            intake->scratch.size = 0;
+            buffer_printf(&intake->scratch, "no table '%s'", wanted->items[i]);
+            notebook_add(notebook, LEVEL_WARNING, buffer_text(&intake->scratch));
+        }
+    }
+}
+
 static bool begins_a_merge(const struct reader *reader)
 {
     struct json_parser parser = {0};
@@ -144,14 +163,13 @@ void merge_read(struct merge *merge, struct reader *reader)
 
     for (const struct record *record; (record = reader_next(reader));)
         take_record(&intake, record);
-    if (!intake.is_merged)
+    if (!intake.is_merged) {
         roster_enrol(&merge->roster, source);
+        note_absent_tables(&intake);
+    }
     if (merge->roster.count == enrolled && !reader->partial)
         reader_die(reader, "an earlier merge has lost its table '" ROSTER_TABLE
                            "'; choose tables with table-merge's own --table");
-    if (intake.ids.count == 0)
-        notebook_add(&merge->notebook, LEVEL_WARNING,
-                     TEXT("no tables to merge; measure each profile first"));
     notebook_end_source(&merge->notebook, source);
     intern_free(&intake.ids);
     free(intake.routes);

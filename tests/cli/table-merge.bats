@@ -212,7 +212,9 @@ info 2 same (c, and 1 more)"
     refuses "key: line 2: the table 'work' has another key" table-merge a key
     refuses "the column 'ns' of the table 'work' has another unit" table-merge a unit
     refuses "the column 'least' of the table 'work' has another unit or way" table-merge rule a
-    same "$(table-merge --table gpu a key gpu | records table id | paste -sd ' ')" "fleet sources gpu_by_source"
+    table-merge --table gpu a key gpu >out
+    same "$(records table id <out | paste -sd ' ')" "fleet sources notes gpu_by_source"
+    same "$(records note text <out)" "no table 'gpu' (a, and 1 more)"
     refuses "no source has the table 'gpus'" table-merge --table gpus gpu
 }
 
