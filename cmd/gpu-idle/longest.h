@@ -1,0 +1,26 @@
+/* The longest few of any number of gaps. */
+#ifndef LONGEST_H
+#define LONGEST_H
+
+#include "gap.h"
+
+struct listed_gap {
+    struct gap gap;
+    bool is_start; /* from the start of the recording to a device's first work */
+    uint32_t row;  /* of the range that holds most of it; see host_charge() */
+};
+
+/* Set `wanted`, and leave the rest zero. */
+struct longest {
+    size_t wanted;
+    struct listed_gap *gaps;
+    size_t count, capacity;
+    int64_t floor_ns; /* enough gaps are known to be this long */
+};
+
+void longest_offer(struct longest *longest, const struct gap *gap, bool is_start);
+
+/* Leaves at most `wanted` gaps: the longest first, and of equals the earliest. */
+void longest_settle(struct longest *longest);
+
+#endif

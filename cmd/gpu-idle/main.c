@@ -1,0 +1,122 @@
+/* gpu-idle: how long each GPU was busy and idle, why it was idle, and what the host did then. */
+#include "causes.h"
+#include "ranges/domains.h"
+#include "usage.h"
+
+static struct {
+    struct filter_options filter;
+    struct list domains;
+    int64_t gaps, memory;
+} settings = {.gaps = 5, .memory = DEFAULT_MEMORY};
+
+static const struct option options[] = {
+    OPTION_DOMAIN(&settings.domains),
+    OPTION_COUNT(0, "gaps", &settings.gaps, "list the N longest gaps (5)"),
+    OPTION_MEMORY(&settings.memory),
+    FILTER_OPTIONS(settings.filter),
+};
+
+static const struct command command = {
+    .name = "gpu-idle",
+    .operands = "[STREAM...]",
+    .summary = "Measure the busy and idle time of each GPU and step, communication that compute "
+               "does not hide, and launch latency. Give idle time its cause, and the range that "
+               "the host was in.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "prof-decode trace.json.gz | gpu-idle | fmt-table\n"
+                "prof-decode run.sqlite | kern-steps | kern-class | gpu-idle | fmt-table",
+};
+
+static const char no_classes[] =
+    "GPU work has no classes, so collectives count as compute; kern-class tells them apart";
+
+/* Results of an earlier run give way to ours. */
+static bool is_superseded(const struct record *record)
+{
+    if (record->kind == KIND_NOTE)
+        return json_string_is(json_member(record_json(record), "text"), no_classes);
+    if (record->kind != KIND_TABLE && record->kind != KIND_ROW)
+        return false;
+
+    struct text id = record_text(record, record->kind == KIND_ROW ? FIELD_TABLE : FIELD_ID);
+
+    return text_is(id, "gpu") || text_is(id, "idle_causes") || text_is(id, "idle_ranges") ||
+           text_is(id, "idle_gaps");
+}
+
+static void write_notes(const struct activity *activity, struct writer *writer)
+{
+    if (activity->untimed)
+        writer_warning(writer, "GPU work without ts_ns is left out of busy time: %lld record%s",
+                       (long long)activity->untimed, number_plural(activity->untimed));
+    if (activity->early)
+        writer_warning(writer,
+                       "the host's clock and the GPU's disagree, so latencies and the causes of "
+                       "short gaps are uncertain: work starts before its launch %lld time%s",
+                       (long long)activity->early, number_plural(activity->early));
+    if (activity->device_ids.count && !activity->has_classes)
+        writer_info(writer, "%s", no_classes);
+}
+
+static void write_explanation(const struct activity *activity, const struct host *host,
+                              const struct longest *longest, struct writer *writer)
+{
+    causes_write(activity, writer);
+    if (host->rows.count)
+        causes_write_ranges(activity, host, writer);
+    if (longest->count)
+        causes_write_gaps(activity, host, longest, writer);
+}
+
+static void measure_source(struct filter *filter)
+{
+    /* Four stores are held at once. Small, since a temporary file is as quick as fresh memory. */
+    size_t memory = (size_t)settings.memory / 16;
+    struct domain_choice domains = {.wanted = &settings.domains};
+    struct longest longest = {.wanted = (size_t)settings.gaps};
+    struct activity activity;
+    struct host host;
+    struct step_table steps;
+
+    activity_init(&activity, memory);
+    host_init(&host, memory);
+    step_table_init(&steps);
+    for (const struct record *record; (record = filter_next(filter));) {
+        if (kind_is_gpu_work(record->kind))
+            activity_add(&activity, record,
+                         record_has(record, FIELD_LAUNCH) ? threads_find(&host.threads, record)
+                                                          : NO_THREAD);
+        else if (domain_choice_takes(&domains, record))
+            host_add_range(&host, record);
+        if (!is_superseded(record) && !step_table_absorb(&steps, &filter->reader, record))
+            filter_pass(filter, record);
+    }
+    domain_choice_finish(&domains, filter, true);
+
+    activity_sweep(&activity, &host, &longest);
+    host_charge(&host, &longest);
+
+    write_notes(&activity, &filter->writer);
+    if (activity.device_ids.count)
+        usage_write_devices(&activity, &filter->writer);
+    step_table_finish(&steps, &activity, &filter->writer);
+    if (activity.device_ids.count)
+        write_explanation(&activity, &host, &longest, &filter->writer);
+    free(longest.gaps);
+    host_free(&host);
+    activity_free(&activity);
+}
+
+int main(int argc, char **argv)
+{
+    struct list paths = options_parse(&command, argc, argv);
+    struct filter filter;
+
+    filter_open(&filter, &settings.filter, paths);
+    filter.reader.needs_order = true;
+    while (filter_next_source(&filter))
+        measure_source(&filter);
+    filter_close(&filter);
+    return 0;
+}
