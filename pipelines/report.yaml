@@ -31,6 +31,11 @@ stages:
   - [cp-sweep]
   - [kern-attr]
 
+  # A person gets the verdict of the recipe summary too.
+  - {if: &read [format=html, format=text, format=markdown], run: [gpu-idle, {forward: memory}]}
+  - {if: *read, run: [kern-stats, {forward: memory}]}
+  - {if: *read, run: [prof-verdict, {forward: memory}]}
+
   - {unless: format=html, run: [fmt-table, {use: report}]}
   - use: report
 

@@ -194,7 +194,7 @@ static void run_work(struct activity *activity, const struct sweep *sweep, struc
         device->launches++;
         number_add(&device->wait_ns, wait_ns);
         activity->early += wait_ns < 0;
-        if (gap_length(&gap) > 0 && when.minor >= gap.start) {
+        if (usage.idle_ns && when.minor >= gap.start) {
             usage.cold_launches = 1;
             add_latency(sweep->latencies, work, wait_ns);
         }

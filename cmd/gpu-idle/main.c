@@ -36,10 +36,10 @@ static bool is_superseded(const struct record *record)
 {
     if (record->kind == KIND_NOTE)
         return json_string_is(json_member(record_json(record), "text"), no_classes);
-    if (record->kind != KIND_TABLE && record->kind != KIND_ROW)
+    if (kind_is_event(record->kind))
         return false;
 
-    struct text id = record_text(record, record->kind == KIND_ROW ? FIELD_TABLE : FIELD_ID);
+    struct text id = record_table(record);
 
     return text_is(id, "gpu") || text_is(id, "idle_causes") || text_is(id, "idle_ranges") ||
            text_is(id, "idle_gaps");

@@ -104,8 +104,7 @@ struct tag steps_add_work(struct steps *steps, const struct record *work)
 
 bool steps_replace(const struct record *record)
 {
-    return (record->kind == KIND_TABLE && text_is(record_text(record, FIELD_ID), table_id)) ||
-           (record->kind == KIND_ROW && text_is(record_text(record, FIELD_TABLE), table_id));
+    return text_is(record_table(record), table_id);
 }
 
 static void write_row(struct table *table, const struct steps *steps,

@@ -131,6 +131,14 @@ static inline struct text record_domain(const struct record *event)
     return record_has(event, FIELD_DOMAIN) ? event->values[FIELD_DOMAIN].text : TEXT("default");
 }
 
+/* The id of the table that a `table` or a `row` is part of; "" for any other record. */
+static inline struct text record_table(const struct record *record)
+{
+    if (record->kind == KIND_ROW)
+        return record_text(record, FIELD_TABLE);
+    return record->kind == KIND_TABLE ? record_text(record, FIELD_ID) : TEXT("");
+}
+
 /* False unless the field is a whole number, or a string that holds one. */
 bool record_int(const struct record *record, enum field field, int64_t *result);
 

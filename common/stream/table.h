@@ -66,9 +66,7 @@ void table_take(struct table *table, const struct reader *reader, const struct r
 static inline bool table_absorb(struct table *table, const struct reader *reader,
                                 const struct record *record)
 {
-    if ((record->kind != KIND_TABLE && record->kind != KIND_ROW) ||
-        !text_is(record_text(record, record->kind == KIND_ROW ? FIELD_TABLE : FIELD_ID),
-                 table->spec->id))
+    if (kind_is_event(record->kind) || !text_is(record_table(record), table->spec->id))
         return false;
     table_take(table, reader, record);
     return true;

@@ -1,0 +1,72 @@
+/* What the verdict rests on, gathered from the rows of other filters' tables as they pass. */
+#ifndef FACTS_H
+#define FACTS_H
+
+#include "stream/record.h"
+
+enum { LEADERS = 3 };
+
+struct entry {
+    struct buffer name;
+    int64_t ns, count;
+};
+
+/* The largest rows of a table, in order, and the total of all. */
+struct ranking {
+    struct entry leaders[LEADERS];
+    size_t count;
+    int64_t total_ns;
+};
+
+/* Sums over devices. */
+struct gpus {
+    int64_t count, span_ns, busy_ns, idle_ns, host_ns, kernel_busy_ns, collective_ns, exposed_ns;
+    int64_t first_kernel_ns;      /* the least */
+    double least_busy, most_busy; /* shares of the span */
+};
+
+struct cause {
+    int64_t gaps, idle_ns, stall_ns, longest_ns;
+};
+
+struct step {
+    int64_t number, elapsed_ns; /* busy and idle time together */
+};
+
+/* All zero to begin with. */
+struct facts {
+    bool has_verdict, has_gpu_table, python_frames;
+    bool launches_work;             /* by the table `ranges` */
+    struct gpus computing, copying; /* the devices that ran a kernel, and the others */
+    struct cause late, queued, unlaunched;
+    struct ranking idle_ranges, classes, kernels, copies, host_ranges;
+    struct entry holders[2]; /* the narrowest ranges under which most of the idle time lies */
+    int64_t unranged_ns;     /* idle time under no range */
+    int64_t recording_ns;
+    struct step *steps;
+    size_t step_count, step_capacity;
+    struct buffer scratch;
+};
+
+void facts_add(struct facts *facts, const struct record *record);
+void facts_free(struct facts *facts);
+
+/* A device that only copies is idle by nature, so it counts only where there is no other. */
+static inline const struct gpus *facts_gpus(const struct facts *facts)
+{
+    return facts->computing.count ? &facts->computing : &facts->copying;
+}
+
+/* Whether any table but `gpu` tells of GPU work. */
+static inline bool facts_show_work(const struct facts *facts)
+{
+    return facts->classes.count || facts->kernels.count || facts->copies.count ||
+           facts->launches_work;
+}
+
+static inline double share_of(int64_t part, int64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "results.h"
+
+static const char *const evidence[] = {"gpu",       "steps",   "idle_causes", "idle_ranges",
+                                       "idle_gaps", "classes", "kernels",     "copies"};
+
+struct held {
+    bool is_row, may_shorten, has_top;
+    char line[];
+};
+
+/* The rest keep their order, and so views stay behind their tables. */
+static size_t place_of(struct text id)
+{
+    size_t place = 0;
+
+    while (place < COUNT_OF(evidence) && !text_is(id, evidence[place]))
+        place++;
+    return place;
+}
+
+void results_hold(struct sorter *results, const struct record *record, bool in_place)
+{
+    struct text id = record_table(record), line = text_trim(record->line);
+    size_t place = place_of(id);
+    struct sort_key key = {(int64_t)(in_place ? COUNT_OF(evidence) : place)};
+    struct held *held = sorter_add(results, key, sizeof *held + line.size);
+
+    *held = (struct held){.is_row = record->kind == KIND_ROW};
+    if (record->kind == KIND_TABLE && (place < COUNT_OF(evidence) || text_is(id, "ranges"))) {
+        held->may_shorten = !json_member(record_json(record), "detail");
+        held->has_top = json_member(record_json(record), "top");
+    }
+    memcpy(held->line, line.data, line.size);
+}
+
+/* Writes the waiting header, if any, with one more member. */
+static void write_header(struct buffer *header, const char *hint, struct writer *writer)
+{
+    if (header->size == 0)
+        return;
+    header->size--;
+    buffer_printf(header, "%s}", hint);
+    writer_line(writer, buffer_text(header));
+    header->size = 0;
+}
+
+void results_release(struct sorter *results, bool brief, struct writer *writer)
+{
+    static const char if_empty[] = ",\"detail\":true";
+    struct buffer header = {0};
+    const char *if_filled = "";
+
+    for (const struct sorted_item *item; (item = sorter_next(results));) {
+        const struct held *held = (const void *)item->bytes;
+        struct text line = text_after(sorted_text(item), sizeof *held);
+
+        write_header(&header, held->is_row ? if_filled : if_empty, writer);
+        if_filled = held->has_top ? "" : ",\"top\":10";
+        if (brief && held->may_shorten)
+            buffer_add(&header, line);
+        else
+            writer_line(writer, line);
+    }
+    write_header(&header, if_empty, writer);
+    buffer_free(&header);
+}

@@ -1,0 +1,428 @@
+#include "verdict.h"
+
+#include "base/utf8.h"
+#include "kernels/stem.h"
+#include "limit.h"
+#include "stream/table.h"
+#include "stream/view.h"
+#include "text/words.h"
+
+enum { NAME_LIMIT = 64 };
+
+/* Shares of the span. */
+static const double notable = 0.1, close_second = 0.15;
+
+struct verdict {
+    const struct facts *facts;
+    const struct gpus *gpus;
+    struct diagnosis diagnosis;
+    struct buffer text, scratch;
+};
+
+static void say(struct verdict *verdict, const char *text)
+{
+    buffer_add_string(&verdict->text, text);
+}
+
+static void say_name(struct verdict *verdict, struct text name)
+{
+    const char *end = name.data;
+    uint32_t point;
+
+    for (size_t i = 0; i < NAME_LIMIT && end < text_end(name); i++)
+        end += number_max((int64_t)utf8_decode(end, text_end(name), &point), 1);
+    buffer_add(&verdict->text, text_between(name.data, end));
+    say(verdict, end < text_end(name) ? "…" : "");
+}
+
+static void say_range(struct verdict *verdict, const struct entry *range)
+{
+    say(verdict, "'");
+    say_name(verdict, buffer_text(&range->name));
+    say(verdict, "'");
+}
+
+static void say_leaders(struct verdict *verdict, const struct ranking *ranking, const char *quote)
+{
+    for (size_t i = 0; i < ranking->count; i++) {
+        const struct entry *entry = &ranking->leaders[i];
+        double share = share_of(entry->ns, ranking->total_ns);
+
+        if (i > 0 && share < 0.05)
+            break;
+        buffer_printf(&verdict->text, "%s%s", i ? ", " : "", quote);
+        say_name(verdict, buffer_text(&entry->name));
+        buffer_printf(&verdict->text, "%s %s", quote, words_share(share).text);
+    }
+}
+
+static double of_span(const struct verdict *verdict, int64_t ns)
+{
+    return share_of(ns, verdict->gpus->span_ns);
+}
+
+static bool is_a_limit(const struct verdict *verdict, enum limit limit)
+{
+    const struct diagnosis *diagnosis = &verdict->diagnosis;
+
+    return diagnosis->first.limit == limit ||
+           (diagnosis->second.limit == limit &&
+            of_span(verdict, diagnosis->second.ns) >= close_second);
+}
+
+static const struct {
+    const char *heading, *state;
+} wordings[LIMIT_COUNT] = {
+    [LIMIT_KERNELS] = {"The kernels", "computes"},
+    [LIMIT_COMMUNICATION] = {"Communication", "runs collectives and no other kernel"},
+    [LIMIT_COPIES] = {"Copies", "copies and runs no kernel"},
+    [LIMIT_LAUNCHES] = {"Launching", "waits for the host's next launch"},
+    [LIMIT_HOST] = {"The host", "waits for the host's next launch"},
+    [LIMIT_QUEUE] = {"Waits after launch", "is idle with work queued"},
+    [LIMIT_UNRECORDED] = {"Idle time", "is idle before work that has no launch record"},
+};
+
+static void say_limit(struct verdict *verdict)
+{
+    struct part first = verdict->diagnosis.first, second = verdict->diagnosis.second;
+
+    if (first.limit == LIMIT_NO_GPU) {
+        buffer_printf(&verdict->text, "%s GPU work was recorded, so only the host can be judged.",
+                      verdict->gpus->count ? "Next to no" : "No");
+        return;
+    }
+    buffer_printf(&verdict->text, "%s. The %s %s for %s of the time", wordings[first.limit].heading,
+                  verdict->gpus->count > 1 ? "average GPU" : "GPU", wordings[first.limit].state,
+                  words_share(of_span(verdict, first.ns)).text);
+    if (is_a_limit(verdict, second.limit))
+        buffer_printf(&verdict->text, ", and %s for %s", wordings[second.limit].state,
+                      words_share(of_span(verdict, second.ns)).text);
+    say(verdict, ".");
+}
+
+/* These do little more than read and write their operands. */
+static bool is_fusable(struct text class)
+{
+    return text_is(class, "elementwise") || text_is(class, "copy") ||
+           text_is(class, "activation") || text_is(class, "softmax");
+}
+
+/* The range that best explains the idle time; its `ns` is 0 if none holds most of it. */
+static const struct entry *holder_of(const struct facts *facts)
+{
+    const struct entry *narrow = &facts->holders[0], *wider = &facts->holders[1];
+    bool is_named_anyway =
+        text_equal(buffer_text(&narrow->name), buffer_text(&facts->idle_ranges.leaders[0].name));
+
+    /* A range that adds next to nothing to the innermost is what the program calls it. */
+    return is_named_anyway && wider->ns && share_of(narrow->ns, wider->ns) > 0.95 ? wider : narrow;
+}
+
+static void advise_on_kernels(struct verdict *verdict)
+{
+    const struct ranking *classes = &verdict->facts->classes;
+
+    for (size_t i = 0; i < classes->count; i++) {
+        struct text name = buffer_text(&classes->leaders[i].name);
+
+        if (text_is(name, "graph")) {
+            say(verdict, "Record the graphs node by node, to see which kernels take the time.");
+            return;
+        }
+        if (text_is(name, "other"))
+            break;
+        if (text_is(name, "collective") || text_is(name, "memcpy") || text_is(name, "memset"))
+            continue;
+        say(verdict, is_fusable(name) ? "Fuse the " : "Speed up the ");
+        say_name(verdict, name);
+        say(verdict, is_fusable(name) ? " kernels with their neighbours." : " kernels.");
+        return;
+    }
+    say(verdict, "Speed up the largest kernels.");
+}
+
+static void advise_on_host(struct verdict *verdict)
+{
+    const struct facts *facts = verdict->facts;
+    const struct entry *range =
+        holder_of(facts)->ns ? holder_of(facts) : &facts->idle_ranges.leaders[0];
+
+    if (share_of(range->ns, facts->idle_ranges.total_ns) < 0.25) {
+        say(verdict, "Mark the host's work with ranges, to see what it does in its stalls.");
+        return;
+    }
+    say(verdict, "Shorten what the host does in ");
+    say_range(verdict, range);
+    say(verdict, ", or overlap it with the GPU's work.");
+}
+
+static void advise_on_copies(struct verdict *verdict)
+{
+    struct text largest = buffer_text(&verdict->facts->copies.leaders[0].name);
+
+    buffer_printf(&verdict->text, "%s, or overlap the copies with kernels on another stream.",
+                  text_find(largest, TEXT("Pageable")) ? "Pin the host's memory" : "Copy less");
+}
+
+static void advise_on(struct verdict *verdict, enum limit limit)
+{
+    const struct cause *queued = &verdict->facts->queued;
+
+    if (limit == LIMIT_KERNELS)
+        advise_on_kernels(verdict);
+    else if (limit == LIMIT_HOST)
+        advise_on_host(verdict);
+    else if (limit == LIMIT_COPIES)
+        advise_on_copies(verdict);
+    else if (limit == LIMIT_COMMUNICATION)
+        say(verdict, "Overlap the collectives with compute, and compare the ranks: a collective "
+                     "also waits for the slowest.");
+    else if (limit == LIMIT_QUEUE && share_of(queued->stall_ns, queued->idle_ns) > 0.5)
+        say(verdict, "Find what holds up the queue, which this recording does not show: a slow "
+                     "launch call, work that was not recorded, or another process.");
+    else if (limit == LIMIT_LAUNCHES || limit == LIMIT_QUEUE)
+        say(verdict, "Launch less often: capture a graph, fuse kernels or enlarge the batch.");
+    else if (limit == LIMIT_UNRECORDED)
+        say(verdict, "Record the runtime's calls too, to see why the GPU is idle.");
+}
+
+static void say_advice(struct verdict *verdict)
+{
+    struct diagnosis diagnosis = verdict->diagnosis;
+
+    advise_on(verdict, diagnosis.first.limit);
+    if (diagnosis.first.limit == LIMIT_NO_GPU || !is_a_limit(verdict, diagnosis.second.limit))
+        return;
+
+    size_t first_size = verdict->text.size;
+
+    say(verdict, " ");
+    advise_on(verdict, diagnosis.second.limit);
+
+    struct text all = buffer_text(&verdict->text);
+
+    if (text_equal(text_after(all, first_size + 1), (struct text){all.data, first_size}))
+        verdict->text.size = first_size;
+}
+
+static void say_gpu(struct verdict *verdict)
+{
+    const struct gpus *gpus = verdict->gpus;
+
+    if (gpus->count == 0)
+        return;
+    buffer_printf(&verdict->text, "Busy for %s of %s (%s)",
+                  words_time((double)gpus->busy_ns / (double)gpus->count).text,
+                  words_time((double)gpus->span_ns / (double)gpus->count).text,
+                  words_share(of_span(verdict, gpus->busy_ns)).text);
+    if (gpus->count > 1)
+        buffer_printf(&verdict->text, " on the average of %lld, from %s to %s",
+                      (long long)gpus->count, words_share(gpus->least_busy).text,
+                      words_share(gpus->most_busy).text);
+    if (gpus->span_ns / gpus->count < verdict->facts->recording_ns / 2)
+        buffer_printf(&verdict->text, ". The rest of the %s recorded is not judged",
+                      words_time((double)verdict->facts->recording_ns).text);
+    say(verdict, ".");
+    if (gpus->first_kernel_ns)
+        buffer_printf(&verdict->text, " The first kernel starts %s into the recording.",
+                      words_time((double)gpus->first_kernel_ns).text);
+}
+
+static void say_cause(struct verdict *verdict, const struct cause *cause, const char *when)
+{
+    buffer_printf(&verdict->text, "%s passes %s, ", words_time((double)cause->idle_ns).text, when);
+    if (cause->gaps == 1)
+        say(verdict, "in one gap");
+    else if (share_of(cause->stall_ns, cause->idle_ns) > 0.5)
+        buffer_printf(&verdict->text, "mostly in stalls of up to %s",
+                      words_time((double)cause->longest_ns).text);
+    else
+        buffer_printf(&verdict->text, "in %s gaps of %s on average",
+                      words_count((double)cause->gaps).text,
+                      words_time(share_of(cause->idle_ns, cause->gaps)).text);
+    say(verdict, ".");
+}
+
+static bool is_notably_idle(const struct verdict *verdict)
+{
+    return of_span(verdict, verdict->gpus->idle_ns) >= notable;
+}
+
+static void say_idle(struct verdict *verdict)
+{
+    const struct cause *late = &verdict->facts->late, *queued = &verdict->facts->queued;
+
+    if (!is_notably_idle(verdict))
+        return;
+    if (late->idle_ns > queued->idle_ns / 3)
+        say_cause(verdict, late, "before the next launch begins");
+    if (queued->idle_ns > late->idle_ns / 3) {
+        say(verdict, verdict->text.size ? " " : "");
+        say_cause(verdict, queued, "between launch and start");
+    }
+}
+
+static void say_own_time(struct verdict *verdict)
+{
+    const struct ranking *ranges = &verdict->facts->host_ranges;
+
+    if (ranges->count == 0)
+        return;
+    say(verdict, "Its time goes to ");
+    say_leaders(verdict, ranges, "'");
+    buffer_printf(&verdict->text, " of %s.", words_time((double)ranges->total_ns).text);
+}
+
+static void say_host(struct verdict *verdict)
+{
+    const struct ranking *ranges = &verdict->facts->idle_ranges;
+    const struct entry *holder = holder_of(verdict->facts);
+    double unranged = share_of(verdict->facts->unranged_ns, ranges->total_ns);
+
+    if (verdict->diagnosis.first.limit == LIMIT_NO_GPU) {
+        say_own_time(verdict);
+        return;
+    }
+    if (!is_notably_idle(verdict) || ranges->count == 0)
+        return;
+    if (holder->ns) {
+        buffer_printf(&verdict->text, "%s of the idle time (%s) lies under ",
+                      words_time((double)holder->ns).text,
+                      words_share(share_of(holder->ns, ranges->total_ns)).text);
+        say_range(verdict, holder);
+        say(verdict, ".");
+        if (text_equal(buffer_text(&holder->name), buffer_text(&ranges->leaders[0].name)))
+            return;
+    }
+    say(verdict, holder->ns ? " Innermost are " : "The idle time passes in ");
+    say_leaders(verdict, ranges, "'");
+    if (unranged >= 0.25)
+        buffer_printf(&verdict->text, "; %s is in no range", words_share(unranged).text);
+    say(verdict, ".");
+}
+
+static void say_communication(struct verdict *verdict)
+{
+    const struct gpus *gpus = verdict->gpus;
+
+    if (gpus->collective_ns)
+        buffer_printf(&verdict->text, "They run for %s of the time, and compute hides %s of that.",
+                      words_share(of_span(verdict, gpus->collective_ns)).text,
+                      words_share(1 - share_of(gpus->exposed_ns, gpus->collective_ns)).text);
+}
+
+static void say_classes(struct verdict *verdict)
+{
+    const struct ranking *classes = &verdict->facts->classes;
+
+    if (classes->count == 0)
+        return;
+    say_leaders(verdict, classes, "");
+    buffer_printf(&verdict->text, " of %s.", words_time((double)classes->total_ns).text);
+}
+
+static void say_kernel(struct verdict *verdict)
+{
+    const struct ranking *kernels = &verdict->facts->kernels;
+    const struct entry *top = &kernels->leaders[0];
+
+    if (kernels->count == 0 ||
+        text_is(buffer_text(&verdict->facts->classes.leaders[0].name), "graph"))
+        return;
+
+    struct text stem = kernel_stem(buffer_text(&top->name), &verdict->scratch);
+
+    text_take(&stem, TEXT("void "));
+    say_name(verdict, stem);
+    buffer_printf(&verdict->text, ": %s of kernel time, in %s call%s.",
+                  words_share(share_of(top->ns, kernels->total_ns)).text,
+                  words_count((double)top->count).text, number_plural(top->count));
+}
+
+static int compare_steps(const void *left, const void *right)
+{
+    const struct step *a = left, *b = right;
+
+    if (a->elapsed_ns != b->elapsed_ns)
+        return a->elapsed_ns < b->elapsed_ns ? -1 : 1;
+    return (a->number < b->number) - (a->number > b->number);
+}
+
+static void say_steps(struct verdict *verdict)
+{
+    size_t count = verdict->facts->step_count;
+
+    if (count < 2)
+        return;
+
+    const struct step *steps = verdict->facts->steps, *longest = &steps[count - 1];
+    double median =
+        ((double)steps[(count - 1) / 2].elapsed_ns + (double)steps[count / 2].elapsed_ns) / 2;
+
+    buffer_printf(&verdict->text, "%s take a median %s of GPU time, busy and idle.",
+                  words_count((double)count).text, words_time(median).text);
+    if ((double)longest->elapsed_ns > 1.5 * median)
+        buffer_printf(&verdict->text, " Step %lld stands out, with %s.", (long long)longest->number,
+                      words_time((double)longest->elapsed_ns).text);
+}
+
+static void say_caution(struct verdict *verdict)
+{
+    const struct gpus *gpus = verdict->gpus;
+    bool is_judged = verdict->diagnosis.first.limit != LIMIT_NO_GPU;
+
+    if (!verdict->facts->python_frames)
+        return;
+    say(verdict, "Python stacks were recorded, which inflates host time");
+    if (!is_judged || of_span(verdict, gpus->host_ns) >= notable)
+        buffer_printf(&verdict->text, "%s. Record again without with_stack before you act on it.",
+                      is_judged ? ", and with it the GPU's idle time" : "");
+    else
+        say(verdict, ". The GPU hardly waits for the host, so its own figures stand.");
+}
+
+static const struct sentence {
+    const char *name, *title;
+    void (*say)(struct verdict *verdict);
+} sentences[] = {
+    {"finding", "Limit", say_limit},
+    {"advice", "Try", say_advice},
+    {"caution", "Caution", say_caution},
+    {"gpu", "GPU", say_gpu},
+    {"idle", "Idle", say_idle},
+    {"host", "Host", say_host},
+    {"collectives", "Collectives", say_communication},
+    {"classes", "GPU work", say_classes},
+    {"kernel", "Top kernel", say_kernel},
+    {"steps", "Steps", say_steps},
+};
+
+enum { LIMIT_COLUMN = COUNT_OF(sentences), COLUMN_COUNT };
+
+void verdict_write(struct facts *facts, struct writer *writer)
+{
+    struct verdict verdict = {facts, facts_gpus(facts), limit_diagnose(facts)};
+    struct column columns[COLUMN_COUNT] = {[LIMIT_COLUMN] = {"limit", "In a word", .detail = true}};
+    struct table_spec spec = {"verdict", "Verdict", columns, COLUMN_COUNT, .layout = "card"};
+    struct table table;
+
+    if (facts->step_count)
+        qsort(facts->steps, facts->step_count, sizeof *facts->steps, compare_steps);
+    for (size_t i = 0; i < COUNT_OF(sentences); i++)
+        columns[i] = (struct column){sentences[i].name, sentences[i].title};
+    table_init(&table, &spec);
+    table_start(&table, writer);
+    for (size_t i = 0; i < COUNT_OF(sentences); i++) {
+        verdict.text.size = 0;
+        sentences[i].say(&verdict);
+        if (verdict.text.size)
+            table_text(&table, i, buffer_text(&verdict.text));
+    }
+    table_text(&table, LIMIT_COLUMN, text_of(limit_names[verdict.diagnosis.first.limit]));
+    table_row(&table);
+    table_finish(&table);
+    writer_start_view(writer, "summary", "cards", NULL, "verdict");
+    writer_finish(writer);
+    buffer_free(&verdict.text);
+    buffer_free(&verdict.scratch);
+}
