@@ -1,5 +1,5 @@
 format: 1
-summary: Explain the gap between two runs, on any GPUs.
+summary: Explain the gap between two runs, on any GPUs, or two msOpProf results.
 manual: trace-diff(1)
 
 operands:
@@ -48,3 +48,4 @@ examples:
   - profpipe compare h100.json.gz mi300.json.gz --layers
   - profpipe compare old.json.gz new.json.gz --phase decode --format csv
   - profpipe compare main.sqlite branch.sqlite --fail-over 5% -o why.md
+  - profpipe compare OPPROF_before OPPROF_after -o operator.html

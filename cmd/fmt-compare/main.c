@@ -42,11 +42,16 @@ static bool is_csv(void)
 
 static void write_report(struct sink *sink)
 {
-    bool of_fusion = !sink->report->has[OPERATIONS];
+    bool of_msop = sink->report->has[DURATIONS];
+    bool of_fusion = !of_msop && !sink->report->has[OPERATIONS];
 
+    if (of_msop && layers)
+        options_die("msOpProf results have no layers; leave out --layers");
     if (of_fusion && layers)
         options_die("--layers needs a report by trace-diff, and this is one by fuse-diff");
-    if (of_fusion)
+    if (of_msop)
+        (sink->is_csv ? write_msop_csv : write_msop_json)(sink);
+    else if (of_fusion)
         (sink->is_csv ? write_fusion_csv : write_fusion_json)(sink);
     else if (sink->is_csv)
         (layers ? write_layers_csv : write_operations_csv)(sink);

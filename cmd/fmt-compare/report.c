@@ -22,6 +22,11 @@ static enum table table_named(struct text id)
     return table;
 }
 
+const char *report_table_id(enum table table)
+{
+    return tables[table].id;
+}
+
 static const struct json *keep_fields(struct report *report, struct text line)
 {
     struct json_error error;
@@ -94,7 +99,8 @@ void report_read(struct report *report, struct list paths, bool partial)
             take_record(report, record, reader.line_number);
     }
     reader_close(&reader);
-    if (!report->has[SIDES] || (!report->has[OPERATIONS] && !report->has[LAUNCHES]))
+    if (!report->has[SIDES] ||
+        (!report->has[OPERATIONS] && !report->has[LAUNCHES] && !report->has[DURATIONS]))
         die("%s: not a comparison; put trace-diff or fuse-diff in front", report->name);
     if (is_from(report, TRACE1, "NVIDIA") && is_from(report, TRACE2, "AMD"))
         report->b_is_trace1 = false;

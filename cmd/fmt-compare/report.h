@@ -15,7 +15,14 @@
     X(LAUNCHES, "launches", NULL)                                                                  \
     X(OPPORTUNITIES, "opportunities", NULL)                                                        \
     X(FUSIONS, "fusions", NULL)                                                                    \
-    X(ALIGNMENT, "alignment", "finding")
+    X(ALIGNMENT, "alignment", "finding")                                                           \
+    X(VERDICT, "verdict", NULL)                                                                    \
+    X(GATE, "gate", NULL)                                                                          \
+    X(DURATIONS, "durations", NULL)                                                                \
+    X(BLOCKS, "blocks", NULL)                                                                      \
+    X(PIPES, "pipes", NULL)                                                                        \
+    X(MEMORY_PATHS, "memory_paths", NULL)                                                          \
+    X(CACHE, "cache", NULL)
 
 #define AS_TABLE(symbol, id, filed_under) symbol,
 enum table { EACH_TABLE(AS_TABLE) TABLE_COUNT };
@@ -46,6 +53,8 @@ struct report {
 /* Dies unless the input is one whole report. */
 void report_read(struct report *report, struct list paths, bool partial);
 void report_free(struct report *report);
+
+const char *report_table_id(enum table table);
 
 /* Writes its notes to standard error. */
 void report_tell_notes(const struct report *report);

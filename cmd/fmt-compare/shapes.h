@@ -13,4 +13,8 @@ void write_comparison_json(struct sink *sink);
 void write_fusion_csv(struct sink *sink);
 void write_fusion_json(struct sink *sink);
 
+/* msop.c */
+void write_msop_csv(struct sink *sink);
+void write_msop_json(struct sink *sink);
+
 #endif

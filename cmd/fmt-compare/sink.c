@@ -165,6 +165,18 @@ void sink_amount(struct sink *sink, const struct row *row, enum trace trace, con
         write_nothing(sink);
 }
 
+void sink_copy(struct sink *sink, const struct json *value)
+{
+    if (!value) {
+        write_nothing(sink);
+    } else if (sink->is_csv && value->type != JSON_NUMBER) {
+        sink_text(sink, json_text(value, &sink->report->scratch));
+    } else {
+        start_value(sink);
+        buffer_add(sink->out, value->raw);
+    }
+}
+
 void sink_label(struct sink *sink, enum trace trace)
 {
     sink_text(sink, label_of(sink, trace));

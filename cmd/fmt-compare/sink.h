@@ -39,6 +39,9 @@ void sink_fraction(struct sink *sink, struct fraction fraction, int decimals);
 void sink_field(struct sink *sink, const struct row *row, enum trace trace, const char *field);
 void sink_amount(struct sink *sink, const struct row *row, enum trace trace, const char *field);
 
+/* A value as the stream has it, which may be NULL. */
+void sink_copy(struct sink *sink, const struct json *value);
+
 void sink_label(struct sink *sink, enum trace trace);
 
 void sink_free(struct sink *sink);

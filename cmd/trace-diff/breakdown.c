@@ -106,6 +106,13 @@ static enum status status_of(const struct row *row)
     return row->gap > 0 ? SLOWER : FASTER;
 }
 
+void row_judge(struct row *row, double whole_ns)
+{
+    row->gap = row->of[SIDE_B].ns_per_step - row->of[SIDE_A].ns_per_step;
+    row->matters = fabs(row->gap) > least_share_of_step * whole_ns;
+    row->status = status_of(row);
+}
+
 static void judge(struct breakdown *breakdown, const struct comparison *comparison)
 {
     double kernel_ns = 0;
@@ -119,13 +126,11 @@ static void judge(struct breakdown *breakdown, const struct comparison *comparis
         for (size_t side = 0; side < SIDE_COUNT; side++)
             row->of[side].ns_per_step =
                 comparison_per_step(comparison, side, row->of[side].amount.ns);
-        row->gap = row->of[SIDE_B].ns_per_step - row->of[SIDE_A].ns_per_step;
-        row->matters = fabs(row->gap) > least_share_of_step * kernel_ns;
-        row->status = status_of(row);
+        row_judge(row, kernel_ns);
     }
 }
 
-static int compare_rows(const void *first, const void *second)
+int rows_compare(const void *first, const void *second)
 {
     const struct row *a = first, *b = second;
 
@@ -141,7 +146,7 @@ static void put_in_order(struct breakdown *breakdown, const struct comparison *c
     uint32_t *places = alloc_zeroed(breakdown->count, sizeof *places);
 
     if (breakdown->count)
-        qsort(breakdown->rows, breakdown->count, sizeof *breakdown->rows, compare_rows);
+        qsort(breakdown->rows, breakdown->count, sizeof *breakdown->rows, rows_compare);
     for (uint32_t i = 0; i < breakdown->count; i++)
         places[breakdown->rows[i].id] = i;
     for (size_t side = 0; side < SIDE_COUNT; side++) {

@@ -51,6 +51,13 @@ void breakdown_free(struct breakdown *breakdown);
 /* For tables of kernels: appends the JSON key of the row for this role, if it stands apart. */
 bool breakdown_set_apart(struct buffer *key, const struct cell *cell);
 
+/* Sets the gap and the status from the tallies. `whole_ns` is the larger side's time in all rows.
+ */
+void row_judge(struct row *row, double whole_ns);
+
+/* For qsort(): the largest gap first. */
+int rows_compare(const void *first, const void *second);
+
 /* Whether both have enough steps to show their noise, and their ranges overlap. */
 bool spreads_overlap(const struct spread *a, const struct spread *b);
 

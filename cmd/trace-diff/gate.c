@@ -24,22 +24,22 @@ void gate_parse(struct gate *gate)
         options_die("--fail-over takes a percentage such as 10%% or 2.5%%, not '%s'", gate->limit);
 }
 
-static void refuse_unfit(const struct comparison *comparison, const struct totals *totals,
-                         const struct likeness *likeness)
+static void refuse_unfit(const struct sides *sides, const int64_t kernel_ns[SIDE_COUNT],
+                         struct text difference)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        const struct side *side = &comparison->sides.of[i];
-        const char *name = input_name_of(side->path);
+        const char *name = input_name_of(sides->of[i].path);
 
-        if (side->incomplete)
+        if (sides->of[i].incomplete)
             die("%s: is cut short, so it cannot be judged" SEE_WHY, name);
-        if (totals->kernels.of[i].amount.ns == 0)
+        if (kernel_ns[i] == 0 && sides->are_msop)
+            die("%s: lacks a kernel's duration, so it cannot be judged" SEE_WHY, name);
+        if (kernel_ns[i] == 0)
             die("%s: has no kernel time to judge%s" SEE_WHY, name,
-                comparison->sides.phase == PHASE_ALL ? "" : " in that phase");
+                sides->phase == PHASE_ALL ? "" : " in that phase");
     }
-    if (likeness->difference.size)
-        die("cannot judge runs that are not alike: %.*s" SEE_WHY,
-            TEXT_ARGS(buffer_text(&likeness->difference)));
+    if (difference.size)
+        die("cannot judge runs that are not alike: %.*s" SEE_WHY, TEXT_ARGS(difference));
 }
 
 static struct mean measure(const struct gate *gate, const struct comparison *comparison,
@@ -63,7 +63,8 @@ static void explain(struct gate *gate, const struct comparison *comparison)
     bool by_step = comparison->sides.by_step;
 
     buffer_printf(&gate->outcome, "%s%s %s%s", comparison_label(comparison, SIDE_B),
-                  gate->metric == METRIC_WALL ? " takes" : "'s kernels take",
+                  gate->metric == METRIC_WALL || comparison->sides.are_msop ? " takes"
+                                                                            : "'s kernels take",
                   words_change(a, b).text, by_step ? " per step" : "");
     if (gate->metric == METRIC_WALL)
         buffer_add_string(&gate->outcome, " by wall time");
@@ -74,15 +75,8 @@ static void explain(struct gate *gate, const struct comparison *comparison)
         buffer_printf(&gate->outcome, ", and the limit is %s longer", gate->limit);
 }
 
-void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
-                const struct likeness *likeness)
+static void decide(struct gate *gate, const struct comparison *comparison)
 {
-    if (!gate->limit)
-        return;
-    refuse_unfit(comparison, totals, likeness);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        gate->times[side] = measure(gate, comparison, totals, side);
-
     /* No division, so that a gap of exactly the limit passes. */
     struct mean a = gate->times[SIDE_A], b = gate->times[SIDE_B];
     long double baseline = (long double)a.ns * (long double)b.over;
@@ -91,6 +85,41 @@ void gate_judge(struct gate *gate, const struct comparison *comparison, const st
     gate->failed = excess * MILLION > baseline * (long double)gate->millionths &&
                    excess > (long double)gate->floor_ns * (long double)a.over * (long double)b.over;
     explain(gate, comparison);
+}
+
+void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
+                const struct likeness *likeness)
+{
+    const struct tally *kernels = totals->kernels.of;
+
+    if (!gate->limit)
+        return;
+    refuse_unfit(&comparison->sides,
+                 (int64_t[]){kernels[SIDE_A].amount.ns, kernels[SIDE_B].amount.ns},
+                 buffer_text(&likeness->difference));
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        gate->times[side] = measure(gate, comparison, totals, side);
+    decide(gate, comparison);
+}
+
+void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
+                         const int64_t dur_ns[SIDE_COUNT], struct text difference)
+{
+    if (!gate->limit)
+        return;
+    if (gate->metric == METRIC_WALL)
+        die("msOpProf results have no wall time to judge; try --metric kernel");
+    refuse_unfit(&comparison->sides, dur_ns, difference);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        gate->times[side] = (struct mean){dur_ns[side], 1};
+    decide(gate, comparison);
+}
+
+void gate_add_sentence(struct buffer *text, const struct gate *gate)
+{
+    if (gate->limit)
+        buffer_printf(text, "%s: %.*s.", gate->failed ? "Failed" : "Passed",
+                      TEXT_ARGS(buffer_text(&gate->outcome)));
 }
 
 enum {
@@ -120,7 +149,7 @@ static const struct column columns[] = {
     [B_NS] = {"b_ns", "After", "ns"},
     [GAP] = {"gap_ns", "Gap", "ns"},
     [RATIO] = {"ratio", "Ratio"},
-    [PER] = {"per", "Per", .help = "what the times are of: a step, or the whole run",
+    [PER] = {"per", "Per", .help = "what the times are of: a step, a launch, or the whole run",
              .detail = true},
     [LIMIT] = {"limit", "Limit", "share", .detail = true},
     [FLOOR] = {"floor_ns", "Floor", "ns", .detail = true},
@@ -151,7 +180,7 @@ void gate_write(const struct gate *gate, struct comparison *comparison)
     table_real(&table, B_NS, b);
     table_real(&table, GAP, b - a);
     table_real(&table, RATIO, b / a);
-    table_text(&table, PER, text_of(sides->by_step ? "step" : "run"));
+    table_text(&table, PER, text_of(sides->are_msop ? "launch" : sides->by_step ? "step" : "run"));
     table_real(&table, LIMIT, (double)gate->millionths / MILLION);
     table_int(&table, FLOOR, gate->floor_ns);
     table_int(&table, FAILED, gate->failed);

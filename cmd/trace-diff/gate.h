@@ -33,6 +33,14 @@ void gate_parse(struct gate *gate);
 void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
                 const struct likeness *likeness);
 
+/* The same for msOpProf results. A duration is 0 if unknown; `difference` is why they are unlike.
+ */
+void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
+                         const int64_t dur_ns[SIDE_COUNT], struct text difference);
+
+/* Adds the outcome, if there is a gate. */
+void gate_add_sentence(struct buffer *text, const struct gate *gate);
+
 /* The table `gate`, if there is a gate. */
 void gate_write(const struct gate *gate, struct comparison *comparison);
 

@@ -3,11 +3,15 @@
 #include "layers.h"
 #include "leads.h"
 #include "listings.h"
+#include "msop_report.h"
 #include "operations.h"
 #include "verdict.h"
 #include "views.h"
 
-static struct diff_options reading = {.shapes = true, .grid = true};
+static struct match match;
+static const struct side_handler msop_handler = {result_take,
+                                                 {&match.results[SIDE_A], &match.results[SIDE_B]}};
+static struct diff_options reading = {.shapes = true, .grid = true, .msop_handler = &msop_handler};
 static struct comparison comparison;
 static struct findings findings = {.gate.metric = METRIC_UNSET};
 static const char *output;
@@ -28,11 +32,13 @@ static const struct command command = {
     .name = "trace-diff",
     .operands = "BASELINE CANDIDATE",
     .summary = "Explain the gap between two runs, on any GPUs. Each is a profile, or the stream "
-               "that 'profpipe annotate' made of one.",
+               "that 'profpipe annotate' made of one. Two msOpProf results are compared in "
+               "duration, pipes, memory paths and cache.",
     .options = options,
     .option_count = COUNT_OF(options),
     .examples = "trace-diff h100.json.gz mi300.json.gz | fmt-table\n"
-                "trace-diff --by name old.sqlite new.sqlite | fmt-table --table groups",
+                "trace-diff --by name old.sqlite new.sqlite | fmt-table --table groups\n"
+                "trace-diff OPPROF_before OPPROF_after | fmt-table",
 };
 
 static void read_sides(struct list operands)
@@ -41,8 +47,10 @@ static void read_sides(struct list operands)
 
     comparison.call_paths |= comparison.stack_traces;
     reading.python = comparison.call_paths || list_has(&comparison.by, TEXT("stack"));
-    for (size_t i = 0; i < SIDE_COUNT; i++)
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
         ledger_init(&ledgers[i], &comparison.sides.of[i], &reading, &comparison.by);
+        match.results[i].side = &comparison.sides.of[i];
+    }
     sides_read(&comparison.sides, &reading, operands,
                (struct side_handler){ledger_take, {&ledgers[SIDE_A], &ledgers[SIDE_B]}});
     for (size_t i = 0; i < SIDE_COUNT; i++)
@@ -104,8 +112,30 @@ static void write_tables(void)
     totals_write_excluded(&comparison);
 }
 
+static void report_on_runs(void)
+{
+    examine();
+    write_tables();
+    views_write(&findings, &comparison);
+}
+
+static void report_on_msop_results(void)
+{
+    if (comparison.by.count || reading.phase != PHASE_ALL || reading.steps.count ||
+        reading.rules.count || reading.step_rules.count)
+        die("msOpProf results have no steps, phases, classes or tags; leave out --by, --phase, "
+            "--step, --rules and --step-rules");
+    match_make(&match);
+    msop_warn(&match, &comparison);
+    msop_judge(&match, &findings.gate, &comparison);
+    msop_write_verdict(&match, &findings.gate, &comparison);
+    gate_write(&findings.gate, &comparison);
+    msop_write_tables(&match, &comparison);
+}
+
 static void free_all(void)
 {
+    match_free(&match);
     buffer_free(&findings.gate.outcome);
     buffer_free(&findings.likeness.difference);
     groups_free(&findings.groups);
@@ -126,9 +156,10 @@ int main(int argc, char **argv)
     sides_announce(operands, &comparison.writer);
     read_sides(operands);
     sides_write_warnings(&comparison.sides, &comparison.writer);
-    examine();
-    write_tables();
-    views_write(&findings, &comparison);
+    if (comparison.sides.are_msop)
+        report_on_msop_results();
+    else
+        report_on_runs();
     writer_close(&comparison.writer);
     if (findings.gate.failed)
         warn("%s", buffer_string(&findings.gate.outcome));

@@ -185,16 +185,16 @@ static void say_collectives(struct verdict *verdict)
     }
 }
 
-static void add_gap(struct verdict *verdict, const struct row *row)
+void verdict_add_gap(struct buffer *text, const struct row *row, const char *a_label,
+                     const char *b_label)
 {
     double a = row->of[SIDE_A].ns_per_step, b = row->of[SIDE_B].ns_per_step;
 
-    buffer_printf(&verdict->text, "%.*s %s", TEXT_BRIEF(row->key), words_gap(row->gap).text);
+    buffer_printf(text, "%.*s %s", TEXT_BRIEF(row->key), words_gap(row->gap).text);
     if (row_is_one_sided(row))
-        buffer_printf(&verdict->text, " (only %s)",
-                      (row->status == A_ONLY ? verdict->a : verdict->b)->label);
+        buffer_printf(text, " (only %s)", row->status == A_ONLY ? a_label : b_label);
     else if (a > 0)
-        buffer_printf(&verdict->text, " (%s×)", words_count(b / a).text);
+        buffer_printf(text, " (%s×)", words_count(b / a).text);
 }
 
 static void say_gaps(struct verdict *verdict)
@@ -209,7 +209,7 @@ static void say_gaps(struct verdict *verdict)
 
         if (row_is_a_gap(row)) {
             buffer_add_string(&verdict->text, named++ ? ", " : "");
-            add_gap(verdict, row);
+            verdict_add_gap(&verdict->text, row, verdict->a->label, verdict->b->label);
         }
     }
     buffer_add_string(&verdict->text, named ? "." : "None is beyond noise.");
@@ -244,11 +244,7 @@ static void say_layers(struct verdict *verdict)
 
 static void say_gate(struct verdict *verdict)
 {
-    const struct gate *gate = &verdict->findings->gate;
-
-    if (gate->limit)
-        buffer_printf(&verdict->text, "%s: %.*s.", gate->failed ? "Failed" : "Passed",
-                      TEXT_ARGS(buffer_text(&gate->outcome)));
+    gate_add_sentence(&verdict->text, &verdict->findings->gate);
 }
 
 static const struct sentence {

@@ -15,4 +15,8 @@ struct findings {
 
 void verdict_write(const struct findings *findings, struct comparison *comparison);
 
+/* Adds a row as in "attention +1.2 ms (2.5×)". */
+void verdict_add_gap(struct buffer *text, const struct row *row, const char *a_label,
+                     const char *b_label);
+
 #endif

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "base/alloc.h"
@@ -36,9 +37,16 @@ pthread_t operand_start_thread(void *(*run)(void *), void *context)
     return thread;
 }
 
-/* Consumes nothing. Lines that do not parse are left for the reader to explain. */
-static bool first_kernel_lacks_class(struct input *input)
+bool operand_names_msop(const struct record *record)
 {
+    return record->kind == KIND_PROFILE &&
+           json_string_is(json_member(record_json(record), "type"), "msopprof");
+}
+
+/* Consumes nothing. Lines that do not parse are left for the reader to explain. */
+static void peek_at_stream(struct operand *operand)
+{
+    struct input *input = &operand->original;
     struct record_parser *parser = alloc_zeroed(1, sizeof *parser);
     struct record record;
     struct json_error error;
@@ -52,23 +60,35 @@ static bool first_kernel_lacks_class(struct input *input)
             struct text line = text_between(rest.data, newline);
 
             start += line.size + 1;
-            found = record_parse(parser, line, &record, &error) && record.kind == KIND_KERNEL;
+            found = record_parse(parser, line, &record, &error) &&
+                    (record.kind == KIND_KERNEL || operand_names_msop(&record));
         } else if (input_window(input).size > PEEK_LIMIT || !input_fill(input)) {
             break;
         }
     }
+    operand->is_msop = found && record.kind == KIND_PROFILE;
+    operand->through_child =
+        found && record.kind == KIND_KERNEL && !record_has(&record, FIELD_CLASS);
     record_parser_free(parser);
     free(parser);
-    return found && !record_has(&record, FIELD_CLASS);
 }
 
-static bool needs_annotating(struct input *input)
+static void identify(struct operand *operand)
 {
-    enum file_format format = sniff(input).format;
+    enum file_format format = sniff(&operand->original).format;
 
     if (format == FORMAT_EMPTY || format == FORMAT_FOREIGN)
-        sniff_refuse(input, "a profile or a stream", NULL);
-    return format != FORMAT_STREAM || first_kernel_lacks_class(input);
+        sniff_refuse(&operand->original, "a profile or a stream", NULL);
+    operand->through_child = true;
+    operand->is_msop = format == FORMAT_MSOP_FRAMES || format == FORMAT_MSOP_MANIFEST ||
+                       format == FORMAT_MSOP_MEMORY;
+    if (format == FORMAT_STREAM)
+        peek_at_stream(operand);
+}
+
+const char *operand_child_name(const struct operand *operand)
+{
+    return operand->is_msop ? "msop-decode" : "profpipe annotate";
 }
 
 static void add_each(struct list *words, const char *option, const struct list *values)
@@ -85,29 +105,47 @@ static void add_flag(struct list *words, const char *option, bool given)
         list_add(words, option);
 }
 
-static pid_t start_annotate(const char *path, const struct diff_options *options,
-                            struct child_streams streams)
+static void add_annotate_words(struct list *words, const struct diff_options *options)
 {
-    char *program = locate_program("profpipe");
+    list_add(words, "annotate");
+    add_each(words, "--step", &options->steps);
+    add_each(words, "--rules", &options->rules);
+    add_each(words, "--step-rules", &options->step_rules);
+    add_flag(words, "--python", options->python);
+    add_flag(words, "--shapes", options->shapes);
+    add_flag(words, "--grid", options->grid);
+}
+
+/* A timeline is the only place where the simulator says how long a kernel took. */
+static void add_msop_words(struct list *words)
+{
+    list_add(words, "--feature=details,cache,timeline,instruction-timeline");
+    list_add(words, "--unavailable-policy=omit");
+    list_add(words, "--no-events");
+}
+
+static pid_t start_child(const struct operand *operand, const struct diff_options *options,
+                         struct child_streams streams)
+{
+    const char *name = operand->is_msop ? "msop-decode" : "profpipe";
+    char *program = locate_program(name);
     char *memory = alloc_printf("--memory=%lld", (long long)options->memory);
     char *threads = alloc_printf("--threads=%lld", (long long)options->threads);
     struct list words = {0};
 
     if (!program)
-        die("cannot find profpipe, which annotates a profile; install it beside this program");
-    list_add(&words, "profpipe");
-    list_add(&words, "annotate");
-    add_each(&words, "--step", &options->steps);
-    add_each(&words, "--rules", &options->rules);
-    add_each(&words, "--step-rules", &options->step_rules);
+        die("cannot find %s, which %s a profile; install it beside this program", name,
+            operand->is_msop ? "decodes" : "annotates");
+    list_add(&words, name);
+    if (operand->is_msop)
+        add_msop_words(&words);
+    else
+        add_annotate_words(&words, options);
     add_flag(&words, "--partial", options->partial);
-    add_flag(&words, "--python", options->python);
-    add_flag(&words, "--shapes", options->shapes);
-    add_flag(&words, "--grid", options->grid);
     add_flag(&words, memory, options->memory > 0);
-    add_flag(&words, threads, options->threads > 0);
+    add_flag(&words, threads, options->threads > 0 && !operand->is_msop);
     list_add(&words, "--");
-    list_add(&words, path);
+    list_add(&words, operand->is_fed ? "-" : operand->path);
     list_add(&words, NULL);
 
     pid_t pid = child_start(program, words.items, streams);
@@ -119,7 +157,7 @@ static pid_t start_annotate(const char *path, const struct diff_options *options
     return pid;
 }
 
-/* A failed write means that annotate has failed, and it will say why. */
+/* A failed write means that the child has failed, and it will say why. */
 static void *feed(void *context)
 {
     struct operand *operand = context;
@@ -139,13 +177,12 @@ static void *feed(void *context)
     return NULL;
 }
 
-static pid_t annotate(struct operand *operand, const struct diff_options *options)
+static pid_t connect_child(struct operand *operand, const struct diff_options *options)
 {
     struct child_pipe in = operand->is_fed ? child_pipe() : (struct child_pipe){0};
     struct child_pipe out = child_pipe(), messages = child_pipe();
-    pid_t pid =
-        start_annotate(operand->is_fed ? "-" : operand->path, options,
-                       (struct child_streams){in.read_end, out.write_end, messages.write_end});
+    pid_t pid = start_child(operand, options,
+                            (struct child_streams){in.read_end, out.write_end, messages.write_end});
 
     close(out.write_end);
     close(messages.write_end);
@@ -160,19 +197,46 @@ static pid_t annotate(struct operand *operand, const struct diff_options *option
     return pid;
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static void examine(struct operand *operand, bool partial)
 {
     struct input *original = &operand->original;
 
+    if (is_folder(operand->path)) {
+        operand->is_msop = operand->through_child = true;
+        return;
+    }
     input_open(original, operand->path);
     original->tolerate_cut = partial;
-    operand->through_annotate = needs_annotating(original);
-    if (!operand->through_annotate)
+    identify(operand);
+    if (!operand->through_child)
         operand->stream = *original;
     else if (original->file_size < 0 || original->fd == STDIN_FILENO)
         operand->is_fed = true;
     else
         input_close(original);
+}
+
+static void check_kinds(const struct operand operands[SIDE_COUNT], bool takes_msop)
+{
+    size_t side = operands[SIDE_A].is_msop ? SIDE_A : SIDE_B;
+    const struct operand *one = &operands[side], *other = &operands[SIDE_B - side];
+    const char *is = is_folder(one->path) ? "a folder, and so taken for an msOpProf result"
+                                          : "an msOpProf result";
+
+    if (one->is_msop && !takes_msop)
+        die("%s: is %s, which has no sequence of kernels; compare two of those with trace-diff",
+            input_name_of(one->path), is);
+    if (one->is_msop && !other->is_msop)
+        die("%s: is %s, but %s is not one; compare two msOpProf results, or two profiles of "
+            "whole runs",
+            input_name_of(one->path), is, input_name_of(other->path));
 }
 
 void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
@@ -182,14 +246,15 @@ void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
         operands[i] = (struct operand){.path = paths.items[i], .message_fd = -1};
         examine(&operands[i], options->partial);
     }
+    check_kinds(operands, options->msop_handler != NULL);
     progress_begin("reading", "both profiles", 0);
     error_add_cleanup(stop_running);
     for (size_t i = 0; i < SIDE_COUNT; i++)
-        if (operands[i].through_annotate)
-            running[i] = annotate(&operands[i], options);
+        if (operands[i].through_child)
+            running[i] = connect_child(&operands[i], options);
 }
 
-/* False when annotate and all of its stages have closed their standard error. */
+/* False when the child and all of its stages have closed their standard error. */
 static bool collect_messages(struct operand *operand)
 {
     char bytes[4096];
@@ -208,9 +273,9 @@ static _Noreturn void fail_as(const struct operand *operand, struct child_end en
     for (const char *newline; (newline = text_find(said, TEXT("\n")));)
         said = text_between(newline + 1, text_end(said));
     if (end.signal)
-        die("%s: profpipe annotate was killed by signal %d", name, end.signal);
+        die("%s: %s was killed by signal %d", name, operand_child_name(operand), end.signal);
     if (said.size == 0)
-        die("%s: profpipe annotate failed with status %d", name, end.status);
+        die("%s: %s failed with status %d", name, operand_child_name(operand), end.status);
     if (operand->is_fed && name == operand->path) /* It knew this pipe only as standard input. */
         die("%s: %.*s", name, TEXT_ARGS(said));
     die("%.*s", TEXT_ARGS(said));

@@ -1,4 +1,6 @@
-/* An operand of a diff as an annotated stream, by way of `profpipe annotate` where it is not one.
+/*
+ * An operand of a diff as a stream that is ready to compare. Where it is not one, a child makes it:
+ * msop-decode for an msOpProf result, and `profpipe annotate` for anything else.
  */
 #ifndef DIFF_OPERAND_H
 #define DIFF_OPERAND_H
@@ -11,11 +13,11 @@ struct operand {
     const char *path;
     struct input stream; /* for the caller to read and close */
 
-    bool through_annotate;
-    int message_fd; /* annotate's standard error; -1 if there is no more to read */
+    bool is_msop, through_child;
+    int message_fd; /* the child's standard error; -1 if there is no more to read */
     struct buffer messages;
 
-    /* What was peeked from a pipe cannot be read again, so a thread hands all of it to annotate. */
+    /* What was peeked from a pipe cannot be read again, so a thread hands all of it on. */
     bool is_fed;
     struct input original;
     int feed_fd;
@@ -27,10 +29,15 @@ void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
                    const struct diff_options *options);
 
 /*
- * Waits for each annotate, whose stream another thread must be reading. The first to fail ends the
+ * Waits for each child, whose stream another thread must be reading. The first to fail ends the
  * other one and this program, with its own message.
  */
 void operands_wait(struct operand operands[SIDE_COUNT]);
+
+const char *operand_child_name(const struct operand *operand);
+
+/* Whether it is the `profile` record of an msOpProf result. */
+bool operand_names_msop(const struct record *record);
 
 pthread_t operand_start_thread(void *(*run)(void *), void *context);
 

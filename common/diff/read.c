@@ -27,40 +27,54 @@ static void check_arguments(const struct diff_options *options, struct list oper
         options_die("--labels takes two different names, as in old,new");
 }
 
-/* False if annotate broke off. */
+static void check_record(const struct operand *operand, const struct reader *reader,
+                         const struct record *record)
+{
+    if (operand->is_msop && (kind_is_gpu_work(record->kind) ||
+                             (record->kind == KIND_PROFILE && !operand_names_msop(record))))
+        reader_die(reader, "another kind of profile follows an msOpProf result; give each a "
+                           "stream of its own");
+    if (record->kind == KIND_KERNEL && !record_has(record, FIELD_CLASS))
+        reader_die(reader, "a kernel has no class; put the stream through 'profpipe annotate'");
+}
+
+/* False if the child broke off. */
 static bool read_source(struct reading *reading, struct reader *reader)
 {
     for (const struct record *record; (record = reader_next(reader));) {
-        if (record == &reader->note && reading->operand->through_annotate)
+        if (record == &reader->note && reading->operand->through_child)
             return false;
-        if (record->kind == KIND_KERNEL && !record_has(record, FIELD_CLASS))
-            reader_die(reader, "a kernel has no class; put the stream through 'profpipe annotate'");
+        check_record(reading->operand, reader, record);
         facts_take(reading->side, record, (enum phase)reading->options->phase);
         reading->take(reading->context, record);
     }
     return true;
 }
 
-/* Stays quiet about a failed annotate, whose own message is the one that helps. */
+/* Stays quiet about a failed child, whose own message is the one that helps. */
 static void *read_side(void *context)
 {
     struct reading *reading = context;
     struct operand *operand = reading->operand;
     struct reader reader;
 
-    if (operand->through_annotate && !input_fill(&operand->stream))
+    if (operand->through_child && !input_fill(&operand->stream))
         return NULL;
     reader_adopt(&reader, &operand->stream);
-    reader.needs_order = true;
-    reader.partial = reading->options->partial || operand->through_annotate;
+    reader.needs_order = !operand->is_msop;
+    reader.partial = reading->options->partial || operand->through_child;
     reader_next_source(&reader);
-    if (reader.lost_events)
+    if (reader.lost_events && !operand->is_msop)
         reader_die(&reader,
                    "an earlier stage dropped the events; make the stream without --no-events");
     if (!operand->is_fed || strcmp(buffer_string(&reader.source), input_name_of("-")) != 0)
         reading->side->source = facts_keep(reading->side, buffer_text(&reader.source));
     reading->whole = read_source(reading, &reader);
-    if (reading->whole && reader_next_source(&reader))
+    while (operand->is_msop && reading->whole && reader_next_source(&reader)) {
+        reading->side->source = input_name_of(operand->path); /* and not its first launch */
+        reading->whole = read_source(reading, &reader);
+    }
+    if (!operand->is_msop && reading->whole && reader_next_source(&reader))
         die("%s: holds several sources, and a side is one; give each profile a stream of its own",
             input_name_of(operand->path));
     reader_close(&reader);
@@ -72,9 +86,9 @@ static void check_reading(const struct reading *reading)
     const struct diff_options *options = reading->options;
 
     if (!reading->whole)
-        die("%s: 'profpipe annotate' wrote no whole stream; run it alone to see why",
-            input_name_of(reading->side->path));
-    if (!reading->operand->through_annotate &&
+        die("%s: '%s' wrote no whole stream; run it alone to see why",
+            input_name_of(reading->side->path), operand_child_name(reading->operand));
+    if (!reading->operand->through_child &&
         (options->steps.count || options->rules.count || options->step_rules.count))
         list_add(&reading->side->warnings, "the stream is annotated already, so --step, --rules "
                                            "and --step-rules do not apply to it");
@@ -90,6 +104,9 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
     check_arguments(options, operands);
     operands_open(opened, operands, options);
     sides->phase = (enum phase)options->phase;
+    sides->are_msop = opened[SIDE_A].is_msop;
+    if (sides->are_msop)
+        handler = *options->msop_handler;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         facts_init(&sides->of[i], operands.items[i]);
         readings[i] =

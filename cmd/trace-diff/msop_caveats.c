@@ -1,0 +1,102 @@
+/* What weakens a comparison of two msOpProf results, and what keeps the gate from judging them. */
+#include "msop_report.h"
+
+/* The first kernel in which the sides differ so, or NULL. */
+static const struct pair *first_differing(const struct match *match, enum setting setting)
+{
+    for (size_t i = 0; i < match->count; i++)
+        if (pair_differs(&match->pairs[i], setting))
+            return &match->pairs[i];
+    return NULL;
+}
+
+static void warn_of_launches(const struct result *result, struct writer *writer)
+{
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        size_t i = 0;
+
+        while (i < result->names.count && !result->kernels[i].varies[setting])
+            i++;
+        if (i < result->names.count)
+            writer_warning(writer,
+                           "%s: the launches of %.*s differ in %s, and are averaged all the same; "
+                           "choose among them with msop-decode --launch",
+                           result->side->label, TEXT_BRIEF(result->kernels[i].name),
+                           setting_columns[setting].name);
+    }
+}
+
+static void explain_absence(const struct result *result, struct writer *writer)
+{
+    for (const struct kernel *each = result->kernels; each < result->kernels + result->names.count;
+         each++)
+        if (kernel_is_simulated(each) || each->first[TOPIC_PATHS] || each->first[TOPIC_CACHE])
+            return;
+    writer_info(writer,
+                "%s has no memory paths or caches; they come from a visualize_data.bin with the "
+                "memory metrics, and not from CSV files",
+                result->side->label);
+}
+
+static bool launch_counts_differ(const struct match *match)
+{
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        if (pair_is_shared(pair) && pair->of[SIDE_A]->launches != pair->of[SIDE_B]->launches)
+            return true;
+    return false;
+}
+
+void msop_warn(const struct match *match, struct comparison *comparison)
+{
+    struct writer *writer = &comparison->writer;
+
+    if (match->pairs[0].is_guess)
+        writer_warning(writer, "the kernels have different names, and are compared only because "
+                               "each side has no other");
+    if (first_differing(match, SETTING_RAN_ON))
+        writer_warning(writer, "a simulator's duration is the span of its model's instructions, "
+                               "and a board's that of the whole task, so their gap is no speed-up "
+                               "or slowdown");
+    if (first_differing(match, SETTING_CHIP))
+        writer_warning(writer, "the chips differ, and with them may the size of a request");
+    if (first_differing(match, SETTING_BLOCKS))
+        writer_info(writer, "the numbers of blocks differ: requests, hits and misses are of all "
+                            "blocks, but bandwidth and block durations are of one");
+    if (first_differing(match, SETTING_TYPE))
+        writer_warning(writer, "the kernel types differ: a mix kernel's bandwidth is over the "
+                               "task's time, and any other's over the block's");
+    if (launch_counts_differ(match))
+        writer_warning(writer, "the numbers of launches differ, and means are compared");
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        warn_of_launches(&match->results[side], writer);
+        explain_absence(&match->results[side], writer);
+    }
+}
+
+static bool is_mostly_unshared(const struct match *match, size_t side)
+{
+    double unshared_ns = 0;
+
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        if (!pair_is_shared(pair) || pair->is_guess)
+            unshared_ns += pair->row.of[side].ns_per_step;
+    return 2 * unshared_ns > (double)match->dur_ns[side];
+}
+
+static const char *difference_of(const struct match *match)
+{
+    if (first_differing(match, SETTING_RAN_ON))
+        return "one ran on a board and the other in the simulator";
+    if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
+        return "over half of a side's time is in kernels whose names the other lacks";
+    return "";
+}
+
+void msop_judge(const struct match *match, struct gate *gate, const struct comparison *comparison)
+{
+    int64_t dur_ns[SIDE_COUNT];
+
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        dur_ns[side] = match->is_timed[side] ? match->dur_ns[side] : 0;
+    gate_judge_launches(gate, comparison, dur_ns, text_of(difference_of(match)));
+}

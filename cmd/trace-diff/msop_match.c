@@ -1,0 +1,207 @@
+#include "msop_match.h"
+
+#include <math.h>
+
+#include "base/alloc.h"
+
+enum { HASH_DIGITS = 32 };
+
+/* The compiler names a kernel NAME_HASH_TILING, and a rebuild can change all but the NAME. */
+static struct text stem_of(struct text name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] == '_' && strspn(name.data + i + 1, "0123456789abcdef") == HASH_DIGITS)
+            return (struct text){name.data, i};
+    return name;
+}
+
+static struct text whole_name(struct text name)
+{
+    return name;
+}
+
+static struct text any_name(struct text name)
+{
+    return (struct text){name.data, 0};
+}
+
+static size_t side_of(const struct pair *lone)
+{
+    return lone->of[SIDE_A] ? SIDE_A : SIDE_B;
+}
+
+/* Joins two lone kernels where they, and no others, have the same key. */
+static void join_by(struct match *match, struct text (*key_of)(struct text name))
+{
+    struct candidates {
+        size_t count[SIDE_COUNT], place[SIDE_COUNT];
+    } *by_key = alloc_zeroed(match->count, sizeof *by_key);
+    struct intern keys = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < match->count; i++) {
+        const struct pair *pair = &match->pairs[i];
+        size_t side = side_of(pair);
+
+        if (!pair_is_shared(pair)) {
+            uint32_t key = intern_add(&keys, 0, key_of(pair->of[side]->name));
+
+            by_key[key].count[side]++;
+            by_key[key].place[side] = i;
+        }
+    }
+    for (const struct candidates *each = by_key; each < by_key + keys.count; each++) {
+        if (each->count[SIDE_A] == 1 && each->count[SIDE_B] == 1) {
+            match->pairs[each->place[SIDE_A]].of[SIDE_B] =
+                match->pairs[each->place[SIDE_B]].of[SIDE_B];
+            match->pairs[each->place[SIDE_B]].of[SIDE_B] = NULL;
+            match->shared++;
+        }
+    }
+    for (size_t i = 0; i < match->count; i++)
+        if (match->pairs[i].of[SIDE_A] || match->pairs[i].of[SIDE_B])
+            match->pairs[kept++] = match->pairs[i];
+    match->count = kept;
+    intern_free(&keys);
+    free(by_key);
+}
+
+static void find_pairs(struct match *match)
+{
+    size_t a_count = match->results[SIDE_A].names.count;
+    size_t b_count = match->results[SIDE_B].names.count;
+
+    match->pairs = alloc_zeroed(a_count + b_count, sizeof *match->pairs);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < match->results[side].names.count; i++)
+            match->pairs[match->count++].of[side] = &match->results[side].kernels[i];
+    join_by(match, whole_name);
+    join_by(match, stem_of);
+    if (a_count == 1 && b_count == 1 && !match->shared) {
+        match->pairs[0].is_guess =
+            match->pairs[0].of[SIDE_A]->name.size && match->pairs[1].of[SIDE_B]->name.size;
+        join_by(match, any_name);
+    }
+}
+
+bool pair_is_timed(const struct pair *pair)
+{
+    return (!pair->of[SIDE_A] || pair->of[SIDE_A]->dur_ns.count) &&
+           (!pair->of[SIDE_B] || pair->of[SIDE_B]->dur_ns.count);
+}
+
+bool pair_differs(const struct pair *pair, enum setting setting)
+{
+    if (!pair_is_shared(pair))
+        return false;
+
+    struct text a = pair->of[SIDE_A]->settings[setting], b = pair->of[SIDE_B]->settings[setting];
+
+    return a.size && b.size && !text_equal(a, b);
+}
+
+/* A mean is rounded to the nanosecond, so that the gaps add up to the whole gap. */
+static void tally_kernel(struct match *match, struct pair *pair, size_t side)
+{
+    const struct kernel *kernel = pair->of[side];
+    struct spread dur_ns = kernel->dur_ns;
+    int64_t mean_ns =
+        dur_ns.count ? dur_ns.sum / dur_ns.count + (2 * (dur_ns.sum % dur_ns.count) >= dur_ns.count)
+                     : 0;
+
+    pair->row.of[side] = (struct tally){{kernel->launches, dur_ns.sum}, (double)mean_ns, dur_ns};
+    if (kernel->name.size)
+        pair->row.key = kernel->name;
+    number_add(&match->dur_ns[side], mean_ns);
+    match->is_timed[side] &= dur_ns.count > 0;
+}
+
+static void judge_durations(struct match *match)
+{
+    match->is_timed[SIDE_A] = match->is_timed[SIDE_B] = true;
+    for (uint32_t i = 0; i < match->count; i++) {
+        match->pairs[i].row = (struct row){TEXT("(unnamed)"), i};
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (match->pairs[i].of[side])
+                tally_kernel(match, &match->pairs[i], side);
+    }
+    for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        row_judge(&pair->row, (double)number_max(match->dur_ns[SIDE_A], match->dur_ns[SIDE_B]));
+        if (!pair_is_timed(pair))
+            pair->row.gap = 0;
+    }
+    qsort(match->pairs, match->count, sizeof *match->pairs, rows_compare);
+}
+
+static double mean_of(const struct figure *figure, size_t quantity)
+{
+    return figure && figure->launches[quantity]
+               ? figure->sums[quantity] / (double)figure->launches[quantity]
+               : NAN;
+}
+
+static void add_change(struct pair *pair, enum topic_id topic, const struct figure *a,
+                       const struct figure *b)
+{
+    size_t place = pair->change_counts[topic]++;
+    struct change *change = &pair->changes[topic][place];
+    bool compares = topic != TOPIC_PIPES || !pair_differs(pair, SETTING_SHARE_OF);
+
+    *change = (struct change){(a ? a : b)->keys, .place = place};
+    for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
+        double before = change->of[SIDE_A][i] = mean_of(a, i);
+        double after = change->of[SIDE_B][i] = mean_of(b, i);
+
+        change->gap[i] = compares ? after - before : NAN;
+        change->ratio[i] = compares && before > 0 ? after / before : NAN;
+    }
+}
+
+static int compare_changes(const void *first, const void *second)
+{
+    const struct change *a = first, *b = second;
+    double a_size = isnan(a->gap[0]) ? -1 : fabs(a->gap[0]);
+    double b_size = isnan(b->gap[0]) ? -1 : fabs(b->gap[0]);
+
+    if (a_size != b_size)
+        return a_size > b_size ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+static void find_changes(struct match *match, struct pair *pair, enum topic_id topic)
+{
+    const struct result *a = &match->results[SIDE_A], *b = &match->results[SIDE_B];
+    size_t most = 0;
+
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        for (const struct figure *row = pair->of[side]->first[topic]; row; row = row->next)
+            most++;
+    if (!most)
+        return;
+    pair->changes[topic] = arena_alloc(&match->arena, most * sizeof(struct change));
+    for (const struct figure *row = pair->of[SIDE_A]->first[topic]; row; row = row->next)
+        add_change(pair, topic, row, result_twin(b, pair->of[SIDE_B], topic, a, row));
+    for (const struct figure *row = pair->of[SIDE_B]->first[topic]; row; row = row->next)
+        if (!result_twin(a, pair->of[SIDE_A], topic, b, row))
+            add_change(pair, topic, NULL, row);
+    qsort(pair->changes[topic], pair->change_counts[topic], sizeof(struct change), compare_changes);
+}
+
+void match_make(struct match *match)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        result_finish(&match->results[side]);
+    find_pairs(match);
+    judge_durations(match);
+    for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        for (enum topic_id topic = 0; topic < TOPIC_COUNT && pair_is_shared(pair); topic++)
+            find_changes(match, pair, topic);
+}
+
+void match_free(struct match *match)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        result_free(&match->results[side]);
+    free(match->pairs);
+    arena_free(&match->arena);
+}

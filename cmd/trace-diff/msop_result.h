@@ -1,0 +1,77 @@
+/* One msOpProf result: its kernels, each with the sums of what its launches measured. */
+#ifndef MSOP_RESULT_H
+#define MSOP_RESULT_H
+
+#include "diff/sides.h"
+#include "msop_topics.h"
+
+/* How a kernel was run and measured. */
+enum setting {
+    SETTING_RAN_ON,
+    SETTING_CHIP,
+    SETTING_TYPE,
+    SETTING_BLOCKS,
+    SETTING_CLOCK,
+    SETTING_SHARE_OF, /* the whole of which a pipe's share is part */
+    SETTING_COUNT
+};
+
+extern const struct column setting_columns[SETTING_COUNT];
+
+/* A row of a topic. */
+struct figure {
+    uint32_t id;
+    struct text keys[KEY_LIMIT];
+    double sums[QUANTITY_LIMIT];
+    int64_t launches[QUANTITY_LIMIT]; /* that measured it */
+    struct figure *next;
+};
+
+struct kernel {
+    uint32_t id;
+    struct text name; /* the simulator may not give one */
+    int64_t launches;
+    struct spread dur_ns;
+
+    /* Those of its first launch; empty where unknown. `varies` tells if a later one had another. */
+    struct text settings[SETTING_COUNT];
+    bool varies[SETTING_COUNT];
+
+    struct figure *first[TOPIC_COUNT], *last[TOPIC_COUNT];
+};
+
+static inline bool kernel_is_simulated(const struct kernel *kernel)
+{
+    return text_is(kernel->settings[SETTING_RAN_ON], "simulator");
+}
+
+struct result {
+    struct side *side;
+    struct kernel *kernels;
+    struct intern names; /* an id is a place in `kernels` */
+    size_t kernel_capacity;
+
+    struct figure **figures;
+    struct intern figure_keys;
+    size_t figure_capacity;
+
+    /* The launch that is being read. */
+    bool in_launch, is_simulated, has_bandwidth;
+    int64_t dur_ns;
+    struct buffer name;
+
+    struct buffer key, scratch;
+    struct arena arena;
+};
+
+/* For a side_handler, whose context is a result that is all zero but for its `side`. */
+void result_take(void *context, const struct record *record);
+void result_finish(struct result *result);
+void result_free(struct result *result);
+
+/* The row of `kernel` that has the keys of `figure`, which is one of `other`'s; or NULL. */
+const struct figure *result_twin(const struct result *result, const struct kernel *kernel,
+                                 enum topic_id topic, const struct result *other,
+                                 const struct figure *figure);
+
+#endif

@@ -1,0 +1,321 @@
+/* The tables and views of a comparison of two msOpProf results. */
+#include <math.h>
+
+#include "base/alloc.h"
+#include "msop_report.h"
+#include "sheet.h"
+#include "stream/view.h"
+
+/* A difference of the decoder's decimals should not show the error of their binary forms. */
+static void set_figure(struct sheet *sheet, size_t column, double value)
+{
+    static const double decimals = 1e9;
+
+    if (isfinite(value))
+        table_real(&sheet->table, column,
+                   fabs(value) < 1e6 ? round(value * decimals) / decimals + 0.0 : value);
+}
+
+static void write_sides(const struct match *match, struct comparison *comparison)
+{
+    enum { SIDE, LABEL, SOURCE, KERNELS, LAUNCHES };
+    static const struct column columns[] = {
+        [SIDE] = {"side", "Side", .key = true}, [LABEL] = {"label", "Label"},
+        [SOURCE] = {"source", "Profile"},       [KERNELS] = {"kernels", "Kernels"},
+        [LAUNCHES] = {"launches", "Launches"},
+    };
+    struct sheet sheet;
+
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"sides", "Sides", columns, COUNT_OF(columns), .detail = true});
+    sheet_start(&sheet);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const struct result *result = &match->results[side];
+        int64_t launches = 0;
+
+        for (size_t i = 0; i < result->names.count; i++)
+            launches += result->kernels[i].launches;
+        sheet_text(&sheet, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
+        sheet_text(&sheet, LABEL, text_of(result->side->label));
+        sheet_text(&sheet, SOURCE, text_of(result->side->source));
+        table_int(&sheet.table, KERNELS, (int64_t)result->names.count);
+        table_int(&sheet.table, LAUNCHES, launches);
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+}
+
+enum {
+    KERNEL,
+    MEAN,
+    MEAN_GAP = MEAN + SIDE_COUNT,
+    MEAN_RATIO,
+    STATUS,
+    COUNT,
+    TOTAL = COUNT + SIDE_COUNT,
+    LEAST = TOTAL + SIDE_COUNT,
+    MOST = LEAST + SIDE_COUNT,
+    NAME = MOST + SIDE_COUNT,
+    SETTINGS = NAME + SIDE_COUNT
+};
+
+/* The settings are in the order of their enum. */
+static const struct column duration_columns[] = {
+    [KERNEL] = {"kernel", "Kernel", .key = true},
+    TWINS(MEAN, "mean_ns", "time", "ns", "sum", .help = "of one launch"),
+    [MEAN_GAP] = {"mean_gap_ns", "Gap", "ns", "sum", .help = "candidate minus baseline"},
+    [MEAN_RATIO] = {"mean_ratio", "Ratio", NULL, "ratio", {"b_mean_ns", "a_mean_ns"}},
+    [STATUS] = {"status", "Status", .help = "of the candidate, judged against noise"},
+    TWINS(COUNT, "count", "launches", NULL, "sum"),
+    TWINS(TOTAL, "ns", "total", "ns", "sum", .detail = true),
+    TWINS(LEAST, "min_ns", "least", "ns", .detail = true),
+    TWINS(MOST, "max_ns", "most", "ns", .detail = true),
+    TWINS(NAME, "name", "kernel", .detail = true),
+    TWINS(SETTINGS, "ran_on", "ran on", .detail = true),
+    TWINS(SETTINGS + 2, "soc", "chip", .detail = true),
+    TWINS(SETTINGS + 4, "op_type", "type", .detail = true),
+    TWINS(SETTINGS + 6, "block_dim", "blocks", .detail = true),
+    TWINS(SETTINGS + 8, "clock_mhz", "clock", "MHz", .detail = true),
+    TWINS(SETTINGS + 10, "share_of", "shares of", .detail = true),
+};
+
+static void set_kernel(struct sheet *sheet, const struct pair *pair, size_t side)
+{
+    const struct kernel *kernel = pair->of[side];
+
+    sheet_text(sheet, NAME + side, kernel->name);
+    table_int(&sheet->table, COUNT + side, kernel->launches);
+    if (kernel->dur_ns.count) {
+        table_real(&sheet->table, MEAN + side, pair->row.of[side].ns_per_step);
+        table_int(&sheet->table, TOTAL + side, kernel->dur_ns.sum);
+        table_int(&sheet->table, LEAST + side, kernel->dur_ns.least);
+        table_int(&sheet->table, MOST + side, kernel->dur_ns.most);
+    }
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        size_t column = SETTINGS + (size_t)setting * SIDE_COUNT + side;
+        double number;
+
+        if (kernel->varies[setting] || !kernel->settings[setting].size)
+            continue;
+        if (number_parse_real(kernel->settings[setting], &number))
+            set_figure(sheet, column, number);
+        else
+            sheet_text(sheet, column, kernel->settings[setting]);
+    }
+}
+
+static void write_durations(const struct match *match, struct comparison *comparison)
+{
+    bool repeats = false;
+    struct sheet sheet;
+
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        repeats |= pair->row.of[SIDE_A].amount.count > 1 || pair->row.of[SIDE_B].amount.count > 1;
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"durations", repeats ? "Duration of a mean launch" : "Duration",
+                                   duration_columns, COUNT_OF(duration_columns), .top = 10});
+    if (!repeats)
+        sheet_hide_twins(&sheet, COUNT);
+    sheet_start(&sheet);
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        const struct row *row = &pair->row;
+
+        sheet_text(&sheet, KERNEL, row->key);
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            if (pair->of[side])
+                set_kernel(&sheet, pair, side);
+        if (pair_is_timed(pair))
+            table_real(&sheet.table, MEAN_GAP, row->gap);
+        if (pair_is_timed(pair) && pair_is_shared(pair))
+            sheet_quotient(&sheet, MEAN_RATIO, row->of[SIDE_B].ns_per_step,
+                           row->of[SIDE_A].ns_per_step);
+        if (!pair_is_shared(pair) || (pair_is_timed(pair) && !pair_differs(pair, SETTING_RAN_ON)))
+            sheet_text(&sheet, STATUS, text_of(status_names[row->status]));
+        table_row(&sheet.table);
+    }
+    sheet_finish(&sheet);
+}
+
+/* The columns of a topic are the kernel, its keys, and these for each quantity. */
+enum { KEYS = KERNEL + 1, QUANTITIES = KEYS + KEY_LIMIT };
+enum { VALUES, GAP = SIDE_COUNT, RATIO, QUANTITY_WIDTH };
+
+static bool has_rows(const struct match *match, enum topic_id topic)
+{
+    for (size_t i = 0; i < match->count; i++)
+        if (match->pairs[i].change_counts[topic])
+            return true;
+    return false;
+}
+
+/* What all the pipes' shares are of; "" if they differ. */
+static struct text common_whole(const struct match *match)
+{
+    struct text common = TEXT("");
+
+    for (size_t i = 0; i < match->count * SIDE_COUNT; i++) {
+        const struct pair *pair = &match->pairs[i / SIDE_COUNT];
+        struct text whole =
+            pair_is_shared(pair) ? pair->of[i % SIDE_COUNT]->settings[SETTING_SHARE_OF] : TEXT("");
+
+        if (common.size && whole.size && !text_equal(common, whole))
+            return TEXT("");
+        if (whole.size)
+            common = whole;
+    }
+    return common;
+}
+
+static void start_topic(struct sheet *sheet, const struct topic *topic, const char *title,
+                        const struct match *match, struct comparison *comparison)
+{
+    struct column columns[QUANTITIES + QUANTITY_LIMIT * QUANTITY_WIDTH] = {
+        [KERNEL] = {"kernel", "Kernel", .key = true, .detail = match->count == 1},
+    };
+
+    memcpy(columns + KEYS, topic->keys, sizeof topic->keys);
+    for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
+        const struct quantity *of = &topic->quantities[i];
+        struct column *own = &columns[QUANTITIES + i * QUANTITY_WIDTH];
+
+        own[VALUES + SIDE_A] =
+            (struct column){of->a, of->title, of->unit, .help = of->help, .detail = of->detail};
+        if (!of->unit) { /* A count, whose rows overlap or differ in size. */
+            own[VALUES].merge = "sum";
+            own[VALUES].overlaps = true;
+        }
+        own[VALUES + SIDE_B] = own[VALUES + SIDE_A];
+        own[VALUES + SIDE_B].name = of->b;
+        own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = "candidate minus baseline",
+                                   .detail = of->detail || !of->shows_gap};
+        own[RATIO] = (struct column){of->ratio, "Ratio", .help = "candidate over baseline",
+                                     .detail = of->detail || of->shows_gap};
+    }
+    sheet_init(
+        sheet, comparison,
+        (struct table_spec){topic->id, title, columns, COUNT_OF(columns), .top = topic->top});
+    sheet_start(sheet);
+}
+
+static void set_quantity(struct sheet *sheet, size_t first, const struct change *change,
+                         size_t quantity)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        set_figure(sheet, first + VALUES + side, change->of[side][quantity]);
+    set_figure(sheet, first + GAP, change->gap[quantity]);
+    set_figure(sheet, first + RATIO, change->ratio[quantity]);
+}
+
+static void write_topic(const struct match *match, enum topic_id topic,
+                        struct comparison *comparison)
+{
+    struct text whole = topic == TOPIC_PIPES ? common_whole(match) : TEXT("");
+    char *title = alloc_printf("%s%s%.*s", topics[topic].title, whole.size ? ", as shares of " : "",
+                               TEXT_ARGS(whole));
+    struct sheet sheet;
+
+    start_topic(&sheet, &topics[topic], title, match, comparison);
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        for (size_t row = 0; row < pair->change_counts[topic]; row++) {
+            const struct change *change = &pair->changes[topic][row];
+
+            sheet_text(&sheet, KERNEL, pair->row.key);
+            for (size_t key = 0; key < KEY_LIMIT; key++)
+                sheet_text(&sheet, KEYS + key, change->keys[key]);
+            for (size_t i = 0; i < QUANTITY_LIMIT; i++)
+                set_quantity(&sheet, QUANTITIES + i * QUANTITY_WIDTH, change, i);
+            table_row(&sheet.table);
+        }
+    }
+    sheet_finish(&sheet);
+    free(title);
+}
+
+/* The shares again with a row for each side, as a chart of bars needs them. */
+static void write_pipe_bars(const struct match *match, struct comparison *comparison)
+{
+    enum { CORE = KERNEL + 1, PIPE, LABEL, SHARE };
+    static const struct column columns[] = {
+        [KERNEL] = {"kernel", "Kernel", .key = true}, [CORE] = {"core", "Cores", .key = true},
+        [PIPE] = {"pipe", "Pipe", .key = true},       [LABEL] = {"label", "Side", .key = true},
+        [SHARE] = {"share", "Active", "share"},
+    };
+    struct sheet sheet;
+
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"pipe_shares", "Units and pipes, by side", columns,
+                                   COUNT_OF(columns), .detail = true});
+    sheet_start(&sheet);
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        for (size_t i = 0; i < pair->change_counts[TOPIC_PIPES] * SIDE_COUNT; i++) {
+            const struct change *pipe = &pair->changes[TOPIC_PIPES][i / SIDE_COUNT];
+
+            sheet_text(&sheet, KERNEL, pair->row.key);
+            sheet_text(&sheet, CORE, pipe->keys[0]);
+            sheet_text(&sheet, PIPE, pipe->keys[1]);
+            sheet_text(&sheet, LABEL, text_of(comparison_label(comparison, i % SIDE_COUNT)));
+            set_figure(&sheet, SHARE, pipe->of[i % SIDE_COUNT][PIPE_SHARE]);
+            table_row(&sheet.table);
+        }
+    }
+    sheet_finish(&sheet);
+}
+
+static void write_durations_view(const struct match *match, struct comparison *comparison)
+{
+    struct writer *writer = &comparison->writer;
+    const char *labels[] = {comparison_label(comparison, SIDE_A),
+                            comparison_label(comparison, SIDE_B)};
+
+    if (match->count == 1 || !match->is_timed[SIDE_A] || !match->is_timed[SIDE_B]) {
+        writer_start_view(writer, "summary", "table", NULL, "durations");
+    } else {
+        writer_start_view(writer, "summary", "gaps", NULL, "durations");
+        writer_strings(writer, "sides", labels, SIDE_COUNT);
+        writer_string(writer, "a", "a_mean_ns");
+        writer_string(writer, "b", "b_mean_ns");
+        writer_string(writer, "gap", "mean_gap_ns");
+        writer_string(writer, "ratio", "mean_ratio");
+    }
+    writer_finish(writer);
+}
+
+static void finish_view(const struct match *match, struct writer *writer)
+{
+    if (match->shared > 1)
+        writer_string(writer, "selector", "kernel");
+    writer_finish(writer);
+}
+
+static void write_topic_views(const struct match *match, enum topic_id topic, struct writer *writer)
+{
+    writer_start_view(writer, "summary", "table", NULL, topics[topic].id);
+    finish_view(match, writer);
+    if (topic == TOPIC_PIPES) {
+        writer_start_view(writer, "summary", "bars", NULL, "pipe_shares");
+        writer_string(writer, "series", "core");
+        writer_string(writer, "group", "pipe");
+        writer_string(writer, "label", "label");
+        writer_string(writer, "value", "share");
+        writer_int(writer, "max", 1);
+        finish_view(match, writer);
+    }
+}
+
+void msop_write_tables(const struct match *match, struct comparison *comparison)
+{
+    write_durations(match, comparison);
+    for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
+        if (has_rows(match, topic))
+            write_topic(match, topic, comparison);
+    if (has_rows(match, TOPIC_PIPES))
+        write_pipe_bars(match, comparison);
+    write_sides(match, comparison);
+
+    writer_start_view(&comparison->writer, "summary", "cards", NULL, "verdict");
+    writer_finish(&comparison->writer);
+    write_durations_view(match, comparison);
+    for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
+        if (has_rows(match, topic))
+            write_topic_views(match, topic, &comparison->writer);
+}

@@ -1,0 +1,34 @@
+/* What two msOpProf results are compared in, besides duration: tables of msop-decode(1). */
+#ifndef MSOP_TOPICS_H
+#define MSOP_TOPICS_H
+
+#include "stream/table.h"
+
+enum topic_id { TOPIC_BLOCKS, TOPIC_PIPES, TOPIC_PATHS, TOPIC_CACHE, TOPIC_COUNT };
+
+enum { KEY_LIMIT = 2, QUANTITY_LIMIT = 3 };
+
+/* The places of quantities that are spoken of by name. A topic's first one puts its rows in order.
+ */
+enum { PIPE_SHARE = 0, PATH_REQUESTS = 0, PATH_BANDWIDTH, CACHE_RATE = 0, CACHE_MISSES };
+
+struct quantity {
+    const char *field; /* in the decoder's rows; NULL past the last */
+    const char *name, *title, *unit;
+    const char *a, *b, *gap, *ratio; /* its columns */
+    const char *help;
+    bool shows_gap; /* a person sees that, and else the ratio */
+    bool detail;
+};
+
+struct topic {
+    const char *source; /* the decoder's table */
+    const char *id, *title;
+    struct column keys[KEY_LIMIT];
+    struct quantity quantities[QUANTITY_LIMIT];
+    int top;
+};
+
+extern const struct topic topics[TOPIC_COUNT];
+
+#endif

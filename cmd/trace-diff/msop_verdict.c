@@ -1,0 +1,250 @@
+/* The sentences that open a comparison of two msOpProf results. */
+#include <math.h>
+
+#include "msop_report.h"
+#include "sheet.h"
+#include "text/words.h"
+#include "verdict.h"
+
+enum { GAPS_NAMED = 3, CHANGES_NAMED = 2 };
+
+/* Less than a point of a share, or a hundredth of a count, is not worth a mention. */
+static const double least_change = 0.01;
+
+struct verdict {
+    const struct match *match;
+    const struct gate *gate;
+    const char *a, *b;       /* the labels */
+    const struct pair *lead; /* of the kernels that both ran, that with the largest gap; or NULL */
+    struct buffer text;
+};
+
+static void say_compared(struct verdict *verdict)
+{
+    const struct match *match = verdict->match;
+    const struct pair *pair = match->pairs;
+
+    buffer_printf(&verdict->text, "%s against %s%s, ", verdict->b,
+                  strcmp(verdict->a, "baseline") == 0 ? "" : "the baseline ", verdict->a);
+    if (match->count > 1)
+        buffer_printf(&verdict->text, "in a mean launch of each of %zu kernels, %zu on both sides",
+                      match->count, match->shared);
+    else if (pair->of[SIDE_A]->launches > 1 || pair->of[SIDE_B]->launches > 1)
+        buffer_printf(&verdict->text, "in a mean launch of %.*s", TEXT_ARGS(pair->row.key));
+    else if (pair->of[SIDE_A]->name.size || pair->of[SIDE_B]->name.size)
+        buffer_printf(&verdict->text, "in %.*s", TEXT_ARGS(pair->row.key));
+    else
+        buffer_add_string(&verdict->text, "in one launch");
+    if (pair->of[SIDE_A] && pair->of[SIDE_A]->name.size && match->count == 1 &&
+        !text_equal(pair->of[SIDE_A]->name, pair->row.key))
+        buffer_printf(&verdict->text, " against %.*s", TEXT_ARGS(pair->of[SIDE_A]->name));
+    buffer_add_char(&verdict->text, '.');
+}
+
+static void say_gate(struct verdict *verdict)
+{
+    gate_add_sentence(&verdict->text, verdict->gate);
+}
+
+static void say_duration(struct verdict *verdict)
+{
+    const struct match *match = verdict->match;
+    const struct tally *tallies = match->pairs[0].row.of;
+    double a = (double)match->dur_ns[SIDE_A], b = (double)match->dur_ns[SIDE_B];
+    bool a_timed = match->is_timed[SIDE_A], b_timed = match->is_timed[SIDE_B];
+    const char *which = match->count > 1 ? "every kernel's" : "a";
+
+    if (!a_timed && !b_timed)
+        buffer_printf(&verdict->text, "Neither side has %s duration.", which);
+    else if (!a_timed || !b_timed)
+        buffer_printf(&verdict->text, "Only %s has %s duration: %s.",
+                      a_timed ? verdict->a : verdict->b, which, words_time(a_timed ? a : b).text);
+    else if (verdict->lead && pair_differs(verdict->lead, SETTING_RAN_ON))
+        buffer_printf(&verdict->text, "%s takes %s against %s, but only the %s is simulated.",
+                      verdict->b, words_time(b).text, words_time(a).text,
+                      kernel_is_simulated(verdict->lead->of[SIDE_A]) ? "latter" : "former");
+    else
+        buffer_printf(&verdict->text, "%s takes %s: %s against %s%s.", verdict->b,
+                      words_change(a, b).text, words_time(b).text, words_time(a).text,
+                      match->count == 1 && a != b &&
+                              spreads_overlap(&tallies[SIDE_A].steps, &tallies[SIDE_B].steps)
+                          ? ", but the ranges of the launches overlap"
+                          : "");
+}
+
+static void say_gaps(struct verdict *verdict)
+{
+    const struct match *match = verdict->match;
+    size_t named = 0;
+
+    if (match->count == 1)
+        return;
+    for (size_t i = 0; i < match->count && named < GAPS_NAMED; i++) {
+        if (pair_is_timed(&match->pairs[i]) && row_is_a_gap(&match->pairs[i].row)) {
+            buffer_add_string(&verdict->text, named++ ? ", " : "");
+            verdict_add_gap(&verdict->text, &match->pairs[i].row, verdict->a, verdict->b);
+        }
+    }
+    buffer_add_string(&verdict->text, named ? "." : "None is beyond noise.");
+}
+
+static void say_lead(struct verdict *verdict)
+{
+    if (verdict->match->count > 1 && verdict->lead)
+        buffer_printf(
+            &verdict->text,
+            "The lines below are of %.*s, whose gap is the largest of the shared kernels.",
+            TEXT_ARGS(verdict->lead->row.key));
+}
+
+static void say_setup(struct verdict *verdict)
+{
+    static const char *const verbs[][2] = {
+        [SETTING_CHIP] = {"ran on ", ""},
+        [SETTING_TYPE] = {"is of type ", ""},
+        [SETTING_BLOCKS] = {"has a block count of ", ""},
+        [SETTING_CLOCK] = {"ran at ", " MHz"},
+    };
+    struct buffer *text = &verdict->text;
+
+    for (enum setting i = SETTING_CHIP; i < COUNT_OF(verbs) && verdict->lead; i++)
+        if (pair_differs(verdict->lead, i))
+            buffer_printf(text, "%s %s%.*s%s, not %.*s", text->size ? ";" : verdict->b, verbs[i][0],
+                          TEXT_BRIEF(verdict->lead->of[SIDE_B]->settings[i]), verbs[i][1],
+                          TEXT_BRIEF(verdict->lead->of[SIDE_A]->settings[i]));
+    if (text->size)
+        buffer_add_char(text, '.');
+}
+
+/* If it does not, that may have been said. */
+static bool compares(struct verdict *verdict, enum topic_id topic)
+{
+    const struct pair *lead = verdict->lead;
+
+    if (!lead || !lead->change_counts[topic])
+        return false;
+    if (!lead->of[SIDE_A]->first[topic] || !lead->of[SIDE_B]->first[topic])
+        buffer_printf(&verdict->text, "Only %s has figures.",
+                      lead->of[SIDE_A]->first[topic] ? verdict->a : verdict->b);
+    else if (topic == TOPIC_PIPES && pair_differs(lead, SETTING_SHARE_OF))
+        buffer_printf(&verdict->text, "They do not compare: %s has shares of %.*s, and %s of %.*s.",
+                      verdict->b, TEXT_ARGS(lead->of[SIDE_B]->settings[SETTING_SHARE_OF]),
+                      verdict->a, TEXT_ARGS(lead->of[SIDE_A]->settings[SETTING_SHARE_OF]));
+    else if (isnan(lead->changes[topic][0].gap[0]))
+        buffer_add_string(&verdict->text, "The sides have no figure in common.");
+    return verdict->text.size == 0;
+}
+
+static const struct change *busiest_pipe(const struct pair *pair, size_t side)
+{
+    const struct change *pipes = pair->changes[TOPIC_PIPES], *busiest = pipes;
+
+    for (const struct change *pipe = pipes; pipe < pipes + pair->change_counts[TOPIC_PIPES]; pipe++)
+        if (pipe->of[side][PIPE_SHARE] > busiest->of[side][PIPE_SHARE])
+            busiest = pipe;
+    return busiest;
+}
+
+#define PIPE_FORMAT "%.*s of the %.*s cores"
+#define PIPE_ARGS(pipe) TEXT_BRIEF((pipe)->keys[1]), TEXT_BRIEF((pipe)->keys[0])
+
+static void say_pipes(struct verdict *verdict)
+{
+    if (!compares(verdict, TOPIC_PIPES))
+        return;
+
+    const struct change *pipe = verdict->lead->changes[TOPIC_PIPES];
+    const struct change *a = busiest_pipe(verdict->lead, SIDE_A);
+    const struct change *b = busiest_pipe(verdict->lead, SIDE_B);
+
+    if (fabs(pipe->gap[PIPE_SHARE]) < least_change)
+        buffer_add_string(&verdict->text, "No share moves by a point.");
+    else
+        buffer_printf(&verdict->text, PIPE_FORMAT " moves most, from %s to %s.", PIPE_ARGS(pipe),
+                      words_share(pipe->of[SIDE_A][PIPE_SHARE]).text,
+                      words_share(pipe->of[SIDE_B][PIPE_SHARE]).text);
+    buffer_printf(&verdict->text, " The busiest is %s " PIPE_FORMAT ", at %s",
+                  a == b ? "still" : "now", PIPE_ARGS(b),
+                  words_share(b->of[SIDE_B][PIPE_SHARE]).text);
+    if (a != b)
+        buffer_printf(&verdict->text, "; it was " PIPE_FORMAT ", at %s", PIPE_ARGS(a),
+                      words_share(a->of[SIDE_A][PIPE_SHARE]).text);
+    buffer_add_char(&verdict->text, '.');
+}
+
+static void say_memory(struct verdict *verdict)
+{
+    size_t named = 0;
+
+    if (!compares(verdict, TOPIC_PATHS))
+        return;
+    for (size_t i = 0; i < verdict->lead->change_counts[TOPIC_PATHS] && named < CHANGES_NAMED;
+         i++) {
+        const struct change *path = &verdict->lead->changes[TOPIC_PATHS][i];
+        double a = path->of[SIDE_A][PATH_REQUESTS], b = path->of[SIDE_B][PATH_REQUESTS];
+
+        if (a != b && fabs(b - a) >= least_change * a)
+            buffer_printf(&verdict->text, "%s on %.*s to %.*s, from %s to %s",
+                          named++ ? ", and next" : "Requests change most",
+                          TEXT_BRIEF(path->keys[0]), TEXT_BRIEF(path->keys[1]), words_count(a).text,
+                          words_count(b).text);
+    }
+    buffer_add_string(&verdict->text, named ? "." : "No shared path's requests change by 1%.");
+}
+
+static void say_cache(struct verdict *verdict)
+{
+    if (!compares(verdict, TOPIC_CACHE))
+        return;
+
+    const struct change *cache = verdict->lead->changes[TOPIC_CACHE];
+    const double *a = cache->of[SIDE_A], *b = cache->of[SIDE_B];
+
+    if (fabs(cache->gap[CACHE_RATE]) < least_change)
+        buffer_add_string(&verdict->text, "No hit rate moves by a point.");
+    else
+        buffer_printf(&verdict->text, "The hit rate of %.*s moves most, from %s to %s.",
+                      TEXT_BRIEF(cache->keys[0]), words_share(a[CACHE_RATE]).text,
+                      words_share(b[CACHE_RATE]).text);
+}
+
+static const struct sentence {
+    const char *name, *title;
+    void (*say)(struct verdict *verdict);
+} sentences[] = {
+    {"compared", "Compared", say_compared}, {"gate", "Gate", say_gate},
+    {"duration", "Duration", say_duration}, {"gaps", "Largest gaps", say_gaps},
+    {"lead", "In detail", say_lead},        {"setup", "Setup", say_setup},
+    {"pipes", "Pipes", say_pipes},          {"memory", "Memory", say_memory},
+    {"cache", "Cache", say_cache},
+};
+
+enum { RATIO = COUNT_OF(sentences), COLUMN_COUNT };
+
+void msop_write_verdict(const struct match *match, const struct gate *gate,
+                        struct comparison *comparison)
+{
+    struct verdict verdict = {match, gate, comparison_label(comparison, SIDE_A),
+                              comparison_label(comparison, SIDE_B)};
+    struct column columns[COLUMN_COUNT] = {[RATIO] = {"ratio", "Ratio", .detail = true}};
+    struct sheet sheet;
+
+    for (size_t i = 0; i < match->count && !verdict.lead; i++)
+        if (pair_is_shared(&match->pairs[i]))
+            verdict.lead = &match->pairs[i];
+    for (size_t i = 0; i < COUNT_OF(sentences); i++)
+        columns[i] = (struct column){sentences[i].name, sentences[i].title};
+    sheet_init(&sheet, comparison,
+               (struct table_spec){"verdict", "Verdict", columns, COLUMN_COUNT, .layout = "card"});
+    sheet_start(&sheet);
+    for (size_t i = 0; i < COUNT_OF(sentences); i++) {
+        verdict.text.size = 0;
+        sentences[i].say(&verdict);
+        sheet_text(&sheet, i, buffer_text(&verdict.text));
+    }
+    if (match->is_timed[SIDE_A] && match->is_timed[SIDE_B])
+        sheet_quotient(&sheet, RATIO, (double)match->dur_ns[SIDE_B], (double)match->dur_ns[SIDE_A]);
+    table_row(&sheet.table);
+    sheet_finish(&sheet);
+    buffer_free(&verdict.text);
+}
