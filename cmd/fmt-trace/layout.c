@@ -3,7 +3,21 @@
 #include "base/alloc.h"
 
 /* The scopes of groups. Those of processes follow, one for each track. */
-enum { NOTES, DEVICES, PROCESSES };
+enum sort { NOTES, DEVICES, PROCESSES };
+
+static const struct {
+    const char *group, *row;
+    int rank; /* from the top of a source's part of the screen */
+} sorts[] = {
+    [NOTES] = {"notes", "notes", 0},
+    [PROCESSES] = {"process", "thread", 1},
+    [DEVICES] = {"device", "stream", 2},
+};
+
+static enum sort sort_of(const struct layout *layout, uint32_t group)
+{
+    return (enum sort)number_min(intern_scope(&layout->group_ids, group), PROCESSES);
+}
 
 static uint32_t find_group(struct layout *layout, uint32_t scope, struct text id)
 {
@@ -81,6 +95,7 @@ void layout_take_name(struct layout *layout, const struct record *record)
 /* Such as "thread 7: main". An id that is a word speaks for itself, and a name may hold the id. */
 static void add_title(struct buffer *title, const char *noun, struct text id, struct text name)
 {
+    size_t start = title->size;
     int64_t number;
 
     if (id.size == 0)
@@ -88,9 +103,11 @@ static void add_title(struct buffer *title, const char *noun, struct text id, st
     else if (number_parse_int(id, &number))
         buffer_printf(title, "%s ", noun);
     buffer_add(title, id);
-    if (text_starts(name, buffer_text(title)) &&
-        (name.size == title->size || name.data[title->size] == ' '))
-        title->size = 0;
+
+    struct text label = text_after(buffer_text(title), start);
+
+    if (text_starts(name, label) && (name.size == label.size || name.data[label.size] == ' '))
+        title->size = start;
     else if (name.size)
         buffer_add(title, TEXT(": "));
     buffer_add(title, name);
@@ -118,19 +135,15 @@ static void describe_group(struct layout *layout, uint32_t id, struct text sourc
     uint32_t scope = intern_scope(&layout->group_ids, id);
     struct text track =
         scope >= PROCESSES ? intern_text(&layout->tracks, scope - PROCESSES) : TEXT("");
-    /* Within a source the notes come first, then the host, then the devices. */
-    int64_t index = 3 * layout->document->sources + (scope == NOTES ? 0 : scope == DEVICES ? 2 : 1);
+    enum sort sort = sort_of(layout, id);
+    int64_t index = layout->document->sources * (PROCESSES + 1) + sorts[sort].rank;
 
     title->size = 0;
-    add_title(title,
-              scope == NOTES     ? "notes"
-              : scope == DEVICES ? "device"
-                                 : "process",
-              intern_text(&layout->group_ids, id), group->name);
+    if (source.size)
+        buffer_printf(title, "%.*s: ", TEXT_ARGS(source));
+    add_title(title, sorts[sort].group, intern_text(&layout->group_ids, id), group->name);
     if (track.size)
         buffer_printf(title, " (%.*s)", TEXT_ARGS(track));
-    if (source.size)
-        buffer_printf(title, " in %.*s", TEXT_ARGS(source));
     describe(layout->document, (struct place){group->pid, group->pid}, "process",
              buffer_text(title), index);
 }
@@ -138,17 +151,13 @@ static void describe_group(struct layout *layout, uint32_t id, struct text sourc
 static void describe_lanes(struct layout *layout, uint32_t id, int64_t *index, struct buffer *title)
 {
     const struct row *row = &layout->rows[id];
-    uint32_t scope = intern_scope(&layout->group_ids, row->group);
+    const char *noun = sorts[sort_of(layout, row->group)].row;
 
     for (size_t i = 0; i < row->packing.count; i++) {
         struct place place = {layout->groups[row->group].pid, row->packing.lanes[i].tid};
 
         title->size = 0;
-        add_title(title,
-                  scope == NOTES     ? "notes"
-                  : scope == DEVICES ? "stream"
-                                     : "thread",
-                  intern_text(&layout->row_ids, id), row->name);
+        add_title(title, noun, intern_text(&layout->row_ids, id), row->name);
         if (i > 0)
             buffer_printf(title, " (lane %zu)", i + 1);
         describe(layout->document, place, "thread", buffer_text(title), ++*index);

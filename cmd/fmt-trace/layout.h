@@ -51,7 +51,7 @@ static inline struct place layout_first_place(struct layout *layout, struct row 
 /* Takes the name from a `process`, `thread` or `device` record. */
 void layout_take_name(struct layout *layout, const struct record *record);
 
-/* Names the groups and lanes that were drawn in, with `source` after a group's name, and frees. */
+/* Names the groups and lanes that were drawn in, each group after its `source`, and frees. */
 void layout_finish(struct layout *layout, struct text source);
 
 #endif

@@ -118,6 +118,18 @@ static void take_record(struct timeline *timeline, const struct record *record)
     draw_nothing(&timeline->drawing, record);
 }
 
+/* A track's name has little room. One folder stays, since many files are named alike. */
+static struct text brief_name(const struct buffer *source)
+{
+    struct text name = buffer_text(source);
+
+    name.size -= text_ends(name, TEXT("/"));
+    for (size_t at = name.size, slashes = 0; at > 0; at--)
+        if (name.data[at - 1] == '/' && ++slashes == 2)
+            return text_after(name, at);
+    return name;
+}
+
 void timeline_write(struct reader *reader, struct alignment *alignment, struct document *document)
 {
     struct timeline timeline = {reader, alignment, {document, {document}}};
@@ -136,7 +148,7 @@ void timeline_write(struct reader *reader, struct alignment *alignment, struct d
     tell_unseen(&timeline);
     for (uint32_t i = 0; i < timeline.notes.count; i++)
         draw_note(&timeline.drawing, timeline.first_ns, intern_text(&timeline.notes, i));
-    draw_finish(&timeline.drawing, reader->framed ? buffer_text(&reader->source) : TEXT(""));
+    draw_finish(&timeline.drawing, reader->framed ? brief_name(&reader->source) : TEXT(""));
     intern_free(&timeline.notes);
     buffer_free(&timeline.text);
     buffer_free(&timeline.scratch);
