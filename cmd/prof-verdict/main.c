@@ -42,9 +42,8 @@ static void judge_source(struct filter *filter)
     for (const struct record *record; (record = filter_next(filter));) {
         has_work |= kind_is_gpu_work(record->kind);
         facts_add(&facts, record);
-        /* A source with a verdict of its own is in order already. */
         if (is_result(record->kind))
-            results_hold(results, record, facts.has_verdict);
+            results_hold(results, record, !facts.has_verdict);
         else
             filter_pass(filter, record);
     }

@@ -4,7 +4,7 @@ static const char *const evidence[] = {"gpu",       "steps",   "idle_causes", "i
                                        "idle_gaps", "classes", "kernels",     "copies"};
 
 struct held {
-    bool is_row, may_shorten, has_top;
+    bool is_row, may_shorten, has_top, is_evidence;
     char line[];
 };
 
@@ -18,14 +18,14 @@ static size_t place_of(struct text id)
     return place;
 }
 
-void results_hold(struct sorter *results, const struct record *record, bool in_place)
+void results_hold(struct sorter *results, const struct record *record, bool is_evidence)
 {
     struct text id = record_table(record), line = text_trim(record->line);
     size_t place = place_of(id);
-    struct sort_key key = {(int64_t)(in_place ? COUNT_OF(evidence) : place)};
+    struct sort_key key = {(int64_t)(is_evidence ? place : COUNT_OF(evidence))};
     struct held *held = sorter_add(results, key, sizeof *held + line.size);
 
-    *held = (struct held){.is_row = record->kind == KIND_ROW};
+    *held = (struct held){.is_row = record->kind == KIND_ROW, .is_evidence = is_evidence};
     if (record->kind == KIND_TABLE && (place < COUNT_OF(evidence) || text_is(id, "ranges"))) {
         held->may_shorten = !json_member(record_json(record), "detail");
         held->has_top = json_member(record_json(record), "top");
@@ -46,7 +46,7 @@ static void write_header(struct buffer *header, const char *hint, struct writer 
 
 void results_release(struct sorter *results, bool brief, struct writer *writer)
 {
-    static const char if_empty[] = ",\"detail\":true";
+    static const char hidden[] = ",\"detail\":true";
     struct buffer header = {0};
     const char *if_filled = "";
 
@@ -54,13 +54,13 @@ void results_release(struct sorter *results, bool brief, struct writer *writer)
         const struct held *held = (const void *)item->bytes;
         struct text line = text_after(sorted_text(item), sizeof *held);
 
-        write_header(&header, held->is_row ? if_filled : if_empty, writer);
-        if_filled = held->has_top ? "" : ",\"top\":10";
+        write_header(&header, held->is_row ? if_filled : hidden, writer);
+        if_filled = !held->is_evidence ? hidden : held->has_top ? "" : ",\"top\":10";
         if (brief && held->may_shorten)
             buffer_add(&header, line);
         else
             writer_line(writer, line);
     }
-    write_header(&header, if_empty, writer);
+    write_header(&header, hidden, writer);
     buffer_free(&header);
 }

@@ -1,0 +1,130 @@
+#!/usr/bin/env bats
+# prof-verdict, and the recipe that ends in it.
+
+load helpers
+
+# paced COUNT PERIOD LATENCY LENGTH [NAME [KIND]]: work that is launched at a steady pace.
+paced() {
+    jq -nc --argjson count "$1" --argjson period "$2" --argjson latency "$3" --argjson ns "$4" \
+        --arg name "${5:-my_sgemm}" --arg kind "${6:-kernel}" \
+        'range($count) * $period | {kind: $kind, ts_ns: (. + $latency), dur_ns: $ns, launch_ns: .,
+                                    pid: 1, tid: 1, device: 0, name: $name}'
+}
+
+judge() {
+    span-sort | profpipe summary - --format ndjson "$@" >out
+}
+
+says() {
+    rows verdict "$1" <out
+}
+
+@test "a GPU that is nearly always computing is limited by its kernels" {
+    paced 10 1000 10 990 | judge
+    same "$(says limit)" kernels
+    same "$(says advice)" "Speed up the gemm kernels."
+    same "$(says kernel)" "my_sgemm: 100.0% of kernel time, in 10 calls."
+    same "$(says idle) $(says caution)" "- -"
+}
+
+@test "many short waits for the host are a matter of launching" {
+    paced 11 50000 5000 5000 | judge
+    same "$(says limit)" launches
+    contains "$(says finding)" "for 79.2% of the time"
+    same "$(says idle)" "400.0 µs passes before the next launch begins, in 10 gaps of 40.00 µs on average."
+}
+
+@test "long waits are the host's, and the range that holds them is named" {
+    { paced 2 10000000 0 1000000; range 'load batch' 2000000 9200000; } | judge
+    same "$(says limit)" host
+    contains "$(says advice)" "'load batch'"
+    same "$(says host)" "7.200 ms of the idle time (80.0%) lies under 'load batch'."
+}
+
+@test "stalls outside any range ask for ranges" {
+    paced 2 10000000 0 1000000 | judge
+    contains "$(says advice)" "Mark the host's work"
+}
+
+@test "collectives, copies, a queue and unrecorded launches each have their verdict" {
+    paced 10 1000 10 990 ncclDevKernel_AllReduce | judge
+    same "$(says limit)" communication
+    paced 10 1000 10 990 'Memcpy HtoD (Pageable -> Device)' memcpy | judge
+    same "$(says limit)" copies
+    contains "$(says advice)" "Pin the host's memory"
+    paced 10 5000000 0 1000 | jq -c '.launch_ns = 0' | judge
+    same "$(says limit)" queue
+    paced 10 1000 0 10 | jq -c 'del(.launch_ns)' | judge
+    same "$(says limit)" idle
+}
+
+@test "a device that only copies does not make the run look idle" {
+    { paced 10 1000 10 990; paced 2 900000 0 5 copy memcpy | jq -c '.device = 1'; } | judge
+    same "$(says limit)" kernels
+}
+
+@test "without GPU work, or with next to none, the host is described" {
+    { range parse 0 300; range plan 300 400; } | judge
+    same "$(says limit)" none
+    same "$(says host)" "Its time goes to 'parse' 75.0%, 'plan' 25.0% of 400 ns."
+    { echo '{"kind":"profile","dur_ns":50000000}'; paced 1 0 0 100; } | judge
+    contains "$(says finding)" "Next to no GPU work"
+}
+
+@test "Python stacks get a caution, which says whether the GPU's figures suffer" {
+    local profile='{"kind":"profile","python_frames":true}'
+    { echo "$profile"; paced 11 50000 5000 5000; } | judge
+    contains "$(says caution)" "Record again without with_stack"
+    { echo "$profile"; paced 10 1000 10 990; } | judge
+    contains "$(says caution)" "its own figures stand"
+}
+
+@test "a slow step stands out" {
+    {
+        for step in 0 1 2; do range "ProfilerStep#$step" $((step * 1000)) $((step * 1000 + 900)); done
+        paced 3 1000 0 1000 | jq -c 'if .ts_ns == 2000 then .dur_ns = 4000 else . end'
+    } | judge
+    contains "$(says steps)" "median 1.000 µs"
+    contains "$(says steps)" "Step 2 stands out, with 4.000 µs."
+}
+
+@test "the verdict comes first, and its evidence next" {
+    profpipe summary "$DATA/synthetic-baseline.json.gz" -o out.ndjson
+    same "$(records table id <out.ndjson | xargs)" \
+        "verdict gpu steps idle_causes idle_ranges idle_gaps classes kernels copies ranges"
+    lacks "$(cat out.ndjson)" '"launch_ns"'
+}
+
+@test "a person sees ten rows and no empty table, and a script sees them all" {
+    for i in $(seq 12); do range "r$i" "${i}0" "${i}5"; done >in
+    run -0 profpipe summary in
+    contains "$output" "(2 more)"
+    lacks "$output" "no rows"
+    same "$(profpipe summary in --format csv | wc -l)" 13
+    run -0 profpipe summary in --top 0
+    lacks "$output" "more)"
+}
+
+@test "an operator keeps its decoder's summary" {
+    same "$(profpipe summary "$DATA/synthetic-operator" | sed '/^--table shows more/,$d')" \
+        "$(msop-decode "$DATA/synthetic-operator" | fmt-table | sed '/^--table shows more/,$d')"
+}
+
+@test "GPU work without the table gpu is refused" {
+    paced 1 0 0 5 >in
+    refuses "put gpu-idle earlier" prof-verdict in
+    kern-stats --no-events in >report
+    refuses "put gpu-idle earlier" prof-verdict report
+}
+
+@test "corpus: runs whose limits are known" {
+    needs_corpus
+    profpipe summary "$CORPUS/kineto/vllm_prefill_b200.json.gz" --format ndjson >out
+    same "$(says limit)" launches
+    contains "$(says caution)" "Python stacks"
+    profpipe summary "$CORPUS/nsight/torch_emit_nvtx.sqlite.gz" --format ndjson >out
+    same "$(says limit)" host
+    contains "$(says host)" "lies under 'Data loading'"
+    profpipe summary "$CORPUS/kineto/timesformer_h100.json.gz" --format ndjson >out
+    same "$(says limit)" kernels
+}
