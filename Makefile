@@ -34,7 +34,8 @@ COMMON := $(BUILD)/libcommon.a
 GENERATOR := $(BUILD)/tests/prof-synth
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
 # The programs find recipes at ../share/profpipe, here as in an installed tree.
-RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,$(wildcard pipelines/*.yaml pipelines/*/*.yaml))
+RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,\
+	$(wildcard pipelines/*.yaml pipelines/*/*.yaml pipelines/*.mk))
 C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] tests/*/*.[ch])
 ASSETS := $(foreach folder,page views,$(sort $(wildcard cmd/fmt-html/$(folder)/*)))
 NODE_TOOLS := tests/browser/node_modules/.package-lock.json

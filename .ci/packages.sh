@@ -38,6 +38,10 @@ for group; do
         program sqlite3 sqlite3
         program script bsdutils
         program pgrep procps
+        # moreutils has another program called parallel.
+        program parcat parallel
+        program ssh openssh-client
+        program /usr/sbin/sshd openssh-server
         ;;
     lint)
         header cmocka.h libcmocka-dev
