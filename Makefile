@@ -94,8 +94,7 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(COMMON)
 	$(call quiet,LD)$(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
 
 demo: all
-	$(BUILD)/bin/nvtx-extract tests/data/synthetic-training.sqlite.gz | \
-		$(BUILD)/bin/cp-sweep | $(BUILD)/bin/kern-attr | $(BUILD)/bin/fmt-table
+	$(BUILD)/bin/profpipe summary tests/data/synthetic-baseline.json.gz
 
 require-%: | $(AFTER_DEPS)
 	@$(PACKAGES) require $*

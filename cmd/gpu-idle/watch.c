@@ -54,9 +54,12 @@ static void start_timing(struct watch *watch, struct idle_totals *totals)
 void watch_charge(struct watch *watch, struct idle_totals *totals, int64_t idle_ns, int64_t host_ns)
 {
     const struct open_range *innermost = nest_top(&watch->nest);
-    struct idle_row *row = innermost ? &totals->rows[innermost->row] : &totals->no_range;
+    struct idle_row *row = &totals->no_range;
 
-    start_timing(watch, totals);
+    if (innermost) {
+        row = &totals->rows[innermost->row];
+        start_timing(watch, totals);
+    }
     number_add(&watch->elapsed_ns, idle_ns);
     number_add(&row->idle_ns, idle_ns);
     number_add(&row->host_ns, host_ns);

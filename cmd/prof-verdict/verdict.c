@@ -356,8 +356,8 @@ static void say_steps(struct verdict *verdict)
         return;
 
     const struct step *steps = verdict->facts->steps, *longest = &steps[count - 1];
-    double median =
-        ((double)steps[(count - 1) / 2].elapsed_ns + (double)steps[count / 2].elapsed_ns) / 2;
+    const struct step *lower = &steps[(count - 1) / 2], *upper = &steps[count / 2];
+    double median = ((double)lower->elapsed_ns + (double)upper->elapsed_ns) / 2;
 
     buffer_printf(&verdict->text, "%s take a median %s of GPU time, busy and idle.",
                   words_count((double)count).text, words_time(median).text);
