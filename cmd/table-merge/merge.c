@@ -93,7 +93,7 @@ static void take_row(struct intake *intake, const struct record *record)
     uint32_t id = intern_find(&intake->ids, 0, table);
     struct roster *roster = &intake->merge->roster;
 
-    if (id == INTERN_NONE)
+    if (id == INTERN_NONE || !intake->routes)
         reader_die(intake->reader,
                    "a row of the table '%.*s' has no table record to say how it merges; keep that "
                    "record in front of it",
