@@ -36,6 +36,11 @@ struct text hints_get(const struct hints *hints, const char *name);
 void hints_text(struct buffer *out, const struct hints *hints, const char *name,
                 struct text fallback);
 
+static inline bool hints_is_detail(const struct hints *hints)
+{
+    return text_is(hints_get(hints, "detail"), "true");
+}
+
 void hints_free(struct hints *hints);
 
 #endif

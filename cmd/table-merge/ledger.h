@@ -64,7 +64,7 @@ bool name_is_taken(struct text name);
 
 static inline bool ledger_is_detail(const struct ledger *ledger)
 {
-    return !ledger->is_asked && text_is(hints_get(&ledger->schema.hints, "detail"), "true");
+    return !ledger->is_asked && hints_is_detail(&ledger->schema.hints);
 }
 
 void ledger_free(struct ledger *ledger);

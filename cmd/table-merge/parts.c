@@ -1,6 +1,6 @@
 #include "parts.h"
 
-enum { STRAGGLERS_SHOWN = 5 };
+enum { STRAGGLERS_SHOWN = 5, CARDS_SHOWN = 3 };
 
 struct output_part {
     const struct ledger *ledger;
@@ -33,6 +33,14 @@ static void write_sort(struct output_part *out, const struct schema_column *colu
     writer_members(out->writer, TEXT("]"));
 }
 
+static bool shows_a_total(const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (column_merges(schema->columns[i]) && !hints_is_detail(&schema->columns[i]->hints))
+            return true;
+    return false;
+}
+
 /* Rows lose the order that their sources gave them, so a table that shows its top needs a sort. */
 static void write_hints_of_totals(struct output_part *out)
 {
@@ -40,7 +48,7 @@ static void write_hints_of_totals(struct output_part *out)
     const struct schema_column *measure = schema_measure(out->schema);
 
     hints_write(&out->writer->output.buffer, hints, "\"detail\"");
-    if (ledger_is_detail(out->ledger))
+    if (ledger_is_detail(out->ledger) || !shows_a_total(out->schema))
         writer_true(out->writer, "detail");
     if (measure && hints_get(hints, "top").size && !hints_get(hints, "sort").size)
         write_sort(out, measure);
@@ -64,8 +72,11 @@ static void write_hints_by_source(struct output_part *out)
     hints_text(&out->scratch, hints, "title", out->schema->id);
     buffer_add_string(&out->scratch, ", by source");
     writer_text(out->writer, "title", buffer_text(&out->scratch));
-    if (!has_figures(out->schema) && hints_get(hints, "layout").size)
-        writer_json(out->writer, "layout", hints_get(hints, "layout"));
+    if (!has_figures(out->schema) && text_is(hints_get(hints, "layout"), "\"card\"")) {
+        writer_string(out->writer, "layout", "card");
+        if (!straggling && !hints_get(hints, "top").size)
+            writer_int(out->writer, "top", CARDS_SHOWN);
+    }
     if (straggling) {
         write_sort(out, straggling);
         if (out->part == PART_KEPT)

@@ -231,7 +231,7 @@ const struct schema_column *schema_measure(const struct schema *schema)
             earliest = at;
         }
         if (!timed && text_is(hints_get(&column->hints, "unit"), "\"ns\"") &&
-            !text_is(hints_get(&column->hints, "detail"), "true"))
+            !hints_is_detail(&column->hints))
             timed = column;
     }
     buffer_free(&name);

@@ -126,12 +126,29 @@ static void finish_row(struct writer *writer, const struct spread *spread,
     buffer_free(&label);
 }
 
+static void write_column(const struct ledger *ledger, const struct schema_column *column,
+                         const struct roster *roster, struct writer *writer)
+{
+    struct spread spread = spread_of_column(ledger, column);
+    struct buffer title = {0};
+
+    if (spread.count == 0)
+        return;
+    hints_text(&title, &column->hints, "title", column->name);
+    writer_start(writer, KIND_ROW);
+    writer_string(writer, "table", "spread");
+    writer_text(writer, "column", column->name);
+    writer_text(writer, "title", buffer_text(&title));
+    finish_row(writer, &spread, roster, true);
+    buffer_free(&title);
+}
+
 void spread_write_columns(const struct ledger *ledger, const struct roster *roster,
                           struct writer *writer)
 {
     const struct schema *schema = &ledger->schema;
     const struct schema_column *straggling = schema_straggling(schema);
-    struct buffer title = {0};
+    struct text unit = hints_get(&straggling->hints, "unit");
 
     writer_start(writer, KIND_TABLE);
     writer_members(writer, TEXT(",\"id\":\"spread\",\"title\":\"Spread across sources\","
@@ -140,27 +157,14 @@ void spread_write_columns(const struct ledger *ledger, const struct roster *rost
                                 "{\"name\":\"title\",\"title\":\"Figure\"},"));
     finish_columns(writer, straggling);
     writer_finish(writer);
+    write_column(ledger, straggling, roster, writer);
     for (size_t i = schema->key_count; i < schema->count; i++) {
         const struct schema_column *column = schema->columns[i];
 
-        if (!column_is_kept(column) ||
-            !text_equal(hints_get(&column->hints, "unit"), hints_get(&straggling->hints, "unit")) ||
-            (column != straggling && hints_get(&column->hints, "detail").size))
-            continue;
-
-        struct spread spread = spread_of_column(ledger, column);
-
-        if (spread.count == 0)
-            continue;
-        title.size = 0;
-        hints_text(&title, &column->hints, "title", column->name);
-        writer_start(writer, KIND_ROW);
-        writer_string(writer, "table", "spread");
-        writer_text(writer, "column", column->name);
-        writer_text(writer, "title", buffer_text(&title));
-        finish_row(writer, &spread, roster, true);
+        if (column != straggling && column_is_kept(column) &&
+            text_equal(hints_get(&column->hints, "unit"), unit) && !hints_is_detail(&column->hints))
+            write_column(ledger, column, roster, writer);
     }
-    buffer_free(&title);
 }
 
 static void write_header_of_keys(const struct ledger *ledger, const struct schema_column *measure,

@@ -144,8 +144,8 @@ in_stages() {
     same "$(rows fleet straggler <out)" \
         "Rank 8, device 1: Compute is 150 ns against a median of 105 ns, or 42.9% more."
     same "$(rows spread column min median max min_in max_in <out)" \
-        "idle_ns 850 895 910 rank 8, device 1 rank 1
-compute_ns 90 105 150 rank 1 rank 8, device 1"
+        "compute_ns 90 105 150 rank 1 rank 8, device 1
+idle_ns 850 895 910 rank 8, device 1 rank 1"
     same "$(records table id <out | head -2)" $'fleet\nspread'
 }
 
