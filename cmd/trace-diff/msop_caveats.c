@@ -1,6 +1,9 @@
 /* What weakens a comparison of two msOpProf results, and what keeps the gate from judging them. */
 #include "msop_report.h"
 
+static const char mostly_unshared[] =
+    "over half of a side's time is in kernels whose names the other lacks";
+
 /* The first kernel in which the sides differ so, or NULL. */
 static const struct pair *first_differing(const struct match *match, enum setting setting)
 {
@@ -46,6 +49,23 @@ static bool launch_counts_differ(const struct match *match)
     return false;
 }
 
+static bool is_mostly_unshared(const struct match *match, size_t side)
+{
+    double unshared_ns = 0;
+
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        if (!pair_is_shared(pair) || pair->is_guess)
+            unshared_ns += pair->row.of[side].ns_per_step;
+    return 2 * unshared_ns > (double)match->dur_ns[side];
+}
+
+/* Also where the simulated kernel has found no partner. */
+static bool mixes_simulator(const struct match *match)
+{
+    return match->is_simulated[SIDE_A] != match->is_simulated[SIDE_B] ||
+           first_differing(match, SETTING_RAN_ON);
+}
+
 void msop_warn(const struct match *match, struct comparison *comparison)
 {
     struct writer *writer = &comparison->writer;
@@ -53,7 +73,9 @@ void msop_warn(const struct match *match, struct comparison *comparison)
     if (match->pairs[0].is_guess)
         writer_warning(writer, "the kernels have different names, and are compared only because "
                                "each side has no other");
-    if (first_differing(match, SETTING_RAN_ON))
+    else if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
+        writer_warning(writer, "the runs are not alike: %s", mostly_unshared);
+    if (mixes_simulator(match))
         writer_warning(writer, "a simulator's duration is the span of its model's instructions, "
                                "and a board's that of the whole task, so their gap is no speed-up "
                                "or slowdown");
@@ -73,22 +95,12 @@ void msop_warn(const struct match *match, struct comparison *comparison)
     }
 }
 
-static bool is_mostly_unshared(const struct match *match, size_t side)
-{
-    double unshared_ns = 0;
-
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        if (!pair_is_shared(pair) || pair->is_guess)
-            unshared_ns += pair->row.of[side].ns_per_step;
-    return 2 * unshared_ns > (double)match->dur_ns[side];
-}
-
 static const char *difference_of(const struct match *match)
 {
-    if (first_differing(match, SETTING_RAN_ON))
+    if (mixes_simulator(match))
         return "one ran on a board and the other in the simulator";
     if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
-        return "over half of a side's time is in kernels whose names the other lacks";
+        return mostly_unshared;
     return "";
 }
 

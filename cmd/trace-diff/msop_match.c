@@ -114,6 +114,7 @@ static void tally_kernel(struct match *match, struct pair *pair, size_t side)
         pair->row.key = kernel->name;
     number_add(&match->dur_ns[side], mean_ns);
     match->is_timed[side] &= dur_ns.count > 0;
+    match->is_simulated[side] |= kernel_is_simulated(kernel);
 }
 
 static void judge_durations(struct match *match)

@@ -31,6 +31,7 @@ struct match {
     /* Of one launch of each kernel. `is_timed` unless a kernel's duration is unknown. */
     int64_t dur_ns[SIDE_COUNT];
     bool is_timed[SIDE_COUNT];
+    bool is_simulated[SIDE_COUNT]; /* some kernel is */
     struct arena arena;
 };
 

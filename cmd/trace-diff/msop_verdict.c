@@ -59,10 +59,10 @@ static void say_duration(struct verdict *verdict)
     else if (!a_timed || !b_timed)
         buffer_printf(&verdict->text, "Only %s has %s duration: %s.",
                       a_timed ? verdict->a : verdict->b, which, words_time(a_timed ? a : b).text);
-    else if (verdict->lead && pair_differs(verdict->lead, SETTING_RAN_ON))
+    else if (match->is_simulated[SIDE_A] != match->is_simulated[SIDE_B])
         buffer_printf(&verdict->text, "%s takes %s against %s, but only the %s is simulated.",
                       verdict->b, words_time(b).text, words_time(a).text,
-                      kernel_is_simulated(verdict->lead->of[SIDE_A]) ? "latter" : "former");
+                      match->is_simulated[SIDE_A] ? "latter" : "former");
     else
         buffer_printf(&verdict->text, "%s takes %s: %s against %s%s.", verdict->b,
                       words_change(a, b).text, words_time(b).text, words_time(a).text,

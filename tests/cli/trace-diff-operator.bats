@@ -147,6 +147,10 @@ fresh - - - 100 100 b_only"
     same "$(of pipes share_gap | sort -u)" -
     contains "$(of verdict duration)" 'only the former is simulated'
     refuses 'one ran on a board' trace-diff --fail-over 5% board model
+    synth several --layout kernels
+    trace-diff model several >report
+    contains "$(of verdict duration)" 'only the latter is simulated'
+    contains "$(notes)" 'the runs are not alike'
     trace-diff --fail-over 0% model model/simulator/visualize_data.bin >report
 }
 
