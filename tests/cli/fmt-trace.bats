@@ -219,17 +219,17 @@ rank() {
 }
 
 @test "bad input leaves no file, and no sound trace" {
-    range a 1 2 | framed | sed '$d' >cut
-    refuses 'cut' fmt-trace cut -o out.json.gz
+    range a 1 2 | framed | sed '$d' >short
+    refuses 'cut' fmt-trace short -o out.json.gz
     refuses 'no records' fmt-trace /dev/null -o out.json
     refuses 'span-sort' fmt-trace <(range a 5 6 && range b 1 2) -o out.json
     refuses '--no-events' fmt-trace <(range a 1 2 | cp-sweep --no-events) -o out.json
-    same "$(ls -A)" cut
+    same "$(ls -A)" short
     random 2 2000 | sed '$d' >long
     run -2 bash -c 'fmt-trace long >cut.json'
     refuses 'cut short' trace-decode cut.json
     contains "$(trace-decode --partial cut.json | records note text)" incomplete
-    contains "$(fmt-trace --partial cut 2>/dev/null | events '.cat == "note"' name)" incomplete
+    contains "$(fmt-trace --partial short 2>/dev/null | events '.cat == "note"' name)" incomplete
 }
 
 @test "trace-decode takes a trace that a script has changed, and says what it cannot" {
