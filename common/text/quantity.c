@@ -95,7 +95,7 @@ void quantity_write_share(struct buffer *out, double share)
     if (!(fabs(tenths) < LARGEST_PLAIN))
         buffer_printf(out, "%.4g", isnan(share) ? NAN : share * 100);
     else if (tenths == 0)
-        buffer_add_string(out, share > 0 ? "<0.1" : share < 0 ? "-0.0" : "0");
+        buffer_add_string(out, share > 0 ? "<0.1" : share < 0 ? ">-0.1" : "0");
     else if (tenths == 1000)
         buffer_add_string(out, "100");
     else

@@ -86,6 +86,11 @@ There are no tables and no events."
     contains "$(body --exact in)" "4 9007199254740993 ns 0 B 12345.6 GB/s"
 }
 
+@test "a share too small to show is given as a bound, on either side of zero" {
+    { table '' 'part "unit":"share"' && row '"part":0.0004' '"part":-0.0004' '"part":-0.0006'; } >in
+    same "$(body in | xargs)" "<0.1% >-0.1% -0.1%"
+}
+
 @test "the total and the folded row combine each column by its merge" {
     { table '"key":["name"]' name "a $SUM" "b $SUM" 'lo "merge":"min"' 'hi "merge":"max"' \
         'r "merge":"ratio","of":["a","b"]' median &&

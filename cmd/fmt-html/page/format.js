@@ -44,7 +44,7 @@ function formatBytes(bytes) {
 
 /** @param {number} fraction */
 function formatShare(fraction) {
-  if (fraction > 0 && fraction < 0.0005) return "<0.1%";
+  if (fraction !== 0 && Math.abs(fraction) < 0.0005) return fraction > 0 ? "<0.1%" : ">-0.1%";
   return fraction === 0 || fraction === 1 ? `${100 * fraction}%` : `${(100 * fraction).toFixed(1)}%`;
 }
 
