@@ -35,24 +35,43 @@ static struct schema_column *column_in(struct schema *schema, const struct json 
     return column_named(schema, json_text(name, &scratch), reader);
 }
 
+/* Not even for a column that is kept by source: its spread would compare unlike figures. */
+static void check_unit(const struct schema *schema, const struct schema_column *column,
+                       const struct json *spec, const struct reader *reader)
+{
+    static struct buffer ours;
+    struct text earlier = hints_get(&column->hints, "unit");
+    const struct json *unit = json_member(spec, "unit");
+
+    ours.size = 0;
+    if (unit && !json_is(unit, JSON_NULL))
+        add_plain_json(&ours, unit);
+    if (!text_equal(earlier, buffer_text(&ours)))
+        reader_die(reader,
+                   "the column '%.*s' of the table '%.*s' has the unit %.*s, but %.*s in an "
+                   "earlier source; " SELECT_OTHERS,
+                   TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id),
+                   TEXT_BRIEF(ours.size ? buffer_text(&ours) : TEXT("(none)")),
+                   TEXT_BRIEF(earlier.size ? earlier : TEXT("(none)")));
+}
+
 /* `claim` has the rule, operands and flag that `spec` gives the column. */
 static void declare_column(struct schema *schema, struct schema_column *column,
                            const struct json *spec, struct schema_column claim,
                            const struct reader *reader)
 {
     bool is_known = column->hints.is_set;
-    struct text unit = hints_get(&column->hints, "unit");
 
+    if (is_known)
+        check_unit(schema, column, spec, reader);
     hints_agree(&column->hints, spec,
                 claim.rule == RULE_NONE || claim.rule == RULE_KEY
                     ? "\"name\" \"place\" \"merge\" \"of\""
                     : "\"name\" \"place\"");
     if (is_known && (column->rule != claim.rule || column->straggles != claim.straggles ||
-                     column->of[0] != claim.of[0] || column->of[1] != claim.of[1] ||
-                     !text_equal(unit, hints_get(&column->hints, "unit")) ||
-                     (unit.size == 0 && json_is(json_member(spec, "unit"), JSON_STRING))))
+                     column->of[0] != claim.of[0] || column->of[1] != claim.of[1]))
         reader_die(reader,
-                   "the column '%.*s' of the table '%.*s' has another unit or way to merge than in "
+                   "the column '%.*s' of the table '%.*s' has another way to merge than in "
                    "an earlier source; " SELECT_OTHERS,
                    TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id));
     column->rule = claim.rule;

@@ -211,8 +211,11 @@ info 2 same (c, and 1 more)"
     sed 's/"unit":"ns"/"unit":"bytes"/' a >unit
     sed 's/"merge":"min"/"merge":"max"/' a >rule
     refuses "key: line 2: the table 'work' has another key" table-merge a key
-    refuses "the column 'ns' of the table 'work' has another unit" table-merge a unit
-    refuses "the column 'least' of the table 'work' has another unit or way" table-merge rule a
+    refuses "the column 'ns' of the table 'work' has the unit \"bytes\", but \"ns\" in" table-merge a unit
+    sed 's/"unit":"ns"/"unit":null/' a >bare
+    refuses 'has the unit (none), but "ns" in' table-merge a bare
+    refuses 'has the unit "ns", but (none) in' table-merge bare a
+    refuses "the column 'least' of the table 'work' has another way to merge" table-merge rule a
     table-merge --table gpu a key gpu >out
     same "$(records table id <out | paste -sd ' ')" "fleet sources notes gpu_by_source"
     same "$(records note text <out)" "no table 'gpu' (a, and 1 more)"
