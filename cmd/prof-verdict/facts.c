@@ -19,8 +19,8 @@ static void set_entry(struct facts *facts, struct entry *entry, const struct jso
     entry->ns = ns;
 }
 
-static void rank(struct facts *facts, struct ranking *ranking, const struct json *name, int64_t ns,
-                 int64_t count)
+static void rank(struct facts *facts, struct ranking *ranking, const struct json *row,
+                 const struct json *name, int64_t ns, int64_t count)
 {
     struct entry *leaders = ranking->leaders;
 
@@ -35,6 +35,9 @@ static void rank(struct facts *facts, struct ranking *ranking, const struct json
         leaders[at] = leaders[at - 1];
     set_entry(facts, &entry, name, ns);
     entry.count = count;
+    entry.domain.size = 0;
+    if (json_member(row, "domain"))
+        buffer_add(&entry.domain, json_text(json_member(row, "domain"), &facts->scratch));
     leaders[at] = entry;
     ranking->count += ranking->count < LEADERS;
 }
@@ -44,7 +47,12 @@ static void add_gpu(struct facts *facts, const struct json *row)
     struct gpus *gpus = json_member(row, "first_kernel_ns") ? &facts->computing : &facts->copying;
     double busy = share_of(amount(row, "busy_ns"), amount(row, "span_ns"));
     int64_t first_kernel_ns = amount(row, "first_kernel_ns");
+    struct load load = {amount(row, "device"), amount(row, "compute_ns")};
 
+    if (gpus->count == 0 || load.compute_ns < gpus->lightest.compute_ns)
+        gpus->lightest = load;
+    if (gpus->count == 0 || load.compute_ns > gpus->heaviest.compute_ns)
+        gpus->heaviest = load;
     if (gpus->count++ == 0) {
         gpus->least_busy = busy;
         gpus->first_kernel_ns = first_kernel_ns;
@@ -106,35 +114,46 @@ static void add_idle_range(struct facts *facts, const struct json *row)
     int64_t under_ns = amount(row, "under_ns");
     double launched_ns = (double)facts->late.idle_ns + (double)facts->queued.idle_ns;
 
-    rank(facts, &facts->idle_ranges, name, amount(row, "idle_ns"), 0);
+    rank(facts, &facts->idle_ranges, row, name, amount(row, "idle_ns"), 0);
     if (!name)
         number_add(&facts->unranged_ns, amount(row, "idle_ns"));
     else if (2 * (double)under_ns > launched_ns)
         add_holder(facts, name, under_ns);
 }
 
+/* A device that starts after another's first kernel does not wait for the host alone. */
+static void add_gap(struct facts *facts, const struct json *row)
+{
+    const struct json *range = json_member(row, "range");
+    int64_t dur_ns = amount(row, "dur_ns");
+
+    if (range && json_string_is(json_member(row, "cause"), "first") &&
+        dur_ns <= facts_gpus(facts)->first_kernel_ns)
+        set_entry(facts, &facts->lead_in, range, dur_ns);
+}
+
 static void add_class(struct facts *facts, const struct json *row)
 {
-    rank(facts, &facts->classes, json_member(row, "class"), amount(row, "kernel_ns"),
+    rank(facts, &facts->classes, row, json_member(row, "class"), amount(row, "kernel_ns"),
          amount(row, "kernels"));
 }
 
 static void add_kernel(struct facts *facts, const struct json *row)
 {
-    rank(facts, &facts->kernels, json_member(row, "name"), amount(row, "total_ns"),
+    rank(facts, &facts->kernels, row, json_member(row, "name"), amount(row, "total_ns"),
          amount(row, "count"));
 }
 
 static void add_copy(struct facts *facts, const struct json *row)
 {
-    rank(facts, &facts->copies, json_member(row, "name"), amount(row, "total_ns"),
+    rank(facts, &facts->copies, row, json_member(row, "name"), amount(row, "total_ns"),
          amount(row, "count"));
 }
 
 static void add_range(struct facts *facts, const struct json *row)
 {
     facts->launches_work |= amount(row, "kernel_ns") || amount(row, "copy_ns");
-    rank(facts, &facts->host_ranges, json_member(row, "name"), amount(row, "self_ns"),
+    rank(facts, &facts->host_ranges, row, json_member(row, "name"), amount(row, "self_ns"),
          amount(row, "count"));
 }
 
@@ -146,6 +165,7 @@ static const struct {
     {"idle_causes", add_cause}, {"idle_ranges", add_idle_range},
     {"classes", add_class},     {"kernels", add_kernel},
     {"copies", add_copy},       {"ranges", add_range},
+    {"idle_gaps", add_gap},
 };
 
 void facts_add(struct facts *facts, const struct record *record)
@@ -170,10 +190,13 @@ void facts_free(struct facts *facts)
                                   &facts->copies, &facts->host_ranges};
 
     for (size_t i = 0; i < COUNT_OF(rankings); i++)
-        for (size_t j = 0; j < LEADERS; j++)
+        for (size_t j = 0; j < LEADERS; j++) {
             buffer_free(&rankings[i]->leaders[j].name);
+            buffer_free(&rankings[i]->leaders[j].domain);
+        }
     buffer_free(&facts->holders[0].name);
     buffer_free(&facts->holders[1].name);
+    buffer_free(&facts->lead_in.name);
     buffer_free(&facts->scratch);
     free(facts->steps);
 }

@@ -7,7 +7,7 @@
 enum { LEADERS = 3 };
 
 struct entry {
-    struct buffer name;
+    struct buffer name, domain; /* only a ranked range has a domain */
     int64_t ns, count;
 };
 
@@ -23,6 +23,9 @@ struct gpus {
     int64_t count, span_ns, busy_ns, idle_ns, host_ns, kernel_busy_ns, collective_ns, exposed_ns;
     int64_t first_kernel_ns;      /* the least */
     double least_busy, most_busy; /* shares of the span */
+    struct load {
+        int64_t device, compute_ns;
+    } lightest, heaviest;
 };
 
 struct cause {
@@ -41,6 +44,7 @@ struct facts {
     struct cause late, queued, unlaunched;
     struct ranking idle_ranges, classes, kernels, copies, host_ranges;
     struct entry holders[2]; /* the narrowest ranges under which most of the idle time lies */
+    struct entry lead_in;    /* the range that holds the wait for the first work */
     int64_t unranged_ns;     /* idle time under no range */
     int64_t recording_ns;
     struct step *steps;

@@ -12,6 +12,9 @@ enum { NAME_LIMIT = 64 };
 /* Shares of the span. */
 static const double notable = 0.1, close_second = 0.15;
 
+/* A ratio between steps, or between devices. */
+static const double standing_out = 1.5;
+
 struct verdict {
     const struct facts *facts;
     const struct gpus *gpus;
@@ -42,6 +45,15 @@ static void say_range(struct verdict *verdict, const struct entry *range)
     say(verdict, "'");
 }
 
+static bool has_namesake(const struct ranking *ranking, const struct entry *entry)
+{
+    for (const struct entry *other = ranking->leaders; other < ranking->leaders + ranking->count;
+         other++)
+        if (other != entry && text_equal(buffer_text(&other->name), buffer_text(&entry->name)))
+            return true;
+    return false;
+}
+
 static void say_leaders(struct verdict *verdict, const struct ranking *ranking, const char *quote)
 {
     for (size_t i = 0; i < ranking->count; i++) {
@@ -52,7 +64,12 @@ static void say_leaders(struct verdict *verdict, const struct ranking *ranking, 
             break;
         buffer_printf(&verdict->text, "%s%s", i ? ", " : "", quote);
         say_name(verdict, buffer_text(&entry->name));
-        buffer_printf(&verdict->text, "%s %s", quote, words_share(share).text);
+        say(verdict, quote);
+        if (entry->domain.size && has_namesake(ranking, entry)) {
+            say(verdict, " in ");
+            say_name(verdict, buffer_text(&entry->domain));
+        }
+        buffer_printf(&verdict->text, " %s", words_share(share).text);
     }
 }
 
@@ -226,6 +243,11 @@ static void say_gpu(struct verdict *verdict)
     if (gpus->first_kernel_ns)
         buffer_printf(&verdict->text, " The first kernel starts %s into the recording.",
                       words_time((double)gpus->first_kernel_ns).text);
+    if ((double)gpus->heaviest.compute_ns > standing_out * (double)gpus->lightest.compute_ns)
+        buffer_printf(
+            &verdict->text, " The load is uneven: device %lld works for %s and device %lld for %s.",
+            (long long)gpus->heaviest.device, words_time((double)gpus->heaviest.compute_ns).text,
+            (long long)gpus->lightest.device, words_time((double)gpus->lightest.compute_ns).text);
 }
 
 static void say_cause(struct verdict *verdict, const struct cause *cause, const char *when)
@@ -361,7 +383,7 @@ static void say_steps(struct verdict *verdict)
 
     buffer_printf(&verdict->text, "%s take a median %s of GPU time, busy and idle.",
                   words_count((double)count).text, words_time(median).text);
-    if ((double)longest->elapsed_ns > 1.5 * median)
+    if ((double)longest->elapsed_ns > standing_out * median)
         buffer_printf(&verdict->text, " Step %lld stands out, with %s.", (long long)longest->number,
                       words_time((double)longest->elapsed_ns).text);
 }
@@ -370,11 +392,20 @@ static void say_caution(struct verdict *verdict)
 {
     const struct gpus *gpus = verdict->gpus;
     bool is_judged = verdict->diagnosis.first.limit != LIMIT_NO_GPU;
+    const struct entry *lead_in = &verdict->facts->lead_in;
+    bool starts_late = is_judged && lead_in->ns > gpus->span_ns / gpus->count;
 
+    if (starts_late) {
+        buffer_printf(&verdict->text, "The GPU first waits %s, longer than all that is judged, in ",
+                      words_time((double)lead_in->ns).text);
+        say_range(verdict, lead_in);
+        say(verdict, ". If that recurs, the host is the limit; record more steps to see.");
+    }
     if (!verdict->facts->python_frames)
         return;
+    say(verdict, starts_late ? " " : "");
     say(verdict, "Python stacks were recorded, which inflates host time");
-    if (!is_judged || of_span(verdict, gpus->host_ns) >= notable)
+    if (!is_judged || starts_late || of_span(verdict, gpus->host_ns) >= notable)
         buffer_printf(&verdict->text, "%s. Record again without with_stack before you act on it.",
                       is_judged ? ", and with it the GPU's idle time" : "");
     else

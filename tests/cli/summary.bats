@@ -12,7 +12,7 @@ paced() {
 }
 
 judge() {
-    span-sort | profpipe summary - --format ndjson "$@" >out
+    span-sort | profpipe summary - --format ndjson >out
 }
 
 says() {
@@ -71,12 +71,36 @@ says() {
     contains "$(says finding)" "Next to no GPU work"
 }
 
+@test "ranges of one name are told apart by their domains" {
+    { range Scan 0 300 1 io; range Scan 300 400 1 plan; } | judge
+    same "$(says host)" "Its time goes to 'Scan' in io 75.0%, 'Scan' in plan 25.0% of 400 ns."
+}
+
 @test "Python stacks get a caution, which says whether the GPU's figures suffer" {
     local profile='{"kind":"profile","python_frames":true}'
     { echo "$profile"; paced 11 50000 5000 5000; } | judge
     contains "$(says caution)" "Record again without with_stack"
     { echo "$profile"; paced 10 1000 10 990; } | judge
     contains "$(says caution)" "its own figures stand"
+}
+
+@test "a host that outlasts the GPU's work before it begins gets a caution" {
+    local profile='{"kind":"profile","python_frames":true}'
+    late() {
+        paced 1 0 10 "$1" | jq -c '.ts_ns += 9000000 | .launch_ns += 9000000'
+    }
+    { echo "$profile"; range load 0 9000000; late 2000000; } | judge
+    contains "$(says caution)" "first waits 9.000 ms, longer than all that is judged, in 'load'."
+    lacks "$(says caution)" "hardly waits"
+    { range load 0 9000000; late 10000000; } | judge
+    same "$(says caution)" -
+}
+
+@test "GPUs that are each busy throughout may still be unevenly loaded" {
+    { paced 1 0 0 9000; paced 1 0 0 1000 | jq -c '.device = 3'; } | judge
+    contains "$(says gpu)" "uneven: device 0 works for 9.000 µs and device 3 for 1.000 µs."
+    { paced 1 0 0 9000; paced 1 0 0 8000 | jq -c '.device = 3'; } | judge
+    lacks "$(says gpu)" uneven
 }
 
 @test "a slow step stands out" {
