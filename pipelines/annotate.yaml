@@ -11,13 +11,16 @@ options:
   - {name: python, type: flag, help: tag kernels with their Python stack too}
   - {name: shapes, type: flag, help: "tag kernels with their operator's shapes and types too"}
   - {name: grid, type: flag, help: give kernels their grid and block}
+  - {name: launching, type: flag, help: keep only the operators and frames that launch GPU work}
   - use: annotate
   - {name: output, letter: o, type: path, help: "write to FILE, which appears only when whole"}
   - {name: quiet, letter: q, type: flag, help: show no progress}
 
 stages:
   # Only the decoder is given --partial: a frame that is broken after it means a failure.
-  - [prof-decode, {forward: [python, shapes, grid, partial, memory, threads, quiet]}, "${profile}"]
+  - - prof-decode
+    - forward: [python, shapes, grid, launching, partial, memory, threads, quiet]
+    - ${profile}
   - use: annotate
   - [kern-attr, --ops, {forward: output}]
 

@@ -1,6 +1,7 @@
 /* kern-layers: tags GPU work with the layer of the model that it belongs to. */
-#include "held.h"
+#include "layering.h"
 #include "stream/filter.h"
+#include "stream/held.h"
 
 static struct {
     struct filter_options filter;
@@ -25,26 +26,44 @@ static const struct command command = {
     .examples = "prof-decode trace.json.gz | kern-steps | kern-class | kern-layers | fmt-table",
 };
 
+static void hold_work(struct held *held, struct work work, const struct record *record)
+{
+    *(struct work *)held_add_open(held, record, FIELD_BIT(FIELD_LAYER), sizeof work) = work;
+}
+
+static void replay(struct held *held, struct layering *layering, struct filter *filter)
+{
+    for (const struct work *work; (work = held_replay(held, &filter->writer));) {
+        uint32_t layer = layering_place(layering, work);
+
+        if (filter->no_events)
+            continue;
+        if (layer != NO_LAYER)
+            writer_int(&filter->writer, "layer", layer);
+        writer_finish(&filter->writer);
+    }
+}
+
 static void layer_source(struct filter *filter)
 {
     struct layering layering;
     struct held held;
 
     layering_init(&layering, (enum method)settings.method, (size_t)settings.memory / 4);
-    held_init(&held, (size_t)settings.memory / 2);
+    held_init(&held, (size_t)settings.memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         bool is_wanted = !filter->no_events || !kind_is_event(record->kind);
 
         if (record->kind == KIND_RANGE)
             layering_add_range(&layering, record);
         if (kind_is_gpu_work(record->kind))
-            held_add_work(&held, layering_add_work(&layering, record), is_wanted ? record : NULL);
+            hold_work(&held, layering_add_work(&layering, record), is_wanted ? record : NULL);
         else if (is_wanted && !table_absorb(&layering.summary, &filter->reader, record) &&
                  !table_absorb(&layering.time_table, &filter->reader, record))
-            held_add_line(&held, record->line);
+            held_add(&held, record);
     }
     layering_choose(&layering, filter_source(filter));
-    held_replay(&held, &layering, &filter->writer);
+    replay(&held, &layering, filter);
     layering_finish(&layering, &filter->writer);
 }
 

@@ -7,15 +7,15 @@
 #ifndef BACKLOG_H
 #define BACKLOG_H
 
-#include "io/spool.h"
 #include "steps.h"
 #include "stream/filter.h"
+#include "stream/held.h"
 
 /* Set `filter`, and leave the rest zero. */
 struct backlog {
     struct filter *filter;
     bool holding;
-    struct spool spool;
+    struct held held;
 };
 
 /* Starts to hold back what is added. */

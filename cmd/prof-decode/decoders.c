@@ -9,7 +9,7 @@
 
 static const struct decoder decoders[] = {
     {"trace-decode", FORMAT(JSON),
-     "--raw-names --shapes --grid --python --api --partial --memory --threads"},
+     "--raw-names --shapes --grid --python --api --launching --partial --memory --threads"},
     {"nvtx-extract", FORMAT(SQLITE) | FORMAT(NSYS_REPORT),
      "--raw-names --shapes --grid --memory --threads", .endings = {".nsys-rep", ".qdrep"}},
     {"msop-decode", FORMAT(MSOP_FRAMES) | FORMAT(MSOP_MANIFEST) | FORMAT(MSOP_MEMORY),
@@ -67,6 +67,7 @@ struct invocation decoder_invocation(const struct decoder *decoder, const struct
     offer(words, decoder, request->grid, "--grid");
     offer(words, decoder, request->python, "--python");
     offer(words, decoder, request->api, "--api");
+    offer(words, decoder, request->launching, "--launching");
     offer(words, decoder, request->partial, "--partial");
     offer(words, decoder, request->memory != NOT_GIVEN, invocation.memory);
     offer(words, decoder, request->threads != NOT_GIVEN, invocation.threads);

@@ -9,7 +9,7 @@ enum { NOT_GIVEN = -1 };
 
 /* What the user asked of the decoder. Each gets only the options that it has. */
 struct request {
-    bool raw_names, shapes, grid, python, api, partial;
+    bool raw_names, shapes, grid, python, api, launching, partial;
     int64_t memory, threads; /* or NOT_GIVEN */
 };
 

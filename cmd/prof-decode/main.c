@@ -12,6 +12,8 @@ static const struct option options[] = {
     OPTION_FLAG(0, "api", &request.api, "decode calls of the GPU's runtime and driver"),
     OPTION_FLAG(0, "shapes", &request.shapes, "give operators the shapes that PyTorch recorded"),
     OPTION_FLAG(0, "grid", &request.grid, "give kernels their grid and block"),
+    OPTION_FLAG(0, "launching", &request.launching,
+                "keep only the operators and frames that launch GPU work"),
     OPTION_FLAG(0, "raw-names", &request.raw_names, "keep the per-call suffixes of names"),
     OPTION_PARTIAL(&request.partial),
     OPTION_MEMORY(&request.memory),

@@ -51,12 +51,17 @@ static struct text as_list(struct trace *trace, const struct token *token, const
     return buffer_text(out);
 }
 
+static const struct token *find_shape(const struct trace_event *event)
+{
+    return event_find(event, event_find(event, ARG_SHAPE) ? ARG_SHAPE : ARG_OLD_SHAPE);
+}
+
 static void add_shapes(struct trace *trace)
 {
-    const struct token *shape = event_find(trace->event, ARG_SHAPE);
+    const struct token *shape = find_shape(trace->event);
     const struct token *types = event_find(trace->event, ARG_TYPES);
 
-    if (shape || (shape = event_find(trace->event, ARG_OLD_SHAPE)))
+    if (shape)
         trace_add_text(trace, "shape", as_list(trace, shape, "[%.*s]"));
     if (types) {
         struct text list = as_list(trace, types, "%.*s");
@@ -86,13 +91,25 @@ static void add_stack(struct trace *trace, struct text frames)
         trace_add_text(trace, "stack", buffer_text(&trace->spare));
 }
 
+size_t details_find(struct trace *trace, const struct token *sources[DETAIL_SOURCES])
+{
+    const struct token *stack = event_find(trace->event, ARG_CALL_STACK);
+    size_t count = 0;
+
+    trace->metadata.has_frames |= stack != NULL;
+    if (trace->settings->shapes) {
+        sources[count++] = event_find(trace->event, ARG_TYPES);
+        sources[count++] = find_shape(trace->event);
+    }
+    if (trace->settings->python && stack)
+        sources[count++] = stack;
+    return count;
+}
+
 void details_add(struct trace *trace)
 {
     if (trace->settings->shapes)
         add_shapes(trace);
-    if (!event_find(trace->event, ARG_CALL_STACK))
-        return;
-    trace->metadata.has_frames = true;
-    if (trace->settings->python)
+    if (trace->settings->python && event_find(trace->event, ARG_CALL_STACK))
         add_stack(trace, event_text(trace->event, ARG_CALL_STACK, &trace->scratch));
 }

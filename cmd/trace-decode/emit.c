@@ -37,35 +37,36 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
             "earliest call; if the trace merges several ranks, decode each on its own");
 }
 
-/* The members of a range whose domain only its process can tell; NULL data if it is not wanted. */
-static struct text settle_members(struct trace *trace, const struct held *range,
-                                  struct text members)
+/* Settles the members of a range whose domain only its process can tell. False if not wanted. */
+static bool settle_members(struct trace *trace, const struct held *range, struct text *label,
+                           struct text *members)
 {
-    if (trace->metadata.vendor != VENDOR_ASCEND)
-        return members;
-
     enum ascend_process process =
         ascend_process_named(lanes_process(&trace->lanes, range->lane)->name);
 
     if (process == ASCEND_OTHER)
-        return members;
+        return true;
     if (process == ASCEND_DERIVED || !trace->settings->api)
-        return (struct text){0};
-    text_take(&members, TEXT(",\"domain\":\"default\""));
+        return false;
+    text_take(label->size ? label : members, TEXT(",\"domain\":\"default\""));
     trace->members.size = 0;
     trace_add_text(trace, "domain", TEXT("api"));
-    buffer_add(&trace->members, members);
-    return buffer_text(&trace->members);
+    buffer_add(&trace->members, *label);
+    *label = buffer_text(&trace->members);
+    return true;
 }
 
 static void write_event(struct trace *trace, const struct sorted_item *item, struct writer *writer)
 {
     const struct held *event = (const void *)item->bytes;
-    struct text members = event->needs_process ? settle_members(trace, event, held_members(item))
-                                               : held_members(item);
+    struct text label = labels_members(&trace->labels, event->label), members = held_members(item);
     bool is_work = kind_is_gpu_work(event->kind), has_thread = !is_work || event->has_launch;
 
-    if (!members.data)
+    if (event->needs_process && trace->metadata.vendor == VENDOR_ASCEND &&
+        !settle_members(trace, event, &label, &members))
+        return;
+    if (event->needs_launch && !launching_within(&trace->launching, event->lane, item->key.major,
+                                                 item->key.major + duration_in_order(item->key)))
         return;
     if (has_thread && !trace->lanes.threads[event->lane].written)
         lanes_introduce(&trace->lanes, event->lane, TEXT(""), writer);
@@ -79,6 +80,7 @@ static void write_event(struct trace *trace, const struct sorted_item *item, str
         writer_int(writer, "launch_ns", item->key.major - trace->extent.first_ns);
     if (has_thread)
         writer_members(writer, trace->lanes.threads[event->lane].members);
+    writer_members(writer, label);
     writer_members(writer, members);
     writer_finish(writer);
 }
@@ -97,6 +99,7 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
     oddities_write_repairs(&trace->scanner, "", writer);
     note_oddities(trace, writer);
 
+    launching_prepare(&trace->launching, trace->lanes.tids.count);
     progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));
     for (int64_t count = 1; (item = sorter_next(trace->events)); count++) {
         write_event(trace, item, writer);

@@ -1,5 +1,7 @@
 #include "gpu.h"
 
+#include "roles.h"
+
 /* Kept as numbers until the launch is known, since that says what the grid counts. */
 struct dimensions {
     int32_t grid[3], block[3];
@@ -40,7 +42,11 @@ void gpu_add_call(struct trace *trace, struct interval interval)
 
 void gpu_describe(struct trace *trace, struct text device, struct text stream)
 {
-    trace->members.size = 0;
+    const struct token *sources[] = {&(struct token){device}, &(struct token){stream},
+                                     event_find(trace->event, KEY_NAME)};
+
+    if (!trace_begin_label(trace, ROLE_KERNEL, sources, COUNT_OF(sources)))
+        return;
     if (device.size) {
         intern_add(&trace->metadata.devices, 0, device);
         buffer_add(&trace->members, TEXT(",\"device\":"));
@@ -51,6 +57,7 @@ void gpu_describe(struct trace *trace, struct text device, struct text stream)
         lanes_format_id(&trace->members, stream);
     }
     trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
+    trace_end_label(trace);
 }
 
 static bool parse_triple(const struct token *token, int32_t triple[3])
@@ -82,6 +89,8 @@ static void place(struct trace *trace, struct held work, const struct launch *la
     work.has_launch = launch != NULL;
     work.lane = launch ? launch->thread : 0;
     trace->no_launch[work.kind] += !launch;
+    if (launch && trace->settings->launching)
+        launching_add(&trace->launching, launch->thread, launch->start);
     trace_hold(trace->events, order_of_work(host_ns, work.has_start ? work.start : host_ns), work,
                members);
 }
@@ -116,7 +125,7 @@ static void finish_work(struct trace *trace, struct held work, struct dimensions
 void gpu_hold(struct trace *trace, enum kind kind, struct interval interval,
               const struct sort_key *key)
 {
-    struct held work = {interval.start, interval.dur, .kind = (uint8_t)kind,
+    struct held work = {interval.start, interval.dur, .label = trace->label, .kind = (uint8_t)kind,
                         .has_start = !interval_is_lost(interval)};
     struct dimensions sizes = {0};
 

@@ -15,10 +15,8 @@ void halves_add(struct trace *trace)
                                   is_wanted ? sizeof *held + trace->members.size : 0);
 
     if (is_wanted) {
-        *held = (struct held){.lane = lane,
-                              .kind = KIND_RANGE,
-                              .needs_process = !event_find(trace->event, KEY_CATEGORY)};
-        memcpy(held + 1, trace->members.data, trace->members.size);
+        *held = host_held(trace, KIND_RANGE);
+        memcpy(held + 1, buffer_text(&trace->members).data, trace->members.size);
     }
 }
 

@@ -31,18 +31,20 @@ static struct text name_of(struct trace *trace, enum role role)
     return event_text(trace->event, KEY_NAME, &trace->scratch);
 }
 
+static const char operators[] = "op", frames[] = "python";
+
 /* NULL for a domain that was not asked for. It may shorten the name. */
 static const char *domain_of(const struct trace *trace, enum role role, struct text *name)
 {
     switch (role) {
     case ROLE_OPERATOR: /* In 2021, and in torch_npu, steps are recorded as operators. */
-        return text_starts(*name, TEXT("ProfilerStep#")) ? "annotation" : "op";
+        return text_starts(*name, TEXT("ProfilerStep#")) ? "annotation" : operators;
     case ROLE_ANNOTATION:
         return "annotation";
     case ROLE_FRAME:
         if (text_take(name, TEXT("nn.Module: ")))
             return "module";
-        return trace->settings->python ? "python" : NULL;
+        return trace->settings->python ? frames : NULL;
     case ROLE_CALL:
     case ROLE_QUEUE:
         return trace->settings->api ? "api" : NULL;
@@ -56,32 +58,49 @@ bool host_describe(struct trace *trace, enum role role)
     struct text name = name_of(trace, role);
     const char *domain = domain_of(trace, role, &name);
 
+    trace->needs_launch = trace->settings->launching && (domain == operators || domain == frames);
     if (!domain && role != ROLE_PLAIN) {
         metadata_count_skipped(&trace->metadata, event_raw(trace->event, KEY_CATEGORY));
         return false;
     }
 
+    const struct token *sources[1 + DETAIL_SOURCES] = {event_find(trace->event, KEY_NAME)};
+    size_t count = 1;
+
+    if (role == ROLE_OPERATOR)
+        count += details_find(trace, sources + 1);
+    else if (!domain)
+        sources[count++] = event_find(trace->event, KEY_CATEGORY);
+    if (!trace_begin_label(trace, role, sources, count))
+        return true;
+
     struct text category =
         domain ? text_of(domain) : event_text(trace->event, KEY_CATEGORY, &trace->spare);
 
-    trace->members.size = 0;
     trace_add_text(trace, "domain", category.size ? category : TEXT("default"));
     trace_add_text(trace, "name",
                    trace->settings->raw_names ? name : label_clean(name, &trace->spare).name);
     if (role == ROLE_OPERATOR)
         details_add(trace);
+    trace_end_label(trace);
     return true;
 }
 
-/* Holds an event whose `members` are set. */
+struct held host_held(struct trace *trace, enum kind kind)
+{
+    bool is_range = kind == KIND_RANGE;
+
+    return (struct held){.lane = lanes_find(&trace->lanes, trace->event),
+                         .label = kind == KIND_COUNTER ? NO_LABEL : trace->label,
+                         .kind = (uint8_t)kind,
+                         .needs_process = is_range && !event_find(trace->event, KEY_CATEGORY),
+                         .needs_launch = is_range && trace->needs_launch};
+}
+
+/* Holds an event whose members are set. */
 static void hold(struct trace *trace, enum kind kind, struct sort_key key)
 {
-    struct held held = {.lane = lanes_find(&trace->lanes, trace->event),
-                        .kind = (uint8_t)kind,
-                        .needs_process =
-                            kind == KIND_RANGE && !event_find(trace->event, KEY_CATEGORY)};
-
-    trace_hold(trace->events, key, held, buffer_text(&trace->members));
+    trace_hold(trace->events, key, host_held(trace, kind), buffer_text(&trace->members));
 }
 
 void host_add_range(struct trace *trace, enum role role, struct interval interval)

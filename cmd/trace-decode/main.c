@@ -15,6 +15,8 @@ static const struct option options[] = {
     OPTION_FLAG(0, "api", &settings.api, "decode calls to the GPU's runtime too"),
     OPTION_FLAG(0, "shapes", &settings.shapes, "give operators their shapes and types"),
     OPTION_FLAG(0, "grid", &settings.grid, "give kernels their grid and block"),
+    OPTION_FLAG(0, "launching", &settings.launching,
+                "keep only the operators and frames that launch GPU work"),
     OPTION_RAW_NAMES(&settings.raw_names),
     OPTION_PARTIAL(&settings.partial),
     OPTION_MEMORY(&settings.memory),
@@ -40,11 +42,13 @@ static void trace_init(struct trace *trace, struct input *input)
 
     *trace = (struct trace){.settings = &settings,
                             .event = &trace->scanner.event,
-                            .events = sorter_new(4 * eighth),
+                            .labels.memory = eighth / 2,
+                            .events = sorter_new(3 * eighth),
                             .halves = sorter_new(eighth)};
     scanner_init(&trace->scanner, input);
     join_init(&trace->launches, 2 * eighth);
     join_init(&trace->flows, eighth);
+    launching_init(&trace->launching, eighth / 2);
 }
 
 static void trace_free(struct trace *trace)
@@ -52,6 +56,8 @@ static void trace_free(struct trace *trace)
     scanner_free(&trace->scanner);
     metadata_free(&trace->metadata);
     lanes_free(&trace->lanes);
+    labels_free(&trace->labels);
+    launching_free(&trace->launching);
     sorter_free(trace->events);
     sorter_free(trace->halves);
     join_free(&trace->launches);
@@ -71,9 +77,8 @@ static void decode_trace(const char *path, struct writer *writer)
     input.tolerate_cut = settings.partial;
     if (sniff(&input).format != FORMAT_JSON)
         sniff_refuse(&input, "a JSON trace", "name what export_chrome_trace() wrote");
-    if (tasks_thread_count(settings.threads) > 1)
-        input_inflate_ahead(&input);
     trace_init(&trace, &input);
+    scanner_use_threads(&trace.scanner, tasks_thread_count(settings.threads));
 
     enum trace_item end = gather_trace(&trace);
 

@@ -6,22 +6,29 @@
 #define TRACE_DECODE_TRACE_H
 
 #include "io/join.h"
+#include "labels.h"
+#include "launching.h"
 #include "metadata.h"
 #include "trace/clock.h"
 #include "trace/lanes.h"
 
 struct settings {
-    bool python, api, shapes, grid, raw_names, partial;
+    bool python, api, shapes, grid, launching, raw_names, partial;
     int64_t memory, threads;
 };
 
-/* What the sorters hold. Its own members follow it, as JSON. Host time is in the sorter's key. */
+/*
+ * What the sorters hold. Its members are those of its label, and then those that follow it as JSON.
+ * Host time is in the sorter's key.
+ */
 struct held {
     int64_t start, dur; /* of GPU work */
     uint32_t lane;      /* the thread; for GPU work, that of its launch */
+    uint32_t label;
     uint8_t kind;
     bool has_launch, has_start;
     bool needs_process; /* only the name of its process can tell what it is */
+    bool needs_launch;  /* it is wanted only if it launches GPU work */
 };
 
 struct trace {
@@ -30,6 +37,8 @@ struct trace {
     const struct trace_event *event; /* the scanner's */
     struct metadata metadata;
     struct lanes lanes;
+    struct labels labels;
+    struct launching launching;
 
     struct sorter *events; /* in stream order */
     struct sorter *halves; /* begin and end events, by time */
@@ -39,7 +48,12 @@ struct trace {
     struct extent extent;
     int64_t recognised, work, not_work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
 
-    struct buffer members, scratch, spare;
+    /* What has been made of the event in hand. */
+    uint32_t label;
+    struct buffer members;
+    bool needs_launch;
+
+    struct buffer scratch, spare;
 };
 
 /* This is how Kineto writes a span whose time the driver lost. */
@@ -59,6 +73,23 @@ struct held *trace_hold(struct sorter *sorter, struct sort_key key, struct held 
 static inline struct text held_members(const struct sorted_item *item)
 {
     return text_after(sorted_text(item), sizeof(struct held));
+}
+
+/*
+ * Begins the members of an event with the label of these tokens. If it returns true, the label is
+ * new: the caller adds its members, and calls trace_end_label().
+ */
+static inline bool trace_begin_label(struct trace *trace, unsigned sort,
+                                     const struct token *const *tokens, size_t count)
+{
+    trace->members.size = 0;
+    trace->label = labels_find(&trace->labels, sort, tokens, count);
+    return labels_members(&trace->labels, trace->label).size == 0;
+}
+
+static inline void trace_end_label(struct trace *trace)
+{
+    labels_keep(&trace->labels, trace->label, &trace->members);
 }
 
 /* Adds a member to `members`. */

@@ -10,6 +10,9 @@
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For the few inner loops where the compiler's own choice is measurably worse. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 /* These overrun their target or hide a failure. Use buffer.h and number.h. */

@@ -7,7 +7,7 @@ struct task {
     void *context;
 };
 
-/* What --threads asked for, or for 0 the number of cores. */
+/* What --threads asked for, or for 0 the number of cores that this process may use. */
 size_t tasks_thread_count(int64_t asked);
 
 /* Returns when all are done. The calling thread is one of the `threads`. */

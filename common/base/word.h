@@ -30,16 +30,6 @@ static inline size_t word_first(uint64_t marks)
     return (size_t)__builtin_ctzll(marks) / 8;
 }
 
-/* Marks what a JSON string cannot hold unexamined: quotes, backslashes, controls, non-ASCII. */
-static inline uint64_t word_marks_special(uint64_t word)
-{
-    /* Flipping bit 1 makes a quote 0x20 and keeps controls below it, so one test finds both. */
-    uint64_t quote_or_control = (word ^ WORD_OF(2)) - WORD_OF(0x21);
-    uint64_t backslash = (word ^ WORD_OF('\\')) - WORD_OF(1);
-
-    return (quote_or_control | backslash | word) & WORD_OF(0x80);
-}
-
 static inline uint64_t word_marks_non_digit(uint64_t word)
 {
     return ((word - WORD_OF('0')) | (word + WORD_OF(0x7f - '9')) | word) & WORD_OF(0x80);

@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/tasks.h"
 #include "io/sniff.h"
 #include "run/child.h"
 #include "run/locate.h"
@@ -108,6 +109,7 @@ static void add_flag(struct list *words, const char *option, bool given)
 static void add_annotate_words(struct list *words, const struct diff_options *options)
 {
     list_add(words, "annotate");
+    list_add(words, "--launching");
     add_each(words, "--step", &options->steps);
     add_each(words, "--rules", &options->rules);
     add_each(words, "--step-rules", &options->step_rules);
@@ -130,7 +132,10 @@ static pid_t start_child(const struct operand *operand, const struct diff_option
     const char *name = operand->is_msop ? "msop-decode" : "profpipe";
     char *program = locate_program(name);
     char *memory = alloc_printf("--memory=%lld", (long long)options->memory);
-    char *threads = alloc_printf("--threads=%lld", (long long)options->threads);
+    /* The two sides are decoded at once, and by default share the cores. */
+    char *threads = alloc_printf("--threads=%zu", options->threads > 0
+                                                      ? (size_t)options->threads
+                                                      : (tasks_thread_count(0) + 1) / SIDE_COUNT);
     struct list words = {0};
 
     if (!program)
@@ -143,7 +148,7 @@ static pid_t start_child(const struct operand *operand, const struct diff_option
         add_annotate_words(&words, options);
     add_flag(&words, "--partial", options->partial);
     add_flag(&words, memory, options->memory > 0);
-    add_flag(&words, threads, options->threads > 0 && !operand->is_msop);
+    add_flag(&words, threads, !operand->is_msop);
     list_add(&words, "--");
     list_add(&words, operand->is_fed ? "-" : operand->path);
     list_add(&words, NULL);

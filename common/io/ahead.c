@@ -3,101 +3,173 @@
 #include <pthread.h>
 
 #include "base/alloc.h"
+#include "io/input.h"
 
-enum { BLOCK_SIZE = 512 << 10, BLOCK_COUNT = 8 };
+/* A block stays in a core's own cache. A reader that goes by the notes skips most of it. */
+enum { BLOCK_SIZE = 512 << 10, BLOCKS_PER_THREAD = 3, FIRST_READ = 4 << 10 };
 
-struct block {
-    size_t size, taken;
-    char data[BLOCK_SIZE];
+struct slot {
+    struct ahead_block block;
+    bool is_ready;
+    char data[BLOCK_SIZE + INPUT_PADDING];
 };
 
-/* A ring. The blocks from `emptied` up to `filled` are the reader's, and the rest the producer's.
- */
+struct helper {
+    struct ahead *ahead;
+    pthread_t thread;
+};
+
 struct ahead {
     ahead_producer *produce;
     void *context;
-    pthread_t thread;
+    struct ahead_examiner examiner;
+    struct helper helpers[AHEAD_THREAD_LIMIT - 1];
+    size_t helper_count;
+
+    /* A ring, in which the blocks from `released` up to `claimed` are in use. */
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    size_t filled, emptied;
-    bool stopping;
-    struct block blocks[BLOCK_COUNT];
+    struct slot *slots;
+    size_t slot_count, released, claimed;
+    int64_t offset;
+    bool is_producing, is_over;
+
+    /* The reader's own. */
+    struct slot *current;
+    size_t taken;
 };
 
-static void count_up(struct ahead *ahead, size_t *counter)
+static size_t produce_block(struct ahead *ahead, char *data)
 {
-    pthread_mutex_lock(&ahead->lock);
-    ++*counter;
-    pthread_cond_signal(&ahead->changed);
-    pthread_mutex_unlock(&ahead->lock);
+    size_t size = 0;
+
+    for (size_t got = 1; got > 0 && size < BLOCK_SIZE; size += got)
+        got = ahead->produce(ahead->context, data + size, BLOCK_SIZE - size);
+    memset(data + size, 0, INPUT_PADDING);
+    return size;
 }
 
-static bool wait_for_room(struct ahead *ahead)
+/* Prepares the next block if that can be begun, or else waits for a change. It needs the lock. */
+static void work_or_wait(struct ahead *ahead, size_t thread)
 {
-    pthread_mutex_lock(&ahead->lock);
-    while (ahead->filled - ahead->emptied == BLOCK_COUNT && !ahead->stopping)
+    if (ahead->is_producing || ahead->is_over ||
+        ahead->claimed - ahead->released == ahead->slot_count) {
         pthread_cond_wait(&ahead->changed, &ahead->lock);
+        return;
+    }
 
-    bool stopping = ahead->stopping;
+    struct slot *slot = &ahead->slots[ahead->claimed++ % ahead->slot_count];
 
+    ahead->is_producing = true;
     pthread_mutex_unlock(&ahead->lock);
-    return !stopping;
+    slot->block.text = (struct text){slot->data, produce_block(ahead, slot->data)};
+
+    pthread_mutex_lock(&ahead->lock);
+    slot->block.offset = ahead->offset;
+    ahead->offset += (int64_t)slot->block.text.size;
+    ahead->is_over |= slot->block.text.size < BLOCK_SIZE;
+    ahead->is_producing = false;
+    pthread_cond_broadcast(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+
+    slot->block.notes.size = 0;
+    ahead->examiner.examine(ahead->examiner.context, thread, &slot->block);
+
+    pthread_mutex_lock(&ahead->lock);
+    slot->is_ready = true;
+    pthread_cond_broadcast(&ahead->changed);
 }
 
-static void *run_producer(void *argument)
+static void *help(void *argument)
 {
-    struct ahead *ahead = argument;
+    struct helper *helper = argument;
+    struct ahead *ahead = helper->ahead;
 
-    for (size_t size = 1; size > 0 && wait_for_room(ahead); count_up(ahead, &ahead->filled)) {
-        struct block *block = &ahead->blocks[ahead->filled % BLOCK_COUNT];
-
-        block->size = size = ahead->produce(ahead->context, block->data, BLOCK_SIZE);
-        block->taken = 0;
-    }
+    pthread_mutex_lock(&ahead->lock);
+    while (!ahead->is_over)
+        work_or_wait(ahead, 1 + (size_t)(helper - ahead->helpers));
+    pthread_mutex_unlock(&ahead->lock);
     return NULL;
 }
 
-struct ahead *ahead_start(ahead_producer *produce, void *context)
+struct ahead *ahead_start(ahead_producer *produce, void *context, int64_t offset,
+                          struct ahead_examiner examiner, size_t threads)
 {
-    struct ahead *ahead = alloc_zeroed(1, sizeof *ahead);
+    struct ahead *ahead = alloc_bytes(sizeof *ahead);
 
-    ahead->produce = produce;
-    ahead->context = context;
+    if (threads > AHEAD_THREAD_LIMIT)
+        threads = AHEAD_THREAD_LIMIT;
+    *ahead = (struct ahead){produce, context, examiner, .slot_count = threads * BLOCKS_PER_THREAD,
+                            .offset = offset};
+    ahead->slots = alloc_zeroed(ahead->slot_count, sizeof *ahead->slots);
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);
-    if (pthread_create(&ahead->thread, NULL, run_producer, ahead) == 0)
-        return ahead;
-    free(ahead);
-    return NULL;
+
+    /* If the system refuses a thread, the others do its share. */
+    for (; ahead->helper_count + 1 < threads; ahead->helper_count++) {
+        struct helper *helper = &ahead->helpers[ahead->helper_count];
+
+        helper->ahead = ahead;
+        if (pthread_create(&helper->thread, NULL, help, helper) != 0)
+            break;
+    }
+    return ahead;
+}
+
+static void move_on(struct ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    if (ahead->current) {
+        ahead->current->is_ready = false;
+        ahead->released++;
+        pthread_cond_broadcast(&ahead->changed);
+    }
+    ahead->current = &ahead->slots[ahead->released % ahead->slot_count];
+    ahead->taken = 0;
+    while (!ahead->current->is_ready)
+        work_or_wait(ahead, 0);
+    pthread_mutex_unlock(&ahead->lock);
 }
 
 size_t ahead_read(struct ahead *ahead, char *into, size_t size)
 {
-    struct block *block = &ahead->blocks[ahead->emptied % BLOCK_COUNT];
+    /* The last block is short, and so stays for any later call to find. */
+    if (!ahead->current || ahead->taken == BLOCK_SIZE)
+        move_on(ahead);
 
-    pthread_mutex_lock(&ahead->lock);
-    while (ahead->filled == ahead->emptied)
-        pthread_cond_wait(&ahead->changed, &ahead->lock);
-    pthread_mutex_unlock(&ahead->lock);
+    struct text rest = text_after(ahead->current->block.text, ahead->taken);
 
-    if (size > block->size - block->taken)
-        size = block->size - block->taken;
-    memcpy(into, block->data + block->taken, size);
-    block->taken += size;
-    /* The empty block that marks the end stays, for any later call to find. */
-    if (size > 0 && block->taken == block->size)
-        count_up(ahead, &ahead->emptied);
+    if (ahead->taken == 0 && size > FIRST_READ)
+        size = FIRST_READ;
+    if (size > rest.size)
+        size = rest.size;
+    memcpy(into, rest.data, size);
+    ahead->taken += size;
     return size;
+}
+
+const struct ahead_block *ahead_current(const struct ahead *ahead)
+{
+    return ahead->current ? &ahead->current->block : NULL;
+}
+
+void ahead_skip_to(struct ahead *ahead, int64_t offset)
+{
+    ahead->taken = (size_t)(offset - ahead->current->block.offset);
 }
 
 void ahead_stop(struct ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
-    ahead->stopping = true;
-    pthread_cond_signal(&ahead->changed);
+    ahead->is_over = true;
+    pthread_cond_broadcast(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
-    pthread_join(ahead->thread, NULL);
+    for (size_t i = 0; i < ahead->helper_count; i++)
+        pthread_join(ahead->helpers[i].thread, NULL);
+    for (size_t i = 0; i < ahead->slot_count; i++)
+        buffer_free(&ahead->slots[i].block.notes);
     pthread_cond_destroy(&ahead->changed);
     pthread_mutex_destroy(&ahead->lock);
+    free(ahead->slots);
     free(ahead);
 }

@@ -1,15 +1,43 @@
-/* Runs a producer of bytes on a thread of its own, a few megabytes ahead of their reader. */
+/*
+ * Runs a producer of bytes a few blocks ahead of their reader. Threads take turns at producing a
+ * block, and each then examines its own while the next is produced. The reader does the same
+ * whenever it would have to wait.
+ */
 #ifndef IO_AHEAD_H
 #define IO_AHEAD_H
+
+#include "base/buffer.h"
+
+/* More threads than this would only wait for the reader. */
+enum { AHEAD_THREAD_LIMIT = 8 };
+
+struct ahead_block {
+    int64_t offset;      /* of its first byte */
+    struct text text;    /* with INPUT_PADDING after it */
+    struct buffer notes; /* the examiner's */
+};
 
 /* Fills part of `into` and returns how much; 0 only at the end. */
 typedef size_t ahead_producer(void *context, char *into, size_t size);
 
-/* NULL if the system has no thread to spare. The caller can then call `produce` itself. */
-struct ahead *ahead_start(ahead_producer *produce, void *context);
+/* Adds to the block's notes. No two calls at one time have the same `thread`. */
+struct ahead_examiner {
+    void (*examine)(void *context, size_t thread, struct ahead_block *block);
+    void *context;
+};
+
+/* The reader counts as one of the `threads`. `offset` is that of the first byte to be produced. */
+struct ahead *ahead_start(ahead_producer *produce, void *context, int64_t offset,
+                          struct ahead_examiner examiner, size_t threads);
 
 /* As the producer, but from the reader's side. */
 size_t ahead_read(struct ahead *ahead, char *into, size_t size);
+
+/* The block of the latest read, or NULL. It lasts until the next. */
+const struct ahead_block *ahead_current(const struct ahead *ahead);
+
+/* Makes the next read start further on in that block. */
+void ahead_skip_to(struct ahead *ahead, int64_t offset);
 
 /* Waits for the producer's current call to return, and frees everything. */
 void ahead_stop(struct ahead *ahead);

@@ -8,7 +8,6 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "io/ahead.h"
 #include "io/output.h"
 #include "io/progress.h"
 
@@ -64,9 +63,8 @@ static bool refill_packed(struct input *input)
     return false;
 }
 
-static size_t inflate_some(void *context, char *into, size_t size)
+static size_t inflate_some(struct input *input, char *into, size_t size)
 {
-    struct input *input = context;
     struct inflater *inflater = input->inflater;
     z_stream *zlib = &inflater->zlib;
 
@@ -95,6 +93,13 @@ static size_t inflate_some(void *context, char *into, size_t size)
     return size - zlib->avail_out;
 }
 
+static size_t produce(void *context, char *into, size_t size)
+{
+    struct input *input = context;
+
+    return input->inflater ? inflate_some(input, into, size) : read_some(input, into, size);
+}
+
 bool input_fill(struct input *input)
 {
     if (input->finished)
@@ -110,9 +115,8 @@ bool input_fill(struct input *input)
     }
 
     char *into = input->data + input->end;
-    size_t got = input->ahead      ? ahead_read(input->ahead, into, READ_SIZE)
-                 : input->inflater ? inflate_some(input, into, READ_SIZE)
-                                   : read_some(input, into, READ_SIZE);
+    size_t got =
+        input->ahead ? ahead_read(input->ahead, into, READ_SIZE) : produce(input, into, READ_SIZE);
 
     input->end += got;
     input->finished = got == 0;
@@ -120,10 +124,23 @@ bool input_fill(struct input *input)
     return got > 0;
 }
 
-void input_inflate_ahead(struct input *input)
+void input_read_ahead(struct input *input, struct ahead_examiner examiner, size_t threads)
 {
-    if (input->inflater && !input->finished)
-        input->ahead = ahead_start(inflate_some, input);
+    int64_t window_end = input->offset + (int64_t)input_window(input).size;
+
+    if (!input->finished)
+        input->ahead = ahead_start(produce, input, window_end, examiner, threads);
+}
+
+void input_skip_to(struct input *input, int64_t offset)
+{
+    if (offset - input->offset <= (int64_t)input_window(input).size) {
+        input_consume(input, (size_t)(offset - input->offset));
+        return;
+    }
+    input->start = input->end;
+    input->offset = offset;
+    ahead_skip_to(input->ahead, offset);
 }
 
 struct text input_peek(struct input *input, size_t size)

@@ -10,10 +10,10 @@
 
 #include <unistd.h>
 
-#include "base/text.h"
+#include "io/ahead.h"
 
 /* This many bytes after the window can be read, and are zero. Scanners rely on it. */
-enum { INPUT_PADDING = 32 };
+enum { INPUT_PADDING = 64 };
 
 struct input {
     const char *name;  /* for messages */
@@ -27,7 +27,7 @@ struct input {
     size_t start, end, capacity;
     bool finished;
     struct inflater *inflater; /* NULL unless the input is gzip */
-    struct ahead *ahead;       /* NULL unless a thread is inflating */
+    struct ahead *ahead;       /* NULL unless threads are reading */
 };
 
 static inline const char *input_name_of(const char *path)
@@ -43,8 +43,11 @@ void input_open_again(struct input *input, int fd, const char *name);
 
 void input_close(struct input *input);
 
-/* From here on, inflates on a thread of its own. Then `cut` is valid only at the end. */
-void input_inflate_ahead(struct input *input);
+/* From here on, reads and inflates on several threads. Then `cut` is valid only at the end. */
+void input_read_ahead(struct input *input, struct ahead_examiner examiner, size_t threads);
+
+/* Consumes all before `offset`, which lies in the window or further on in ahead_current(). */
+void input_skip_to(struct input *input, int64_t offset);
 
 /* Whether `name` is a file that holds these very bytes, for a library that must open it itself. */
 static inline bool input_is_plain_file(const struct input *input)

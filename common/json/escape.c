@@ -3,18 +3,18 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "base/word.h"
+#include "base/wide.h"
 
 /* Characters with a short escape, and the letter of each. */
 static const char shortened[] = "\"\\\b\f\n\r\t/", letters[] = "\"\\bfnrt/";
 
 const char *json_plain_end(const char *at, const char *end)
 {
-    for (; end - at >= 8; at += 8) {
-        uint64_t marks = word_marks_special(word_load(at));
+    for (; end - at >= WIDE_SIZE; at += WIDE_SIZE) {
+        wide marks = wide_special(wide_load(at));
 
-        if (marks)
-            return at + word_first(marks);
+        if (wide_any(marks))
+            return at + wide_first(marks);
     }
     while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
         at++;

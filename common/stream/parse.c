@@ -1,7 +1,7 @@
 #include "stream/parse.h"
 
 #include "base/utf8.h"
-#include "base/word.h"
+#include "base/wide.h"
 #include "json/escape.h"
 
 enum { INTEGER_DIGITS = 18 }; /* Any more could overflow. */
@@ -13,28 +13,26 @@ static inline bool guess_holds(const struct guess *guess, const char *at)
            guess->size;
 }
 
-static void guess_learn(struct guess *guess, struct text seen, unsigned meaning)
+static bool guess_learn(struct guess *guess, struct text seen, unsigned meaning)
 {
     if (seen.size > sizeof guess->words)
-        return;
+        return false;
     *guess = (struct guess){
         .words = {word_load(seen.data), word_load(seen.data + 8)},
         .masks = {word_mask(seen.size), seen.size > 8 ? word_mask(seen.size - 8) : 0},
         .size = (uint8_t)seen.size,
         .meaning = (uint8_t)meaning,
     };
+    return true;
 }
 
 /* The closing quote of a string that has no escapes, or NULL. The line's end stops the search. */
 static inline const char *find_quote(const char *at, const char *end)
 {
     for (;;) {
-        uint64_t marks;
         uint32_t point;
 
-        while (!(marks = word_marks_special(word_load(at))))
-            at += 8;
-        at += word_first(marks);
+        at = wide_find_special(at);
         if (*at == '"')
             return at;
 
@@ -67,7 +65,7 @@ static inline const char *scan_integer(const char *start, int64_t *result)
     return at;
 }
 
-static inline const char *scan_value(const char *at, const char *end, struct value *value)
+static ALWAYS_INLINE const char *scan_value(const char *at, const char *end, struct value *value)
 {
     const char *after;
 
@@ -88,6 +86,27 @@ static inline const char *scan_value(const char *at, const char *end, struct val
         return NULL;
     }
     value->text = text_between(at, after);
+    return after;
+}
+
+static const uint64_t steady_fields = FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_TID) |
+                                      FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_STREAM) |
+                                      FIELD_BIT(FIELD_DOMAIN) | FIELD_BIT(FIELD_STEP) |
+                                      FIELD_BIT(FIELD_PHASE) | FIELD_BIT(FIELD_LAYER);
+
+static inline const char *scan_steady_value(const char *at, const char *end,
+                                            struct member_guess *guess, struct value *value)
+{
+    if (guess_holds(&guess->repeat, at)) {
+        *value = guess->value;
+        value->text.data = at + (value->type == JSON_STRING);
+        return at + guess->repeat.size - 1;
+    }
+
+    const char *after = scan_value(at, end, value);
+
+    if (after && after < end && guess_learn(&guess->repeat, text_between(at, after + 1), 0))
+        guess->value = *value;
     return after;
 }
 
@@ -141,13 +160,19 @@ bool record_parse_quick(struct record_parser *parser, struct text line, struct r
     if (!at)
         return false;
 
-    struct guess *guess = parser->keys[record->kind], *last = guess + GUESSED_KEYS - 1;
+    struct member_guess *guess = parser->members[record->kind], *last = guess + GUESSED_KEYS - 1;
 
     for (; *at != '}'; guess += guess < last) {
-        enum field field = (enum field)guess->meaning;
+        struct guess *key = &guess->key;
+        enum field field = (enum field)key->meaning;
 
-        at = guess_holds(guess, at) ? at + guess->size : scan_key(at, end, guess, &field);
-        if (!at || *at == 'n' || !(at = scan_value(at, end, &record->values[field])))
+        at = guess_holds(key, at) ? at + key->size : scan_key(at, end, key, &field);
+        if (!at || *at == 'n')
+            return false;
+        at = steady_fields & FIELD_BIT(field)
+                 ? scan_steady_value(at, end, guess, &record->values[field])
+                 : scan_value(at, end, &record->values[field]);
+        if (!at)
             return false;
         present |= FIELD_BIT(field);
     }

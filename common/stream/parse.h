@@ -3,7 +3,8 @@
  *
  * Nearly every line was written by one of our programs: compact, `kind` first, and with the same
  * keys in the same order as the last record of its kind. The quick route guesses each key from the
- * one before, and confirms the guess with two word comparisons. It declines anything unusual, such
+ * one before, and confirms the guess with two word comparisons. So it does with values
+ * that seldom change, such as the thread. It declines anything unusual, such
  * as spaces, escapes or a fault, and jsmn takes that line.
  */
 #ifndef STREAM_PARSE_H
@@ -18,11 +19,19 @@ struct guess {
     uint8_t meaning;
 };
 
+/* What stood at one position of the latest record of a kind. */
+struct member_guess {
+    struct guess key;
+    struct guess repeat; /* a value that seldom changes, with the byte after it */
+    struct value value;  /* of that */
+};
+
 enum { GUESSED_KEYS = 32 };
 
 /* All zero to begin with. */
 struct record_parser {
-    struct guess keys[KIND_UNKNOWN + 1][GUESSED_KEYS]; /* by kind and position in the line */
+    struct member_guess members[KIND_UNKNOWN + 1]
+                               [GUESSED_KEYS]; /* by kind and position in the line */
     struct guess kinds[KIND_UNKNOWN];
     struct json_parser json;
     struct buffer unescaped;

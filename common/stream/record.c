@@ -48,3 +48,27 @@ const struct json *record_json(const struct record *record)
         BUG("a record that parsed once no longer does");
     return root;
 }
+
+struct text record_reopen(const struct record *record, uint64_t omitted, struct buffer *scratch)
+{
+    struct text line = record->line;
+
+    if (!(record->written & omitted)) {
+        while (line.data[--line.size] != '}')
+            continue;
+        return line;
+    }
+
+    const struct json *root = record_json(record);
+    struct buffer name = {0};
+
+    scratch->size = 0;
+    JSON_EACH_KEY (key, root) {
+        if (omitted & FIELD_BIT(field_named(json_text(key, &name))))
+            continue;
+        buffer_add_char(scratch, scratch->size ? ',' : '{');
+        buffer_add(scratch, json_member_raw(key));
+    }
+    buffer_free(&name);
+    return buffer_text(scratch);
+}

@@ -145,6 +145,10 @@ bool record_int(const struct record *record, enum field field, int64_t *result);
 /* The whole record as a tree. Several times slower than the fields above. */
 const struct json *record_json(const struct record *record);
 
+/* Its line without the closing brace, and without the fields in `omitted`. It may lie in `scratch`.
+ */
+struct text record_reopen(const struct record *record, uint64_t omitted, struct buffer *scratch);
+
 /*
  * Stream order: by host time; at equal times ranges come first, longer before shorter. A decoder
  * may order the remaining ties by giving `minor` any value from 0 up.

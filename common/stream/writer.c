@@ -43,6 +43,7 @@ void writer_close(struct writer *writer)
 {
     end_source(writer);
     output_close(&writer->output);
+    buffer_free(&writer->scratch);
 }
 
 void writer_begin_line(struct writer *writer, struct text line)
@@ -91,34 +92,10 @@ void writer_pass(struct writer *writer, const struct record *record)
     }
 }
 
-static void copy_members_except(struct buffer *out, const struct record *record, uint64_t omitted)
-{
-    const struct json *root = record_json(record);
-    struct buffer scratch = {0};
-    char separator = '{';
-
-    JSON_EACH_KEY (key, root) {
-        if (omitted & FIELD_BIT(field_named(json_text(key, &scratch))))
-            continue;
-        buffer_add_char(out, separator);
-        buffer_add(out, json_member_raw(key));
-        separator = ',';
-    }
-    buffer_free(&scratch);
-}
-
 void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced)
 {
-    struct text line = record->line;
-
     writer_settle(writer);
-    if (record->written & replaced) {
-        copy_members_except(&writer->output.buffer, record, replaced);
-        return;
-    }
-    while (line.data[--line.size] != '}')
-        continue;
-    buffer_add(&writer->output.buffer, line);
+    buffer_add(&writer->output.buffer, record_reopen(record, replaced, &writer->scratch));
 }
 
 enum note { INFO, WARNING, INCOMPLETE };

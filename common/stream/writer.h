@@ -17,6 +17,7 @@ struct writer {
     struct output output;
     struct text passing; /* adjacent lines, still in a reader's window, that come next */
     bool in_source;
+    struct buffer scratch;
 };
 
 void writer_open(struct writer *writer, const char *path);

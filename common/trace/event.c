@@ -1,5 +1,6 @@
 #include "trace/event.h"
 
+#include "base/alloc.h"
 #include "base/error.h"
 
 #define AS_NAME(symbol, name) {name, sizeof(name) - 1},
@@ -10,6 +11,9 @@ _Static_assert(TRACE_KEY_UNKNOWN < 32, "every key needs a bit of `present`");
 
 /* Within the document and its array of events. */
 enum { EVENT_DEPTH = 3 };
+
+/* In place of a key. */
+enum { OBJECT_END = TRACE_KEY_UNKNOWN + 1 };
 
 /* No two keys of a table collide, which event_keys_init() checks. */
 static inline size_t slot_of(struct text key)
@@ -23,7 +27,8 @@ static inline size_t slot_of(struct text key)
 
 void event_keys_init(struct event_keys *keys)
 {
-    *keys = (struct event_keys){0};
+    *keys = (struct event_keys){.habits = alloc_zeroed(2, sizeof *keys->habits),
+                                .lists = alloc_zeroed(1, sizeof *keys->lists)};
     memset(keys->slots, TRACE_KEY_UNKNOWN, sizeof keys->slots);
     for (size_t key = 0; key < TRACE_KEY_UNKNOWN; key++) {
         uint8_t *slot = &keys->slots[key >= ARG_CORRELATION][slot_of(trace_key_names[key])];
@@ -34,19 +39,23 @@ void event_keys_init(struct event_keys *keys)
     }
 }
 
-static inline enum trace_key identify(struct event_keys *keys, bool in_args,
-                                      const struct token *token)
+void event_keys_free(struct event_keys *keys)
+{
+    if (keys->lists)
+        intern_free(&keys->lists->known);
+    free(keys->lists);
+    free(keys->habits);
+    buffer_free(&keys->scratch);
+}
+
+static enum trace_key identify(struct event_keys *keys, bool in_args, const struct token *token)
 {
     struct text name =
         token->type == TOKEN_STRING ? token->text : token_text(token, &keys->scratch);
     enum trace_key key = keys->slots[in_args][slot_of(name)];
 
-    if (key == TRACE_KEY_UNKNOWN || trace_key_names[key].size != name.size)
-        return TRACE_KEY_UNKNOWN;
-    for (size_t i = 0; i < name.size; i++) /* They are too short to be worth a call to memcmp. */
-        if (name.data[i] != trace_key_names[key].data[i])
-            return TRACE_KEY_UNKNOWN;
-    return key;
+    return key != TRACE_KEY_UNKNOWN && text_equal(name, trace_key_names[key]) ? key
+                                                                              : TRACE_KEY_UNKNOWN;
 }
 
 static inline void set_presence(struct trace_event *event, enum trace_key key)
@@ -55,49 +64,91 @@ static inline void set_presence(struct trace_event *event, enum trace_key key)
     event->present |= (uint32_t)(event->tokens[key].type != TOKEN_NULL) << key;
 }
 
+/* How far the reading of an object has come. */
+struct cursor {
+    const char *at; /* NULL after a fault */
+    struct habit *last;
+    unsigned key;
+};
+
+static struct cursor lex_to_value(struct lexer *lexer, struct event_keys *keys, bool in_args,
+                                  const char *start, struct habit *last)
+{
+    struct habits *habits = &keys->habits[in_args];
+    struct lexer own = {.end = lexer->end};
+    struct cursor next = {last == &habits->opening ? lex_first(&own, start)
+                                                   : lex_next(&own, start, '}'),
+                          &habits->unknown, OBJECT_END};
+    struct token name;
+
+    if (next.at && *next.at == '}')
+        next.at++;
+    else if (next.at && (next.at = lex_key(&own, next.at, &name)))
+        next.key = identify(keys, in_args, &name);
+
+    lexer->repairs |= own.repairs;
+    if (!next.at)
+        lex_fail(lexer, own.fault_at, own.fault);
+    else if (!own.repairs)
+        next.last = habits_learn(habits, last, text_between(start, next.at), (uint8_t)next.key);
+    return next;
+}
+
+/* Moves from an opening brace or a value to the next value, or past the object's end. */
+static ALWAYS_INLINE bool next_member(struct lexer *lexer, struct event_keys *keys, bool in_args,
+                                      struct cursor *cursor)
+{
+    if (!cursor->at)
+        return false;
+
+    struct habit *habit = habit_follow(cursor->last, cursor->at);
+
+    *cursor = habit ? (struct cursor){cursor->at + habit->size, habit, habit->meaning}
+                    : lex_to_value(lexer, keys, in_args, cursor->at, cursor->last);
+    if (cursor->key == OBJECT_END)
+        return false;
+    cursor->at = lex_space(cursor->at);
+    return true;
+}
+
 static const char *lex_args(struct lexer *lexer, const char *at, struct event_keys *keys,
                             struct trace_event *event)
 {
-    const char *start = at;
-    struct token name;
+    struct cursor cursor = {at + 1, &keys->habits[true].opening};
 
-    for (at = lex_first(lexer, at + 1); at && *at != '}'; at = lex_next(lexer, at, '}')) {
-        if (!(at = lex_key(lexer, at, &name)))
-            return NULL;
+    while (next_member(lexer, keys, true, &cursor)) {
+        struct token *token = &event->tokens[cursor.key];
 
-        enum trace_key key = identify(keys, true, &name);
-
-        at = lex_value(lexer, at, &event->tokens[key], EVENT_DEPTH + 1);
-        set_presence(event, key);
+        cursor.at = *cursor.at == '['
+                        ? lex_list(lexer, keys->lists, cursor.at, token, EVENT_DEPTH + 1)
+                        : lex_value(lexer, cursor.at, token, EVENT_DEPTH + 1);
+        set_presence(event, cursor.key);
     }
-    if (!at)
-        return NULL;
-    event->tokens[KEY_ARGS] = (struct token){text_between(start, at + 1), TOKEN_OTHER};
-    return at + 1;
+    if (cursor.at)
+        event->tokens[KEY_ARGS] = (struct token){text_between(at, cursor.at), TOKEN_OTHER};
+    return cursor.at;
 }
 
 const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *keys,
                       struct trace_event *event)
 {
-    struct token name;
+    struct cursor cursor = {at + 1, &keys->habits[false].opening};
 
     if (*at != '{')
         return lex_fail(lexer, at, "expected an event, which is an object");
     event->present = 0;
-    for (at = lex_first(lexer, at + 1); at && *at != '}'; at = lex_next(lexer, at, '}')) {
-        if (!(at = lex_key(lexer, at, &name)))
-            return NULL;
-
-        enum trace_key key = identify(keys, false, &name);
+    while (next_member(lexer, keys, false, &cursor)) {
+        enum trace_key key = cursor.key;
 
         lexer->in_name = key == KEY_NAME;
         if (key == KEY_ARGS)
             event->present &= (1U << ARG_CORRELATION) - 1; /* Of repeated keys the last counts. */
-        at = key == KEY_ARGS && *at == '{' ? lex_args(lexer, at, keys, event)
-                                           : lex_value(lexer, at, &event->tokens[key], EVENT_DEPTH);
+        cursor.at = key == KEY_ARGS && *cursor.at == '{'
+                        ? lex_args(lexer, cursor.at, keys, event)
+                        : lex_value(lexer, cursor.at, &event->tokens[key], EVENT_DEPTH);
         set_presence(event, key);
     }
-    return at ? at + 1 : NULL;
+    return cursor.at;
 }
 
 /* The hash is FNV-1a. */

@@ -2,7 +2,8 @@
 #ifndef TRACE_EVENT_H
 #define TRACE_EVENT_H
 
-#include "trace/lexer.h"
+#include "trace/habits.h"
+#include "trace/lists.h"
 
 /* The event's own members, and from ARG_CORRELATION on those of its "args". */
 #define EACH_TRACE_KEY(X)                                                                          \
@@ -77,13 +78,16 @@ int64_t event_id_number(struct text id);
 
 enum { KEY_SLOTS = 128 };
 
-/* Finds keys by hash, one table for events and one for their arguments. */
+/* Finds keys by habit or else by hash, with tables for events and for their arguments. */
 struct event_keys {
     uint8_t slots[2][KEY_SLOTS];
+    struct habits *habits;
+    struct lists *lists;
     struct buffer scratch;
 };
 
 void event_keys_init(struct event_keys *keys);
+void event_keys_free(struct event_keys *keys);
 
 /* Reads the object at `at`, as the functions of lexer.h do. */
 const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *keys,

@@ -10,7 +10,7 @@
 #define TRACE_LEXER_H
 
 #include "base/buffer.h"
-#include "base/word.h"
+#include "base/wide.h"
 
 /* How far past a quote the lexer may look to tell whether it ends a string. */
 enum { LEXER_LOOKAHEAD = 4096 };
@@ -72,12 +72,8 @@ const char *lex_loose_string(struct lexer *lexer, const char *at, struct token *
 /* `at` is the opening quote. */
 static inline const char *lex_string(struct lexer *lexer, const char *at, struct token *token)
 {
-    const char *stop = at + 1;
-    uint64_t marks;
+    const char *stop = wide_find_special(at + 1);
 
-    while (!(marks = word_marks_special(word_load(stop))))
-        stop += 8;
-    stop += word_first(marks);
     if (*stop != '"')
         return lex_string_slowly(lexer, at, token);
     *token = (struct token){text_between(at + 1, stop), TOKEN_STRING};
@@ -97,8 +93,8 @@ static inline const char *lex_digits(const char *at)
 const char *lex_other(struct lexer *lexer, const char *at, struct token *token, int depth);
 
 /* Any value, within `depth` containers. */
-static inline const char *lex_value(struct lexer *lexer, const char *at, struct token *token,
-                                    int depth)
+static ALWAYS_INLINE const char *lex_value(struct lexer *lexer, const char *at, struct token *token,
+                                           int depth)
 {
     if (*at == '"')
         return lexer->loose_quotes ? lex_loose_string(lexer, at, token)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "trace/scouts.h"
 #include "json/validate.h"
 
 /* Reads a piece as the functions of lexer.h do. */
@@ -13,10 +14,18 @@ void scanner_init(struct scanner *scanner, struct input *input)
     event_keys_init(&scanner->keys);
 }
 
+void scanner_use_threads(struct scanner *scanner, size_t threads)
+{
+    if (threads > 1)
+        scanner->scouts = scouts_start(scanner->input, threads);
+}
+
 void scanner_free(struct scanner *scanner)
 {
+    if (scanner->scouts)
+        scouts_free(scanner->scouts);
     buffer_free(&scanner->key);
-    buffer_free(&scanner->keys.scratch);
+    event_keys_free(&scanner->keys);
 }
 
 void scanner_die(const struct scanner *scanner, const char *format, ...)
@@ -247,9 +256,10 @@ static bool next_in_document(struct scanner *scanner)
 
 static bool next_event(struct scanner *scanner)
 {
-    if (next_member(scanner, ']')) {
+    if (scanner->is_at_event || next_member(scanner, ']')) {
         scanner->offset = scanner->input->offset;
-        return read_piece(scanner, read_event);
+        scanner->is_at_event = scanner->scouts && scouts_take(scanner->scouts, &scanner->event);
+        return scanner->is_at_event || read_piece(scanner, read_event);
     }
     if (scanner->state != CUT)
         scanner->state = scanner->is_bare ? AT_END : IN_DOCUMENT;

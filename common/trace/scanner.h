@@ -35,12 +35,18 @@ struct scanner {
     struct input *input;
     enum { AT_START, IN_DOCUMENT, BEFORE_VALUE, IN_EVENTS, AT_END, CUT } state;
     bool is_bare, is_first;
+    struct scouts *scouts; /* NULL on one thread */
+    bool is_at_event;      /* they have passed the comma too */
     struct event_keys keys;
     struct token token;
     char close;
 };
 
 void scanner_init(struct scanner *scanner, struct input *input);
+
+/* The result is the same for any number. With several, close the input before scanner_free(). */
+void scanner_use_threads(struct scanner *scanner, size_t threads);
+
 void scanner_free(struct scanner *scanner);
 
 enum trace_item scanner_next(struct scanner *scanner);

@@ -250,7 +250,7 @@ TEST(the_lexer_takes_without_repair_exactly_what_is_json)
         assert_true(after ? after <= loose.end : loose.fault != NULL);
     }
     assert_in_range(sound, 4000, 36000);
-    buffer_free(&keys.scratch);
+    event_keys_free(&keys);
     buffer_free(&text);
 }
 

@@ -1,11 +1,6 @@
-#include "base/word.h"
+#include "base/wide.h"
 
 #include "testing.h"
-
-static bool is_special(unsigned char byte)
-{
-    return byte < 0x20 || byte >= 0x80 || byte == '"' || byte == '\\';
-}
 
 static bool is_not_digit(unsigned char byte)
 {
@@ -36,7 +31,18 @@ static void check_marks(uint64_t (*marks_of)(uint64_t), bool (*matches)(unsigned
 
 TEST(finds_the_first_special_byte)
 {
-    check_marks(word_marks_special, is_special);
+    for (size_t trial = 0; trial < 40 * 256; trial++) {
+        size_t position = trial / 256;
+        unsigned char byte = (unsigned char)trial;
+        bool is_special = byte < 0x20 || byte >= 0x80 || byte == '"' || byte == '\\';
+        char text[80];
+
+        for (size_t i = 0; i < sizeof text; i++)
+            text[i] = (char)(i <= 50 ? 'a' + random_below(26) : random_bits());
+        text[50] = '"';
+        text[position] = (char)byte;
+        assert_int_equal(wide_find_special(text) - text, is_special ? position : 50);
+    }
 }
 
 TEST(finds_the_first_non_digit)

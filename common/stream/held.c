@@ -1,0 +1,86 @@
+#include "stream/held.h"
+
+/* About what a tail takes besides its text. */
+enum { TAIL_SIZE = 64 };
+
+/* An item of the spool. The note, if any, and then the head of the line follow it. */
+struct piece {
+    uint32_t tail; /* or INTERN_NONE */
+    uint32_t note_size;
+    char bytes[];
+};
+
+void held_init(struct held *held, size_t memory)
+{
+    *held = (struct held){.tail_memory = memory / 2};
+    spool_init(&held->pieces, memory / 2);
+}
+
+/* Cuts the tail off `line`, which may be the record's own, if it can be kept. */
+static uint32_t take_tail(struct held *held, const struct record *record, struct text *line)
+{
+    struct intern *tails = &held->tails;
+    size_t head_size = (uintptr_t)record_text(record, FIELD_PID).data - (uintptr_t)line->data;
+
+    if (head_size >= line->size)
+        return INTERN_NONE;
+
+    struct text tail = text_after(*line, head_size);
+    uint32_t id = tails->strings.size + tails->count * TAIL_SIZE + tail.size < held->tail_memory
+                      ? intern_add(tails, 0, tail)
+                      : intern_find(tails, 0, tail);
+
+    if (id != INTERN_NONE)
+        line->size = head_size;
+    return id;
+}
+
+static void *add_piece(struct held *held, const struct record *record, struct text line,
+                       size_t note_size)
+{
+    uint32_t tail = record ? take_tail(held, record, &line) : INTERN_NONE;
+    struct piece *piece = spool_add(&held->pieces, sizeof *piece + note_size + line.size);
+
+    *piece = (struct piece){tail, (uint32_t)note_size};
+    memcpy(piece->bytes + note_size, line.data, line.size);
+    return piece->bytes;
+}
+
+void held_add(struct held *held, const struct record *record)
+{
+    add_piece(held, record, record->line, 0);
+}
+
+void *held_add_open(struct held *held, const struct record *record, uint64_t replaced,
+                    size_t note_size)
+{
+    return add_piece(held, record,
+                     record ? record_reopen(record, replaced, &held->scratch) : TEXT(""),
+                     note_size);
+}
+
+const void *held_replay(struct held *held, struct writer *writer)
+{
+    struct buffer *out = &writer->output.buffer;
+
+    if (!held->is_replaying) {
+        writer_settle(writer);
+        spool_rewind(&held->pieces);
+        held->is_replaying = true;
+    }
+    for (const struct spool_item *item; (item = spool_next(&held->pieces));) {
+        const struct piece *piece = (const void *)item->bytes;
+
+        buffer_add(out, text_between(piece->bytes + piece->note_size, item->bytes + item->size));
+        if (piece->tail != INTERN_NONE)
+            buffer_add(out, intern_text(&held->tails, piece->tail));
+        if (piece->note_size)
+            return piece->bytes;
+        buffer_add_char(out, '\n');
+        output_drain(&writer->output);
+    }
+    spool_free(&held->pieces);
+    intern_free(&held->tails);
+    buffer_free(&held->scratch);
+    return NULL;
+}

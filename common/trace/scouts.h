@@ -1,0 +1,24 @@
+/*
+ * Lexes a trace on several threads. Each takes a block, guesses where an event begins, and notes
+ * the tokens of that and of the sound ones after it. The scanner uses the notes only if it arrives
+ * at that very byte between two events. So a wrong guess costs time and nothing else, and whatever
+ * is unusual, such as a fault, a repair or an event that crosses blocks, is left to the scanner.
+ */
+#ifndef TRACE_SCOUTS_H
+#define TRACE_SCOUTS_H
+
+#include "io/input.h"
+#include "trace/event.h"
+
+/* The input must be closed before the result is freed. */
+struct scouts *scouts_start(struct input *input, size_t threads);
+
+/*
+ * If the event at the front of the window has been lexed, this sets `event` and consumes all up to
+ * the next event, which is sure to follow.
+ */
+bool scouts_take(struct scouts *scouts, struct trace_event *event);
+
+void scouts_free(struct scouts *scouts);
+
+#endif
