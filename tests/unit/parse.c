@@ -118,6 +118,20 @@ TEST(the_routes_agree_on_damaged_lines)
     buffer_free(&line);
 }
 
+TEST(a_value_that_begins_as_the_last_did_is_read_whole)
+{
+    static const char *const values[] = {"12", "123", "12.5", "\"12\"", "\"12,\"", "-12", "[12]"};
+    struct buffer line = {0};
+
+    for (int trial = 0; trial < 2000; trial++) {
+        line.size = 0;
+        buffer_printf(&line, "{\"kind\":\"mark\",\"pid\":%s", RANDOM_ITEM(values));
+        buffer_printf(&line, random_below(2) ? ",\"tid\":%s}" : "}", RANDOM_ITEM(values));
+        assert_true(compare_routes(buffer_text(&line)));
+    }
+    buffer_free(&line);
+}
+
 TEST(the_quick_route_takes_no_cut_line)
 {
     struct buffer line = {0};
@@ -182,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quick_route_takes_every_ordinary_line),
         cmocka_unit_test(the_routes_agree_on_damaged_lines),
+        cmocka_unit_test(a_value_that_begins_as_the_last_did_is_read_whole),
         cmocka_unit_test(the_quick_route_takes_no_cut_line),
         cmocka_unit_test(spellings_of_a_record_read_alike),
         cmocka_unit_test(unsound_records_are_refused_with_a_cause),

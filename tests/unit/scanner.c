@@ -254,6 +254,46 @@ TEST(the_lexer_takes_without_repair_exactly_what_is_json)
     buffer_free(&text);
 }
 
+/* Habits and lists come into play only where the same text recurs, and go wrong where it nearly
+ * does. */
+TEST(what_was_learned_never_changes_the_result)
+{
+    struct buffer usual = {0}, text = {0};
+    struct event_keys taught;
+
+    event_keys_init(&taught);
+    for (int round = 0; round < 12000; round++) {
+        struct trace_event events[2];
+        struct event_keys fresh;
+
+        if (round % 40 == 0) {
+            usual.size = 0;
+            add_object(&usual, 0);
+        }
+        text.size = 0;
+        buffer_add(&text, buffer_text(&usual));
+        if (round % 40 > 10 && round % 10 == 0)
+            mutate(&text);
+        memset(buffer_reserve(&text, INPUT_PADDING), 0, INPUT_PADDING);
+
+        struct lexer quick = {.end = text.data + text.size}, plain = quick;
+        const char *after = lex_event(&quick, text.data, &taught, &events[0]);
+
+        if (round % 10 != 0)
+            continue;
+        event_keys_init(&fresh);
+        assert_ptr_equal(after, lex_event(&plain, text.data, &fresh, &events[1]));
+        assert_ptr_equal(quick.fault_at, plain.fault_at);
+        assert_int_equal(quick.repairs, plain.repairs);
+        for (enum trace_key key = 0; after && key < TRACE_KEY_UNKNOWN; key++)
+            assert_text_equal(event_raw(&events[0], key), event_raw(&events[1], key));
+        event_keys_free(&fresh);
+    }
+    event_keys_free(&taught);
+    buffer_free(&usual);
+    buffer_free(&text);
+}
+
 TEST(repairs_do_not_depend_on_where_the_buffer_ends)
 {
     struct text text =
@@ -300,6 +340,7 @@ int main(void)
         cmocka_unit_test(agrees_with_jsmn_wherever_the_buffer_ends),
         cmocka_unit_test(every_prefix_is_cut_and_yields_only_whole_events),
         cmocka_unit_test(the_lexer_takes_without_repair_exactly_what_is_json),
+        cmocka_unit_test(what_was_learned_never_changes_the_result),
         cmocka_unit_test(repairs_do_not_depend_on_where_the_buffer_ends),
         cmocka_unit_test(times_equal_the_general_parser),
     };
