@@ -98,7 +98,10 @@ static void for_each_view(struct csv *csv, const struct report *report,
     }
 }
 
-/* The last, since later stages refine earlier ones; a count of events only for want of others. */
+/*
+ * The last, since later stages refine earlier ones. A count of events, or an empty detail, only for
+ * want of others.
+ */
 static struct text choose_table(const struct report *report)
 {
     struct intern ids = {0};
@@ -109,9 +112,11 @@ static struct text choose_table(const struct report *report)
         const struct source *source = &report->sources[i];
 
         for (size_t j = 0; j < source->view_count; j++) {
-            intern_add(&ids, 0, source->views[j].sheet->id);
-            if (!source->only_events || !chosen.data)
-                chosen = source->views[j].sheet->id;
+            const struct sheet *sheet = source->views[j].sheet;
+
+            intern_add(&ids, 0, sheet->id);
+            if (!chosen.data || !(source->only_events || (sheet->detail && !sheet->row_count)))
+                chosen = sheet->id;
         }
     }
     for (uint32_t i = 0; i < ids.count; i++)

@@ -181,7 +181,7 @@ static void run_work(struct activity *activity, const struct sweep *sweep, struc
     struct usage usage = {.busy_ns = -device->all.union_ns};
 
     if (gap_length(&gap) > 0)
-        longest_offer(sweep->longest, &gap, is_first);
+        longest_offer(sweep->longest, &gap, is_first ? GAP_BEFORE : GAP_BETWEEN);
     if (gap_length(&gap) > 0 && !is_first) {
         usage.idle_ns = gap_length(&gap);
         usage.host_ns = gap_part(&gap, CAUSE_HOST);
@@ -201,6 +201,7 @@ static void run_work(struct activity *activity, const struct sweep *sweep, struc
     }
     expose_until(activity, device, when.major);
     cover_work(device, when.major, work);
+    device->thread = work->thread;
     usage.busy_ns += device->all.union_ns;
     charge(activity, device, work->step, &usage);
 }
@@ -211,8 +212,14 @@ void activity_sweep(struct activity *activity, struct host *host, struct longest
 
     for (const struct sorted_item *item; (item = sorter_next(activity->work));)
         run_work(activity, &sweep, item->key, (const void *)item->bytes);
-    for (size_t i = 0; i < activity->device_ids.count; i++)
-        expose_until(activity, &activity->devices[i], activity->devices[i].all.end);
+    for (uint32_t i = 0; i < activity->device_ids.count; i++) {
+        struct device *device = &activity->devices[i];
+        struct gap rest = {device->all.end, host->end, host->end, i, device->thread};
+
+        expose_until(activity, device, device->all.end);
+        if (rest.end > rest.start)
+            longest_offer(longest, &rest, GAP_AFTER);
+    }
     sorter_free(activity->work);
     take_medians(activity, sweep.latencies);
     sorter_free(sweep.latencies);

@@ -102,10 +102,12 @@ static const char *main_cause(const struct listed_gap *listed)
 {
     enum cause largest = CAUSE_HOST;
 
+    if (listed->place != GAP_BETWEEN)
+        return listed->place == GAP_BEFORE ? "first" : "none";
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         if (gap_part(&listed->gap, cause) > gap_part(&listed->gap, largest))
             largest = cause;
-    return listed->is_start ? "first" : cause_names[largest];
+    return cause_names[largest];
 }
 
 void causes_write_gaps(const struct activity *activity, const struct host *host,
@@ -134,7 +136,7 @@ void causes_write_gaps(const struct activity *activity, const struct host *host,
         table_int(&table, START, listed->gap.start);
         table_int(&table, LENGTH, gap_length(&listed->gap));
         table_text(&table, CAUSE, text_of(main_cause(listed)));
-        if (listed->gap.thread != NO_THREAD)
+        if (listed->gap.thread != NO_THREAD && listed->place != GAP_AFTER)
             table_int(&table, HOST, gap_part(&listed->gap, CAUSE_HOST));
         if (listed->row != NO_ROW)
             set_range(&table, DOMAIN, host, listed->row);

@@ -28,7 +28,7 @@ struct replay {
 
 void host_init(struct host *host, size_t memory)
 {
-    *host = (struct host){.gaps = sorter_new(memory)};
+    *host = (struct host){.end = INT64_MIN, .gaps = sorter_new(memory)};
     spool_init(&host->ranges, memory);
 }
 
@@ -40,6 +40,7 @@ void host_add_range(struct host *host, const struct record *range)
     uint32_t domain = intern_add(&host->domains, 0, record_domain(range));
     struct spooled_range *item = spool_add(&host->ranges, sizeof *item);
 
+    host->end = number_max(host->end, record_end(range));
     *item = (struct spooled_range){record_time(range, FIELD_TS), record_end(range),
                                    threads_find(&host->threads, range),
                                    intern_add(&host->rows, domain, record_text(range, FIELD_NAME))};

@@ -17,6 +17,7 @@ struct host {
     struct intern domains;
     struct intern rows; /* a name, in the scope of its domain */
     struct idle_totals totals;
+    int64_t end; /* of the range that ends last */
 
     struct spool ranges;
     struct sorter *gaps;

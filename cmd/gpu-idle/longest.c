@@ -25,12 +25,12 @@ void longest_settle(struct longest *longest)
     }
 }
 
-void longest_offer(struct longest *longest, const struct gap *gap, bool is_start)
+void longest_offer(struct longest *longest, const struct gap *gap, enum gap_place place)
 {
     if (longest->wanted == 0 || gap_length(gap) < longest->floor_ns)
         return;
     ALLOC_GROW(longest->gaps, longest->capacity, longest->count + 1);
-    longest->gaps[longest->count++] = (struct listed_gap){*gap, is_start};
+    longest->gaps[longest->count++] = (struct listed_gap){*gap, place};
     if (longest->count / 2 > longest->wanted)
         longest_settle(longest);
 }

@@ -4,10 +4,13 @@
 
 #include "gap.h"
 
+/* A gap between two pieces of work, or the time before a device's first or after its last. */
+enum gap_place { GAP_BETWEEN, GAP_BEFORE, GAP_AFTER };
+
 struct listed_gap {
     struct gap gap;
-    bool is_start; /* from the start of the recording to a device's first work */
-    uint32_t row;  /* of the range that holds most of it; see host_charge() */
+    enum gap_place place;
+    uint32_t row; /* of the range that holds most of it; see host_charge() */
 };
 
 /* Set `wanted`, and leave the rest zero. */
@@ -18,7 +21,7 @@ struct longest {
     int64_t floor_ns; /* enough gaps are known to be this long */
 };
 
-void longest_offer(struct longest *longest, const struct gap *gap, bool is_start);
+void longest_offer(struct longest *longest, const struct gap *gap, enum gap_place place);
 
 /* Leaves at most `wanted` gaps: the longest first, and of equals the earliest. */
 void longest_settle(struct longest *longest);

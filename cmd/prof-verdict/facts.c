@@ -130,6 +130,8 @@ static void add_gap(struct facts *facts, const struct json *row)
     if (range && json_string_is(json_member(row, "cause"), "first") &&
         dur_ns <= facts_gpus(facts)->first_kernel_ns)
         set_entry(facts, &facts->lead_in, range, dur_ns);
+    if (range && json_string_is(json_member(row, "cause"), "none"))
+        set_entry(facts, &facts->lead_out, range, dur_ns);
 }
 
 static void add_class(struct facts *facts, const struct json *row)
@@ -197,6 +199,7 @@ void facts_free(struct facts *facts)
     buffer_free(&facts->holders[0].name);
     buffer_free(&facts->holders[1].name);
     buffer_free(&facts->lead_in.name);
+    buffer_free(&facts->lead_out.name);
     buffer_free(&facts->scratch);
     free(facts->steps);
 }

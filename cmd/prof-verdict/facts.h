@@ -45,6 +45,7 @@ struct facts {
     struct ranking idle_ranges, classes, kernels, copies, host_ranges;
     struct entry holders[2]; /* the narrowest ranges under which most of the idle time lies */
     struct entry lead_in;    /* the range that holds the wait for the first work */
+    struct entry lead_out;   /* and the time after the last; of several devices, the least */
     int64_t unranged_ns;     /* idle time under no range */
     int64_t recording_ns;
     struct step *steps;

@@ -388,28 +388,36 @@ static void say_steps(struct verdict *verdict)
                       words_time((double)longest->elapsed_ns).text);
 }
 
+/* False if the wait is not worth a word. */
+static bool say_outer_wait(struct verdict *verdict, const struct entry *wait, const char *when)
+{
+    if (wait->ns <= verdict->gpus->span_ns / verdict->gpus->count)
+        return false;
+    buffer_printf(&verdict->text, "The GPU %s waits %s, longer than all that is judged, in ", when,
+                  words_time((double)wait->ns).text);
+    say_range(verdict, wait);
+    say(verdict, ". If that recurs, the host is the limit; record more steps to see.");
+    return true;
+}
+
 static void say_caution(struct verdict *verdict)
 {
+    const struct facts *facts = verdict->facts;
     const struct gpus *gpus = verdict->gpus;
     bool is_judged = verdict->diagnosis.first.limit != LIMIT_NO_GPU;
-    const struct entry *lead_in = &verdict->facts->lead_in;
-    bool starts_late = is_judged && lead_in->ns > gpus->span_ns / gpus->count;
+    bool waits_outside = is_judged && (facts->lead_in.ns >= facts->lead_out.ns
+                                           ? say_outer_wait(verdict, &facts->lead_in, "first")
+                                           : say_outer_wait(verdict, &facts->lead_out, "finally"));
 
-    if (starts_late) {
-        buffer_printf(&verdict->text, "The GPU first waits %s, longer than all that is judged, in ",
-                      words_time((double)lead_in->ns).text);
-        say_range(verdict, lead_in);
-        say(verdict, ". If that recurs, the host is the limit; record more steps to see.");
-    }
     if (!verdict->facts->python_frames)
         return;
-    say(verdict, starts_late ? " " : "");
+    say(verdict, waits_outside ? " " : "");
     say(verdict, "Python stacks were recorded, which inflates host time");
-    if (!is_judged || starts_late || of_span(verdict, gpus->host_ns) >= notable)
+    if (!is_judged || waits_outside || of_span(verdict, gpus->host_ns) >= notable)
         buffer_printf(&verdict->text, "%s. Record again without with_stack before you act on it.",
                       is_judged ? ", and with it the GPU's idle time" : "");
     else
-        say(verdict, ". The GPU hardly waits for the host, so its own figures stand.");
+        say(verdict, ". The GPU hardly waits for the host, so that matters little here.");
 }
 
 static const struct sentence {

@@ -175,6 +175,28 @@ static void check_launches(struct check *check, const struct breakdown *classes)
                (a > b ? check->b : check->a)->label);
 }
 
+static bool add_name(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+                     const void *unused)
+{
+    (void)unused;
+    buffer_add(key, ledger_text(ledger, cell, TRAIT_NAME));
+    return true;
+}
+
+/* Then more launches are a regression too, however many. */
+static bool runs_the_same_kernels(struct check *check)
+{
+    struct breakdown names;
+
+    breakdown_make(&names, check->comparison, (struct grouping){CUBE_KERNELS, add_name});
+
+    double unmatched =
+        fmax(unmatched_share(&names, SIDE_A, BY_TIME), unmatched_share(&names, SIDE_B, BY_TIME));
+
+    breakdown_free(&names);
+    return unmatched < 0.1;
+}
+
 static bool add_shaped_op(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
                           const void *unused)
 {
@@ -227,7 +249,7 @@ struct likeness likeness_check(const struct breakdown *operations, struct compar
         check_batches(&check);
         check_overlap(&check, operations, BY_TIME, "kernel time is in classes");
         check_shapes(&check);
-        if (check.result.difference.size == 0)
+        if (check.result.difference.size == 0 && !runs_the_same_kernels(&check))
             check_launches(&check, operations);
     }
     return check.result;

@@ -74,6 +74,8 @@ decode 10 10 10
 
 @test "--domain chooses the ranges, and --gaps how many gaps are listed" {
     { range outer 0 99 1 mine; range inner 5 90 1 op; ran 0 1 10; ran 20 20 30; ran 70 70 80; } >in
+    measure --domain mine <in
+    contains "$(rows idle_gaps ts_ns dur_ns cause range <out)" "80 19 none outer"
     measure --domain mine --gaps 1 <in
     same "$(rows idle_ranges name idle_ns <out)" "outer 50"
     same "$(rows idle_gaps dur_ns <out)" 40

@@ -81,7 +81,7 @@ says() {
     { echo "$profile"; paced 11 50000 5000 5000; } | judge
     contains "$(says caution)" "Record again without with_stack"
     { echo "$profile"; paced 10 1000 10 990; } | judge
-    contains "$(says caution)" "its own figures stand"
+    contains "$(says caution)" "matters little here"
 }
 
 @test "a host that outlasts the GPU's work before it begins gets a caution" {
@@ -101,6 +101,11 @@ says() {
     contains "$(says gpu)" "uneven: device 0 works for 9.000 µs and device 3 for 1.000 µs."
     { paced 1 0 0 9000; paced 1 0 0 8000 | jq -c '.device = 3'; } | judge
     lacks "$(says gpu)" uneven
+}
+
+@test "a long stretch of host work after the last kernel gets a caution" {
+    { paced 1 0 0 99000000; range save 100000000 1000000000; } | judge
+    contains "$(says caution)" "finally waits 901.0 ms, longer than all that is judged, in 'save'"
 }
 
 @test "a slow step stands out" {
@@ -124,7 +129,7 @@ says() {
     run -0 profpipe summary in
     contains "$output" "(2 more)"
     lacks "$output" "no rows"
-    same "$(profpipe summary in --format csv | wc -l)" 13
+    same "$(profpipe summary in --format csv --table ranges | wc -l)" 13
     run -0 profpipe summary in --top 0
     lacks "$output" "more)"
 }

@@ -160,7 +160,9 @@ unlike() {
     same "$(rows groups op shape status <out)" "mm - similar"
 
     steps 999 gemm=100,norm=10 gemm=100,norm=10 >small
-    steps 999 gemm=100,gemm=100,gemm=100,gemm=100,norm=100 >large
+    steps 999 gemm=100,gemm=100,gemm=100,gemm=100,norm=100 >repeated
+    run -1 trace-diff --fail-over 10% small repeated
+    sed 's/gemm_kernel/wider_gemm/' repeated >large
     unlike "60.0% of large's kernel time is in launches beyond small's number" large small
     steps 999 gemm=100,norm=10,norm=10,norm=10,norm=10,norm=10 >unfused
     run -1 trace-diff --fail-over 10% small unfused
