@@ -4,7 +4,7 @@
 # make check      run the tests; with SANITIZE=address,undefined, under those sanitizers
 # make browser    run the tests of HTML reports, in Chromium; make check-all runs both
 # make lint       run the linters; make format applies clang-format
-# make bench      measure speed and memory
+# make bench      measure speed and memory; profpipe-speed(7) has BENCH_FILES and its other settings
 # make install    honours PREFIX and DESTDIR, as does uninstall
 # V=1 shows the commands. Settings can be kept in config.mk.
 

@@ -1,167 +1,134 @@
 #!/bin/bash
-# usage: BUILD=DIR [BENCH_KERNELS=1000000] [BENCH_RUNS=3] run.sh [WORKLOAD...]
+# usage: BUILD=DIR [BENCH_...=VALUE] run.sh
 #
-# Generates each workload in TMPDIR, checks the answers, and measures its pipelines against a
-# baseline that only reads the same data. The figures are those of the run with the least wall
-# time. CPU time is that of all stages together, and memory is the peak of the largest.
+# Generates workloads or takes the user's profiles, checks the answers, and times the pipelines
+# beside a baseline and their peers. profpipe-speed(7) has the method and the variables.
 #
-# To add a workload, write a function bench_NAME that makes its input and then calls `verify`,
-# `baseline` and `measure`, and add NAME to `workloads`.
+# A workload is a function bench_NAME that makes its input in the current folder, `scale` times as
+# large as usual, checks the answers, and enters commands for the race.
+# shellcheck source-path=SCRIPTDIR
 set -euo pipefail
+shopt -s inherit_errexit
 export LC_ALL=C
 
-workloads=(nsight trace ascend page)
+bench=$(cd "$(dirname "$0")" && pwd)
+generator=$bench/../gen
+BUILD=$(cd "$BUILD" && pwd)
+PATH=$BUILD/bin:$BUILD/tests:$PATH
+
+all_workloads=(nsight trace ascend page startup)
 kernels=${BENCH_KERNELS:-1000000}
 runs=${BENCH_RUNS:-3}
-generator=$(cd "$(dirname "$0")/../gen" && pwd)
-browser=$(cd "$(dirname "$0")/../browser" && pwd)
-PATH=$BUILD/bin:$BUILD/tests:$PATH
+large_scale=${BENCH_SCALE:-1}
+scale=1
+read -ra workloads <<<"${BENCH_ONLY:-}"
+read -ra files <<<"${BENCH_FILES:-}"
+read -ra peers <<<"${BENCH_PEERS-duckdb nsys}"
+
+source "$bench/race.bash"
+source "$bench/check.bash"
+source "$bench/nsight.bash"
+source "$bench/trace.bash"
+source "$bench/ascend.bash"
+source "$bench/page.bash"
+source "$bench/startup.bash"
 
 fail() {
     echo "bench: $1" >&2
     exit 2
 }
 
-answers() {
-    jq -c -f "$generator/answers.jq"
+# kind_of PATH: which workload a profile belongs to, by its content.
+kind_of() {
+    if [ -d "$1" ]; then
+        echo ascend
+        return
+    fi
+    [[ -f $1 && -r $1 ]] || fail "$1: no such file; BENCH_FILES takes paths without spaces"
+    case $(gzip -dcf <"$1" 2>/dev/null | head -c 256 | tr -dc '[:graph:]') in
+    SQLiteformat3*) echo nsight ;;
+    '['* | '{'*) echo trace ;;
+    *) fail "$1: not a trace, an Nsight Systems export or an msOpProf folder" ;;
+    esac
 }
 
-operator_answers() {
-    jq -c -n -f "$generator/operator-answers.jq"
-}
-
-# verify PIPELINE TRUTH [FILTER]: a fast wrong answer is not worth measuring.
-verify() {
-    bash -o pipefail -c "$1" | "${3:-answers}" | sort >got
-    "${3:-answers}" <"$2" | sort | diff - got >&2 || fail "wrong answers from: $1"
-}
-
-# best_run COMMAND: prints its wall seconds, CPU seconds and peak KiB. GNU time gives only
-# hundredths of a second, so the wall time comes from the shell.
-best_run() {
-    local run start
-
-    for ((run = 0; run < runs; run++)); do
-        start=$EPOCHREALTIME
-        /usr/bin/time -o usage -f '%U %S %M' bash -o pipefail -c "$1" >/dev/null ||
-            fail "failed: $1"
-        awk -v start="$start" -v end="$EPOCHREALTIME" \
-            '{ printf "%f %f %d\n", end - start, $1 + $2, $3 }' usage
-    done | sort -n | sed -n 1p
-}
-
-# show TITLE FIGURES
-show() {
-    awk -v title="$1" -v baseline="$baseline_seconds" \
-        '{ printf "%8.2f %8.2f %9.0f %7.1f  %s\n", $1, $2, $3 / 1024, $1 / baseline, title }' <<<"$2"
-}
-
-# baseline TITLE COMMAND: starts a table, and sets what its ratios refer to.
-baseline() {
-    local figures
-
-    figures=$(best_run "$2")
-    baseline_seconds=${figures%% *}
-    printf '%8s %8s %9s %7s\n' 'wall s' 'CPU s' 'peak MiB' ratio
-    show "$1" "$figures"
-}
-
-# measure PIPELINE
-measure() {
-    local figures
-
-    figures=$(best_run "$1")
-    show "$1" "$figures"
-}
-
-bench_nsight() {
-    local kernels_per_step=80
-    local steps=$(((kernels + kernels_per_step - 1) / kernels_per_step))
-
-    prof-synth --scenario training --steps "$steps" --truth truth -o run.sqlite
-    jq -rs --argjson bytes "$(wc -c <run.sqlite)" '"nsight: \(map(.kernels) | add) kernels, "
-        + "\(map(.count) | add) ranges, \($bytes / 1e6 | round) MB, synthetic"' truth
-    verify 'nvtx-extract run.sqlite | cp-sweep | kern-attr --no-events' truth
-
-    cat >scan.sql <<'SQL'
-SELECT sum(end - start), max(eventType), max(globalTid), max(domainId), max(textId),
-    sum(length(text)) FROM NVTX_EVENTS;
-SELECT max(start), max(eventClass), max(globalTid), max(correlationId)
-    FROM CUPTI_ACTIVITY_KIND_RUNTIME;
-SELECT sum(end - start), max(correlationId), max(globalPid), max(demangledName)
-    FROM CUPTI_ACTIVITY_KIND_KERNEL;
-SQL
-    baseline 'sqlite3, scanning the needed columns' 'sqlite3 -bail -readonly run.sqlite <scan.sql'
-    measure 'nvtx-extract -q run.sqlite | kern-attr --no-events | fmt-table'
-    measure 'nvtx-extract -q run.sqlite | cp-sweep | kern-attr | fmt-table'
-}
-
-# A trace spends far more bytes on a kernel than an export does: 290,000 kernels make 480 MB.
-bench_trace() {
-    local layers=12 kernels_per_step=249
-    local steps=$((kernels * 29 / 100 / kernels_per_step + 1))
-    local model=(--scenario transformer --layers "$layers" --steps "$steps")
-
-    prof-synth "${model[@]}" --domain annotation,module,op --truth truth -o a.json
-    prof-synth "${model[@]}" --seed 2 --vendor amd -o b.json
-    gzip --keep a.json
-    jq -rs --argjson bytes "$(wc -c <a.json)" 'map(select(.table == "ranges"))
-        | "trace: \(map(.kernels) | add) kernels, \(map(.count) | add) ranges, "
-        + "\($bytes / 1e6 | round) MB, synthetic"' truth
-    verify 'trace-decode -q a.json.gz | cp-sweep | kern-attr --no-events' truth
-
-    baseline 'gzip -dc a.json.gz' 'gzip -dc a.json.gz'
-    measure 'trace-decode -q a.json | cp-sweep | kern-attr | fmt-table'
-    measure 'trace-decode -q a.json.gz | cp-sweep | kern-attr | fmt-table'
-    measure 'profpipe compare a.json b.json --layers'
-}
-
-# Two sizes, to show that the time is in proportion to the blocks.
-bench_ascend() {
-    local blocks
-
-    for blocks in 96 960; do
-        prof-synth --scenario operator --layout collection --blocks "$blocks" --truth truth \
-            -o "op$blocks"
-        echo "ascend: a collection of $blocks blocks, $(du -sm "op$blocks" | cut -f1) MiB, synthetic"
-        verify "msop-decode -q op$blocks" truth operator_answers
-
-        baseline 'cat FILES | gzip' "find op$blocks -type f -exec cat {} + | gzip"
-        measure "msop-decode -q op$blocks | fmt-table"
-    done
-}
-
-# A step has about 250 slices, so the page has about as many as the other workloads have kernels.
-bench_page() {
-    local steps=$((kernels / 250 + 1)) chromium=${CHROMIUM:-chromium} slices
-
-    prof-synth --scenario training --steps "$steps" -o run.sqlite
-    nvtx-extract -q run.sqlite | kern-attr >stream
-    slices=$(grep -cE '^\{"kind":"(range|mark|kernel|memcpy|memset|graph)"' stream)
-    fmt-html -o page.html <stream
-    awk -v slices="$slices" -v bytes="$(wc -c <page.html)" \
-        'BEGIN { printf "page: %d slices, %.1f MB of HTML, synthetic\n", slices, bytes / 1e6 }'
-
-    baseline 'gzip <stream' 'gzip <stream'
-    measure 'fmt-html <stream'
-    if command -v node >/dev/null && chromium=$(command -v "$chromium") &&
-        [ -d "$browser/node_modules" ]; then
-        node "$browser/bench.js" "$chromium" page.html "$slices" "$runs"
+# adopt PATH NAME: gives the user's file a plain name here, unpacked if it was gzipped.
+adopt() {
+    if gzip -t <"$1" 2>/dev/null; then
+        gzip -dc <"$1" >"$2"
     else
-        echo 'skipped: timing the page needs node, chromium and the packages of "make browser"'
+        ln -s "$1" "$2"
     fi
 }
 
-[[ $kernels =~ ^[1-9][0-9]*$ && $runs =~ ^[1-9][0-9]*$ ]] ||
-    fail 'BENCH_KERNELS and BENCH_RUNS must be whole numbers above 0'
+megabytes() {
+    du -Lsb "$1" | awk '{ printf ($1 < 1e7 ? "%.2f MB" : "%.0f MB"), $1 / 1e6 }'
+}
+
+# in_scratch COMMAND...: runs it in an empty folder, so that one workload at a time is on disk.
+in_scratch() {
+    echo
+    mkdir "$scratch/work"
+    cd "$scratch/work"
+    "$@"
+    cd "$scratch"
+    rm -rf work
+}
+
+run_workload() {
+    if [ "$1" = startup ]; then
+        time_startup
+        return
+    fi
+    "bench_$1"
+    if ((large_scale > 1)); then
+        mkdir large
+        cd large
+        scale=$large_scale "bench_$1"
+        cd ..
+    fi
+    race
+    [ "$1" != page ] || time_browser
+}
+
+run_file() {
+    "adopt_$1" "${@:2}"
+    race
+}
+
+[[ "$kernels $runs $large_scale" =~ ^([1-9][0-9]*( |$)){3}$ ]] ||
+    fail 'BENCH_KERNELS, BENCH_RUNS and BENCH_SCALE must be whole numbers above 0'
+for workload in "${workloads[@]}"; do
+    [[ " ${all_workloads[*]} " == *" $workload "* ]] ||
+        fail "no workload $workload; try: ${all_workloads[*]}"
+done
+for peer in "${peers[@]}"; do
+    [[ $peer == duckdb || $peer == nsys ]] || fail "no peer $peer; try: duckdb nsys"
+done
+((${#workloads[@]} + ${#files[@]})) || workloads=("${all_workloads[@]}")
+
+kinds=() traces=()
+for i in "${!files[@]}"; do
+    kinds[i]=$(kind_of "${files[i]}")
+    files[i]=$(realpath "${files[i]}")
+    [ "${kinds[i]}" != trace ] || traces+=("${files[i]}")
+done
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
 
-echo "best of $runs, on $(nproc) cores"
-for workload in "${@:-${workloads[@]}}"; do
-    declare -F "bench_$workload" >/dev/null || fail "no workload $workload; try: ${workloads[*]}"
-    echo
-    "bench_$workload"
-    rm -rf "${scratch:?}"/*
+echo "best of $runs interleaved runs, on $(nproc) cores"
+announce_peers
+for workload in "${workloads[@]}"; do
+    in_scratch run_workload "$workload"
 done
+for i in "${!files[@]}"; do
+    if [ "${files[i]}" = "${traces[0]:-}" ]; then
+        in_scratch run_file trace "${traces[@]:0:2}"
+    else
+        in_scratch run_file "${kinds[i]}" "${files[i]}"
+    fi
+done
+if [ -n "${BENCH_SHAPES:-}" ]; then
+    in_scratch bash "$bench/shapes.sh"
+fi
