@@ -15,7 +15,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 29;
 }
 
-static uint32_t hash_of(uint32_t scope, struct text text)
+uint32_t intern_hash(uint32_t scope, struct text text)
 {
     uint64_t hash = mix((uint64_t)scope << 32, text.size), last = 0;
 
@@ -77,7 +77,7 @@ uint32_t intern_add(struct intern *set, uint32_t scope, struct text text)
     if (2 * set->count >= set->slot_count)
         double_slots(set);
 
-    uint32_t hash = hash_of(scope, text);
+    uint32_t hash = intern_hash(scope, text);
     struct intern_slot *slot = probe(set, hash, scope, text);
 
     if (!slot->occupant) {
@@ -93,7 +93,8 @@ uint32_t intern_add(struct intern *set, uint32_t scope, struct text text)
 
 uint32_t intern_find(const struct intern *set, uint32_t scope, struct text text)
 {
-    return set->count ? probe(set, hash_of(scope, text), scope, text)->occupant - 1 : INTERN_NONE;
+    return set->count ? probe(set, intern_hash(scope, text), scope, text)->occupant - 1
+                      : INTERN_NONE;
 }
 
 void intern_free(struct intern *set)

@@ -44,4 +44,7 @@ static inline uint32_t intern_scope(const struct intern *set, uint32_t id)
 
 void intern_free(struct intern *set);
 
+/* For an index of strings that are kept elsewhere. */
+uint32_t intern_hash(uint32_t scope, struct text text);
+
 #endif

@@ -2,11 +2,6 @@
 
 #include "base/alloc.h"
 
-struct upstream_row {
-    struct text others; /* its members in columns that are not ours, each with a comma in front */
-    bool matched;
-};
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument. */
 #define EACH_COLUMN(column, spec)                                                                  \
     for (const struct column *column = (spec)->columns;                                            \
@@ -100,14 +95,12 @@ static void take_row(struct table *table, const struct reader *reader, const str
         }
     }
 
-    size_t known = table->upstream_keys.count;
+    struct upstream_row kept = {take_cells(table, true, &table->key), buffer_text(others)};
 
-    if (intern_add(&table->upstream_keys, 0, take_cells(table, true, &table->key)) != known)
+    if (!upstream_add(&table->upstream, kept))
         reader_die(reader,
                    "the table '%s' has two rows with one key; keep each source in its own frame",
                    table->spec->id);
-    ALLOC_GROW(table->upstream_rows, table->upstream_capacity, known + 1);
-    table->upstream_rows[known].others = arena_copy(&table->upstream_text, buffer_text(others));
 }
 
 void table_take(struct table *table, const struct reader *reader, const struct record *record)
@@ -245,30 +238,21 @@ static void write_row(struct table *table, struct text key, struct text ours, st
 
 void table_row(struct table *table)
 {
-    struct text key = take_cells(table, true, &table->key), others = TEXT("");
-    uint32_t twin = intern_find(&table->upstream_keys, 0, key);
+    struct text key = take_cells(table, true, &table->key);
+    struct text others = upstream_claim(&table->upstream, key);
 
-    if (twin != INTERN_NONE) {
-        table->upstream_rows[twin].matched = true;
-        others = table->upstream_rows[twin].others;
-    }
     write_row(table, key, take_cells(table, false, &table->members), others);
 }
 
 void table_finish(struct table *table)
 {
-    for (uint32_t i = 0; table->writer && i < table->upstream_keys.count; i++) {
-        const struct upstream_row *row = &table->upstream_rows[i];
-
-        if (!row->matched && row->others.size)
-            write_row(table, intern_text(&table->upstream_keys, i), TEXT(""), row->others);
-    }
+    for (struct upstream_row row; table->writer && upstream_next_leftover(&table->upstream, &row);)
+        if (row.others.size)
+            write_row(table, row.key, TEXT(""), row.others);
     for (size_t i = 0; i < table->spec->column_count; i++)
         buffer_free(&table->cells[i]);
     free(table->cells);
-    free(table->upstream_rows);
-    intern_free(&table->upstream_keys);
-    arena_free(&table->upstream_text);
+    upstream_free(&table->upstream);
     buffer_free(&table->upstream_columns);
     buffer_free(&table->key);
     buffer_free(&table->members);

@@ -15,6 +15,7 @@
 
 #include "base/intern.h"
 #include "stream/reader.h"
+#include "stream/upstream.h"
 #include "stream/writer.h"
 
 struct column {
@@ -50,10 +51,7 @@ struct table {
     struct buffer *cells; /* the current row, as JSON; an empty cell is absent */
 
     struct buffer upstream_columns; /* those that are not ours, each with a comma in front */
-    struct intern upstream_keys;
-    struct upstream_row *upstream_rows;
-    size_t upstream_capacity;
-    struct arena upstream_text;
+    struct upstream upstream;
     struct buffer key, members, scratch;
 };
 
