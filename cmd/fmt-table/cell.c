@@ -38,20 +38,18 @@ static bool is_quoted_integer(struct text text)
            (value > JSON_EXACT_LIMIT || value < -JSON_EXACT_LIMIT);
 }
 
-struct cell cell_read(const struct json *value, bool measured, struct intern *strings)
+struct cell cell_read(const struct json *value, bool measured, struct buffer *scratch)
 {
-    struct buffer scratch = {0};
-    struct text text = json_text(value, &scratch);
+    struct text text = json_text(value, scratch);
     struct cell cell = {0};
     bool is_string = value->type == JSON_STRING;
 
     if (value->type == JSON_NUMBER || (is_string && (measured || is_quoted_integer(text))))
         cell = parse_number(text);
     if (cell.type == CELL_ABSENT && value->type != JSON_NULL) {
-        cell = cell_of_text(intern_text(strings, intern_add(strings, 0, text)));
+        cell = cell_of_text(text);
         cell.type = is_string ? CELL_TEXT : CELL_JSON;
     }
-    buffer_free(&scratch);
     return cell;
 }
 

@@ -2,7 +2,6 @@
 #ifndef CELL_H
 #define CELL_H
 
-#include "base/intern.h"
 #include "json/json.h"
 
 enum cell_type {
@@ -60,8 +59,8 @@ static inline struct text cell_text(struct cell cell)
     return cell_is_text(cell) ? (struct text){cell.data, cell.size} : TEXT("");
 }
 
-/* In a `measured` column any string that holds a number is one. Text is kept in `strings`. */
-struct cell cell_read(const struct json *value, bool measured, struct intern *strings);
+/* In a `measured` column any string that holds a number is one. Text may lie in `scratch`. */
+struct cell cell_read(const struct json *value, bool measured, struct buffer *scratch);
 
 /* Of two cells that are present: numbers by value, then text by bytes. */
 int cell_compare(struct cell a, struct cell b);

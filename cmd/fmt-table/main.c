@@ -102,7 +102,7 @@ static void adapt_to_output(int fd)
     settings.top = top != UNSET ? (size_t)top : on_terminal ? TERMINAL_ROWS : 0;
 }
 
-static void write_report(struct output *output, const struct report *report)
+static void write_report(struct output *output, struct report *report)
 {
     switch (settings.format) {
     case AS_PLAIN:
@@ -118,7 +118,8 @@ static void write_report(struct output *output, const struct report *report)
         document_write_report(output, report);
         break;
     case AS_NDJSON:
-        output_write(output, buffer_text(&report->records));
+        for (const struct spool_item *line; (line = spool_next(&report->records));)
+            output_write(output, (struct text){line->bytes, line->size});
         break;
     }
 }

@@ -75,16 +75,39 @@ size_t *order_items(const struct order *order, const struct cell *values, size_t
     return numbers;
 }
 
-size_t *order_rows(const struct order *order, const struct sheet *sheet)
+/* Orders `rows`, and keeps the present order of ties. */
+static void order_some(const struct order *order, const struct sheet *sheet, size_t *rows,
+                       size_t count)
 {
-    struct cell *values = alloc_zeroed(sheet->row_count * order->count, sizeof *values);
+    struct cell *values = alloc_zeroed(count * order->count, sizeof *values);
 
-    for (size_t row = 0; row < sheet->row_count; row++)
-        for (size_t i = 0; i < order->count; i++)
-            values[row * order->count + i] = sheet_cell(sheet, row, order->keys[i].column);
+    for (size_t i = 0; i < count; i++)
+        for (size_t key = 0; key < order->count; key++)
+            values[i * order->count + key] = sheet_cell(sheet, rows[i], order->keys[key].column);
 
-    size_t *rows = order_items(order, values, sheet->row_count);
+    size_t *places = order_items(order, values, count);
 
+    for (size_t i = 0; i < count; i++)
+        places[i] = rows[places[i]];
+    memcpy(rows, places, count * sizeof *rows);
+    free(places);
     free(values);
+}
+
+/* Rows join the leaders a batch at a time, so that memory follows the limit and not the sheet. */
+size_t *order_rows(const struct order *order, const struct sheet *sheet, size_t limit)
+{
+    enum { SMALLEST_BATCH = 256 };
+    size_t room = 2 * limit + SMALLEST_BATCH, count = 0;
+    size_t *rows = alloc_zeroed(room, sizeof *rows);
+
+    for (size_t row = 0; row < sheet->row_count; row++) {
+        if (count == room) {
+            order_some(order, sheet, rows, count);
+            count = limit;
+        }
+        rows[count++] = row;
+    }
+    order_some(order, sheet, rows, count);
     return rows;
 }

@@ -23,7 +23,7 @@ void order_free(struct order *order);
  */
 size_t *order_items(const struct order *order, const struct cell *values, size_t count);
 
-/* The same for the rows of a sheet. */
-size_t *order_rows(const struct order *order, const struct sheet *sheet);
+/* The same for the rows of a sheet, of which only the first `limit` are needed. */
+size_t *order_rows(const struct order *order, const struct sheet *sheet, size_t limit);
 
 #endif

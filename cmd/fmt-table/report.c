@@ -1,7 +1,9 @@
 #include "report.h"
 
 #include "base/alloc.h"
-#include "json/escape.h"
+#include "stream/writer.h"
+
+enum { RECORDS_MEMORY = 16 << 20 };
 
 static const char events_header[] =
     "{\"title\":\"Events\",\"columns\":[{\"name\":\"kind\"},{\"name\":\"ts_ns\"},"
@@ -31,12 +33,12 @@ static void add_sheet(struct source *source, struct sheet *sheet)
     source->sheets[source->sheet_count++] = sheet;
 }
 
-static struct sheet *built_in_sheet(const char *id, const char *header, const struct reader *reader)
+static struct sheet *built_in_sheet(struct intake *intake, const char *id, const char *header)
 {
     struct json_parser parser = {0};
     struct json_error error;
-    struct sheet *sheet =
-        sheet_new(text_of(id), json_parse(&parser, text_of(header), &error), reader);
+    struct sheet *sheet = sheet_new(text_of(id), json_parse(&parser, text_of(header), &error),
+                                    intake->reader, &intake->report->store);
 
     json_parser_free(&parser);
     return sheet;
@@ -54,8 +56,8 @@ static struct sheet *sheet_for(struct intake *intake, const struct record *recor
 
     ALLOC_GROW(intake->latest, intake->latest_capacity, slot + 1);
     if (is_header || !intake->latest[slot]) {
-        intake->latest[slot] =
-            sheet_new(id, is_header ? record_json(record) : NULL, intake->reader);
+        intake->latest[slot] = sheet_new(id, is_header ? record_json(record) : NULL, intake->reader,
+                                         &intake->report->store);
         add_sheet(intake->source, intake->latest[slot]);
     }
     return intake->latest[slot];
@@ -139,7 +141,7 @@ static void add_event_counts(struct intake *intake)
         if (intake->counts[kind] == 0)
             continue;
         if (!sheet) {
-            sheet = built_in_sheet("event_counts", counts_header, intake->reader);
+            sheet = built_in_sheet(intake, "event_counts", counts_header);
             add_sheet(intake->source, sheet);
             intake->source->only_events = true;
         }
@@ -170,25 +172,24 @@ static bool is_passed(struct intake *intake, const struct record *record)
     return !tables->count || list_has(tables, sheet_for(intake, record)->id);
 }
 
+static void hold_line(struct report *report, struct text line)
+{
+    char *item = spool_add(&report->records, line.size + 1);
+
+    memcpy(item, line.data, line.size);
+    item[line.size] = '\n';
+}
+
 /* As with the filters, an anonymous source gains a frame. */
 static void copy_source(struct intake *intake, struct reader *reader)
 {
-    struct buffer *out = &intake->report->records;
-
-    if (reader->framed) {
-        buffer_add(out, buffer_text(&reader->begin));
-    } else {
-        buffer_printf(out, "{\"kind\":\"begin\",\"format\":%d,\"source\":", STREAM_FORMAT);
-        json_add_string(out, intake->source->name);
-        buffer_add_char(out, '}');
-    }
-    for (const struct record *record; (record = reader_next(reader));) {
-        if (is_passed(intake, record)) {
-            buffer_add_char(out, '\n');
-            buffer_add(out, record->line);
-        }
-    }
-    buffer_add_string(out, "\n{\"kind\":\"end\"}\n");
+    if (!reader->framed)
+        writer_make_begin(&reader->begin, intake->source->name);
+    hold_line(intake->report, buffer_text(&reader->begin));
+    for (const struct record *record; (record = reader_next(reader));)
+        if (is_passed(intake, record))
+            hold_line(intake->report, record->line);
+    hold_line(intake->report, TEXT("{\"kind\":\"end\"}"));
 }
 
 static void read_source(struct report *report, struct reader *reader,
@@ -201,7 +202,7 @@ static void read_source(struct report *report, struct reader *reader,
 
     source->name = arena_copy(&report->memory, buffer_text(&reader->source));
     if (settings->events)
-        intake.events = built_in_sheet("events", events_header, reader);
+        intake.events = built_in_sheet(&intake, "events", events_header);
     if (settings->format == AS_NDJSON)
         copy_source(&intake, reader);
     else
@@ -220,11 +221,15 @@ void report_read(struct report *report, struct list paths, const struct settings
     struct reader reader;
 
     *report = (struct report){0};
+    store_init(&report->store);
+    spool_init(&report->records, RECORDS_MEMORY);
     reader_open(&reader, paths);
     reader.partial = settings->partial;
     while (reader_next_source(&reader))
         read_source(report, &reader, settings);
     reader_close(&reader);
+    store_seal(&report->store);
+    spool_rewind(&report->records);
 }
 
 void report_free(struct report *report)
@@ -241,6 +246,7 @@ void report_free(struct report *report)
         free(source->raw_notes.items);
     }
     free(report->sources);
-    buffer_free(&report->records);
+    store_free(&report->store);
+    spool_free(&report->records);
     arena_free(&report->memory);
 }

@@ -2,6 +2,7 @@
 #ifndef REPORT_H
 #define REPORT_H
 
+#include "io/spool.h"
 #include "settings.h"
 #include "sheet.h"
 
@@ -32,7 +33,8 @@ struct source {
 struct report {
     struct source *sources;
     size_t source_count, source_capacity;
-    struct buffer records; /* for ndjson, which is given the lines and no rows */
+    struct store store;
+    struct spool records; /* for ndjson, which is given the lines and no rows */
     struct arena memory;
 };
 

@@ -103,10 +103,12 @@ static void declare(struct sheet *sheet, const struct json *header, const struct
     sheet->tree = json_is(tree, JSON_STRING) ? column_named(sheet, tree, reader) : NO_COLUMN;
 }
 
-struct sheet *sheet_new(struct text id, const struct json *header, const struct reader *reader)
+struct sheet *sheet_new(struct text id, const struct json *header, const struct reader *reader,
+                        struct store *store)
 {
     struct sheet *sheet = alloc_zeroed(1, sizeof *sheet);
 
+    sheet->store = store;
     sheet->id = arena_copy(&sheet->memory, id);
     declare(sheet, header, reader);
     return sheet;
@@ -114,50 +116,53 @@ struct sheet *sheet_new(struct text id, const struct json *header, const struct 
 
 void sheet_free(struct sheet *sheet)
 {
+    for (size_t i = 0; i < sheet->column_count; i++)
+        free(sheet->columns[i].cells);
     free(sheet->sort);
     free(sheet->columns);
-    free(sheet->rows);
     intern_free(&sheet->names);
-    intern_free(&sheet->strings);
+    buffer_free(&sheet->scratch);
     arena_free(&sheet->memory);
     free(sheet);
 }
 
+/* Of the row that is being added. */
+static void set_cell(struct sheet *sheet, struct sheet_column *column, struct cell cell)
+{
+    ALLOC_GROW(column->cells, column->cell_capacity, sheet->row_count + 1);
+    column->cells[sheet->row_count] = store_pack(sheet->store, cell);
+    column->has_numbers |= cell_is_number(cell);
+    column->has_nonzero |= cell_number(cell) != 0;
+    column->has_reals |= cell.type == CELL_REAL;
+    column->has_text |= cell_is_text(cell);
+}
+
 void sheet_add_cells(struct sheet *sheet, const struct cell *cells)
 {
-    struct sheet_row row = {arena_alloc(&sheet->memory, sheet->column_count * sizeof *cells),
-                            sheet->column_count};
-
-    for (size_t i = 0; i < row.count; i++) {
-        struct sheet_column *column = &sheet->columns[i];
-
-        row.cells[i] = cells[i];
-        column->has_numbers |= cell_is_number(cells[i]);
-        column->has_nonzero |= cell_number(cells[i]) != 0;
-        column->has_reals |= cells[i].type == CELL_REAL;
-        column->has_text |= cell_is_text(cells[i]);
-    }
-    ALLOC_GROW(sheet->rows, sheet->row_capacity, sheet->row_count + 1);
-    sheet->rows[sheet->row_count++] = row;
+    for (size_t i = 0; i < sheet->column_count; i++)
+        set_cell(sheet, &sheet->columns[i], cells[i]);
+    sheet->row_count++;
 }
 
 void sheet_add_record(struct sheet *sheet, const struct record *record, const struct reader *reader)
 {
-    static struct cell cells[COLUMN_LIMIT];
     const struct json *root = record_json(record);
+    size_t next = 0; /* Members mostly come in the order of the columns. */
 
-    memset(cells, 0, sheet->column_count * sizeof *cells);
     JSON_EACH_KEY (key, root) {
         if (record->kind == KIND_ROW &&
             (json_string_is(key, "kind") || json_string_is(key, "table")))
             continue;
+        if (next == sheet->column_count ||
+            !text_equal(json_text(key, &sheet->scratch), sheet->columns[next].name))
+            next = column_named(sheet, key, reader);
 
-        size_t index = column_named(sheet, key, reader);
+        struct sheet_column *column = &sheet->columns[next++];
 
-        cells[index] = cell_read(json_value_of(key), column_is_measured(&sheet->columns[index]),
-                                 &sheet->strings);
+        set_cell(sheet, column,
+                 cell_read(json_value_of(key), column_is_measured(column), &sheet->scratch));
     }
-    sheet_add_cells(sheet, cells);
+    sheet->row_count++;
 }
 
 /* Absent if the column holds anything but numbers, since a total of the rest would mislead. */

@@ -2,7 +2,7 @@
 #ifndef SHEET_H
 #define SHEET_H
 
-#include "cell.h"
+#include "store.h"
 #include "stream/reader.h"
 
 #define NO_COLUMN SIZE_MAX
@@ -19,11 +19,8 @@ struct sheet_column {
     enum merge merge;
     bool key, share, overlaps, detail;
     bool has_numbers, has_nonzero, has_reals, has_text; /* in some row */
-};
-
-struct sheet_row {
-    struct cell *cells;
-    size_t count; /* the columns that came later are absent */
+    packed_cell *cells; /* by row; those beyond its capacity are absent */
+    size_t cell_capacity;
 };
 
 struct sheet {
@@ -36,32 +33,35 @@ struct sheet {
 
     struct sheet_column *columns;
     size_t column_count, column_capacity;
-    struct sheet_row *rows;
-    size_t row_count, row_capacity;
+    size_t row_count;
 
     struct intern names; /* of the columns, which have the same numbers */
-    struct intern strings;
+    struct store *store;
+    struct buffer scratch;
     struct arena memory;
 };
 
 /* `header` is its `table` record, or NULL if it has none. The reader is for messages. */
-struct sheet *sheet_new(struct text id, const struct json *header, const struct reader *reader);
+struct sheet *sheet_new(struct text id, const struct json *header, const struct reader *reader,
+                        struct store *store);
 void sheet_free(struct sheet *sheet);
 
 /* Adds a `row` or an event. Each field that is new to the sheet becomes a column. */
 void sheet_add_record(struct sheet *sheet, const struct record *record,
                       const struct reader *reader);
 
-/* Adds a row with a cell for each column. Text is borrowed. */
+/* Adds a row with a cell for each column. */
 void sheet_add_cells(struct sheet *sheet, const struct cell *cells);
 
 /* The column's number, or NO_COLUMN. */
 size_t sheet_find(const struct sheet *sheet, struct text name);
 
-/* Absent for NO_COLUMN. */
+/* Absent for NO_COLUMN. The store must be sealed. */
 static inline struct cell sheet_cell(const struct sheet *sheet, size_t row, size_t column)
 {
-    return column < sheet->rows[row].count ? sheet->rows[row].cells[column] : (struct cell){0};
+    if (column == NO_COLUMN || row >= sheet->columns[column].cell_capacity)
+        return (struct cell){0};
+    return store_unpack(sheet->store, sheet->columns[column].cells[row]);
 }
 
 static inline bool column_is_measured(const struct sheet_column *column)

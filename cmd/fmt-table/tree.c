@@ -92,7 +92,7 @@ static void plant(struct tree *tree)
 {
     const struct sheet *sheet = tree->view->sheet;
     uint32_t *homes = alloc_zeroed(sheet->row_count, sizeof *homes);
-    size_t *rows = order_rows(&tree->view->order, sheet);
+    size_t *rows = order_rows(&tree->view->order, sheet, sheet->row_count);
     struct buffer name = {0};
 
     intern_add(tree->names, INTERN_NONE, TEXT(""));

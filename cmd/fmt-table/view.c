@@ -169,7 +169,7 @@ static void add_rows(struct view *view)
         return;
     }
 
-    size_t *rows = order_rows(&view->order, view->sheet);
+    size_t *rows = order_rows(&view->order, view->sheet, limit);
 
     for (size_t i = 0; i < limit; i++)
         view_add_line(view, (struct line){.type = LINE_ROW, .row = rows[i]});
