@@ -6,6 +6,9 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
+# A program that fails exits without waiting for its threads.
+export TSAN_OPTIONS=${TSAN_OPTIONS:-report_thread_leaks=0}
+
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 

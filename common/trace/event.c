@@ -60,8 +60,9 @@ static enum trace_key identify(struct event_keys *keys, bool in_args, const stru
 
 static inline void set_presence(struct trace_event *event, enum trace_key key)
 {
-    event->present &= ~(1U << key);
-    event->present |= (uint32_t)(event->tokens[key].type != TOKEN_NULL) << key;
+    event->present |= 1U << key;
+    if (event->tokens[key].type == TOKEN_NULL)
+        event->present &= ~(1U << key);
 }
 
 /* How far the reading of an object has come. */

@@ -93,4 +93,11 @@ void event_keys_free(struct event_keys *keys);
 const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *keys,
                       struct trace_event *event);
 
+/* The opening brace of the event that follows `after` and one comma, or NULL. */
+static inline const char *lex_to_next_event(const char *after)
+{
+    after = lex_space(after);
+    return *after == ',' && *(after = lex_space(after + 1)) == '{' ? after : NULL;
+}
+
 #endif

@@ -1,13 +1,22 @@
 #include "trace/habits.h"
 
+enum { PROBES = 4 };
+
+/* The habit's own place, a free one, or failing those another's. */
 static struct habit *place_of(struct habits *habits, bool is_first, struct text seen)
 {
-    size_t hash = 0;
+    struct habit *places = is_first ? habits->first : habits->later;
+    size_t count = is_first ? COUNT_OF(habits->first) : COUNT_OF(habits->later), hash = 0;
 
     for (size_t i = 0; i < seen.size; i++)
         hash = 31 * hash + (unsigned char)seen.data[i];
-    return is_first ? &habits->first[hash % COUNT_OF(habits->first)]
-                    : &habits->later[hash % COUNT_OF(habits->later)];
+    for (size_t probe = 0; probe < PROBES; probe++) {
+        struct habit *place = &places[(hash + probe) % count];
+
+        if (!place->size || text_equal((struct text){(char *)place->bytes, place->size}, seen))
+            return place;
+    }
+    return &places[hash % count];
 }
 
 struct habit *habits_learn(struct habits *habits, struct habit *last, struct text seen,

@@ -41,7 +41,9 @@ static inline bool habit_holds(const struct habit *habit, const char *at)
 /* The habit that has followed `last` and stands at `at`, or NULL. HABIT_SIZE bytes are read. */
 static inline struct habit *habit_follow(struct habit *last, const char *at)
 {
-    for (size_t way = 0; way < HABIT_WAYS && last->next[way]; way++) {
+    if (last->next[0] && habit_holds(last->next[0], at))
+        return last->next[0];
+    for (size_t way = 1; way < HABIT_WAYS && last->next[way]; way++) {
         struct habit *habit = last->next[way];
 
         if (habit_holds(habit, at)) {

@@ -254,11 +254,25 @@ static bool next_in_document(struct scanner *scanner)
     return true;
 }
 
+/* The usual case alone: a sound event, with the start of the next in the window. */
+static bool take_plain_event(struct scanner *scanner)
+{
+    struct text window = input_window(scanner->input);
+    struct lexer lexer = {.end = text_end(window)};
+    const char *after = lex_event(&lexer, window.data, &scanner->keys, &scanner->event);
+
+    if (!after || lexer.repairs || !(after = lex_to_next_event(after)))
+        return false;
+    input_consume(scanner->input, (size_t)(after - window.data));
+    return true;
+}
+
 static bool next_event(struct scanner *scanner)
 {
     if (scanner->is_at_event || next_member(scanner, ']')) {
         scanner->offset = scanner->input->offset;
-        scanner->is_at_event = scanner->scouts && scouts_take(scanner->scouts, &scanner->event);
+        scanner->is_at_event = (scanner->scouts && scouts_take(scanner->scouts, &scanner->event)) ||
+                               take_plain_event(scanner);
         return scanner->is_at_event || read_piece(scanner, read_event);
     }
     if (scanner->state != CUT)

@@ -36,7 +36,7 @@ struct scanner {
     enum { AT_START, IN_DOCUMENT, BEFORE_VALUE, IN_EVENTS, AT_END, CUT } state;
     bool is_bare, is_first;
     struct scouts *scouts; /* NULL on one thread */
-    bool is_at_event;      /* they have passed the comma too */
+    bool is_at_event;      /* the comma before the next has been passed */
     struct event_keys keys;
     struct token token;
     char close;

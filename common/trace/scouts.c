@@ -19,13 +19,6 @@ struct scouts {
     size_t position;      /* in them */
 };
 
-/* The event that follows `after` and a comma, or NULL. */
-static const char *next_event(const char *after)
-{
-    after = lex_space(after);
-    return *after == ',' && *(after = lex_space(after + 1)) == '{' ? after : NULL;
-}
-
 static void note_event(struct ahead_block *block, const struct trace_event *event,
                        const char *start, const char *next)
 {
@@ -53,7 +46,8 @@ static void note_events(struct ahead_block *block, struct event_keys *keys, cons
 
     for (const char *next;; at = next) {
         next = lex_event(&lexer, at, keys, &event);
-        if (!next || lexer.repairs || !event_find(&event, KEY_PHASE) || !(next = next_event(next)))
+        if (!next || lexer.repairs || !event_find(&event, KEY_PHASE) ||
+            !(next = lex_to_next_event(next)))
             return;
         note_event(block, &event, at, next);
     }
@@ -73,7 +67,7 @@ static void scout(void *context, size_t thread, struct ahead_block *block)
             return;
         rest = text_between(brace + 1, text_end(rest));
 
-        const char *guess = next_event(rest.data);
+        const char *guess = lex_to_next_event(rest.data);
 
         if (guess) {
             note_events(block, keys, guess);
