@@ -66,7 +66,8 @@ void classifier_init(struct classifier *classifier, struct list paths)
     free(installed);
 }
 
-static bool rule_fits(const struct rule *rule, struct text stem, struct text name)
+static bool rule_fits(const struct rule *rule, const struct subject *stem,
+                      const struct subject *name)
 {
     return (rule->stem.count == 0 || terms_match(rule->stem, stem)) &&
            (rule->name.count == 0 || terms_match(rule->name, name)) &&
@@ -75,11 +76,12 @@ static bool rule_fits(const struct rule *rule, struct text stem, struct text nam
 
 static uint32_t apply_rules(struct classifier *classifier, struct text name)
 {
-    struct text stem = terms_subject(kernel_stem(name, &classifier->stem), &classifier->lower_stem);
+    struct subject stem =
+        terms_subject(kernel_stem(name, &classifier->stem), &classifier->lower_stem);
+    struct subject whole = terms_subject(name, &classifier->lower_name);
 
-    name = terms_subject(name, &classifier->lower_name);
     for (size_t i = 0; i < classifier->rule_count; i++)
-        if (rule_fits(&classifier->rules[i], stem, name))
+        if (rule_fits(&classifier->rules[i], &stem, &whole))
             return classifier->rules[i].class_id;
     return CLASS_OTHER;
 }

@@ -4,8 +4,10 @@
 
 static const char special[] = "\\^$.[]|()?*+{}";
 
-struct text terms_subject(struct text text, struct buffer *out)
+struct subject terms_subject(struct text text, struct buffer *out)
 {
+    struct pairs pairs = {0};
+
     out->size = 0;
 
     char *lower = buffer_reserve(out, text.size);
@@ -18,9 +20,23 @@ struct text terms_subject(struct text text, struct buffer *out)
         else if (c == '\0')
             c = ' ';
         lower[i] = c;
+        if (i > 0) {
+            uint8_t pair = (uint8_t)(lower[i - 1] * 29 + c);
+
+            pairs.bits[pair / 64] |= UINT64_C(1) << pair % 64;
+        }
     }
     out->size = text.size;
-    return (struct text){buffer_string(out), text.size};
+    return (struct subject){{buffer_string(out), text.size}, pairs};
+}
+
+static bool holds_word(const struct subject *subject, const struct term *term)
+{
+    uint64_t missing = 0;
+
+    for (size_t i = 0; i < COUNT_OF(term->pairs.bits); i++)
+        missing |= term->pairs.bits[i] & ~subject->pairs.bits[i];
+    return !missing && strstr(subject->text.data, term->word);
 }
 
 /* Whether it has a '|' outside parentheses. Where brackets or escapes could hide one, it may. */
@@ -81,7 +97,11 @@ struct terms terms_read(struct arena *arena, const struct yaml *node, bool check
 
         if (!*pattern)
             yaml_die(term->source, "the pattern is empty; write '.' to match every name");
-        term->word = arena_copy(arena, terms_subject(leading_word(pattern), &lower)).data;
+
+        struct subject word = terms_subject(leading_word(pattern), &lower);
+
+        term->word = arena_copy(arena, word.text).data;
+        term->pairs = word.pairs;
         term->is_plain = !strpbrk(pattern, special);
         if (check && !term->is_plain)
             compile(term);
@@ -90,18 +110,18 @@ struct terms terms_read(struct arena *arena, const struct yaml *node, bool check
     return terms;
 }
 
-bool terms_match(struct terms terms, struct text subject)
+bool terms_match(struct terms terms, const struct subject *subject)
 {
     for (size_t i = 0; i < terms.count; i++) {
         struct term *term = &terms.items[i];
 
-        if (!strstr(subject.data, term->word))
+        if (!holds_word(subject, term))
             continue;
         if (term->is_plain)
             return true;
         if (!term->compiled)
             compile(term);
-        if (pattern_matches(term->compiled, subject))
+        if (pattern_matches(term->compiled, subject->text))
             return true;
     }
     return false;
