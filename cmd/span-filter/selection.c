@@ -152,7 +152,7 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
                                   .domains = {.wanted = &criteria->domains},
                                   .window_domains = {.wanted = &criteria->window_domains}};
 
-    spool_init(&selection.spool, memory);
+    spool_init(&selection.spool, memory / 16); /* The rest is for the windows, which may be many. */
     for (const struct record *record; (record = filter_next(filter));) {
         if (windowed && domain_choice_takes(&selection.window_domains, record) &&
             name_choice_has(&criteria->windows, record_text(record, FIELD_NAME)))
