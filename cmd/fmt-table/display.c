@@ -49,7 +49,7 @@ static size_t point_width(uint32_t point)
 }
 
 /* Removes the first character, and returns its width. */
-static size_t take_character(struct text *text)
+static inline size_t take_character(struct text *text)
 {
     uint32_t point;
     size_t length = is_plain(*text->data) ? 0 : utf8_decode(text->data, text_end(*text), &point);
@@ -62,7 +62,9 @@ size_t display_width(struct text text)
 {
     size_t width = 0;
 
-    while (text.size)
+    while (width < text.size && is_plain(text.data[width]))
+        width++;
+    for (text = text_after(text, width); text.size;)
         width += take_character(&text);
     return width;
 }

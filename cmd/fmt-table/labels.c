@@ -133,9 +133,11 @@ void labels_shorten(struct labels *labels)
 
     labels->shortened = alloc_zeroed(labels->names.count, sizeof *labels->shortened);
     for (uint32_t id = 0; id < labels->names.count; id++) {
+        entries[id] = (struct entry){.plain = intern_text(&labels->names, id), id};
         plain.size = 0;
-        shorten_lightly(&plain, intern_text(&labels->names, id));
-        entries[id] = (struct entry){.plain = arena_copy(&plain_names, buffer_text(&plain)), id};
+        shorten_lightly(&plain, entries[id].plain);
+        if (!text_equal(buffer_text(&plain), entries[id].plain))
+            entries[id].plain = arena_copy(&plain_names, buffer_text(&plain));
         set_label(labels, id, TEXT(""));
     }
     sort_entries(labels, entries);
