@@ -12,6 +12,7 @@ options:
   - {name: shapes, type: flag, help: "tag kernels with their operator's shapes and types too"}
   - {name: grid, type: flag, help: give kernels their grid and block}
   - {name: launching, type: flag, help: keep only the operators and frames that launch GPU work}
+  - {name: no-frames, type: flag, help: "with --python, keep the frames but tag no stacks"}
   - use: annotate
   - {name: output, letter: o, type: path, help: "write to FILE, which appears only when whole"}
   - {name: quiet, letter: q, type: flag, help: show no progress}
@@ -22,7 +23,7 @@ stages:
     - forward: [python, shapes, grid, launching, partial, memory, threads, quiet]
     - ${profile}
   - use: annotate
-  - [kern-attr, --ops, {forward: output}]
+  - [kern-attr, --ops, {forward: [no-frames, output]}]
 
 examples:
   - profpipe annotate trace.json.gz -o trace.ndjson

@@ -1,8 +1,7 @@
 #include "context.h"
 
-#include <ctype.h>
-
 #include "base/error.h"
+#include "ranges/frame.h"
 #include "ranges/nest.h"
 #include "ranges/path.h"
 
@@ -75,18 +74,6 @@ static void add_op(struct context_thread *thread, const struct record *op)
     }
 }
 
-/* Without its instance number, so that a stack is the same in every layer. */
-static struct text module_class(struct text name)
-{
-    size_t size = name.size;
-
-    while (size > 0 && isdigit((unsigned char)name.data[size - 1]))
-        size--;
-    if (size > 1 && size < name.size && name.data[size - 1] == '_')
-        name.size = size - 1;
-    return name;
-}
-
 static void add_frame(struct context *context, struct pile *frames, const struct record *range,
                       struct text name)
 {
@@ -112,14 +99,13 @@ static struct context_thread *thread_of(struct context *context, const struct re
 void context_add_range(struct context *context, const struct record *range)
 {
     struct context_thread *thread = thread_of(context, range);
-    struct text domain = record_domain(range), name = record_text(range, FIELD_NAME);
+    struct text name;
 
-    if (text_equal(domain, TEXT("op"))) {
+    if (text_equal(record_domain(range), TEXT("op"))) {
         add_op(thread, range);
-    } else if (text_equal(domain, TEXT("python"))) {
-        add_frame(context, &thread->frames, range, name);
-    } else if (text_equal(domain, TEXT("module"))) {
-        add_frame(context, &thread->frames, range, module_class(name));
+    } else if (frame_name(range, &name)) {
+        if (!context->skips_frames)
+            add_frame(context, &thread->frames, range, name);
     } else if (record_has(range, FIELD_SHAPE)) {
         add_tag(pile_prepare(&thread->shapes, range), ",\"shape\":", range, FIELD_SHAPE);
         pile_push(&thread->shapes, range);

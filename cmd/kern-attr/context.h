@@ -8,8 +8,9 @@
 #define CONTEXT_TAGS                                                                               \
     (FIELD_BIT(FIELD_OP) | FIELD_BIT(FIELD_SHAPE) | FIELD_BIT(FIELD_TYPES) | FIELD_BIT(FIELD_STACK))
 
-/* All zero to begin with. Records must come in stream order. */
+/* All but `skips_frames` is zero to begin with. Records must come in stream order. */
 struct context {
+    bool skips_frames;
     struct threads ids;
     struct context_thread *threads;
     size_t capacity;

@@ -7,7 +7,7 @@ static struct {
     struct filter_options filter;
     struct list domains;
     struct row_options rows;
-    bool any_thread, ops;
+    bool any_thread, ops, no_frames;
 } settings;
 
 static const struct option options[] = {
@@ -17,6 +17,7 @@ static const struct option options[] = {
                 "if the launching thread has no range open, use those of the rest of its process"),
     OPTION_FLAG(0, "ops", &settings.ops,
                 "also tag work with its operator, shapes and Python stack"),
+    OPTION_FLAG(0, "no-frames", &settings.no_frames, "with --ops, make no stacks of Python frames"),
     FILTER_OPTIONS(settings.filter),
 };
 
@@ -52,7 +53,7 @@ static void attribute_source(struct filter *filter)
 {
     struct domain_choice domains = {.wanted = &settings.domains};
     struct attribution attribution;
-    struct context context = {0};
+    struct context context = {.skips_frames = settings.no_frames};
 
     attribution_init(&attribution, settings.rows, settings.any_thread);
     for (const struct record *record; (record = filter_next(filter));) {

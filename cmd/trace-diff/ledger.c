@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ranges/frame.h"
+
 enum {
     STRING_LIMIT = 4 * CELL_LIMIT,
     STRING_BYTES_LIMIT = 8 << 20,
@@ -54,13 +56,45 @@ static uint32_t string_id(struct ledger *ledger, enum trait trait, enum json_typ
     return id == INTERN_NONE ? STRING_OTHERS : id;
 }
 
+static struct ledger_thread *thread_of(struct ledger *ledger, const struct record *event)
+{
+    uint32_t thread = threads_find(&ledger->threads, event);
+
+    ALLOC_GROW(ledger->open, ledger->open_capacity, thread + 1);
+    return &ledger->open[thread];
+}
+
+static uint32_t stack_id(struct ledger *ledger, const struct record *work)
+{
+    if (ledger->stacks.nodes.count == 0 || !record_has(work, FIELD_LAUNCH))
+        return STRING_ABSENT;
+
+    struct nest *frames = &thread_of(ledger, work)->frames;
+    const struct open_range *frame = nest_innermost(frames, record_time(work, FIELD_LAUNCH));
+
+    if (!frame)
+        return STRING_ABSENT;
+    if (frame->row == INTERN_NONE) {
+        ledger->out_of_strings = true;
+        return STRING_OTHERS;
+    }
+
+    uint32_t *id = &ledger->stacks.string_ids[frame->row];
+
+    if (*id == STRING_ABSENT)
+        *id = string_id(ledger, TRAIT_STACK, JSON_STRING,
+                        stacks_spell(&ledger->stacks, frames, &ledger->scratch));
+    return *id;
+}
+
 static uint32_t field_id(struct ledger *ledger, enum trait trait, const struct record *work,
                          enum field field)
 {
     const struct value *value = &work->values[field];
 
-    return record_has(work, field) ? string_id(ledger, trait, value->type, value->text)
-                                   : STRING_ABSENT;
+    if (record_has(work, field))
+        return string_id(ledger, trait, value->type, value->text);
+    return field == FIELD_STACK ? stack_id(ledger, work) : STRING_ABSENT;
 }
 
 static uint32_t by_id(struct ledger *ledger, const struct record *work, size_t index)
@@ -101,18 +135,10 @@ static struct traits traits_of(struct ledger *ledger, const struct record *work)
     return traits;
 }
 
-static struct nest *calls_of(struct ledger *ledger, const struct record *event)
-{
-    uint32_t thread = threads_find(&ledger->threads, event);
-
-    ALLOC_GROW(ledger->calls, ledger->calls_capacity, thread + 1);
-    return &ledger->calls[thread];
-}
-
 /* An open call's `row` is the cell of its first kernel. */
 static void open_call(struct ledger *ledger, const struct record *range)
 {
-    struct nest *calls = calls_of(ledger, range);
+    struct nest *calls = &thread_of(ledger, range)->calls;
 
     nest_parent(calls, record_time(range, FIELD_TS), record_end(range));
     nest_push(calls, (struct open_range){record_end(range), (uint32_t)NO_KERNEL_YET});
@@ -123,7 +149,7 @@ static struct open_range *call_of(struct ledger *ledger, const struct record *wo
     if (!record_has(work, FIELD_OP) || !record_has(work, FIELD_LAUNCH))
         return NULL;
 
-    struct nest *calls = calls_of(ledger, work);
+    struct nest *calls = &thread_of(ledger, work)->calls;
 
     return nest_innermost(calls, record_time(work, FIELD_LAUNCH)) ? &calls->ranges[calls->depth - 1]
                                                                   : NULL;
@@ -159,12 +185,23 @@ static void take_work(struct ledger *ledger, const struct record *work)
     busy_add(&ledger->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE] != ROLE_COPY);
 }
 
+static void take_range(struct ledger *ledger, const struct record *range)
+{
+    struct text name;
+
+    if (text_equal(record_domain(range), TEXT("op")))
+        open_call(ledger, range);
+    else if (ledger->side->leaves_stacks && frame_name(range, &name))
+        stacks_open(&ledger->stacks, &thread_of(ledger, range)->frames,
+                    record_time(range, FIELD_TS), record_end(range), name);
+}
+
 void ledger_take(void *context, const struct record *record)
 {
     if (kind_is_gpu_work(record->kind))
         take_work(context, record);
-    else if (record->kind == KIND_RANGE && text_equal(record_domain(record), TEXT("op")))
-        open_call(context, record);
+    else if (record->kind == KIND_RANGE)
+        take_range(context, record);
 }
 
 void ledger_finish(struct ledger *ledger)
@@ -206,9 +243,12 @@ void ledger_free(struct ledger *ledger)
 {
     for (size_t i = 0; i < CUBE_COUNT; i++)
         cube_free(&ledger->cubes[i]);
-    for (size_t i = 0; i < ledger->calls_capacity; i++)
-        nest_free(&ledger->calls[i]);
-    free(ledger->calls);
+    for (size_t i = 0; i < ledger->open_capacity; i++) {
+        nest_free(&ledger->open[i].calls);
+        nest_free(&ledger->open[i].frames);
+    }
+    free(ledger->open);
+    stacks_free(&ledger->stacks);
     threads_free(&ledger->threads);
     intern_free(&ledger->strings);
     buffer_free(&ledger->scratch);

@@ -6,9 +6,14 @@
 #include "cube.h"
 #include "ranges/nest.h"
 #include "ranges/threads.h"
+#include "stacks.h"
 
 /* Layers and the fields of --by would each multiply the cells of the first, so they stand apart. */
 enum cube_kind { CUBE_KERNELS, CUBE_LAYERS, CUBE_BY, CUBE_COUNT };
+
+struct ledger_thread {
+    struct nest calls, frames; /* the open operator calls, and Python frames */
+};
 
 struct ledger {
     const struct side *side;
@@ -22,8 +27,9 @@ struct ledger {
     struct intern strings; /* each in the scope of its JSON type */
     bool out_of_strings;
     struct threads threads;
-    struct nest *calls; /* the open operator calls of each thread */
-    size_t calls_capacity;
+    struct ledger_thread *open;
+    size_t open_capacity;
+    struct stacks stacks;
     struct buffer scratch;
 };
 

@@ -81,6 +81,7 @@ static void identify(struct operand *operand)
     if (format == FORMAT_EMPTY || format == FORMAT_FOREIGN)
         sniff_refuse(&operand->original, "a profile or a stream", NULL);
     operand->through_child = true;
+    operand->is_profile = format != FORMAT_STREAM;
     operand->is_msop = format == FORMAT_MSOP_FRAMES || format == FORMAT_MSOP_MANIFEST ||
                        format == FORMAT_MSOP_MEMORY;
     if (format == FORMAT_STREAM)
@@ -106,7 +107,8 @@ static void add_flag(struct list *words, const char *option, bool given)
         list_add(words, option);
 }
 
-static void add_annotate_words(struct list *words, const struct diff_options *options)
+static void add_annotate_words(struct list *words, const struct operand *operand,
+                               const struct diff_options *options)
 {
     list_add(words, "annotate");
     list_add(words, "--launching");
@@ -114,6 +116,7 @@ static void add_annotate_words(struct list *words, const struct diff_options *op
     add_each(words, "--rules", &options->rules);
     add_each(words, "--step-rules", &options->step_rules);
     add_flag(words, "--python", options->python);
+    add_flag(words, "--no-frames", operand->is_profile);
     add_flag(words, "--shapes", options->shapes);
     add_flag(words, "--grid", options->grid);
 }
@@ -145,7 +148,7 @@ static pid_t start_child(const struct operand *operand, const struct diff_option
     if (operand->is_msop)
         add_msop_words(&words);
     else
-        add_annotate_words(&words, options);
+        add_annotate_words(&words, operand, options);
     add_flag(&words, "--partial", options->partial);
     add_flag(&words, memory, options->memory > 0);
     add_flag(&words, threads, !operand->is_msop);

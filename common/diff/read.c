@@ -109,6 +109,7 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
         handler = *options->msop_handler;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         facts_init(&sides->of[i], operands.items[i]);
+        sides->of[i].leaves_stacks = opened[i].is_profile;
         readings[i] =
             (struct reading){&sides->of[i], &opened[i], options, handler.take, handler.contexts[i]};
         threads[i] = operand_start_thread(read_side, &readings[i]);

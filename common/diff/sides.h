@@ -91,6 +91,7 @@ struct side {
     const char *label;
     const char *path;   /* the operand */
     const char *source; /* the profile's name, which differs from `path` for a stream */
+    bool leaves_stacks; /* its work has no `stack` where Python frames would make one */
     bool incomplete;    /* it was cut short, and --partial accepted that */
 
     const char *vendor, *runtime, *driver, *tracer;

@@ -1,0 +1,33 @@
+/* The ranges that make up a Python stack: frames, and the modules of a model. */
+#ifndef RANGES_FRAME_H
+#define RANGES_FRAME_H
+
+#include <ctype.h>
+
+#include "stream/record.h"
+
+/* Without its instance number, so that a stack is the same in every layer. */
+static inline struct text frame_module_class(struct text name)
+{
+    size_t size = name.size;
+
+    while (size > 0 && isdigit((unsigned char)name.data[size - 1]))
+        size--;
+    if (size > 1 && size < name.size && name.data[size - 1] == '_')
+        name.size = size - 1;
+    return name;
+}
+
+/* Whether the range is part of stacks, and if so under what name. */
+static inline bool frame_name(const struct record *range, struct text *name)
+{
+    struct text domain = record_domain(range);
+
+    *name = record_text(range, FIELD_NAME);
+    if (!text_equal(domain, TEXT("module")))
+        return text_equal(domain, TEXT("python"));
+    *name = frame_module_class(*name);
+    return true;
+}
+
+#endif
