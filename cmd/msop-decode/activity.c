@@ -81,14 +81,16 @@ static void read_native_table(struct activity *activity, const struct json *tabl
 static void read_native_tables(struct activity *activity, const struct json *frame)
 {
     const struct json *blocks = json_member(frame, "table_per_block");
+    struct json_parser parser = {0};
 
-    JSON_EACH_ITEM (block, blocks) {
+    JSON_EACH_UNFOLDED (block, blocks, &parser) {
         const struct json *tables = json_member(block, "table_detail");
         enum core_kind op_type = core_kind_of(value_of(json_member(block, "table_op_type")));
 
         JSON_EACH_ITEM (table, tables)
             read_native_table(activity, table, op_type);
     }
+    json_parser_free(&parser);
 }
 
 static void add_units(struct activity *activity, const struct json *block)
@@ -106,7 +108,7 @@ static void add_units(struct activity *activity, const struct json *block)
                       i ? TEXT("Vector") : TEXT("Cube"), percent / 100);
 }
 
-/* Frame 8 repeats what frames 6 and 9 say, so it is parsed only for what they lack. */
+/* Frame 8 repeats what frames 6 and 9 say, so it is read only for what they lack. */
 static void read_frames(struct activity *activity, struct frames *frames)
 {
     loads_of_frame(frames, FRAME_LOAD_SHARES, (struct load_visitor){add_load, activity});
@@ -120,8 +122,9 @@ static void read_frames(struct activity *activity, struct frames *frames)
         needs_units || needs_cache
             ? json_member(frames_json(frames, FRAME_PATHS), "core_memory_map")
             : NULL;
+    struct json_parser parser = {0};
 
-    JSON_EACH_ITEM (block, blocks) {
+    JSON_EACH_UNFOLDED (block, blocks, &parser) {
         const struct json *cache = needs_cache ? json_member(block, "L2cache") : NULL;
 
         if (needs_units)
@@ -129,6 +132,7 @@ static void read_frames(struct activity *activity, struct frames *frames)
         add_count(&activity->l2_hits, value_of(json_member(cache, "hit")));
         add_count(&activity->l2_misses, value_of(json_member(cache, "miss")));
     }
+    json_parser_free(&parser);
 }
 
 /* Only a 910B's file has counts that divide into hits and misses. */
@@ -183,10 +187,11 @@ static void read_instruction_frame(struct cycles *cycles, const struct json *fra
 {
     const struct json *cores = json_member(frame, "Cores");
     const struct json *rows = json_member(frame, "Instructions");
+    struct json_parser parser = {0};
 
     if (!json_is(cores, JSON_ARRAY) || !cores->count)
         return;
-    JSON_EACH_ITEM (row, rows) {
+    JSON_EACH_UNFOLDED (row, rows, &parser) {
         const struct json *amounts = json_member(row, "Cycles"), *core = cores + 1;
         struct text pipe = value_of(json_member(row, "Pipe"));
         struct text name = value_of(json_member(row, "Source"));
@@ -199,6 +204,7 @@ static void read_instruction_frame(struct cycles *cycles, const struct json *fra
             core += core->span;
         }
     }
+    json_parser_free(&parser);
 }
 
 static void read_simulator(struct activity *activity, struct launch *launch,

@@ -86,7 +86,8 @@ static void gather(struct advice *advice, struct launch *launch)
 
         if (frames && intern_add(&searched, 0, text_of(replay->bin->path)) == known)
             for (size_t type = FRAME_BASIC; type < FRAME_TYPES; type++)
-                search_frame(advice, buffer_text(&frames->of[type].content));
+                search_frame(advice, frames->of[type].content.text);
+        frames_rest(frames);
     }
     intern_free(&searched);
 }

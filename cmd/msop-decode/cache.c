@@ -67,8 +67,9 @@ static struct tallies read_tallies(const struct json *blocks)
 {
     struct tallies tallies = {0};
     struct block_ids ids = {0};
+    struct json_parser parser = {0};
 
-    JSON_EACH_ITEM (entry, blocks) {
+    JSON_EACH_UNFOLDED (entry, blocks, &parser) {
         const struct json *tables = json_member(entry, "table_detail");
         int64_t block = block_of_entry(&ids, json_member(entry, "block_id"));
 
@@ -76,6 +77,7 @@ static struct tallies read_tallies(const struct json *blocks)
             if (json_string_is(json_member(table, "table_name"), "Cache"))
                 read_table(&tallies, block, table);
     }
+    json_parser_free(&parser);
     return tallies;
 }
 

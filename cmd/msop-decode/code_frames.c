@@ -13,6 +13,7 @@ struct reading {
     struct listing *listing;
     const char *const *identity; /* the columns that say what a row is, and measure nothing */
     struct intern declared;      /* empty if the file declares nothing */
+    struct json_parser row;
 };
 
 static struct text lasting_text(struct code *code, const struct json *value)
@@ -220,9 +221,10 @@ static void read_lines(struct code *code, const struct json *root)
 
         const struct source_file *file = code_add_file(code, json_text(path, &code->scratch));
 
-        JSON_EACH_ITEM (row, rows)
+        JSON_EACH_UNFOLDED (row, rows, &reading.row)
             read_line(&reading, file, row);
     }
+    json_parser_free(&reading.row);
     intern_free(&reading.declared);
 }
 
@@ -260,15 +262,16 @@ static void read_instructions(struct code *code, const struct json *root)
 
     read_heading(&reading, list_in(code, root, "Cores"),
                  json_member(json_member(root, "Instructions Dtype"), "Instructions"));
-    JSON_EACH_ITEM (row, rows)
+    JSON_EACH_UNFOLDED (row, rows, &reading.row)
         read_instruction(&reading, row);
+    json_parser_free(&reading.row);
     intern_free(&reading.declared);
 }
 
 void code_read_frames(struct code *code, struct frames *frames)
 {
     read_lines(code, frames_json(frames, FRAME_LINES));
-    frames_forget_tree(frames, FRAME_LINES);
+    frames_rest(frames);
     read_instructions(code, frames_json(frames, FRAME_INSTRUCTIONS));
-    frames_forget_tree(frames, FRAME_INSTRUCTIONS);
+    frames_rest(frames);
 }

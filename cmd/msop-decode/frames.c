@@ -7,6 +7,11 @@
 
 enum { HEADER_SIZE = 12, PATH_SIZE = 4096, FILLER = 0x5a, CHECKED_TIMELINE = 32 << 20 };
 
+/* How far below the root lie the rows or blocks, of which there can be very many. */
+static const int fold_depths[FRAME_TYPES] = {
+    [FRAME_LINES] = 4,       [FRAME_INSTRUCTIONS] = 2, [FRAME_LOAD_SHARES] = 2,
+    [FRAME_LOAD_COUNTS] = 2, [FRAME_PATHS] = 2,        [FRAME_TABLES] = 2};
+
 struct header {
     int64_t offset;
     uint64_t size; /* of the content with its padding */
@@ -38,31 +43,17 @@ static bool report_cut(struct reading *reading, const struct header *header)
     return false;
 }
 
-/* Copies to a file, or with an `fd` of -1 to nowhere. False if the input ends first. */
-static bool pass_bytes(struct input *input, uint64_t size, int fd)
-{
-    while (size > 0) {
-        struct text window = input_peek(input, 1);
-
-        if (window.size == 0)
-            return false;
-        if (window.size > size)
-            window.size = (size_t)size;
-        if (fd >= 0)
-            temporary_write(fd, window);
-        input_consume(input, window.size);
-        size -= window.size;
-    }
-    return true;
-}
-
-static bool is_sound_json(struct reading *reading, const struct header *header, struct text content)
+/* The check yields the outline of a frame that folds. It is small, and is kept in `outline`. */
+static bool is_sound_json(struct reading *reading, const struct header *header, struct text content,
+                          struct json_parser *outline)
 {
     struct json_error error = {0, "expected an object"};
     bool may_be_array = header->type == FRAME_TIMELINE;
+    int depth = fold_depths[header->type];
 
     if ((may_be_array || text_starts(text_trim(content), TEXT("{"))) &&
-        json_validate(content, &error))
+        (depth ? json_outline(outline, content, depth, &error) != NULL
+               : json_is_sound(content, &error)))
         return true;
     report_damage(
         reading, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
@@ -92,34 +83,58 @@ static struct frame *claim(struct reading *reading, const struct header *header)
     frame->present = true;
     frame->version = header->version;
     frame->offset = header->offset;
-    frame->content.size = 0;
+    stored_free(&frame->content);
+    json_parser_free(&frame->parser);
     return frame;
+}
+
+static bool read_snapshot(struct reading *reading, const struct header *header)
+{
+    struct text window = input_peek(reading->input, PATH_SIZE + header->size);
+
+    if (window.size < PATH_SIZE + header->size)
+        return report_cut(reading, header);
+    keep_snapshot(reading->frames, (struct text){window.data, PATH_SIZE},
+                  (struct text){window.data + PATH_SIZE, header->size - header->padding});
+    input_consume(reading->input, PATH_SIZE + header->size);
+    return true;
+}
+
+static bool read_json(struct reading *reading, const struct header *header)
+{
+    struct store *store = &reading->frames->store;
+    struct json_parser outline = {0};
+    struct stored content;
+
+    if (!store_take(store, reading->input, header->size - header->padding, &content))
+        return report_cut(reading, header);
+
+    bool is_whole = store_pass(reading->input, header->padding, -1);
+
+    if (is_whole && is_sound_json(reading, header, content.text, &outline)) {
+        struct frame *frame = claim(reading, header);
+
+        frame->content = content;
+        frame->parser = outline;
+        frame->root = outline.values;
+        store_rest(store, &content);
+        return true;
+    }
+    json_parser_free(&outline);
+    stored_free(&content);
+    return is_whole || report_cut(reading, header);
 }
 
 static bool read_whole(struct reading *reading, const struct header *header)
 {
-    size_t slot = header->type == FRAME_SOURCE ? PATH_SIZE : 0;
-
     if (header->size > FRAME_LIMIT) {
         report_damage(reading, header->offset, "that frame and any after it are missing",
                       alloc_printf("a frame of %llu bytes is past the limit of 256 MiB",
                                    (unsigned long long)header->size));
         return false;
     }
-
-    struct text window = input_peek(reading->input, slot + header->size);
-
-    if (window.size < slot + header->size)
-        return report_cut(reading, header);
-
-    struct text content = {window.data + slot, header->size - header->padding};
-
-    if (header->type == FRAME_SOURCE)
-        keep_snapshot(reading->frames, (struct text){window.data, slot}, content);
-    else if (is_sound_json(reading, header, content))
-        buffer_add(&claim(reading, header)->content, content);
-    input_consume(reading->input, slot + header->size);
-    return true;
+    return header->type == FRAME_SOURCE ? read_snapshot(reading, header)
+                                        : read_json(reading, header);
 }
 
 /* One that is too large to check here is checked by the scanner that reads it. */
@@ -132,13 +147,13 @@ static bool read_timeline(struct reading *reading, const struct header *header)
         struct text window = input_peek(reading->input, size);
 
         if (window.size >= size &&
-            !is_sound_json(reading, header, (struct text){window.data, size}))
-            return pass_bytes(reading->input, header->size, -1) || report_cut(reading, header);
+            !is_sound_json(reading, header, (struct text){window.data, size}, NULL))
+            return store_pass(reading->input, header->size, -1) || report_cut(reading, header);
     }
 
     int fd = temporary_create_unlinked();
 
-    if (!pass_bytes(reading->input, size, fd) || !pass_bytes(reading->input, header->padding, -1)) {
+    if (!store_pass(reading->input, size, fd) || !store_pass(reading->input, header->padding, -1)) {
         close(fd);
         return report_cut(reading, header);
     }
@@ -168,7 +183,7 @@ static bool read_content(struct reading *reading, const struct header *header)
         return read_timeline(reading, header);
     if (is_known(header->type))
         return read_whole(reading, header);
-    if (!pass_bytes(reading->input, header->size, -1))
+    if (!store_pass(reading->input, header->size, -1))
         return report_cut(reading, header);
     if (reading->frames->unknown++ == 0)
         reading->frames->first_unknown_type = header->type;
@@ -230,26 +245,29 @@ const struct json *frames_json(struct frames *frames, enum frame_type type)
     struct frame *frame = frames ? &frames->of[type] : NULL;
     struct json_error error;
 
-    if (!frame || frame->content.size == 0)
+    if (!frame || frame->content.text.size == 0)
         return NULL;
-    if (!frame->root &&
-        !(frame->root = json_parse(&frame->parser, buffer_text(&frame->content), &error)))
+    if (!frame->root && !(frame->root = json_outline(&frame->parser, frame->content.text,
+                                                     JSON_FOLD_NOTHING, &error)))
         BUG("a frame that was sound no longer is");
     return frame->root;
 }
 
-void frames_forget_tree(struct frames *frames, enum frame_type type)
-{
-    if (frames) {
-        json_parser_free(&frames->of[type].parser);
-        frames->of[type].root = NULL;
-    }
-}
-
 void frames_forget_trees(struct frames *frames)
 {
-    for (enum frame_type type = 0; type < FRAME_TYPES; type++)
-        frames_forget_tree(frames, type);
+    for (enum frame_type type = 0; frames && type < FRAME_TYPES; type++) {
+        if (!fold_depths[type]) {
+            json_parser_free(&frames->of[type].parser);
+            frames->of[type].root = NULL;
+        }
+    }
+    frames_rest(frames);
+}
+
+void frames_rest(const struct frames *frames)
+{
+    for (enum frame_type type = 0; frames && type < FRAME_TYPES; type++)
+        store_rest(&frames->store, &frames->of[type].content);
 }
 
 bool frames_open_timeline(const struct frames *frames, struct input *input)
@@ -264,9 +282,11 @@ void frames_free(struct frames *frames)
 {
     if (!frames)
         return;
-    frames_forget_trees(frames);
-    for (size_t type = 0; type < FRAME_TYPES; type++)
-        buffer_free(&frames->of[type].content);
+    for (size_t type = 0; type < FRAME_TYPES; type++) {
+        json_parser_free(&frames->of[type].parser);
+        stored_free(&frames->of[type].content);
+    }
+    store_free(&frames->store);
     if (frames->timeline_fd >= 0)
         close(frames->timeline_fd);
     for (size_t i = 0; i < frames->losses.count; i++)

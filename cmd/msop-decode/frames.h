@@ -8,7 +8,9 @@
 #include "base/intern.h"
 #include "cli/list.h"
 #include "io/input.h"
+#include "store.h"
 #include "stream/writer.h"
+#include "json/outline.h"
 
 enum frame_type {
     FRAME_SOURCE = 1,
@@ -34,7 +36,7 @@ struct frame {
     bool present;
     uint8_t version;
     int64_t offset;        /* of its header */
-    struct buffer content; /* sound JSON; empty for a timeline */
+    struct stored content; /* sound JSON; empty for a timeline */
     struct json_parser parser;
     const struct json *root;
 };
@@ -51,6 +53,7 @@ struct frames {
     struct snapshot *snapshots; /* in order of first appearance */
     size_t snapshot_count, snapshot_capacity;
     struct intern paths, contents;
+    struct store store;
     int timeline_fd; /* an unlinked temporary file, or -1 */
     char *timeline_name;
 
@@ -66,12 +69,18 @@ void frames_free(struct frames *frames);
 
 /* These take NULL for a file that is absent. */
 
-/* A frame's object, parsed when first asked for; or NULL. It lasts until it is forgotten. */
+/*
+ * A frame's object, or NULL. It lasts until it is forgotten, and its text as long as the file.
+ * In frames of types 3, 4 and 6 to 9 the rows or blocks are folded: see JSON_EACH_UNFOLDED.
+ */
 const struct json *frames_json(struct frames *frames, enum frame_type type);
 
-/* Frees the parsed trees, which are ten times the size of their text. */
+/* Frees the trees that are not folded, which are several times the size of their text; and rests.
+ */
 void frames_forget_trees(struct frames *frames);
-void frames_forget_tree(struct frames *frames, enum frame_type type);
+
+/* Takes the text of large frames out of memory until it is next read. No pointer is affected. */
+void frames_rest(const struct frames *frames);
 
 /* Opens the timeline frame as an input of its own, or returns false. */
 bool frames_open_timeline(const struct frames *frames, struct input *input);

@@ -125,6 +125,8 @@ struct replay *launch_best(struct launch *launch, const char *blocks,
     for (size_t i = 0; i < contest.count; i++) {
         int64_t its_score = score(launch, contest.tried[i]);
 
+        if (contest.tried[i]->bin)
+            frames_rest(contest.tried[i]->bin->frames);
         if (its_score > best_score) {
             best = contest.tried[i];
             best_score = its_score;

@@ -104,9 +104,10 @@ int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_
     const struct json *rows = json_member(frames_json(frames, type), "subblock_detail");
     struct block_ids ids = {0};
     struct buffer scratch = {0};
+    struct json_parser parser = {0};
     int64_t odd = 0;
 
-    JSON_EACH_ITEM (row, rows) {
+    JSON_EACH_UNFOLDED (row, rows, &parser) {
         struct load load = {.cycles = NAN};
 
         if (read_row(row, type, &load, &scratch)) {
@@ -116,6 +117,7 @@ int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_
             odd++;
         }
     }
+    json_parser_free(&parser);
     buffer_free(&scratch);
     return odd;
 }

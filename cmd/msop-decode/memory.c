@@ -24,7 +24,8 @@ struct traffic_list {
 struct memory {
     struct section *section;
     const struct json *entries;
-    bool is_early; /* ratios are fractions, and bandwidth has no known unit */
+    struct json_parser parser; /* of one entry */
+    bool is_early;             /* ratios are fractions, and bandwidth has no known unit */
     struct traffic_list by_block, totals;
     struct readings readings;
 };
@@ -46,13 +47,15 @@ static int64_t score(struct launch *launch, struct replay *replay)
     int64_t blocks = readings_count(entries ? entries : native_blocks(launch, replay));
     int64_t used = frames ? frames->of[FRAME_PATHS].present + frames->of[FRAME_TABLES].present : 0;
     struct readings ignored = {0};
+    struct json_parser parser = {0};
 
-    JSON_EACH_ITEM (entry, entries) {
+    JSON_EACH_UNFOLDED (entry, entries, &parser) {
         const struct json *paths = json_member(entry, "memory_unit");
 
         JSON_EACH_ITEM (path, paths)
             used += reading_member(&ignored, path, "request") > 0;
     }
+    json_parser_free(&parser);
     return (blocks << 32) + used;
 }
 
@@ -102,7 +105,7 @@ static void read_paths(struct memory *memory)
     struct block_ids ids = {0};
 
     readings_expect(&memory->readings, memory->entries, JSON_ARRAY);
-    JSON_EACH_ITEM (entry, memory->entries) {
+    JSON_EACH_UNFOLDED (entry, memory->entries, &memory->parser) {
         const struct json *paths = json_member(entry, "memory_unit");
         int64_t block = block_of_entry(&ids, json_member(entry, "core_no"));
 
@@ -248,7 +251,7 @@ static void write_nodes(struct memory *memory)
 
     table_init(&table, &spec);
     table_start(&table, memory->section->writer);
-    JSON_EACH_ITEM (entry, memory->entries) {
+    JSON_EACH_UNFOLDED (entry, memory->entries, &memory->parser) {
         int64_t block = block_of_entry(&ids, json_member(entry, "core_no"));
 
         write_l2(memory, &table, block, json_member(entry, "L2cache"));
@@ -259,7 +262,7 @@ static void write_nodes(struct memory *memory)
 
 static void write_diagram(struct memory *memory)
 {
-    const struct json *first = memory->entries + 1;
+    const struct json *first = json_unfold(&memory->parser, memory->entries + 1);
     struct text family = value_of(json_member(first, "soc"));
     struct writer *writer = memory->section->writer;
     bool is_present[CHIP_PATHS] = {false};
@@ -307,7 +310,9 @@ void write_memory(struct section *section)
         section_count(section, "memory_paths", (int64_t)memory.totals.count);
     }
     readings_warn(&memory.readings, section, "frame type 8");
-    write_native_tables(section, native_blocks(launch, section->replay));
+    json_parser_free(&memory.parser);
     free(memory.by_block.items);
     free(memory.totals.items);
+    launch_forget_trees(launch);
+    write_native_tables(section, native_blocks(launch, section->replay));
 }

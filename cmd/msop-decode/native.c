@@ -9,12 +9,12 @@
 enum { BLOCK, NAME, FIRST_VALUE };
 enum { ROWS_SHOWN = 12 };
 
-/* The tables, one from each block, that have the same name and header. */
+/* The tables, one from each block, that have the same name and header. Values are folded. */
 struct family {
-    const struct json *name, *header;
+    struct json name, header;
     struct member {
         int64_t block;
-        const struct json *rows;
+        struct json rows;
     } * members;
     size_t count, capacity;
     size_t width; /* the most values in a row */
@@ -26,6 +26,7 @@ struct families {
     size_t capacity;
     bool is_early; /* fractions stand where percentages do now, and headings lack units */
     struct readings readings;
+    struct json_parser parser; /* of one block, header or list of rows */
 };
 
 /* The columns of one family's table. */
@@ -37,7 +38,8 @@ struct layout {
     struct arena titles;
 };
 
-static void measure(struct families *families, struct family *family, const struct json *rows)
+static void measure(struct families *families, struct family *family, const struct json *header,
+                    const struct json *rows)
 {
     JSON_EACH_ITEM (row, rows) {
         size_t width = (size_t)readings_count(json_member(row, "value"));
@@ -45,7 +47,7 @@ static void measure(struct families *families, struct family *family, const stru
         if (width > family->width && width <= CSV_COLUMN_LIMIT)
             family->width = width;
     }
-    JSON_EACH_ITEM (heading, family->header)
+    JSON_EACH_ITEM (heading, header)
         families->is_early |=
             json_string_is(heading, "hit rate") || json_string_is(heading, "throughput");
 }
@@ -70,11 +72,11 @@ static void add_table(struct families *families, int64_t block, const struct jso
 
     struct family *family = &families->items[id];
 
-    family->name = name;
-    family->header = header;
+    family->name = *name;
+    family->header = *header;
     ALLOC_GROW(family->members, family->capacity, family->count + 1);
-    family->members[family->count++] = (struct member){block, rows};
-    measure(families, family, rows);
+    family->members[family->count++] = (struct member){block, *rows};
+    measure(families, family, header, rows);
 }
 
 static bool drop_ending(struct text *text, struct text ending)
@@ -107,10 +109,10 @@ static void add_column(struct layout *layout, struct text heading, bool is_early
     buffer_free(&name);
 }
 
-static void lay_out(struct layout *layout, const struct family *family, bool is_early)
+static void lay_out(struct layout *layout, const struct json *header, size_t width, bool is_early)
 {
-    size_t headed = family->header->count - 1;
-    size_t total = FIRST_VALUE + (family->width > headed ? family->width : headed);
+    size_t headed = header->count - 1;
+    size_t total = FIRST_VALUE + (width > headed ? width : headed);
     struct buffer scratch = {0};
 
     *layout = (struct layout){alloc_zeroed(total, sizeof *layout->columns),
@@ -118,8 +120,8 @@ static void lay_out(struct layout *layout, const struct family *family, bool is_
     add_column(layout, TEXT("Block"), is_early);
     add_column(layout, TEXT("Name"), is_early);
     layout->columns[BLOCK].key = layout->columns[NAME].key = true;
-    JSON_EACH_ITEM (heading, family->header)
-        if (heading != family->header + 1) /* The first stands over the rows' names. */
+    JSON_EACH_ITEM (heading, header)
+        if (heading != header + 1) /* The first stands over the rows' names. */
             add_column(layout, json_text(heading, &scratch), is_early);
     while (layout->count < total)
         add_column(layout, TEXT("unnamed"), is_early);
@@ -160,7 +162,9 @@ static void put_values(struct families *families, struct table *table, const str
 static void write_rows(struct families *families, struct table *table, const struct layout *layout,
                        const struct member *member)
 {
-    JSON_EACH_ITEM (row, member->rows) {
+    const struct json *rows = json_unfold(&families->parser, &member->rows);
+
+    JSON_EACH_ITEM (row, rows) {
         const struct json *values = json_member(row, "value");
 
         if (!json_is(values, JSON_ARRAY) || values->count > CSV_COLUMN_LIMIT) {
@@ -182,9 +186,10 @@ static const char *write_family(struct section *section, struct families *famili
     struct layout layout;
     struct table table;
 
-    lay_out(&layout, family, families->is_early);
+    lay_out(&layout, json_unfold(&families->parser, &family->header), family->width,
+            families->is_early);
 
-    struct text title = arena_copy(&layout.titles, json_text(family->name, &scratch));
+    struct text title = arena_copy(&layout.titles, json_text(&family->name, &scratch));
     const struct table_spec spec = {identifiers_make(ids, "memory_table", title),
                                     title.data,
                                     layout.columns,
@@ -210,7 +215,7 @@ static void gather(struct families *families, const struct json *blocks)
     struct block_ids ids = {0};
 
     readings_expect(&families->readings, blocks, JSON_ARRAY);
-    JSON_EACH_ITEM (entry, blocks) {
+    JSON_EACH_UNFOLDED (entry, blocks, &families->parser) {
         const struct json *tables = json_member(entry, "table_detail");
         int64_t block = block_of_entry(&ids, json_member(entry, "block_id"));
 
@@ -243,6 +248,7 @@ void write_native_tables(struct section *section, const struct json *blocks)
         section_count(section, "memory_tables", (int64_t)ids.taken.count);
     }
     readings_warn(&families.readings, section, "frame type 9");
+    json_parser_free(&families.parser);
     intern_free(&families.keys);
     free(families.items);
     identifiers_free(&ids);

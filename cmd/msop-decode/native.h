@@ -4,7 +4,7 @@
 
 #include "section.h"
 
-/* The frame's list of blocks, or NULL. */
+/* The frame's list of blocks, which are folded; or NULL. */
 static inline const struct json *native_blocks(struct launch *launch, const struct replay *replay)
 {
     const struct json *frame = replay_json(launch, replay, FRAME_TABLES);

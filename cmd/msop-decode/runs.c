@@ -7,11 +7,8 @@ static bool has_rows(struct launch *launch, struct replay *replay, enum frame_ty
     const char *key = type == FRAME_LINES ? "Files" : "Instructions";
     const char *title = type == FRAME_LINES ? "code_exe" : "instr_exe";
     const struct json *rows = json_member(replay_json(launch, replay, type), key);
-    bool is_in_frame = json_is(rows, JSON_ARRAY) && rows->count;
 
-    /* Or the trees of all the runs that compete would be held at once. */
-    frames_forget_tree(replay_frames(launch, replay), type);
-    if (is_in_frame)
+    if (json_is(rows, JSON_ARRAY) && rows->count)
         return true;
     for (size_t i = 0; i < replay->csvs.count; i++)
         if (strcmp(replay->csvs.items[i]->title, title) == 0 &&

@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <strings.h>
 
@@ -10,6 +11,27 @@ static const char digit_pairs[] = "0001020304050607080910111213141516171819"
                                   "4041424344454647484950515253545556575859"
                                   "6061626364656667686970717273747576777879"
                                   "8081828384858687888990919293949596979899";
+
+/* Each is exact as a double too. */
+static const uint64_t powers_of_ten[] = {1,
+                                         10,
+                                         100,
+                                         1000,
+                                         10000,
+                                         100000,
+                                         1000000,
+                                         10000000,
+                                         100000000,
+                                         1000000000,
+                                         10000000000,
+                                         100000000000,
+                                         1000000000000,
+                                         10000000000000,
+                                         100000000000000,
+                                         1000000000000000,
+                                         10000000000000000,
+                                         100000000000000000,
+                                         1000000000000000000};
 
 static size_t count_digits(uint64_t value)
 {
@@ -38,10 +60,72 @@ size_t number_format_int(char *out, int64_t value)
     return size;
 }
 
+#ifdef __SIZEOF_INT128__
+__extension__ typedef unsigned __int128 uint128;
+
+/* Writes digits / 10^places, without the zeros that would end a fraction. */
+static size_t format_fixed(char *out, uint64_t digits, size_t places)
+{
+    char figures[NUMBER_SIZE], *at = out;
+    size_t count = number_format_int(figures, (int64_t)digits);
+
+    for (; places > 0 && figures[count - 1] == '0'; places--)
+        count--;
+    if (count <= places)
+        *at++ = '0';
+    for (size_t left = count > places ? count : places; left > 0; left--) {
+        if (left == places)
+            *at++ = '.';
+        *at++ = (char)(left > count ? '0' : figures[count - left]);
+    }
+    return (size_t)(at - out);
+}
+
+/*
+ * What the loop in number_format_real() gives, in exact integers, for the magnitudes that %g writes
+ * without an exponent. Returns 0 for others, and for the rare cases that need more care.
+ */
+static size_t format_common_real(char *out, double value)
+{
+    double magnitude = fabs(value);
+    int exponent;
+
+    if (!(magnitude >= 1e-4 && magnitude < 1e15))
+        return 0;
+
+    /* The magnitude is scaled / 2^shift / 10^places, and the next double is `step` further. */
+    uint64_t mantissa = (uint64_t)(frexp(magnitude, &exponent) * 0x1p53);
+    int shift = 53 - exponent;
+    size_t places = 19 - count_digits((uint64_t)(magnitude * 1e4));
+    uint128 step = powers_of_ten[places], one = (uint128)1 << shift;
+
+    for (int count = 15; count <= 17; count++, places++, step *= 10) {
+        uint128 scaled = mantissa * step, rest = scaled & (one - 1);
+        uint64_t digits = (uint64_t)(scaled >> shift);
+        bool rounds_up = 2 * rest + (digits & 1) > one;
+        uint128 miss = rounds_up ? one - rest : rest;
+
+        /* Below a power of two, doubles lie twice as close. */
+        if (digits < powers_of_ten[count - 1] || digits + rounds_up >= powers_of_ten[count] ||
+            2 * miss == step || (miss > 0 && mantissa == UINT64_C(1) << 52))
+            return 0;
+        if (2 * miss < step) {
+            *out = '-';
+            return (value < 0) + format_fixed(out + (value < 0), digits + rounds_up, places);
+        }
+    }
+    return 0;
+}
+#endif
+
 size_t number_format_real(char *out, double value)
 {
     int size = 0;
 
+#ifdef __SIZEOF_INT128__
+    if ((size = (int)format_common_real(out, value)) > 0)
+        return (size_t)size;
+#endif
     for (int digits = 15; digits <= 17; digits++) {
         size = snprintf(out, NUMBER_SIZE, "%.*g", digits, value);
         if (strtod(out, NULL) == value)
@@ -128,16 +212,59 @@ enum number_result number_parse_scaled(struct text text, int scale, int64_t *val
     return rounded ? NUMBER_ROUNDED : NUMBER_EXACT;
 }
 
+/* Nearly every number is digits / 10^places, with no exponent, and too short to overflow. */
+struct short_decimal {
+    bool negative;
+    uint64_t digits;
+    size_t places;
+};
+
+static inline bool read_short_decimal(struct text text, struct short_decimal *decimal)
+{
+    bool negative = text_take(&text, TEXT("-"));
+    uint64_t digits = 0;
+    size_t places = 0;
+
+    if (text.size == 0 || text.size > 18)
+        return false;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned digit = (unsigned)(text.data[i] - '0');
+
+        if (digit < 10)
+            digits = 10 * digits + digit;
+        else if (text.data[i] != '.' || places > 0 || (places = text.size - 1 - i) == 0)
+            return false;
+    }
+    *decimal = (struct short_decimal){negative, digits, places};
+    return true;
+}
+
 bool number_parse_int(struct text text, int64_t *value)
 {
+    struct short_decimal quick;
+
+    if (read_short_decimal(text, &quick)) {
+        uint64_t unit = powers_of_ten[quick.places];
+        uint64_t whole = quick.places ? (quick.digits + unit / 2) / unit : quick.digits;
+
+        *value = quick.negative ? -(int64_t)whole : (int64_t)whole;
+        return whole * unit == quick.digits;
+    }
     return number_parse_scaled(text, 0, value) == NUMBER_EXACT;
 }
 
 bool number_parse_real(struct text text, double *value)
 {
     struct decimal decimal;
+    struct short_decimal quick;
     char copy[400];
 
+    /* Both terms are exact, so the quotient is rounded once, as strtod() would round it. */
+    if (FLT_EVAL_METHOD == 0 && read_short_decimal(text, &quick) && quick.digits >> 53 == 0) {
+        *value = (double)quick.digits / (double)powers_of_ten[quick.places];
+        *value = quick.negative ? -*value : *value;
+        return true;
+    }
     if (!split_decimal(text, &decimal) || text.size >= sizeof copy)
         return false;
     memcpy(copy, text.data, text.size);

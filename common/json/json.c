@@ -63,7 +63,10 @@ const struct json *json_parse(struct json_parser *parser, struct text text,
     if (count > parser->capacity) {
         parser->capacity = count + count / 4;
         parser->values = alloc_resize(parser->values, parser->capacity, sizeof(struct json));
-        parser->tokens = alloc_resize(parser->tokens, parser->capacity, sizeof(jsmntok_t));
+    }
+    if (count > parser->token_capacity) {
+        parser->token_capacity = count + count / 4;
+        parser->tokens = alloc_resize(parser->tokens, parser->token_capacity, sizeof(jsmntok_t));
     }
     if (count == 1) { /* Strict jsmn refuses a bare number or literal. */
         parser->values[0] = value_at(text_trim(text));
@@ -104,13 +107,32 @@ struct text json_text(const struct json *value, struct buffer *scratch)
     return buffer_text(scratch);
 }
 
-bool json_string_is(const struct json *value, const char *string)
+static bool unescaped_is(const struct json *value, const char *string)
 {
     struct buffer scratch = {0};
-    bool equal = json_is(value, JSON_STRING) && text_is(json_text(value, &scratch), string);
+    bool equal = text_is(json_text(value, &scratch), string);
 
     buffer_free(&scratch);
     return equal;
+}
+
+/* Most differ in their first bytes, so there is no look for escapes, or for the length, ahead. */
+static inline bool string_is(const struct json *value, const char *string)
+{
+    const char *at = value->raw.data + 1;
+
+    for (const char *wanted = string; *at != '\\'; at++, wanted++) {
+        if (*at == '"')
+            return *wanted == '\0';
+        if (*at != *wanted)
+            return false;
+    }
+    return unescaped_is(value, string);
+}
+
+bool json_string_is(const struct json *value, const char *string)
+{
+    return json_is(value, JSON_STRING) && string_is(value, string);
 }
 
 const struct json *json_member(const struct json *object, const char *key)
@@ -118,7 +140,7 @@ const struct json *json_member(const struct json *object, const char *key)
     const struct json *found = NULL;
 
     JSON_EACH_KEY (candidate, object)
-        if (json_string_is(candidate, key))
+        if (string_is(candidate, key))
             found = json_value_of(candidate);
     return found;
 }

@@ -33,7 +33,7 @@ struct json {
 struct json_parser {
     struct json *values;
     void *tokens;
-    size_t capacity;
+    size_t capacity, token_capacity;
 };
 
 /* The root, which lasts as long as `text` and until the next parse; or NULL, with `error` set. */

@@ -194,3 +194,15 @@ END
     same "$(rows cache_sets set <out | wc -l) $(rows cache_sets hits <out | total) $(
         rows cache_sets misses <out | total)" "$(jq -r '.l2_sets | "\(.sets) \(.hits) \(.misses)"' c/truth.json)"
 }
+
+@test "frames that wait in a temporary file read as small ones do" {
+    large() {
+        frame_header "$1" $((1 << 20))
+        printf %s "$2" && printf "%$(((1 << 20) - ${#2}))s" ''
+    }
+    text='{"core_memory_map":[{"memory_unit":[{"memory_path":12,"request":257}]}]}'
+    { large 8 "${text/257/1}" && large 8 "$text" && large 8 '{"a":tru}'; } >data
+    refuses "byte $((2 * (12 + (1 << 20)) + 17)): the frame of type 8 holds malformed" msop-decode data
+    same "$(gzip <data | msop-decode --partial - | rows memory_paths path requests)" '12 257'
+    refuses "runs past the end" msop-decode <(head -c 900000 data)
+}

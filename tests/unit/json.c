@@ -2,18 +2,65 @@
 
 #include "base/alloc.h"
 #include "mutate.h"
+#include "json/outline.h"
 
 static struct json_parser parser;
 static struct json_error error;
 
-/* Parses a copy with no room after it, so that a sanitizer sees any read past the end. */
+/* Returns what follows `actual` in its outline. */
+static const struct json *check_outlined(const struct json *actual, const struct json *wanted,
+                                         int levels_to_fold, bool is_item)
+{
+    static struct json_parser unfolding;
+    const struct json *next = actual + 1;
+
+    assert_int_equal(actual->type, wanted->type);
+    assert_ptr_equal(actual->raw.data, wanted->raw.data);
+    assert_int_equal(actual->raw.size, wanted->raw.size);
+    if (is_item && levels_to_fold == 0) {
+        assert_int_equal(actual->count, 0);
+        check_outlined(json_unfold(&unfolding, actual), wanted, -1, false);
+    } else {
+        assert_int_equal(actual->count, wanted->count);
+        for (const struct json *part = wanted + 1; part < wanted + wanted->span; part += part->span)
+            next = check_outlined(next, part, levels_to_fold - 1, wanted->type == JSON_ARRAY);
+    }
+    assert_ptr_equal(actual + actual->span, next);
+    return next;
+}
+
+static void check_outline(struct text text, const struct json *wanted)
+{
+    static struct json_parser outline;
+
+    for (int depth = JSON_FOLD_NOTHING; depth <= 3; depth++) {
+        struct json_error its_error;
+        const struct json *actual = json_outline(&outline, text, depth, &its_error);
+
+        assert_int_equal(actual != NULL, wanted != NULL);
+        if (actual)
+            check_outlined(actual, wanted, depth, false);
+        else
+            assert_int_equal(its_error.offset, error.offset);
+    }
+    assert_int_equal(json_is_sound(text, &error), wanted != NULL);
+}
+
+/*
+ * Parses a copy with no room after it, so that a sanitizer sees any read past the end. Every text
+ * of every test here also holds the outline against jsmn.
+ */
 static const struct json *parse(struct text text)
 {
     static char *copy;
 
     copy = alloc_resize(copy, text.size, 1);
-    return json_parse(&parser, (struct text){memcpy(copy, text.data, text.size), text.size},
-                      &error);
+    text.data = memcpy(copy, text.data, text.size);
+
+    const struct json *root = json_parse(&parser, text, &error);
+
+    check_outline(text, root);
+    return root;
 }
 
 TEST(what_jsmn_lets_through_is_refused_where_it_goes_wrong)
@@ -177,6 +224,19 @@ static bool reprint(struct text text, struct buffer *out)
     return root != NULL;
 }
 
+TEST(a_string_equals_only_its_whole_content)
+{
+    static const char *const spellings[][2] = {{"\"\"", ""},         {"\"a\"", "a"},
+                                               {"\"ab\"", "ab"},     {"\"a\\\"\"", "a\""},
+                                               {"\"\\u0062\"", "b"}, {"\"a\\\\n\"", "a\\n"},
+                                               {"\"a\\n\"", "a\n"},  {"\"ab\\u0063\"", "abc"}};
+
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        for (size_t j = 0; j < COUNT_OF(spellings); j++)
+            assert_int_equal(json_string_is(parse(text_of(spellings[i][0])), spellings[j][1]),
+                             i == j);
+}
+
 TEST(generated_documents_round_trip)
 {
     struct buffer printed = {0};
@@ -222,6 +282,7 @@ int main(void)
         cmocka_unit_test(what_jsmn_lets_through_is_refused_where_it_goes_wrong),
         cmocka_unit_test(nesting_is_limited),
         cmocka_unit_test(members_and_their_values_are_found),
+        cmocka_unit_test(a_string_equals_only_its_whole_content),
         cmocka_unit_test(generated_documents_round_trip),
         cmocka_unit_test(every_prefix_of_a_container_is_refused),
         cmocka_unit_test(damage_that_is_accepted_still_makes_a_sound_tree),

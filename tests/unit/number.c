@@ -34,10 +34,15 @@ TEST(integers_match_printf_and_read_back)
 
 static void check_real(double value)
 {
-    char digits[NUMBER_SIZE + 1];
+    char digits[NUMBER_SIZE + 1], expected[NUMBER_SIZE];
     double parsed = 0;
+    int precision = 15;
 
+    do
+        snprintf(expected, sizeof expected, "%.*g", precision++, value);
+    while (strtod(expected, NULL) != value);
     digits[number_format_real(digits, value)] = '\0';
+    assert_string_equal(digits, expected);
     assert_true(strtod(digits, NULL) == value);
     assert_true(number_parse_real(text_of(digits), &parsed) && parsed == value);
 }
@@ -52,6 +57,51 @@ TEST(reals_read_back_exactly)
     check_real(DBL_TRUE_MIN);
     for (int trial = 0; trial < 5000; trial++)
         check_real(ldexp((double)random_int(), (int)(trial % 1900) - 1000));
+}
+
+static void check_real_and_neighbours(double value)
+{
+    check_real(value);
+    check_real(-nextafter(value, 0));
+    check_real(nextafter(value, INFINITY));
+}
+
+TEST(everyday_reals_match_printf)
+{
+    for (int exponent = -60; exponent <= 60; exponent++) {
+        check_real_and_neighbours(ldexp(1, exponent));
+        check_real_and_neighbours(pow(10, exponent));
+    }
+    for (int trial = 0; trial < 20000; trial++) {
+        double count = (double)random_int();
+
+        check_real_and_neighbours(count / pow(10, (double)random_below(20)));
+        check_real(count / (double)(1 + random_below(1000)));
+        check_real(ldexp(count, -(int)random_below(70)));
+    }
+}
+
+TEST(short_decimals_read_as_long_ones_do)
+{
+    for (int trial = 0; trial < 100000; trial++) {
+        char text[NUMBER_SIZE] = "", *end;
+        size_t size = random_below(22);
+        int64_t whole = 0, expected = 0;
+        double real;
+
+        for (size_t i = 0; i < size; i++)
+            text[i] = "0000000112233445566778899..-"[random_below(28)];
+        assert_int_equal(number_parse_int(text_of(text), &whole),
+                         number_parse_scaled(text_of(text), 0, &expected) == NUMBER_EXACT);
+        assert_int_equal(whole, expected);
+
+        double wanted = strtod(text, &end);
+        bool is_number = size > 0 && *end == '\0';
+
+        assert_int_equal(number_parse_real(text_of(text), &real), is_number);
+        if (is_number)
+            assert_memory_equal(&real, &wanted, sizeof real);
+    }
 }
 
 TEST(scaling_is_exact_at_the_edges)
@@ -191,6 +241,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_match_printf_and_read_back),
         cmocka_unit_test(reals_read_back_exactly),
+        cmocka_unit_test(everyday_reals_match_printf),
+        cmocka_unit_test(short_decimals_read_as_long_ones_do),
         cmocka_unit_test(scaling_is_exact_at_the_edges),
         cmocka_unit_test(scaling_matches_wide_arithmetic),
         cmocka_unit_test(junk_is_not_a_number),
