@@ -69,7 +69,7 @@ static size_t format_fixed(char *out, uint64_t digits, size_t places)
     char figures[NUMBER_SIZE], *at = out;
     size_t count = number_format_int(figures, (int64_t)digits);
 
-    for (; places > 0 && figures[count - 1] == '0'; places--)
+    for (; places > 0 && count > 1 && figures[count - 1] == '0'; places--)
         count--;
     if (count <= places)
         *at++ = '0';
