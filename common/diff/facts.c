@@ -1,6 +1,6 @@
 #include "diff/facts.h"
 
-enum { WARNING_LIMIT = 100, ABSENT = -1 };
+enum { WARNING_LIMIT = 100, ABSENT = -1, STEPS_PER_WORD = 32 };
 
 const char *const phase_names[] = {"all", "prefill", "decode", "mixed"};
 
@@ -33,6 +33,19 @@ static enum phase phase_of(const struct record *work)
     return phase;
 }
 
+static bool is_busy(const struct side *side, int64_t step)
+{
+    const int64_t *bits = intmap_find(&side->busy_steps, (uint64_t)step / STEPS_PER_WORD);
+
+    return bits && *bits >> (uint64_t)step % STEPS_PER_WORD & 1;
+}
+
+static void mark_busy(struct side *side, int64_t step)
+{
+    *intmap_add(&side->busy_steps, (uint64_t)step / STEPS_PER_WORD) |=
+        INT64_C(1) << (uint64_t)step % STEPS_PER_WORD;
+}
+
 static void take_work(struct side *side, const struct record *work, enum phase chosen)
 {
     enum scope scope = scope_of(work, chosen);
@@ -44,8 +57,8 @@ static void take_work(struct side *side, const struct record *work, enum phase c
     amount_add(&(is_kernel ? side->kernels_in : side->copies_in)[scope],
                (struct amount){1, record_time(work, FIELD_DUR)});
     record_int(work, FIELD_STEP, &step);
-    if (is_kernel && scope == SCOPE_STEP && !intmap_find(&side->busy_steps, (uint64_t)step)) {
-        intmap_add(&side->busy_steps, (uint64_t)step);
+    if (is_kernel && scope == SCOPE_STEP && !is_busy(side, step)) {
+        mark_busy(side, step);
         side->steps_in[phase_of(work)]++;
         side->steps++;
     }
@@ -145,7 +158,7 @@ static void measure_steps(struct side *side)
     const struct step_row *rows = (const void *)side->step_rows.data;
 
     for (size_t i = 0; i < side->step_rows.size / sizeof *rows; i++) {
-        if (intmap_find(&side->busy_steps, (uint64_t)rows[i].step)) {
+        if (is_busy(side, rows[i].step)) {
             add_if_known(&side->wall_ns, rows[i].dur_ns);
             add_if_known(&side->requests, rows[i].requests);
             add_if_known(&side->tokens, rows[i].tokens);

@@ -116,7 +116,7 @@ struct side {
     struct amount kernels;                                         /* those that count */
 
     struct list warnings;
-    struct intmap busy_steps;
+    struct intmap busy_steps; /* a bit for each step that launched a kernel */
     struct buffer step_rows, scratch;
     struct arena strings;
 };
