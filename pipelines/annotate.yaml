@@ -27,4 +27,4 @@ stages:
 
 examples:
   - profpipe annotate trace.json.gz -o trace.ndjson
-  - profpipe annotate run.sqlite --step '^iteration' | fmt-table
+  - profpipe annotate run.sqlite --step '^Step$' | fmt-table

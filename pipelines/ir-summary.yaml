@@ -42,5 +42,5 @@ stages:
   - use: report
 
 examples:
-  - profpipe ir-summary run.nsys-rep
-  - profpipe ir-summary run.sqlite --query 3 --iteration 1 -o q3.csv
+  - profpipe ir-summary queries.nsys-rep
+  - profpipe ir-summary queries.sqlite --query 3 --iteration 1 -o q3.csv

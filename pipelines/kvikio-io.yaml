@@ -40,5 +40,5 @@ stages:
   - use: report
 
 examples:
-  - profpipe kvikio-io run.nsys-rep
-  - profpipe kvikio-io run.sqlite --query 1 --format json
+  - profpipe kvikio-io queries.nsys-rep
+  - profpipe kvikio-io queries.sqlite --query 1 --format json

@@ -25,5 +25,5 @@ stages:
 
 examples:
   - profpipe summary trace.json.gz
-  - profpipe summary run.nsys-rep --step '^iteration'
+  - profpipe summary run.nsys-rep --step '^Step$'
   - profpipe summary rank0.json.gz -o rank0.ndjson

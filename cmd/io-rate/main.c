@@ -26,7 +26,7 @@ static const struct command command = {
                "every range with a payload is taken for a read.",
     .options = options,
     .option_count = COUNT_OF(options),
-    .examples = "nvtx-extract run.sqlite | io-rate -d libkvikio -m FileHandle::read | fmt-table",
+    .examples = "nvtx-extract queries.sqlite | io-rate -d libkvikio -m ::read | fmt-table",
 };
 
 static bool is_read(const struct record *range)

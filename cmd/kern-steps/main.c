@@ -28,7 +28,7 @@ static const struct command command = {
     .options = options,
     .option_count = COUNT_OF(options),
     .examples = "prof-decode trace.json.gz | kern-steps | fmt-table\n"
-                "prof-decode run.sqlite | kern-steps --step '^iteration [0-9]+$' | fmt-table",
+                "prof-decode run.sqlite | kern-steps --step '^Step$' | fmt-table",
 };
 
 static const char no_steps[] =

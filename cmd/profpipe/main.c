@@ -28,7 +28,7 @@ static const struct command command = {
     .option_count = 1,
     .examples = "profpipe list\n"
                 "profpipe RECIPE --help\n"
-                "profpipe -n ./mine.yaml run.sqlite\n",
+                "profpipe -n ./recipe.yaml run.sqlite\n",
     .stops_at_operand = true,
 };
 

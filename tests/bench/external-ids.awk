@@ -16,7 +16,9 @@ function number(key) {
     now = number("ts") + 0
     while (begun < count && start[begun + 1] <= now) stack[++depth] = ++begun
     while (depth && end[stack[depth]] <= now) depth--
-    if (depth) sub(/"args":[{]/, "&\"External id\":" id[stack[depth]] ",")
+    # Not sub(), since mawk keeps every distinct replacement in a list.
+    if (depth && match($0, /"args":[{]/))
+        $0 = substr($0, 1, RSTART + 7) "\"External id\":" id[stack[depth]] "," substr($0, RSTART + 8)
 }
 
 { print }

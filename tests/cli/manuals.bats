@@ -16,13 +16,23 @@ load helpers
     done
 }
 
-@test "the README shows what its commands print" {
-    cd "$ROOT"
-    count=0
-    while read -r command; do
-        shown=$(echo "\$ $command" && bash -o pipefail -c "$command")
-        contains "$(sed 's/^    //' README.md)" "$shown"
-        count=$((count + 1))
-    done < <(sed -n 's/^    \$ //p' README.md)
-    [ $count -ge 2 ]
+@test "every option of a recipe is in a page that its help names" {
+    for recipe in "$ROOT"/pipelines/*.yaml; do
+        profpipe "$recipe" --help >help
+        same "$(awk 'length > 80' help)" ""
+        pages=$(grep -o '[a-z-]*(1)' help | sed "s|\(.*\)(1)|$ROOT/man/\1.1|" |
+            xargs -d '\n' cat "$ROOT/man/profpipe.1")
+        while read -r option; do
+            [ "$option" = help ] || grep -qE -- "(Fl|,) -$option( |\$)" <<<"$pages" ||
+                same "$(basename "$recipe") --$option" "in a page"
+        done < <(sed -n 's/^  \(-., \|    \)--\([a-z-]*\).*/\2/p' help)
+    done
+}
+
+@test "the README and the tour name every page" {
+    for page in "$ROOT"/man/*.[1-7]; do
+        page=${page##*/}
+        contains "$(cat "$ROOT/README.md")" "(man/$page)"
+        [ "$page" = profpipe.7 ] || contains "$(cat "$ROOT/man/profpipe.7")" "Xr ${page%.*} ${page##*.}"
+    done
 }

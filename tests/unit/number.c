@@ -34,7 +34,7 @@ TEST(integers_match_printf_and_read_back)
 
 static void check_real(double value)
 {
-    char digits[NUMBER_SIZE + 1], expected[NUMBER_SIZE];
+    char digits[NUMBER_SIZE + 1], expected[320];
     double parsed = 0;
     int precision = 15;
 
