@@ -1,10 +1,11 @@
 #include "debug.h"
 
 #include <dirent.h>
-#include <regex.h>
+#include <errno.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "folder.h"
 #include "text/csv.h"
 
@@ -154,12 +155,14 @@ static void remove_within(const char *folder, const regex_t *folders, const rege
     char *path = folder_path_of(folder);
     DIR *listing = opendir(path);
 
+    if (!listing && errno != ENOENT && errno != ENOTDIR)
+        die_errno("%s: cannot open", path);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         char *name = alloc_printf("%s/%s", folder, entry->d_name);
 
-        if (regexec(files, name, 0, NULL, 0) == 0)
+        if (pattern_regexec(files, name, 0, NULL))
             folder_remove(name);
-        else if (regexec(folders, name, 0, NULL, 0) == 0)
+        else if (pattern_regexec(folders, name, 0, NULL))
             remove_within(name, folders, files);
         free(name);
     }
@@ -172,8 +175,8 @@ void debug_remove_earlier(void)
 {
     regex_t folders, files;
 
-    if (regcomp(&folders, own_folders, REG_EXTENDED | REG_NOSUB) != 0 ||
-        regcomp(&files, own_files, REG_EXTENDED | REG_NOSUB) != 0)
+    if (pattern_regcomp(&folders, own_folders, REG_EXTENDED | REG_NOSUB) != 0 ||
+        pattern_regcomp(&files, own_files, REG_EXTENDED | REG_NOSUB) != 0)
         BUG("the patterns of the CSV files do not compile");
     remove_within("_debug", &folders, &files);
     regfree(&folders);

@@ -54,7 +54,7 @@ static void undo(void)
     }
 }
 
-/* Takes over `hidden`, which may be NULL. */
+/* Comes before the deed, since it can run out of memory. Takes over `hidden`, which may be NULL. */
 static const struct step *remember(enum action action, const char *path, char *hidden)
 {
     ALLOC_GROW(journal.steps, journal.capacity, journal.count + 1);
@@ -66,6 +66,11 @@ static const struct step *remember(enum action action, const char *path, char *h
     step->hidden = hidden;
     journal.count++;
     return step;
+}
+
+static void forget_last(void)
+{
+    free(journal.steps[--journal.count].path);
 }
 
 static char *next_hidden_path(void)
@@ -80,11 +85,15 @@ static void make_parents(char *path, size_t start)
         struct stat status;
 
         *slash = '\0';
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            continue;
-        if (mkdir(path, 0777) != 0)
-            die("%s: cannot make this folder (%s); choose another --output", path, strerror(errno));
         remember(MADE_FOLDER, path, NULL);
+        if (mkdir(path, 0777) == 0) /* Tried first, since a job beside this one may make it too. */
+            continue;
+
+        int cause = errno;
+
+        forget_last();
+        if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+            die("%s: cannot make this folder (%s); choose another --output", path, strerror(cause));
     }
 }
 
@@ -101,9 +110,12 @@ void folder_open(const char *path)
     error_add_cleanup(undo);
     hidden_folder = folder_path_of(".profpipe-XXXXXX");
     make_parents(hidden_folder, 1);
-    if (!mkdtemp(hidden_folder))
+
+    char *remembered = remember(MADE_FOLDER, hidden_folder, NULL)->path;
+
+    if (!mkdtemp(remembered))
         die_errno("%s: cannot write", root);
-    remember(MADE_FOLDER, hidden_folder, NULL);
+    memcpy(hidden_folder, remembered, strlen(remembered) + 1);
     release_signals(&before);
 }
 
@@ -166,9 +178,9 @@ void folder_publish(void)
             continue;
         make_parents(draft.path, strlen(root) + 1);
         set_aside(draft.path);
+        remember(PUBLISHED, draft.path, NULL);
         if (rename(draft.hidden, draft.path) != 0)
             die_errno("%s: cannot replace", draft.path);
-        remember(PUBLISHED, draft.path, NULL);
     }
     release_signals(&before);
 }

@@ -1,6 +1,7 @@
 #include "rules.h"
 
 #include "base/alloc.h"
+#include "base/pattern.h"
 #include "run/locate.h"
 #include "yaml/tree.h"
 
@@ -22,7 +23,7 @@ struct rule {
 
 static void compile(regex_t *regex, const struct yaml *source)
 {
-    int failure = regcomp(regex, source->text, REG_EXTENDED);
+    int failure = pattern_regcomp(regex, source->text, REG_EXTENDED);
     char cause[200];
 
     if (!*source->text)
@@ -145,7 +146,7 @@ static struct reading apply_rules(const struct rules *rules, const char *name)
     regmatch_t found[GROUP_LIMIT + 1];
 
     for (const struct rule *rule = rules->first; rule; rule = rule->next) {
-        if (regexec(&rule->match, name, COUNT_OF(found), found, 0) != 0)
+        if (!pattern_regexec(&rule->match, name, COUNT_OF(found), found))
             continue;
 
         enum phase counted = phase_of_counts(sum_groups(rule->prefill_requests, name, found),

@@ -157,11 +157,13 @@ static bool has_column(struct database *database, const char *table, const char 
 {
     char *sql = alloc_printf("SELECT [%s] FROM %s", column, table);
     sqlite3_stmt *statement;
-    bool found = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL) == SQLITE_OK;
+    int status = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL);
 
+    if (status != SQLITE_OK && status != SQLITE_ERROR)
+        fail(database);
     sqlite3_finalize(statement);
     free(sql);
-    return found;
+    return status == SQLITE_OK;
 }
 
 int64_t database_estimate_rows(struct database *database, const char *table)

@@ -18,6 +18,10 @@ void pattern_compile(struct pattern *pattern, const char *source, bool ignore_ca
 /* Slow enough that callers remember the answer for each distinct name. */
 bool pattern_matches(struct pattern *pattern, struct text text);
 
+/* regcomp() and regexec() for callers that want groups. Running out of memory is fatal. */
+int pattern_regcomp(regex_t *regex, const char *source, int flags);
+bool pattern_regexec(const regex_t *regex, const char *subject, size_t count, regmatch_t *groups);
+
 void pattern_free(struct pattern *pattern);
 
 #endif

@@ -84,10 +84,12 @@ static size_t inflate_some(struct input *input, char *into, size_t size)
         } else if (status == Z_BUF_ERROR) {
             if (!refill_packed(input))
                 break;
+        } else if (status == Z_MEM_ERROR) {
+            die("out of memory");
         } else if (status != Z_OK) {
             die("%s: byte %lld: the gzip data is damaged (%s); copy the file again", input->name,
                 (long long)(inflater->offset - zlib->avail_in),
-                zlib->msg ? zlib->msg : "no memory");
+                zlib->msg ? zlib->msg : zError(status));
         }
     }
     return size - zlib->avail_out;
