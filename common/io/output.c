@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -15,6 +16,8 @@
 
 /* Linux shrinks all new pipes of a user who holds 64 MiB of them, so leave room for xargs -P. */
 enum { PIPE_SIZE = 256 << 10 };
+
+enum { LINK_LIMIT = 40 };
 
 /* The regular file that the latest output replaces or appends to. */
 static struct stat overwritten;
@@ -32,10 +35,27 @@ static bool names_descriptor(const char *path)
     return text_starts(text_of(path), TEXT("/dev/fd/")) || strcmp(path, "/dev/stderr") == 0;
 }
 
+/* Where a file that does not exist is to be made: at `path`, or where its dangling links end. */
+static char *place_of_new(const char *path)
+{
+    char *place = alloc_string(path), link[PATH_MAX];
+    ssize_t size;
+
+    for (int i = 0; i < LINK_LIMIT && (size = readlink(place, link, sizeof link)) > 0; i++) {
+        const char *slash = link[0] == '/' ? NULL : strrchr(place, '/');
+        struct text folder = text_between(place, slash ? slash + 1 : place);
+        char *next = alloc_printf("%.*s%.*s", TEXT_ARGS(folder), (int)size, link);
+
+        free(place);
+        place = next;
+    }
+    return place;
+}
+
 static void open_replacement(struct output *output, const char *path, bool exists)
 {
     /* Replace what a symbolic link points to, not the link. */
-    output->target = exists ? realpath(path, NULL) : alloc_string(path);
+    output->target = exists ? realpath(path, NULL) : place_of_new(path);
     if (output->target && (!exists || access(path, W_OK) == 0))
         output->fd = temporary_create_beside(output->target, "", &output->temporary);
     if (output->fd >= 0 && exists)
@@ -57,7 +77,7 @@ void output_open(struct output *output, const char *path)
 
         if (exists && (!S_ISREG(overwritten.st_mode) || names_descriptor(path)))
             output->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-        else
+        else if (exists || errno == ENOENT)
             open_replacement(output, path, exists);
     }
     if (output->fd < 0)
