@@ -1,9 +1,11 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/utf8.h"
@@ -15,11 +17,26 @@ const char *program_name = "profpipe";
 static void (*volatile cleanups[CLEANUP_LIMIT])(void);
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/*
+ * Ctrl-C arrives twice under a runner, perhaps on two threads. The second must not end the process
+ * while the first is still tidying up.
+ */
 static void run_cleanups(void)
 {
-    for (size_t i = CLEANUP_LIMIT; i-- > 0;)
-        if (cleanups[i])
-            cleanups[i]();
+    static atomic_bool begun, done;
+    sigset_t all, before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    if (!atomic_exchange(&begun, true)) {
+        for (size_t i = CLEANUP_LIMIT; i-- > 0;)
+            if (cleanups[i])
+                cleanups[i]();
+        done = true;
+    }
+    while (!done)
+        poll(NULL, 0, 1);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void die_of_signal(int number)
@@ -31,7 +48,8 @@ static void die_of_signal(int number)
 
 static void catch_fatal_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM, SIGALRM,
+                                SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT, SIGBUS,  SIGSEGV};
     struct sigaction action = {.sa_handler = die_of_signal}, before;
 
     sigfillset(&action.sa_mask);

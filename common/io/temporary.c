@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,8 +18,18 @@ enum { LIVE_LIMIT = 64, NAME_ATTEMPTS = 100 };
 /* Atomic, since a signal handler reads them and any thread may claim one. */
 static _Atomic(char *) live[LIVE_LIMIT];
 
+/* A lock that a signal handler can take. Its holder has signals held off. */
+static atomic_bool is_creating;
+
+static void await_turn(void)
+{
+    while (atomic_exchange(&is_creating, true))
+        poll(NULL, 0, 1);
+}
+
 static void remove_all(void)
 {
+    await_turn(); /* Never given back, so no thread makes a file while the process ends. */
     for (size_t i = 0; i < LIVE_LIMIT; i++) {
         char *path = atomic_exchange(&live[i], NULL);
 
@@ -45,10 +56,13 @@ static int create_and_remember(char *path, mode_t mode)
 
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
+    await_turn();
 
     int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    bool is_lost = fd >= 0 && !replace_live(NULL, path);
 
-    if (fd >= 0 && !replace_live(NULL, path))
+    is_creating = false;
+    if (is_lost)
         BUG("too many temporary files");
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return fd;

@@ -41,13 +41,12 @@ static bool is_ignored(int number)
 /* The parent's handlers must not run here. What nohup and the like ignored stays ignored. */
 static void restore_signals(void)
 {
-    static const int stopping[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    enum { ORDINARY_SIGNALS = 32 };
     sigset_t none;
 
-    for (size_t i = 0; i < COUNT_OF(stopping); i++)
-        if (!is_ignored(stopping[i]))
-            signal(stopping[i], SIG_DFL);
-    signal(SIGPIPE, SIG_DFL);
+    for (int number = 1; number < ORDINARY_SIGNALS; number++)
+        if (number == SIGPIPE || !is_ignored(number))
+            signal(number, SIG_DFL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
