@@ -60,13 +60,13 @@ int cell_compare(struct cell a, struct cell b)
     if (cell_is_text(a))
         return text_compare(cell_text(a), cell_text(b));
     if (a.type == CELL_INT && b.type == CELL_INT)
-        return (a.integer > b.integer) - (a.integer < b.integer);
+        return COMPARE(a.integer, b.integer);
 
     double x = cell_number(a), y = cell_number(b);
 
     if (isnan(x) || isnan(y))
         return !isnan(x) - !isnan(y);
-    return (x > y) - (x < y);
+    return COMPARE(x, y);
 }
 
 void cell_add(struct cell *total, struct cell number)

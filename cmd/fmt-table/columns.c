@@ -33,7 +33,7 @@ static size_t final_width(struct grid *grid, size_t column)
         size_t width = display_width(i < view->line_count ? grid_cell(grid, &view->lines[i], column)
                                                           : slot->heading[i - view->line_count]);
 
-        widest = width > widest ? width : widest;
+        widest = size_max(width, widest);
     }
     return widest;
 }

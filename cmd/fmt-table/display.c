@@ -93,7 +93,7 @@ struct text display_tail(struct text text, size_t width)
 
 struct text display_take_line(struct text *text, size_t width)
 {
-    struct text line = display_head(*text, width < 2 ? 2 : width);
+    struct text line = display_head(*text, size_max(width, 2));
     size_t size = line.size;
 
     if (size < text->size) {

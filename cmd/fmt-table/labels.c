@@ -39,7 +39,7 @@ static int compare_entries(const void *first, const void *second)
     int sign = text_compare(a->label, b->label);
 
     sign = sign ? sign : text_compare(a->plain, b->plain);
-    return sign ? sign : (a->id > b->id) - (a->id < b->id);
+    return sign ? sign : COMPARE(a->id, b->id);
 }
 
 /* Brings together the names whose labels are alike, each beside the one that it is most like. */
@@ -95,7 +95,7 @@ static void mark_with_words(struct labels *labels, const struct entry *entries)
         bool like_next = i + 1 < count && are_confused(labels, entry, entry + 1);
         size_t last = like_last ? common_prefix(entry->plain, entry[-1].plain) : 0;
         size_t next = like_next ? common_prefix(entry->plain, entry[1].plain) : 0;
-        struct text word = word_at(entry->plain, last > next ? last : next);
+        struct text word = word_at(entry->plain, size_max(last, next));
 
         if ((like_last || like_next) && word.size) {
             mark.size = 0;

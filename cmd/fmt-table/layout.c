@@ -25,16 +25,6 @@ enum rank {
     RANK_COUNT,
 };
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 size_t layout_unit_width(struct text number)
 {
     const char *space = text_find(number, TEXT(" "));
@@ -59,14 +49,14 @@ static void measure_cells(struct slot *slot, const struct view *view, size_t col
         if (view_is_numeric(shown) && cell_is_number(view_cell(view, line, column))) {
             size_t unit = layout_unit_width(buffer_text(&cell));
 
-            digits = larger(digits, width - unit);
-            slot->unit_width = larger(slot->unit_width, unit);
+            digits = size_max(digits, width - unit);
+            slot->unit_width = size_max(slot->unit_width, unit);
         }
         if (shown->shows_tree)
             width += (size_t)TREE_INDENT * line->depth;
-        slot->cell_width = larger(slot->cell_width, width);
+        slot->cell_width = size_max(slot->cell_width, width);
     }
-    slot->cell_width = larger(slot->cell_width, digits + slot->unit_width);
+    slot->cell_width = size_max(slot->cell_width, digits + slot->unit_width);
     buffer_free(&cell);
 }
 
@@ -87,7 +77,7 @@ static void set_title(struct slot *slot, const struct view *view, size_t column)
 
 static size_t heading_width(const struct slot *slot)
 {
-    return larger(display_width(slot->heading[0]), display_width(slot->heading[1]));
+    return size_max(display_width(slot->heading[0]), display_width(slot->heading[1]));
 }
 
 /* Breaks a title that is wider than its cells at the space that leaves it narrowest. */
@@ -95,11 +85,11 @@ static void fold_title(struct slot *slot)
 {
     struct text title = buffer_text(&slot->title);
 
-    for (size_t i = 0; i < smaller(title.size, LONGEST_TITLE); i++) {
+    for (size_t i = 0; i < size_min(title.size, LONGEST_TITLE); i++) {
         struct text upper = {title.data, i}, lower = text_after(title, i + 1);
-        size_t width = larger(display_width(upper), display_width(lower));
+        size_t width = size_max(display_width(upper), display_width(lower));
 
-        if (title.data[i] == ' ' && larger(width, slot->cell_width) < heading_width(slot)) {
+        if (title.data[i] == ' ' && size_max(width, slot->cell_width) < heading_width(slot)) {
             slot->heading[0] = upper;
             slot->heading[1] = lower;
         }
@@ -164,8 +154,8 @@ static size_t width_at(const struct layout *layout, size_t i, size_t cap)
     const struct slot *slot = &layout->slots[i];
     bool is_fixed = view_is_numeric(&layout->view->columns[i]);
 
-    return larger(heading_width(slot),
-                  is_fixed ? slot->cell_width : smaller(slot->cell_width, cap));
+    return size_max(heading_width(slot),
+                    is_fixed ? slot->cell_width : size_min(slot->cell_width, cap));
 }
 
 static size_t used_width(const struct layout *layout)
@@ -192,7 +182,7 @@ static size_t first_claim(const struct layout *layout, size_t i, size_t page)
     const struct view_column *column = &layout->view->columns[i];
 
     if (i == layout->names)
-        return larger(column->shows_tree ? TREE_WIDTH : NAME_WIDTH, page / 4);
+        return size_max(column->shows_tree ? TREE_WIDTH : NAME_WIDTH, page / 4);
     return column->spec->key ? NAME_WIDTH : WORD_WIDTH;
 }
 
@@ -222,10 +212,10 @@ static void admit_columns(struct layout *layout, size_t page)
 /* Where even the required columns are too wide, the widest texts give way together. */
 static void squeeze(struct layout *layout, size_t page)
 {
-    for (size_t cap = larger(TREE_WIDTH, page / 4); cap >= WORD_WIDTH && used_width(layout) > page;
-         cap--)
+    for (size_t cap = size_max(TREE_WIDTH, page / 4);
+         cap >= WORD_WIDTH && used_width(layout) > page; cap--)
         for (size_t i = 0; i < layout->view->column_count; i++)
-            layout->slots[i].width = smaller(layout->slots[i].width, width_at(layout, i, cap));
+            layout->slots[i].width = size_min(layout->slots[i].width, width_at(layout, i, cap));
 }
 
 /* Widens a text column towards `cap`, and returns what is left of `spare`. */
@@ -235,7 +225,7 @@ static size_t widen(struct layout *layout, size_t i, size_t cap, size_t spare)
         return spare;
 
     struct slot *slot = &layout->slots[i];
-    size_t extra = smaller(spare, larger(width_at(layout, i, cap), slot->width) - slot->width);
+    size_t extra = size_min(spare, size_max(width_at(layout, i, cap), slot->width) - slot->width);
 
     slot->width += extra;
     return spare - extra;
@@ -243,7 +233,7 @@ static size_t widen(struct layout *layout, size_t i, size_t cap, size_t spare)
 
 static void share_out_spare_width(struct layout *layout, size_t page)
 {
-    size_t spare = page - smaller(page, used_width(layout)), count = layout->view->column_count;
+    size_t spare = page - size_min(page, used_width(layout)), count = layout->view->column_count;
     bool has_all = true;
 
     for (size_t i = 0; i < count; i++)
@@ -277,7 +267,7 @@ static void fit_loosely(struct layout *layout)
 {
     show_all(layout, AMPLE_NAME_WIDTH);
 
-    size_t spare = LOOSE_PAGE - smaller(LOOSE_PAGE, used_width(layout));
+    size_t spare = LOOSE_PAGE - size_min(LOOSE_PAGE, used_width(layout));
 
     spare = widen(layout, layout->names, LABEL_CAP, spare);
     for (size_t i = 0; i < layout->view->column_count; i++)

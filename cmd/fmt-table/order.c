@@ -57,7 +57,7 @@ static int compare_items(const void *first, const void *second)
         if (sign)
             return (sign > 0) != a->order->keys[i].descending ? 1 : -1;
     }
-    return (a->number > b->number) - (a->number < b->number);
+    return COMPARE(a->number, b->number);
 }
 
 size_t *order_items(const struct order *order, const struct cell *values, size_t count)

@@ -13,8 +13,7 @@ static size_t widest_title(const struct view *view, bool only_explained)
         title.size = 0;
         if (!only_explained || view_explains(view, i))
             view_write_title(&title, &view->columns[i]);
-        if (display_width(buffer_text(&title)) > widest)
-            widest = display_width(buffer_text(&title));
+        widest = size_max(widest, display_width(buffer_text(&title)));
     }
     buffer_free(&title);
     return widest;

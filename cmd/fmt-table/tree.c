@@ -168,7 +168,7 @@ static void keep_leaders(struct tree *tree, const size_t *ranking, size_t limit)
             struct node *node = &tree->nodes[chain[--length]];
 
             node->kept = true;
-            node->kept_rows = node->row_count < limit ? node->row_count : limit;
+            node->kept_rows = size_min(node->row_count, limit);
             limit -= node->kept_rows;
         }
     }

@@ -11,7 +11,7 @@ static int compare_gaps(const void *left, const void *right)
         return gap_length(a) > gap_length(b) ? -1 : 1;
     if (a->end != b->end)
         return a->end < b->end ? -1 : 1;
-    return (a->device > b->device) - (a->device < b->device);
+    return COMPARE(a->device, b->device);
 }
 
 void longest_settle(struct longest *longest)

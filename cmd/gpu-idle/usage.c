@@ -181,7 +181,7 @@ static int compare_steps(const void *left, const void *right)
 
     if (a->process != b->process)
         return a->process < b->process ? -1 : 1;
-    return (a->number > b->number) - (a->number < b->number);
+    return COMPARE(a->number, b->number);
 }
 
 void step_table_finish(struct step_table *steps, const struct activity *activity,

@@ -24,8 +24,7 @@ const struct open_range *watch_innermost(struct watch *watch, struct idle_totals
             intmap_remove(&totals->timed, key_of(watch, range->row));
         }
     }
-    if (watch->seen > watch->nest.depth)
-        watch->seen = watch->nest.depth;
+    watch->seen = size_min(watch->seen, watch->nest.depth);
     return nest_top(&watch->nest);
 }
 

@@ -106,7 +106,7 @@ static int compare_uses(const void *left, const void *right)
 
     if (a->class != b->class)
         return a->class < b->class ? -1 : 1;
-    return (a->instance > b->instance) - (a->instance < b->instance);
+    return COMPARE(a->instance, b->instance);
 }
 
 /* Sums each class, and gives each of its outermost frames the rank of its instance as a layer. */

@@ -64,7 +64,7 @@ struct repeat repeat_find(const struct tokens *tokens)
     struct repeat found = {0}, inner = longest(tokens, 0, tokens->count, PERIOD_LIMIT);
 
     while (inner.period) {
-        size_t matches = inner.matches < inner.period ? inner.matches : inner.period;
+        size_t matches = size_min(inner.matches, inner.period);
 
         found = inner;
         inner =

@@ -53,11 +53,6 @@ static void add_pass(struct sequence *sequence, const struct window *window, uin
     }
 }
 
-static size_t at_least(size_t value, size_t least)
-{
-    return value > least ? value : least;
-}
-
 /*
  * Adds the window's passes. If the step goes on, the last may be unfinished, and is left for the
  * next window. Returns the number of kernels that are done with.
@@ -73,15 +68,15 @@ static size_t add_passes(struct sequence *sequence, struct window *window, const
         layer = next;
         more = unit_place(unit, tokens, layer.last_anchor + 1, &next);
         ALLOC_GROW(window->cuts, window->cut_capacity, layers + 2);
-        window->cuts[layers++] = at_least(layer.start, free_from);
+        window->cuts[layers++] = size_max(layer.start, free_from);
         free_from = tokens_kernel(tokens, layer.last_anchor + 1);
         if (more && unit_adjoins(unit, tokens, &layer, &next))
             continue;
         if (!more && goes_on && window->cuts[0] >= window->count / 4)
-            return at_least(done, window->count / 4);
+            return size_max(done, window->count / 4);
         if (more && next.start < layer.end)
             layer.end = next.start;
-        done = free_from = window->cuts[layers] = at_least(layer.end, free_from);
+        done = free_from = window->cuts[layers] = size_max(layer.end, free_from);
         if (layers >= 2 && layers <= LAYER_LIMIT)
             add_pass(sequence, window, (uint32_t)layers);
         layers = 0;

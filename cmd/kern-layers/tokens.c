@@ -93,7 +93,7 @@ size_t tokens_next_anchor(const struct tokens *tokens, size_t token)
 {
     while (token < tokens->count && !tokens->items[token].is_anchor)
         token++;
-    return token < tokens->count ? token : tokens->count;
+    return size_min(token, tokens->count);
 }
 
 struct census tokens_census(const struct tokens *tokens, size_t start, size_t end)

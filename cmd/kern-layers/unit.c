@@ -121,9 +121,7 @@ struct unit unit_learn(const struct tokens *tokens, struct repeat repeat)
     unit.gemms_before = ring_count(ring, product, first_anchor, SYMBOL_GEMM);
     unit.gemms_between = ring_count(ring, first_anchor, last_anchor, SYMBOL_GEMM);
     /* A norm that the first layer goes without comes last in each, as in BERT. */
-    unit.lead = norm_kernels(ring, gap, product);
-    if (unit.lead > in_first_layer)
-        unit.lead = in_first_layer;
+    unit.lead = size_min(norm_kernels(ring, gap, product), in_first_layer);
     unit.tail = ring_kernels(ring, gap, product) - unit.lead;
     return unit;
 }
@@ -153,7 +151,7 @@ static size_t end_of_layer(const struct unit *unit, const struct tokens *tokens,
 
     size_t kernel = tokens_kernel(tokens, token) + (left ? 0 : unit->tail);
 
-    return kernel < all ? kernel : all;
+    return size_min(kernel, all);
 }
 
 bool unit_place(const struct unit *unit, const struct tokens *tokens, size_t token,

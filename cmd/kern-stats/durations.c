@@ -11,11 +11,11 @@ struct grouped_duration {
 
 void durations_init(struct durations *durations, size_t memory)
 {
-    int64_t affordable = (int64_t)(memory / 4 / sizeof *durations->batch);
+    size_t affordable = memory / 4 / sizeof *durations->batch;
 
     *durations = (struct durations){
         .chunks = sorter_new(memory - memory / 4),
-        .batch_limit = (size_t)number_max(SMALLEST_BATCH, number_min(affordable, LARGEST_BATCH)),
+        .batch_limit = size_max(SMALLEST_BATCH, size_min(affordable, LARGEST_BATCH)),
     };
 }
 
@@ -60,8 +60,7 @@ void durations_add(struct durations *durations, uint32_t group, int64_t dur_ns)
 {
     if (durations->batch_count == durations->batch_limit)
         flush_batch(durations);
-    if (group >= durations->group_count)
-        durations->group_count = (size_t)group + 1;
+    durations->group_count = size_max(durations->group_count, (size_t)group + 1);
     ALLOC_GROW(durations->batch, durations->batch_capacity, durations->batch_count + 1);
     durations->batch[durations->batch_count++] = (struct grouped_duration){group, dur_ns};
 }

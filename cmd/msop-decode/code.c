@@ -5,8 +5,6 @@
 #include "base/alloc.h"
 #include "json/escape.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static bool has_any(struct text text, const char *const *parts, bool at_end)
 {
     for (; *parts; parts++)

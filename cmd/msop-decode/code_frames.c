@@ -99,8 +99,8 @@ static void read_series(struct reading *reading, struct site *site, uint32_t mea
         return;
     }
 
-    struct series *series = series_add(&site->figures, &code->arena, measure,
-                                       value->count < cores ? value->count : cores);
+    struct series *series =
+        series_add(&site->figures, &code->arena, measure, size_min(value->count, cores));
 
     code->oddities += value->count != cores && value->count > 0;
     JSON_EACH_ITEM (item, value)
@@ -163,7 +163,7 @@ static int by_low_end(const void *left, const void *right)
 {
     const struct address_range *a = left, *b = right;
 
-    return (a->low > b->low) - (a->low < b->low);
+    return COMPARE(a->low, b->low);
 }
 
 static void read_ranges(struct code *code, struct site *site, const struct json *ranges)

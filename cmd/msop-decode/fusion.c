@@ -84,7 +84,7 @@ static void elect_delta(const struct matching *matching, struct fusion *fusion)
 
 static double overlap(size_t shared, size_t a, size_t b)
 {
-    return shared ? (double)shared / (double)(a < b ? a : b) : 0;
+    return shared ? (double)shared / (double)size_min(a, b) : 0;
 }
 
 static double line_overlap(const struct code *source, const struct code *sampled)

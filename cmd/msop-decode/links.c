@@ -17,7 +17,7 @@ static void link_ranges(struct links *links, const struct code *code, const stru
     for (size_t i = 0; i < line->range_count; i++) {
         size_t first = code_find_address(code, line->ranges[i].low);
 
-        for (next = first > next ? first : next;
+        for (next = size_max(first, next);
              next < instructions->count &&
              instructions->sites[next]->address <= line->ranges[i].high;
              next++) {
@@ -36,7 +36,7 @@ static int by_place(const void *left, const void *right)
     int order = site_compare_places(a->line, b->line);
     size_t first = a->instruction->index, second = b->instruction->index;
 
-    return order ? order : (first > second) - (first < second);
+    return order ? order : COMPARE(first, second);
 }
 
 struct links links_find(const struct code *code)

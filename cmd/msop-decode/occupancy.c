@@ -64,7 +64,7 @@ static int compare_subcores(const void *left, const void *right)
         return a->block < b->block ? -1 : 1;
     if (a->unit != b->unit)
         return a->unit < b->unit ? -1 : 1;
-    return (a->number > b->number) - (a->number < b->number);
+    return COMPARE(a->number, b->number);
 }
 
 /* A vector kernel has an entry for each sub-core, all numbered 0. Two in turn make a core. */

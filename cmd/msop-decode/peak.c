@@ -24,7 +24,7 @@ static int compare_bounds(const void *left, const void *right)
 {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
 
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static int compare_changes(const void *left, const void *right)

@@ -127,7 +127,7 @@ static int by_heat(const void *left, const void *right)
 
     if (a->heat != b->heat)
         return a->heat < b->heat ? 1 : -1;
-    return (a->site->index > b->site->index) - (a->site->index < b->site->index);
+    return COMPARE(a->site->index, b->site->index);
 }
 
 struct ranking listing_rank(const struct listing *listing, enum heat heat)

@@ -24,7 +24,7 @@ static int by_value(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
 
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 void sort_values(double *values, size_t count)

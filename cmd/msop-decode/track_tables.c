@@ -21,7 +21,7 @@ static const char *const WAIT_HELP = "time within SET_FLAG, WAIT_FLAG or their i
 
 static int compare_numbers(int64_t a, int64_t b)
 {
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static int compare_pipes(const void *first, const void *second)

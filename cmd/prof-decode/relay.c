@@ -92,7 +92,7 @@ static bool copy_stream(int fd, const struct input *feed, struct writer *writer)
     bool begun = copy_begin(fd, &pending, feed, writer);
 
     do {
-        size_t size = pending.size - (size_t)number_min((int64_t)pending.size, sizeof end_line - 1);
+        size_t size = pending.size - size_min(pending.size, sizeof end_line - 1);
 
         output_write(&writer->output, (struct text){pending.data, size});
         drop_front(&pending, size);

@@ -367,7 +367,7 @@ static int compare_steps(const void *left, const void *right)
 
     if (a->elapsed_ns != b->elapsed_ns)
         return a->elapsed_ns < b->elapsed_ns ? -1 : 1;
-    return (a->number < b->number) - (a->number > b->number);
+    return COMPARE(b->number, a->number);
 }
 
 static void say_steps(struct verdict *verdict)

@@ -62,7 +62,7 @@ int decimal_compare(struct decimal a, struct decimal b)
 {
     if (a.whole != b.whole)
         return a.whole < b.whole ? -1 : 1;
-    return (a.fraction > b.fraction) - (a.fraction < b.fraction);
+    return COMPARE(a.fraction, b.fraction);
 }
 
 double decimal_real(struct decimal value)

@@ -53,7 +53,7 @@ const struct source *roster_cited(struct roster *roster, const struct json *row)
 
 static int compare_counts(int64_t a, int64_t b)
 {
-    return ((uint64_t)a > (uint64_t)b) - ((uint64_t)a < (uint64_t)b); /* UNKNOWN goes last. */
+    return COMPARE((uint64_t)a, (uint64_t)b); /* UNKNOWN goes last. */
 }
 
 int source_compare(const struct source *a, const struct source *b)

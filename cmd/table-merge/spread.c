@@ -9,7 +9,7 @@ static int compare_values(const void *first, const void *second)
     const struct sample *a = first, *b = second;
     int sign = decimal_compare(a->value, b->value);
 
-    return sign ? sign : (a->row > b->row) - (a->row < b->row);
+    return sign ? sign : COMPARE(a->row, b->row);
 }
 
 static int compare_keys(const void *first, const void *second)

@@ -49,10 +49,8 @@ char *alloc_printf(const char *format, ...)
 
 void *alloc_grow(void *array, size_t *capacity, size_t needed, size_t size)
 {
-    size_t wanted = *capacity < 4 ? 4 : 2 * *capacity;
+    size_t wanted = size_max(*capacity < 4 ? 4 : 2 * *capacity, needed);
 
-    if (wanted < needed)
-        wanted = needed;
     array = alloc_resize(array, wanted, size);
     memset((char *)array + *capacity * size, 0, (wanted - *capacity) * size);
     *capacity = wanted;

@@ -16,7 +16,7 @@ static char *take(struct arena *arena, size_t size, size_t alignment)
 
     if (!arena->newest || start + size > arena->newest->capacity) {
         size_t usual = arena->size < LARGEST_BLOCK ? arena->size + SMALLEST_BLOCK : LARGEST_BLOCK;
-        size_t capacity = size > usual ? size : usual;
+        size_t capacity = size_max(size, usual);
         struct arena_block *block = alloc_bytes(sizeof *block + capacity);
 
         block->older = arena->newest;

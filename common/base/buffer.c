@@ -7,7 +7,7 @@ void buffer_grow(struct buffer *buffer, size_t extra)
 {
     size_t needed = buffer->size + extra + 1, doubled = 2 * buffer->capacity + 64;
 
-    buffer->capacity = needed > doubled ? needed : doubled;
+    buffer->capacity = size_max(needed, doubled);
     buffer->data = alloc_resize(buffer->data, buffer->capacity, 1);
 }
 

@@ -73,7 +73,7 @@ static size_t format_fixed(char *out, uint64_t digits, size_t places)
         count--;
     if (count <= places)
         *at++ = '0';
-    for (size_t left = count > places ? count : places; left > 0; left--) {
+    for (size_t left = size_max(count, places); left > 0; left--) {
         if (left == places)
             *at++ = '.';
         *at++ = (char)(left > count ? '0' : figures[count - left]);

@@ -10,10 +10,25 @@
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* -1, 0 or 1, as qsort() wants it. Each argument is evaluated twice. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* For the few inner loops where the compiler's own choice is measurably worse. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* For times and counts, see number_min() and number_max(). */
+static inline size_t size_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
 
 /* These overrun their target or hide a failure. Use buffer.h and number.h. */
 #undef strcpy

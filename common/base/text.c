@@ -2,10 +2,10 @@
 
 int text_compare(struct text a, struct text b)
 {
-    size_t shared = a.size < b.size ? a.size : b.size;
+    size_t shared = size_min(a.size, b.size);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;
 
-    return order ? order : (a.size > b.size) - (a.size < b.size);
+    return order ? order : COMPARE(a.size, b.size);
 }
 
 const char *text_find(struct text text, struct text needle)

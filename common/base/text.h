@@ -11,7 +11,7 @@ struct text {
 
 /* The two arguments of a "%.*s". The brief form is for messages. */
 #define TEXT_ARGS(text) (int)(text).size, (text).data
-#define TEXT_BRIEF(text) (int)((text).size < 80 ? (text).size : 80), (text).data
+#define TEXT_BRIEF(text) (int)size_min((text).size, 80), (text).data
 
 static inline struct text text_of(const char *string)
 {

@@ -97,8 +97,7 @@ struct ahead *ahead_start(ahead_producer *produce, void *context, int64_t offset
 {
     struct ahead *ahead = alloc_bytes(sizeof *ahead);
 
-    if (threads > AHEAD_THREAD_LIMIT)
-        threads = AHEAD_THREAD_LIMIT;
+    threads = size_min(threads, AHEAD_THREAD_LIMIT);
     *ahead = (struct ahead){produce, context, examiner, .slot_count = threads * BLOCKS_PER_THREAD,
                             .offset = offset};
     ahead->slots = alloc_zeroed(ahead->slot_count, sizeof *ahead->slots);
@@ -141,8 +140,7 @@ size_t ahead_read(struct ahead *ahead, char *into, size_t size)
 
     if (ahead->taken == 0 && size > FIRST_READ)
         size = FIRST_READ;
-    if (size > rest.size)
-        size = rest.size;
+    size = size_min(size, rest.size);
     memcpy(into, rest.data, size);
     ahead->taken += size;
     return size;

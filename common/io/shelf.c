@@ -40,9 +40,8 @@ struct text shelf_get(struct shelf *shelf, size_t offset, size_t size)
     if (offset >= shelf->file_size)
         return (struct text){shelf->newest.data + (offset - shelf->file_size), size};
     if (offset < shelf->window_offset || offset + size > shelf->window_offset + window->size) {
-        size_t left = shelf->file_size - offset, wanted = size > READ_SIZE ? size : READ_SIZE;
+        size_t wanted = size_min(size_max(size, READ_SIZE), shelf->file_size - offset);
 
-        wanted = wanted < left ? wanted : left;
         window->size = 0;
         temporary_read(shelf->fd, buffer_reserve(window, wanted), wanted, (int64_t)offset);
         window->size = wanted;

@@ -48,7 +48,7 @@ static _Noreturn void refuse(struct scanner *scanner, const struct lexer *lexer)
         scanner->input->offset + (lexer->fault_at - input_window(scanner->input).data);
     scanner_die(scanner,
                 "malformed JSON (%s) at '%.*s'; mend the file there, or record the trace again",
-                lexer->fault, (int)number_min((int64_t)found.size, 24), found.data);
+                lexer->fault, (int)size_min(found.size, 24), found.data);
 }
 
 static void accept_piece(struct scanner *scanner, const struct lexer *lexer, const char *after)
