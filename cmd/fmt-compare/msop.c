@@ -61,7 +61,7 @@ static void write_row(struct sink *sink, const struct row *row)
 {
     sink_open(sink, '{');
     JSON_EACH_KEY (key, row->fields)
-        if (!json_string_is(key, "kind") && !json_string_is(key, "table"))
+        if (row_member_is_cell(json_text(key, &sink->scratch)))
             sink_copy(sink_text_key(sink, json_text(key, &sink->scratch)), json_value_of(key));
     sink_close(sink, '}');
 }

@@ -67,8 +67,7 @@ static void take_note(struct report *report, const struct json *note)
 
 static void take_record(struct report *report, const struct record *record, int64_t line_number)
 {
-    enum table table =
-        table_named(record_text(record, record->kind == KIND_ROW ? FIELD_TABLE : FIELD_ID));
+    enum table table = table_named(record_table(record));
 
     if (record->kind == KIND_NOTE)
         take_note(report, record_json(record));

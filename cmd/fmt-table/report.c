@@ -48,7 +48,7 @@ static struct sheet *built_in_sheet(struct intake *intake, const char *id, const
 static struct sheet *sheet_for(struct intake *intake, const struct record *record)
 {
     bool is_header = record->kind == KIND_TABLE;
-    struct text id = record_text(record, is_header ? FIELD_ID : FIELD_TABLE);
+    struct text id = record_table(record);
 
     id = id.size ? id : TEXT("rows");
 

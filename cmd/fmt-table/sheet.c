@@ -150,11 +150,11 @@ void sheet_add_record(struct sheet *sheet, const struct record *record, const st
     size_t next = 0; /* Members mostly come in the order of the columns. */
 
     JSON_EACH_KEY (key, root) {
-        if (record->kind == KIND_ROW &&
-            (json_string_is(key, "kind") || json_string_is(key, "table")))
+        struct text name = json_text(key, &sheet->scratch);
+
+        if (record->kind == KIND_ROW && !row_member_is_cell(name))
             continue;
-        if (next == sheet->column_count ||
-            !text_equal(json_text(key, &sheet->scratch), sheet->columns[next].name))
+        if (next == sheet->column_count || !text_equal(name, sheet->columns[next].name))
             next = column_named(sheet, key, reader);
 
         struct sheet_column *column = &sheet->columns[next++];

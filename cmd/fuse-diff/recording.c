@@ -77,7 +77,7 @@ void recording_take(void *context, const struct record *record)
 {
     struct recording *recording = context;
 
-    if (record->kind != KIND_KERNEL && record->kind != KIND_GRAPH)
+    if (!kind_is_kernel(record->kind))
         return;
 
     enum scope scope = scope_of(record, recording->phase);

@@ -57,7 +57,7 @@ void activity_add(struct activity *activity, const struct record *work, uint32_t
     item->device = find_device(activity, work);
     item->thread = thread;
     item->step = find_step(activity, work);
-    item->is_kernel = work->kind == KIND_KERNEL || work->kind == KIND_GRAPH;
+    item->is_kernel = kind_is_kernel(work->kind);
     item->is_collective = text_is(record_text(work, FIELD_CLASS), "collective");
     activity->has_classes |= record_has(work, FIELD_CLASS);
 }

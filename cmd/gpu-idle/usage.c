@@ -148,7 +148,7 @@ void step_table_init(struct step_table *steps)
 bool step_table_absorb(struct step_table *steps, const struct reader *reader,
                        const struct record *record)
 {
-    if (record->kind == KIND_TABLE && text_is(record_text(record, FIELD_ID), steps->spec.id)) {
+    if (record_is_table(record, steps->spec.id)) {
         const struct json *key = json_member(record_json(record), "key");
 
         /* The process is part of the key only where several have steps. */

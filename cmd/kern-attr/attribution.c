@@ -69,7 +69,7 @@ static const struct open_range *find_launcher(struct attribution *attribution,
 
 uint32_t attribution_add_work(struct attribution *attribution, const struct record *work)
 {
-    bool is_copy = work->kind == KIND_MEMCPY || work->kind == KIND_MEMSET;
+    bool is_copy = kind_is_copy(work->kind);
     bool launched = record_has(work, FIELD_LAUNCH);
     int64_t dur_ns = record_time(work, FIELD_DUR);
     struct gpu_time time = {is_copy ? 0 : dur_ns, is_copy ? dur_ns : 0};

@@ -88,7 +88,7 @@ struct work layering_add_work(struct layering *layering, const struct record *re
 {
     struct work work = {.ordinal = layering->work_count++,
                         .dur_ns = record_time(record, FIELD_DUR),
-                        .is_kernel = record->kind == KIND_KERNEL || record->kind == KIND_GRAPH,
+                        .is_kernel = kind_is_kernel(record->kind),
                         .has_launch = record_has(record, FIELD_LAUNCH)};
 
     if (work.is_kernel)

@@ -40,7 +40,7 @@ static bool is_taken(const struct report *report, struct text name)
     for (size_t i = 0; i < report->spec.column_count; i++)
         if (report->columns[i].name && text_is(name, report->columns[i].name))
             return true;
-    return text_is(name, "kind") || text_is(name, "table");
+    return !row_member_is_cell(name);
 }
 
 static const char *keep_name(struct report *report, char *name)

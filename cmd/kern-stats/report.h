@@ -20,11 +20,6 @@ struct report {
     struct table table;
 };
 
-static inline bool kind_is_copy(enum kind kind)
-{
-    return kind == KIND_MEMCPY || kind == KIND_MEMSET;
-}
-
 /* A NULL id is the subject's own. It and the grouping are borrowed. The report must not move. */
 void report_init(struct report *report, enum subject subject, const char *id,
                  struct grouping *grouping, size_t memory);

@@ -95,7 +95,7 @@ struct tag steps_add_work(struct steps *steps, const struct record *work)
 
     struct step *step = &steps->processes[id].step;
 
-    if (work->kind == KIND_KERNEL || work->kind == KIND_GRAPH) {
+    if (kind_is_kernel(work->kind)) {
         step->kernels++;
         number_add(&step->kernel_ns, record_time(work, FIELD_DUR));
     }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/alloc.h"
+#include "stream/record.h"
 
 void identifier_spell(struct buffer *name, struct text heading, struct spelling spelling)
 {
@@ -26,7 +27,7 @@ void identifier_spell(struct buffer *name, struct text heading, struct spelling 
 
 static bool is_reserved(struct text name)
 {
-    return text_is(name, "kind") || text_is(name, "table") || text_is(name, "source");
+    return !row_member_is_cell(name) || text_is(name, "source");
 }
 
 const char *identifiers_make(struct identifiers *set, const char *prefix, struct text heading)

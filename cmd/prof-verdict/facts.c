@@ -177,11 +177,11 @@ void facts_add(struct facts *facts, const struct record *record)
         facts->python_frames =
             json_is(json_member(record_json(record), "python_frames"), JSON_TRUE);
     } else if (record->kind == KIND_TABLE) {
-        facts->has_verdict |= text_is(record_text(record, FIELD_ID), "verdict");
-        facts->has_gpu_table |= text_is(record_text(record, FIELD_ID), "gpu");
+        facts->has_verdict |= record_is_table(record, "verdict");
+        facts->has_gpu_table |= record_is_table(record, "gpu");
     } else if (record->kind == KIND_ROW) {
         for (size_t i = 0; i < COUNT_OF(readers); i++)
-            if (text_is(record_text(record, FIELD_TABLE), readers[i].table))
+            if (record_is_row(record, readers[i].table))
                 readers[i].add(facts, record_json(record));
     }
 }

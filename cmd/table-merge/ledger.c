@@ -29,8 +29,7 @@ static void read_values(struct ledger *ledger, const struct json *row, enum part
     JSON_EACH_KEY (key, row) {
         struct text name = json_text(key, &scratch);
 
-        if (text_is(name, "kind") || text_is(name, "table") ||
-            json_is(json_value_of(key), JSON_NULL) ||
+        if (!row_member_is_cell(name) || json_is(json_value_of(key), JSON_NULL) ||
             (part >= PART_KEPT && name_is_taken(name) && !text_take(&name, TEXT(OWN_PREFIX))))
             continue;
         values[schema_column(&ledger->schema, name, reader)->number] = json_value_of(key);

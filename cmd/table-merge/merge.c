@@ -73,7 +73,7 @@ static struct route route_of(struct intake *intake, const struct json *header)
 
 static void take_table(struct intake *intake, const struct record *record)
 {
-    uint32_t id = intern_add(&intake->ids, 0, record_text(record, FIELD_ID));
+    uint32_t id = intern_add(&intake->ids, 0, record_table(record));
 
     ALLOC_GROW(intake->routes, intake->route_capacity, id + 1);
     intake->routes[id] = route_of(intake, record_json(record));
@@ -89,7 +89,7 @@ static void take_member(struct roster *roster, const struct json *row)
 
 static void take_row(struct intake *intake, const struct record *record)
 {
-    struct text table = record_text(record, FIELD_TABLE);
+    struct text table = record_table(record);
     uint32_t id = intern_find(&intake->ids, 0, table);
     struct roster *roster = &intake->merge->roster;
 

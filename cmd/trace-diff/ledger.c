@@ -113,7 +113,7 @@ static uint32_t by_id(struct ledger *ledger, const struct record *work, size_t i
 
 static struct traits traits_of(struct ledger *ledger, const struct record *work)
 {
-    bool is_copy = work->kind == KIND_MEMCPY || work->kind == KIND_MEMSET;
+    bool is_copy = kind_is_copy(work->kind);
     struct text class = is_copy || !record_has(work, FIELD_CLASS) ? kind_names[work->kind]
                                                                   : record_text(work, FIELD_CLASS);
     struct traits traits = {{

@@ -190,7 +190,7 @@ static void take_figure(struct result *result, enum topic_id topic, const struct
 
 static void take_row(struct result *result, const struct record *row)
 {
-    struct text table = record_text(row, FIELD_TABLE);
+    struct text table = record_table(row);
 
     if (text_is(table, "op"))
         take_op(result, record_json(row));
@@ -211,8 +211,7 @@ void result_take(void *context, const struct record *record)
         take_row(result, record);
     else if (record->kind == KIND_VIEW)
         take_view(result, record_json(record));
-    else if (record->kind == KIND_TABLE &&
-             text_is(record_text(record, FIELD_ID), topics[TOPIC_PATHS].source))
+    else if (record_is_table(record, topics[TOPIC_PATHS].source))
         take_paths_table(result, record_json(record));
 }
 

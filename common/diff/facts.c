@@ -49,7 +49,7 @@ static void mark_busy(struct side *side, int64_t step)
 static void take_work(struct side *side, const struct record *work, enum phase chosen)
 {
     enum scope scope = scope_of(work, chosen);
-    bool is_kernel = work->kind == KIND_KERNEL || work->kind == KIND_GRAPH;
+    bool is_kernel = kind_is_kernel(work->kind);
     int64_t step = 0;
 
     side->has_ops |= record_has(work, FIELD_OP);
@@ -141,9 +141,9 @@ void facts_take(struct side *side, const struct record *record, enum phase chose
         take_device(side, record_json(record));
     else if (record->kind == KIND_NOTE)
         take_note(side, record_json(record));
-    else if (record->kind == KIND_ROW && text_is(record_text(record, FIELD_TABLE), "steps"))
+    else if (record_is_row(record, "steps"))
         take_step_row(side, record_json(record));
-    else if (record->kind == KIND_ROW && text_is(record_text(record, FIELD_TABLE), "layering"))
+    else if (record_is_row(record, "layering"))
         take_layering(side, record_json(record));
 }
 

@@ -99,6 +99,17 @@ static inline bool kind_is_gpu_work(enum kind kind)
     return kind <= KIND_GRAPH;
 }
 
+/* A fill counts as a copy, and a whole graph as a kernel. */
+static inline bool kind_is_copy(enum kind kind)
+{
+    return kind == KIND_MEMCPY || kind == KIND_MEMSET;
+}
+
+static inline bool kind_is_kernel(enum kind kind)
+{
+    return kind == KIND_KERNEL || kind == KIND_GRAPH;
+}
+
 static inline bool kind_is_event(enum kind kind)
 {
     return kind <= KIND_FLOW;
@@ -137,6 +148,22 @@ static inline struct text record_table(const struct record *record)
     if (record->kind == KIND_ROW)
         return record_text(record, FIELD_TABLE);
     return record->kind == KIND_TABLE ? record_text(record, FIELD_ID) : TEXT("");
+}
+
+static inline bool record_is_table(const struct record *record, const char *id)
+{
+    return record->kind == KIND_TABLE && text_is(record_table(record), id);
+}
+
+static inline bool record_is_row(const struct record *record, const char *table)
+{
+    return record->kind == KIND_ROW && text_is(record_table(record), table);
+}
+
+/* Whether a row's member of this name is a cell. The others say what and whose the row is. */
+static inline bool row_member_is_cell(struct text name)
+{
+    return !text_is(name, "kind") && !text_is(name, "table");
 }
 
 /* False unless the field is a whole number, or a string that holds one. */

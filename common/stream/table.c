@@ -89,7 +89,7 @@ static void take_row(struct table *table, const struct reader *reader, const str
             struct value value = {.text = json_text(json, &table->scratch), .type = json->type};
 
             table_value(table, (size_t)(column - table->spec->columns), &value);
-        } else if (!column && !json_string_is(key, "kind") && !json_string_is(key, "table")) {
+        } else if (!column && row_member_is_cell(json_text(key, &table->scratch))) {
             buffer_add_char(others, ',');
             buffer_add(others, json_member_raw(key));
         }

@@ -77,11 +77,6 @@ static inline void writer_int(struct writer *writer, const char *key, int64_t va
     json_add_int(writer_key(writer, key), value);
 }
 
-static inline void writer_real(struct writer *writer, const char *key, double value)
-{
-    json_add_real(writer_key(writer, key), value);
-}
-
 static inline void writer_text(struct writer *writer, const char *key, struct text value)
 {
     json_add_string(writer_key(writer, key), value);

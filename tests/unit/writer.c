@@ -108,7 +108,7 @@ TEST(fields_and_notes_are_written_compactly)
     writer_begin(&writer, TEXT("a\"b"));
     writer_start(&writer, KIND_MARK);
     writer_int(&writer, "ts_ns", INT64_C(1712195495505582988));
-    writer_real(&writer, "payload", 0.5);
+    json_add_real(writer_key(&writer, "payload"), 0.5);
     writer_true(&writer, "graph");
     writer_finish(&writer);
     writer_warning(&writer, "%d lost\n", 3);
