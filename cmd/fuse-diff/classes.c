@@ -110,10 +110,8 @@ static void write_opportunity(struct table *table, const struct study *study, st
     table_text(table, EXTENT,
                count_class(fused->slots, fused->length, class) ? TEXT("partly") : TEXT("fully"));
     table_int(table, SAVED, effect.saved);
-    if (launches[SIDE_A] > 0)
-        table_real(table, RATIO, launches[SIDE_B] / launches[SIDE_A]);
-    if (ns[SIDE_A] > 0)
-        table_real(table, TIME_RATIO, ns[SIDE_B] / ns[SIDE_A]);
+    table_quotient(table, RATIO, launches[SIDE_B], launches[SIDE_A]);
+    table_quotient(table, TIME_RATIO, ns[SIDE_B], ns[SIDE_A]);
     if (ns[SIDE_A] > 0 && ns[SIDE_B] > 0) /* Else the time has only moved to another class. */
         table_text(table, STATUS, time_status(ns[SIDE_A], ns[SIDE_B]));
     table_int(table, GROUPS, effect.groups);

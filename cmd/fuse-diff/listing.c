@@ -20,8 +20,7 @@ static void set_kernel(struct table *table, const struct study *study, size_t si
                        const struct slot *slot)
 {
     table_text(table, CLASS + side, slot->kernel->class);
-    if (slot->kernel->op.size)
-        table_text(table, OP + side, slot->kernel->op);
+    table_text_if_any(table, OP + side, slot->kernel->op);
     table_text(table, NAME + side, slot->kernel->name);
     table_int(table, MEAN_NS + side, slot->ns / study->of[side].typical->repeats);
 }

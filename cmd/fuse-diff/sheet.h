@@ -21,17 +21,13 @@ static inline struct table *sheet_start(struct sheet *sheet, const struct table_
                                         struct writer *writer)
 {
     sheet->phrase = (struct buffer){0};
-    table_init(&sheet->table, spec);
-    table_start(&sheet->table, writer);
+    table_open(&sheet->table, spec, writer);
     return &sheet->table;
 }
 
-/* Sets a cell to `phrase`, unless that is empty, and empties it. */
 static inline void sheet_say(struct sheet *sheet, size_t column)
 {
-    if (sheet->phrase.size)
-        table_text(&sheet->table, column, buffer_text(&sheet->phrase));
-    sheet->phrase.size = 0;
+    table_say(&sheet->table, column, &sheet->phrase);
 }
 
 static inline void sheet_finish(struct sheet *sheet)

@@ -197,9 +197,8 @@ void report_compared(const struct study *study, struct writer *writer)
         table_text(table, UNIT, text_of(words_unit(side)));
         table_int(table, GROUPS, side->sequences->repeats);
         table_int(table, MATCHED, side->matched);
-        if (all.ns)
-            table_real(table, COVERAGE,
-                       (double)side->recording->by[side->unit].total.ns / (double)all.ns);
+        table_quotient(table, COVERAGE, (double)side->recording->by[side->unit].total.ns,
+                       (double)all.ns);
         if (side->typical) {
             table_int(table, TYPICAL_KERNELS, (int64_t)side->typical->length);
             table_int(table, TYPICAL_NS, sequence_mean_ns(side->typical, false));

@@ -22,8 +22,7 @@ void causes_write(const struct activity *activity, struct writer *writer)
                                            COLUMN_COUNT, .sort = {"idle_ns"}};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
         const struct cause_total *total = &activity->causes[cause];
 
@@ -77,8 +76,7 @@ void causes_write_ranges(const struct activity *activity, const struct host *hos
     const struct idle_totals *totals = &host->totals;
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (uint32_t i = 0; i < host->rows.count; i++) {
         if (totals->rows[i].under_ns == 0)
             continue;
@@ -127,8 +125,7 @@ void causes_write_gaps(const struct activity *activity, const struct host *host,
                                            .sort = {"dur_ns"}};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (size_t i = 0; i < longest->count; i++) {
         const struct listed_gap *listed = &longest->gaps[i];
 

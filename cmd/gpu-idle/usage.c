@@ -88,8 +88,7 @@ static void write_device(struct table *table, const struct device *device)
         table_int(table, FIRST_KERNEL, device->kernels.start);
     table_int(table, SPAN, span_ns);
     table_int(table, BUSY, device->usage.busy_ns);
-    if (span_ns)
-        table_real(table, BUSY_SHARE, (double)device->usage.busy_ns / (double)span_ns);
+    table_quotient(table, BUSY_SHARE, (double)device->usage.busy_ns, (double)span_ns);
     table_int(table, IDLE, device->usage.idle_ns);
     table_int(table, COMPUTE, device->compute.union_ns);
     table_int(table, KERNELS, device->kernels.union_ns);
@@ -116,8 +115,7 @@ void usage_write_devices(const struct activity *activity, struct writer *writer)
     fit_to_collectives(&columns[COMPUTE], activity);
     fit_to_collectives(&columns[COLLECTIVES], activity);
     fit_to_collectives(&columns[EXPOSED], activity);
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (uint32_t i = 0; i < activity->device_ids.count; i++) {
         usage_set_device(&table, DEVICE, activity, i);
         write_device(&table, &activity->devices[i]);

@@ -50,8 +50,7 @@ static void write_total(const struct reads *reads, struct writer *writer)
                                            .layout = "card"};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     write_flow(&table, &reads->all);
     table_finish(&table);
 }
@@ -62,8 +61,7 @@ static void write_by_name(const struct reads *reads, struct writer *writer)
                                            COUNT_OF(flow_columns), .sort = {"bytes"}};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (uint32_t name = 0; name < reads->names.count; name++) {
         table_text(&table, FLOW_NAME, intern_text(&reads->names, name));
         write_flow(&table, &reads->by_name[name]);
@@ -86,8 +84,7 @@ static void write_list(const struct reads *reads, struct writer *writer)
     const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (const struct listed_read *read = reads->listed; read < reads->listed + reads->all.reads;
          read++) {
         table_text(&table, NAME, intern_text(&reads->names, read->name));

@@ -142,8 +142,7 @@ void steps_write(struct steps *steps, struct writer *writer)
         columns[PID].name = NULL;
     for (uint32_t id = 0; id < steps->pids.count; id++)
         end_step(steps, id);
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (const struct sorted_item *item; (item = sorter_next(steps->ended));)
         write_row(&table, steps, item);
     table_finish(&table);

@@ -304,8 +304,7 @@ void activity_write(const struct activity *activity, struct writer *writer)
     const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (uint32_t core = 0; core < CORE_KINDS; core++) {
         for (size_t i = 0; i < activity->pipes.count; i++) {
             const struct spread *pipe = &activity->pipes.items[i];

@@ -100,8 +100,7 @@ static void write_table(struct section *section, const struct intern *lines)
                                     .top = section->is_named ? 0 : TOP};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (uint32_t i = 0; i < lines->count; i++) {
         table_text(&table, 0, intern_text(lines, i));
         table_row(&table);

@@ -19,8 +19,7 @@ static void write_by_subcore(const struct section *section, const struct duratio
                                            COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < durations->subcores.count; i++) {
         const struct spread *spread = &durations->subcores.items[i];
 
@@ -47,8 +46,7 @@ static void write_by_block(const struct section *section, const struct durations
                                     COUNT_OF(columns), .detail = !section->is_named};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < durations->count; i++) {
         const struct duration *duration = &durations->items[i];
 

@@ -135,8 +135,7 @@ static void write_totals(struct section *section, const struct tallies *tallies)
     struct tally *totals = add_up(tallies);
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (uint32_t name = 0; name < tallies->names.count; name++) {
         table_text(&table, NAME, intern_text(&tallies->names, name));
         cache_put_counts(&table, totals[name].hits, totals[name].misses);
@@ -164,8 +163,7 @@ static void write_blocks(struct section *section, const struct tallies *tallies)
                                     .detail = !section->is_named};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (const struct tally *one = tallies->items; one < tallies->items + tallies->count; one++) {
         table_int(&table, CELL, one->block);
         table_text(&table, NAME, intern_text(&tallies->names, one->name));

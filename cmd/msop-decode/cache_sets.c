@@ -53,8 +53,7 @@ static void write_sets(struct section *section, const struct json *sets)
     struct readings counted_before = {0};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     JSON_EACH_ITEM (set, sets) {
         double id = reading_member(&counted_before, set, "Cacheline Id");
 
@@ -116,8 +115,7 @@ static void write_ranges(struct section *section, struct readings *readings,
         .top = 10,          .detail = !section->is_named};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     JSON_EACH_ITEM (set, sets) {
         write_outcome(&table, readings, set, true);
         write_outcome(&table, readings, set, false);

@@ -89,8 +89,7 @@ static void set_real(struct table *table, size_t column, double value)
 static void set_load(struct table *table, const struct load *load)
 {
     table_int(table, BLOCK, load->block);
-    if (load->subcore.size)
-        table_text(table, SUBCORE, load->subcore);
+    table_text_if_any(table, SUBCORE, load->subcore);
     table_text(table, NAME, load->name);
     set_real(table, VALUE, load->value);
     if (load->unit)
@@ -121,8 +120,7 @@ static void write_long_table(const struct compute *compute, struct table_spec sp
     struct table table;
 
     spec.detail = !compute->section->is_named;
-    table_init(&table, &spec);
-    table_start(&table, compute->section->writer);
+    table_open(&table, &spec, compute->section->writer);
     visit_loads(compute, (struct load_visitor){write, &table});
     table_finish(&table);
 }
@@ -204,8 +202,7 @@ static void write_overview(const struct compute *compute)
                                     .top = section->is_named ? 0 : SUMMARY_TOP};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < compute->spreads.count; i++) {
         const struct spread *spread = &compute->spreads.items[i];
 

@@ -127,8 +127,8 @@ static void write_instructions(struct listings *listings)
 
         table_int(table, NUMBER, (int64_t)i + 1);
         cell_address(table, ADDRESS, site->address);
-        cell_text(table, PIPE, site->pipe);
-        cell_text(table, CONTENT, site->text);
+        table_text_if_any(table, PIPE, site->pipe);
+        table_text_if_any(table, CONTENT, site->text);
         cell_file_and_line(table, PATH, site);
         part_add_row(&part);
     }

@@ -190,8 +190,7 @@ static void write_traffic(struct memory *memory, const struct traffic_list *list
         spec =
             (struct table_spec){"memory_summary",  "Memory paths",        columns,
                                 COUNT_OF(columns), .sort = {"bandwidth"}, .top = is_named ? 0 : 6};
-    table_init(&table, &spec);
-    table_start(&table, memory->section->writer);
+    table_open(&table, &spec, memory->section->writer);
     for (size_t i = 0; i < list->count; i++) {
         put_traffic(&table, &list->items[i]);
         table_row(&table);
@@ -249,8 +248,7 @@ static void write_nodes(struct memory *memory)
     struct block_ids ids = {0};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, memory->section->writer);
+    table_open(&table, &spec, memory->section->writer);
     JSON_EACH_UNFOLDED (entry, memory->entries, &memory->parser) {
         int64_t block = block_of_entry(&ids, json_member(entry, "core_no"));
 

@@ -135,8 +135,7 @@ static void write_statistics(struct occupancy *occupancy)
                                            columns, COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, occupancy->section->writer);
+    table_open(&table, &spec, occupancy->section->writer);
     for (int i = 0; i < UNITS * METRICS; i++) {
         enum metric metric = (enum metric)(i % METRICS);
         const struct statistics *of = &occupancy->of[i / METRICS][metric];
@@ -192,8 +191,7 @@ static void write_outliers(struct occupancy *occupancy)
                                     .top = occupancy->section->is_named ? 0 : 5};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, occupancy->section->writer);
+    table_open(&table, &spec, occupancy->section->writer);
     for (struct subcore *subcore = occupancy->subcores; subcore < occupancy->end; subcore++) {
         for (enum metric metric = 0; metric < METRICS; metric++) {
             double mean = occupancy->of[subcore->unit][metric].mean;
@@ -248,8 +246,7 @@ static void write_subcores(struct occupancy *occupancy)
                                     .detail = !occupancy->section->is_named};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, occupancy->section->writer);
+    table_open(&table, &spec, occupancy->section->writer);
     for (struct subcore *subcore = occupancy->subcores; subcore < occupancy->end; subcore++) {
         table_int(&table, BLOCK, subcore->block);
         put_name(&table, SUBCORE, subcore->unit, subcore->number);

@@ -30,8 +30,7 @@ static void write_table(struct section *section, const struct plan *plans,
     const struct list *paths = &section->launch->memory_info;
     struct table table;
 
-    table_init(&table, spec);
-    table_start(&table, section->writer);
+    table_open(&table, spec, section->writer);
     for (size_t i = 0; i < paths->count; i++)
         for (uint32_t id = 0; id < plans[i].names.count; id++)
             write_rows(&table,
@@ -139,8 +138,7 @@ static void put_list(struct table *table, size_t column, const struct json *list
     buffer_add(scratch, value_of(list));
     JSON_EACH_ITEM (item, list)
         buffer_printf(scratch, "%s%.*s", scratch->size ? " " : "", TEXT_ARGS(value_of(item)));
-    if (scratch->size)
-        table_text(table, column, buffer_text(scratch));
+    table_text_if_any(table, column, buffer_text(scratch));
 }
 
 static void put_remarks(struct table *table, const struct json *object, struct buffer *scratch)

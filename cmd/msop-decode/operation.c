@@ -175,8 +175,7 @@ void operation_write(const struct section *section, const struct replay *replay)
     const struct table_spec spec = {"op", "Operator", columns, COUNT_OF(columns), .layout = "card"};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     set_facts(&table, origin);
     if (kind)
         table_text(&table, KIND, text_of(kind));

@@ -143,8 +143,7 @@ static void write_pages(struct report *report, bool is_shown, bool explains)
                                     .detail = !is_shown};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, report->writer);
+    table_open(&table, &spec, report->writer);
     for (const struct page *page = report->pages; page < report->pages + report->page_count;
          page++) {
         const struct replay *replay = page->replay;
@@ -172,8 +171,7 @@ static void write_evidence(const struct report *report)
                                            COUNT_OF(columns), .detail = true};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, report->writer);
+    table_open(&table, &spec, report->writer);
     for (const struct section *section = report->sections;
          section < report->sections + report->section_count; section++) {
         for (size_t i = 0; i < EVIDENCE_LIMIT && section->evidence[i].name; i++) {

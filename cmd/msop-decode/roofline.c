@@ -124,8 +124,7 @@ static void write_points(struct section *section, const struct roofline *rooflin
     struct buffer scratch = {0};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < roofline->count; i++)
         write_point(&table, &roofline->points[i], &scratch);
     table_finish(&table);

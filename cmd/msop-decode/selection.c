@@ -67,8 +67,7 @@ void selection_list(struct selection *selection, struct launch *launches, size_t
     static const struct table_spec spec = {"launches", "Launches", columns, COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (struct launch *launch = launches; launch < launches + count; launch++) {
         int64_t dur_ns;
 

@@ -2,12 +2,6 @@
 
 #include <inttypes.h>
 
-void cell_text(struct table *table, size_t column, struct text text)
-{
-    if (text.size)
-        table_text(table, column, text);
-}
-
 void cell_share(struct table *table, size_t column, double share)
 {
     if (share > 0)
@@ -20,7 +14,7 @@ void cell_place(struct table *table, size_t column, const struct site *site)
 
     if (site->file)
         site_add_place(&place, site);
-    cell_text(table, column, buffer_text(&place));
+    table_text_if_any(table, column, buffer_text(&place));
     buffer_free(&place);
 }
 

@@ -5,7 +5,6 @@
 #include "code.h"
 
 /* Each leaves the cell absent if there is nothing to say. */
-void cell_text(struct table *table, size_t column, struct text text);
 void cell_share(struct table *table, size_t column, double share);
 void cell_place(struct table *table, size_t column, const struct site *site); /* "add.cpp:20" */
 

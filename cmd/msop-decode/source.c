@@ -53,19 +53,18 @@ static void write_hottest(struct section *section, const struct code *code, bool
     if (ranking.items[0].heat > total)
         total = 0;
     columns[HEAT].overlaps = columns[SHARE].overlaps = of_lines;
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < ranking.count && rank < limit; i++) {
         const struct site *site = ranking.items[i].site;
 
         table_int(&table, RANK, ++rank);
         cell_address(&table, ADDRESS, site->address);
-        cell_text(&table, PIPE, site->pipe);
+        table_text_if_any(&table, PIPE, site->pipe);
         cell_place(&table, PLACE, site);
         cell_file_and_line(&table, PATH, site);
         table_real(&table, HEAT, whole(ranking.items[i].heat));
         cell_share(&table, SHARE, site_heat_share(site, heat, total));
-        cell_text(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
+        table_text_if_any(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
         table_row(&table);
     }
     table_finish(&table);
@@ -103,12 +102,11 @@ static void write_fusion(struct section *section, const struct fusion *fusion)
     struct buffer text = {0};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     table_text(&table, OUTCOME, text_of(fusion->is_accepted ? "fused" : "left apart"));
     if (!fusion->is_accepted)
         explain_refusal(fusion, &text);
-    cell_text(&table, REASON, buffer_text(&text));
+    table_text_if_any(&table, REASON, buffer_text(&text));
     text.size = 0;
     buffer_printf(&text, "%c0x%" PRIx64, is_negative ? '-' : '+',
                   is_negative ? -fusion->delta : fusion->delta);

@@ -35,8 +35,7 @@ static void write_reasons(struct section *section, const struct runs *runs)
     size_t order[REASON_LIMIT], count = order_reasons(&runs->stalls, order);
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < count; i++) {
         int64_t samples = runs->stalls.of[order[i]];
 
@@ -94,21 +93,20 @@ static void write_ranking(const struct places *places, const char *id, const cha
     const struct runs *runs = places->runs;
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, places->section->writer);
+    table_open(&table, &spec, places->section->writer);
     for (size_t i = 0; i < places->ranking.count; i++) {
         const struct site *site = places->ranking.items[i].site;
         const struct samples *stalls = site_stalls(site);
 
         table_int(&table, RANK, (int64_t)i + 1);
         cell_address(&table, ADDRESS, shown_address(runs, site));
-        cell_text(&table, PIPE, site->pipe);
+        table_text_if_any(&table, PIPE, site->pipe);
         cell_place(&table, PLACE, site);
         cell_file_and_line(&table, PATH, site);
         table_int(&table, STALLS, stalls->stalls);
         cell_share(&table, SHARE, site_heat_share(site, HEAT_STALLS, (double)runs->stalls.stalls));
         table_text(&table, REASON, reason_name(&runs->reasons, samples_main_reason(stalls)));
-        cell_text(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
+        table_text_if_any(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
         table_row(&table);
     }
     table_finish(&table);
@@ -129,8 +127,7 @@ static void write_breakdown(const struct places *places, const char *id, const c
     struct writer *writer = places->section->writer;
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (size_t i = 0; i < places->ranking.count; i++) {
         const struct site *site = places->ranking.items[i].site;
         size_t order[REASON_LIMIT], count = order_reasons(site_stalls(site), order);

@@ -113,8 +113,7 @@ static void write_pipes(const struct track *track, struct table_spec spec, const
 
     spec.columns = columns;
     spec.column_count = COUNT_OF(columns);
-    table_init(&table, &spec);
-    table_start(&table, track->writer);
+    table_open(&table, &spec, track->writer);
     for (const struct row *row = rows; row < rows + count;) {
         struct pipe_total total = sum_pipe(row, rows + count, span_ns);
 
@@ -154,8 +153,7 @@ static void write_lanes(const struct track *track, struct table_spec spec, const
 
     spec.columns = columns;
     spec.column_count = COUNT_OF(columns);
-    table_init(&table, &spec);
-    table_start(&table, track->writer);
+    table_open(&table, &spec, track->writer);
     for (const struct row *row = rows; row < rows + count; row++) {
         table_text(&table, PID, lanes_pid(&track->lanes, row->lane));
         table_text(&table, TID, lanes_tid(&track->lanes, row->lane));

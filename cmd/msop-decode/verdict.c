@@ -202,11 +202,9 @@ static void write_card(struct section *section, const struct buffer *sentences)
                                            .layout = "card"};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, section->writer);
+    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < SENTENCES; i++)
-        if (sentences[i].size)
-            table_text(&table, i, buffer_text(&sentences[i]));
+        table_text_if_any(&table, i, buffer_text(&sentences[i]));
     table_row(&table);
     table_finish(&table);
     section_view(section, "cards", spec.title, spec.id);

@@ -449,13 +449,10 @@ void verdict_write(struct facts *facts, struct writer *writer)
         qsort(facts->steps, facts->step_count, sizeof *facts->steps, compare_steps);
     for (size_t i = 0; i < COUNT_OF(sentences); i++)
         columns[i] = (struct column){sentences[i].name, sentences[i].title};
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
-        verdict.text.size = 0;
         sentences[i].say(&verdict);
-        if (verdict.text.size)
-            table_text(&table, i, buffer_text(&verdict.text));
+        table_say(&table, i, &verdict.text);
     }
     table_text(&table, LIMIT_COLUMN, text_of(limit_names[verdict.diagnosis.first.limit]));
     table_row(&table);

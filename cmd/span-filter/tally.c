@@ -54,8 +54,7 @@ void tally_write(const struct tally *tally, const struct criteria *criteria,
     if (tally->ranges == 0 && tally->dropped_ranges > 0 && criteria->kind_mask & 1U << KIND_RANGE)
         writer_warning(writer, "the filter kept none of the %lld range%s",
                        (long long)tally->dropped_ranges, number_plural(tally->dropped_ranges));
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     set_description(&table, criteria);
     if (windows->count > 0) {
         table_int(&table, WINDOWS, windows->count);

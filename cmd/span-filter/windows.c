@@ -44,8 +44,7 @@ void windows_write(const struct windows *windows, struct writer *writer)
     static const struct table_spec spec = {WINDOWS_TABLE, "Windows", columns, COUNT_OF(columns)};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (uint32_t i = 0; i < windows->names.count; i++) {
         table_text(&table, NAME, intern_text(&windows->names, i));
         table_int(&table, COUNT, windows->tallies[i].count);

@@ -173,8 +173,7 @@ static void write_table(const struct notebook *book, struct writer *writer)
                                            .detail = true};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (struct entry *entry = book->entries; entry < book->entries + book->texts.count; entry++) {
         table_text(&table, LEVEL, text_of(level_names[entry->level]));
         table_text(&table, WORDS, entry->text);

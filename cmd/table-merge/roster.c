@@ -94,8 +94,7 @@ void roster_write(const struct roster *roster, struct writer *writer)
                                            .detail = true};
     struct table table;
 
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (size_t i = 0; i < roster->count; i++) {
         const struct source *source = roster->members[i];
         const int64_t counts[] = {source->rank, source->world_size, source->dur_ns};

@@ -268,16 +268,14 @@ void verdict_write(const struct roster *roster, const struct ledger *straggling,
                                            .layout = "card"};
     struct verdict verdict = {roster};
 
-    table_init(&verdict.table, &spec);
-    table_start(&verdict.table, writer);
+    table_open(&verdict.table, &spec, writer);
     take_census(&verdict);
     say_seen(&verdict);
     say_repeated(&verdict);
     if (straggling)
         say_straggler(&verdict, straggling);
     for (size_t i = 0; i < SENTENCES; i++) {
-        if (verdict.sentences[i].size)
-            table_text(&verdict.table, i, buffer_text(&verdict.sentences[i]));
+        table_text_if_any(&verdict.table, i, buffer_text(&verdict.sentences[i]));
         buffer_free(&verdict.sentences[i]);
     }
     table_row(&verdict.table);

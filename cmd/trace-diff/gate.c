@@ -169,8 +169,7 @@ void gate_write(const struct gate *gate, struct comparison *comparison)
 
     if (!gate->limit)
         return;
-    table_init(&table, &spec);
-    table_start(&table, &comparison->writer);
+    table_open(&table, &spec, &comparison->writer);
     table_text(&table, BASELINE, text_of(sides->of[SIDE_A].source));
     table_text(&table, CANDIDATE, text_of(sides->of[SIDE_B].source));
     table_text(&table, METRIC, text_of(gate->metric == METRIC_WALL ? "wall" : "kernel"));

@@ -82,10 +82,13 @@ static void set_side(struct sheet *sheet, const struct groups *groups, size_t ro
     if (calls.tflops > 0)
         table_real(&sheet->table, TFLOPS + side, calls.tflops);
     if (kernel) {
-        sheet_text(sheet, KERNEL + side, kernel->name);
-        sheet_text(sheet, GRID + side, ledger_text(ledger, kernel->costliest, TRAIT_GRID));
-        sheet_text(sheet, BLOCK + side, ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
-        sheet_text(sheet, TYPES + side, ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
+        table_text_if_any(&sheet->table, KERNEL + side, kernel->name);
+        table_text_if_any(&sheet->table, GRID + side,
+                          ledger_text(ledger, kernel->costliest, TRAIT_GRID));
+        table_text_if_any(&sheet->table, BLOCK + side,
+                          ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
+        table_text_if_any(&sheet->table, TYPES + side,
+                          ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
     }
 }
 

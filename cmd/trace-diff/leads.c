@@ -123,7 +123,7 @@ static const struct column columns[] = {
 
 static void set_text(struct sheet *sheet, size_t column, struct buffer *text)
 {
-    sheet_text(sheet, column, buffer_text(text));
+    table_text_if_any(&sheet->table, column, buffer_text(text));
     text->size = 0;
 }
 

@@ -53,7 +53,7 @@ static void set_frames(struct sheet *sheet, struct text stack)
             buffer_add_char(&frames, frame.data[i]);
         }
     }
-    sheet_text(sheet, FRAMES, buffer_text(&frames));
+    table_text_if_any(&sheet->table, FRAMES, buffer_text(&frames));
     buffer_free(&frames);
 }
 
@@ -61,11 +61,11 @@ static void write_entry(struct sheet *sheet, struct text operation, size_t side,
 {
     table_text(&sheet->table, OPERATION, operation);
     table_text(&sheet->table, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
-    sheet_text(sheet, LABEL, text_of(comparison_label(sheet->comparison, side)));
-    sheet_text(sheet, NAME, entry.name);
+    table_text_if_any(&sheet->table, LABEL, text_of(comparison_label(sheet->comparison, side)));
+    table_text_if_any(&sheet->table, NAME, entry.name);
     table_int(&sheet->table, NS, entry.amount.ns);
     table_int(&sheet->table, COUNT, entry.amount.count);
-    sheet_quotient(sheet, MEAN, (double)entry.amount.ns, (double)entry.amount.count);
+    table_quotient(&sheet->table, MEAN, (double)entry.amount.ns, (double)entry.amount.count);
     if (sheet->columns[FRAMES].name)
         set_frames(sheet, entry.name);
     table_row(&sheet->table);

@@ -35,9 +35,9 @@ static void write_sides(const struct match *match, struct comparison *comparison
 
         for (size_t i = 0; i < result->names.count; i++)
             launches += result->kernels[i].launches;
-        sheet_text(&sheet, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
-        sheet_text(&sheet, LABEL, text_of(result->side->label));
-        sheet_text(&sheet, SOURCE, text_of(result->side->source));
+        table_text_if_any(&sheet.table, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
+        table_text_if_any(&sheet.table, LABEL, text_of(result->side->label));
+        table_text_if_any(&sheet.table, SOURCE, text_of(result->side->source));
         table_int(&sheet.table, KERNELS, (int64_t)result->names.count);
         table_int(&sheet.table, LAUNCHES, launches);
         table_row(&sheet.table);
@@ -83,7 +83,7 @@ static void set_kernel(struct sheet *sheet, const struct pair *pair, size_t side
 {
     const struct kernel *kernel = pair->of[side];
 
-    sheet_text(sheet, NAME + side, kernel->name);
+    table_text_if_any(&sheet->table, NAME + side, kernel->name);
     table_int(&sheet->table, COUNT + side, kernel->launches);
     if (kernel->dur_ns.count) {
         table_real(&sheet->table, MEAN + side, pair->row.of[side].ns_per_step);
@@ -100,7 +100,7 @@ static void set_kernel(struct sheet *sheet, const struct pair *pair, size_t side
         if (number_parse_real(kernel->settings[setting], &number))
             set_figure(sheet, column, number);
         else
-            sheet_text(sheet, column, kernel->settings[setting]);
+            table_text_if_any(&sheet->table, column, kernel->settings[setting]);
     }
 }
 
@@ -120,17 +120,17 @@ static void write_durations(const struct match *match, struct comparison *compar
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         const struct row *row = &pair->row;
 
-        sheet_text(&sheet, KERNEL, row->key);
+        table_text_if_any(&sheet.table, KERNEL, row->key);
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (pair->of[side])
                 set_kernel(&sheet, pair, side);
         if (pair_is_timed(pair))
             table_real(&sheet.table, MEAN_GAP, row->gap);
         if (pair_is_timed(pair) && pair_is_shared(pair))
-            sheet_quotient(&sheet, MEAN_RATIO, row->of[SIDE_B].ns_per_step,
+            table_quotient(&sheet.table, MEAN_RATIO, row->of[SIDE_B].ns_per_step,
                            row->of[SIDE_A].ns_per_step);
         if (!pair_is_shared(pair) || (pair_is_timed(pair) && !pair_differs(pair, SETTING_RAN_ON)))
-            sheet_text(&sheet, STATUS, text_of(status_names[row->status]));
+            table_text_if_any(&sheet.table, STATUS, text_of(status_names[row->status]));
         table_row(&sheet.table);
     }
     sheet_finish(&sheet);
@@ -219,9 +219,9 @@ static void write_topic(const struct match *match, enum topic_id topic,
         for (size_t row = 0; row < pair->change_counts[topic]; row++) {
             const struct change *change = &pair->changes[topic][row];
 
-            sheet_text(&sheet, KERNEL, pair->row.key);
+            table_text_if_any(&sheet.table, KERNEL, pair->row.key);
             for (size_t key = 0; key < KEY_LIMIT; key++)
-                sheet_text(&sheet, KEYS + key, change->keys[key]);
+                table_text_if_any(&sheet.table, KEYS + key, change->keys[key]);
             for (size_t i = 0; i < QUANTITY_LIMIT; i++)
                 set_quantity(&sheet, QUANTITIES + i * QUANTITY_WIDTH, change, i);
             table_row(&sheet.table);
@@ -250,10 +250,11 @@ static void write_pipe_bars(const struct match *match, struct comparison *compar
         for (size_t i = 0; i < pair->change_counts[TOPIC_PIPES] * SIDE_COUNT; i++) {
             const struct change *pipe = &pair->changes[TOPIC_PIPES][i / SIDE_COUNT];
 
-            sheet_text(&sheet, KERNEL, pair->row.key);
-            sheet_text(&sheet, CORE, pipe->keys[0]);
-            sheet_text(&sheet, PIPE, pipe->keys[1]);
-            sheet_text(&sheet, LABEL, text_of(comparison_label(comparison, i % SIDE_COUNT)));
+            table_text_if_any(&sheet.table, KERNEL, pair->row.key);
+            table_text_if_any(&sheet.table, CORE, pipe->keys[0]);
+            table_text_if_any(&sheet.table, PIPE, pipe->keys[1]);
+            table_text_if_any(&sheet.table, LABEL,
+                              text_of(comparison_label(comparison, i % SIDE_COUNT)));
             set_figure(&sheet, SHARE, pipe->of[i % SIDE_COUNT][PIPE_SHARE]);
             table_row(&sheet.table);
         }

@@ -238,12 +238,12 @@ void msop_write_verdict(const struct match *match, const struct gate *gate,
                (struct table_spec){"verdict", "Verdict", columns, COLUMN_COUNT, .layout = "card"});
     sheet_start(&sheet);
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
-        verdict.text.size = 0;
         sentences[i].say(&verdict);
-        sheet_text(&sheet, i, buffer_text(&verdict.text));
+        table_say(&sheet.table, i, &verdict.text);
     }
     if (match->is_timed[SIDE_A] && match->is_timed[SIDE_B])
-        sheet_quotient(&sheet, RATIO, (double)match->dur_ns[SIDE_B], (double)match->dur_ns[SIDE_A]);
+        table_quotient(&sheet.table, RATIO, (double)match->dur_ns[SIDE_B],
+                       (double)match->dur_ns[SIDE_A]);
     table_row(&sheet.table);
     sheet_finish(&sheet);
     buffer_free(&verdict.text);

@@ -45,9 +45,9 @@ static void write_all(const struct breakdown *operations, struct comparison *com
         table_text(&sheet.table, GAP_KEY, operations->rows[i].key);
         sheet_gaps(&sheet, &operations->rows[i]);
         for (size_t side = 0; side < SIDE_COUNT; side++) {
-            sheet_text(&sheet, KERNEL + side, ranking_commonest(&kernels[side], i));
-            sheet_text(&sheet, STEM + side, ranking_commonest(&stems[side], i));
-            sheet_text(&sheet, OP + side, ranking_commonest(&ops[side], i));
+            table_text_if_any(&sheet.table, KERNEL + side, ranking_commonest(&kernels[side], i));
+            table_text_if_any(&sheet.table, STEM + side, ranking_commonest(&stems[side], i));
+            table_text_if_any(&sheet.table, OP + side, ranking_commonest(&ops[side], i));
         }
         table_row(&sheet.table);
     }
@@ -157,7 +157,7 @@ static void write_cpu_op(struct sheet *sheet, const struct breakdown *operations
                 ? count_paths(operations, &sheet->comparison->ledgers[side], side, row, op)
                 : 0;
 
-        sheet_text(sheet, CPU_OP + side, op);
+        table_text_if_any(&sheet->table, CPU_OP + side, op);
         if (paths)
             table_int(&sheet->table, CPU_PATHS + side, (int64_t)paths);
     }

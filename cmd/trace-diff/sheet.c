@@ -71,8 +71,7 @@ void sheet_start(struct sheet *sheet)
                 join(sheet, comparison_label(sheet->comparison, name[0] == 'a' ? SIDE_A : SIDE_B),
                      column->title);
     }
-    table_init(&sheet->table, &sheet->spec);
-    table_start(&sheet->table, &sheet->comparison->writer);
+    table_open(&sheet->table, &sheet->spec, &sheet->comparison->writer);
 }
 
 void sheet_finish(struct sheet *sheet)
@@ -81,21 +80,9 @@ void sheet_finish(struct sheet *sheet)
     arena_free(&sheet->titles);
 }
 
-void sheet_text(struct sheet *sheet, size_t column, struct text text)
-{
-    if (text.size)
-        table_text(&sheet->table, column, text);
-}
-
 void sheet_json(struct sheet *sheet, size_t column, struct text json)
 {
     table_value(&sheet->table, column, &(struct value){json, JSON_NUMBER});
-}
-
-void sheet_quotient(struct sheet *sheet, size_t column, double above, double below)
-{
-    if (below != 0)
-        table_real(&sheet->table, column, above / below);
 }
 
 static void set_tally(struct sheet *sheet, size_t side, const struct tally *tally)
@@ -105,7 +92,7 @@ static void set_tally(struct sheet *sheet, size_t side, const struct tally *tall
 
     table_int(table, GAP_NS + side, amount.ns);
     table_int(table, GAP_COUNT + side, amount.count);
-    sheet_quotient(sheet, GAP_MEAN + side, (double)amount.ns, (double)amount.count);
+    table_quotient(table, GAP_MEAN + side, (double)amount.ns, (double)amount.count);
     table_real(table, GAP_STEP_NS + side, tally->ns_per_step);
     table_real(table, GAP_STEP_COUNT + side,
                comparison_per_step(sheet->comparison, side, amount.count));
@@ -120,11 +107,12 @@ void sheet_gaps(struct sheet *sheet, const struct row *row)
     set_tally(sheet, SIDE_A, a);
     set_tally(sheet, SIDE_B, b);
     table_int(&sheet->table, GAP_GAP, b->amount.ns - a->amount.ns);
-    sheet_quotient(sheet, GAP_RATIO, (double)b->amount.ns, (double)a->amount.ns);
+    table_quotient(&sheet->table, GAP_RATIO, (double)b->amount.ns, (double)a->amount.ns);
     table_real(&sheet->table, GAP_STEP_GAP, row->gap);
-    sheet_quotient(sheet, GAP_STEP_RATIO, b->ns_per_step, a->ns_per_step);
-    sheet_text(sheet, GAP_STATUS, text_of(status_names[row->status]));
+    table_quotient(&sheet->table, GAP_STEP_RATIO, b->ns_per_step, a->ns_per_step);
+    table_text_if_any(&sheet->table, GAP_STATUS, text_of(status_names[row->status]));
     if (row->gap != 0)
-        sheet_text(sheet, GAP_WINNER,
-                   text_of(comparison_label(sheet->comparison, row->gap > 0 ? SIDE_A : SIDE_B)));
+        table_text_if_any(
+            &sheet->table, GAP_WINNER,
+            text_of(comparison_label(sheet->comparison, row->gap > 0 ? SIDE_A : SIDE_B)));
 }

@@ -55,10 +55,8 @@ void sheet_hide_twins(struct sheet *sheet, size_t column);
 void sheet_start(struct sheet *sheet);
 void sheet_finish(struct sheet *sheet);
 
-/* These set cells. Empty text, and a quotient by 0, are left out. */
-void sheet_text(struct sheet *sheet, size_t column, struct text text);
+/* These set cells. */
 void sheet_json(struct sheet *sheet, size_t column, struct text json);
-void sheet_quotient(struct sheet *sheet, size_t column, double above, double below);
 void sheet_gaps(struct sheet *sheet, const struct row *row);
 
 #endif

@@ -94,7 +94,7 @@ static const struct column total_columns[] = {
 
 static void set_mean(struct sheet *sheet, size_t column, const struct spread *spread)
 {
-    sheet_quotient(sheet, column, (double)spread->sum, (double)spread->count);
+    table_quotient(&sheet->table, column, (double)spread->sum, (double)spread->count);
 }
 
 static void write_side(struct sheet *sheet, const struct totals *totals, size_t index)
@@ -117,7 +117,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     if (comparison->sides.by_step && busy->gpus)
         table_real(table, ELAPSED, totals_elapsed(comparison, index));
     if (busy->gpus) {
-        sheet_quotient(sheet, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
+        table_quotient(&sheet->table, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
         table_int(table, BUSY, busy->busy_ns);
         table_int(table, SPAN, busy->span_ns);
     }

@@ -290,9 +290,8 @@ void verdict_write(const struct findings *findings, struct comparison *compariso
         verdict.statuses[findings->operations.rows[i].status]++;
     start(&sheet, comparison);
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
-        verdict.text.size = 0;
         sentences[i].say(&verdict);
-        sheet_text(&sheet, i, buffer_text(&verdict.text));
+        table_say(&sheet.table, i, &verdict.text);
     }
     if (a->kernels.ns || b->kernels.ns)
         table_real(&sheet.table, RATIO,

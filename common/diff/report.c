@@ -92,8 +92,7 @@ void sides_write_table(const struct sides *sides, struct writer *writer)
     memcpy(shown, columns, sizeof shown);
     shown[GPUS].detail = a->gpus <= 1 && b->gpus <= 1;
     spec.detail = !a->gpus && !b->gpus && !*a->runtime && !*b->runtime;
-    table_init(&table, &spec);
-    table_start(&table, writer);
+    table_open(&table, &spec, writer);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         table_text(&table, SIDE, i == SIDE_A ? TEXT("a") : TEXT("b"));
         table_text(&table, PHASE, text_of(phase_names[sides->phase]));

@@ -197,6 +197,12 @@ void table_start(struct table *table, struct writer *writer)
     writer_finish(writer);
 }
 
+void table_open(struct table *table, const struct table_spec *spec, struct writer *writer)
+{
+    table_init(table, spec);
+    table_start(table, writer);
+}
+
 static struct buffer *empty_cell(struct table *table, size_t column)
 {
     table->cells[column].size = 0;
@@ -224,6 +230,24 @@ void table_value(struct table *table, size_t column, const struct value *value)
         table_text(table, column, value->text);
     else
         buffer_add(empty_cell(table, column), value->text);
+}
+
+void table_text_if_any(struct table *table, size_t column, struct text value)
+{
+    if (value.size)
+        table_text(table, column, value);
+}
+
+void table_quotient(struct table *table, size_t column, double dividend, double divisor)
+{
+    if (divisor != 0)
+        table_real(table, column, dividend / divisor);
+}
+
+void table_say(struct table *table, size_t column, struct buffer *sentence)
+{
+    table_text_if_any(table, column, buffer_text(sentence));
+    sentence->size = 0;
 }
 
 static void write_row(struct table *table, struct text key, struct text ours, struct text others)

@@ -9,6 +9,8 @@
  *     table_start(&table, &writer);
  *     for each row: table_text(...), table_int(...), ..., table_row(&table);
  *     table_finish(&table);
+ *
+ * A table that absorbs nothing begins with table_open() instead.
  */
 #ifndef STREAM_TABLE_H
 #define STREAM_TABLE_H
@@ -72,11 +74,21 @@ static inline bool table_absorb(struct table *table, const struct reader *reader
 
 void table_start(struct table *table, struct writer *writer);
 
+/* table_init() and table_start() in one. */
+void table_open(struct table *table, const struct table_spec *spec, struct writer *writer);
+
 /* Set a cell of the current row. `column` indexes the spec's columns. */
 void table_int(struct table *table, size_t column, int64_t value);
 void table_real(struct table *table, size_t column, double value);
 void table_text(struct table *table, size_t column, struct text value);
 void table_value(struct table *table, size_t column, const struct value *value);
+
+/* These leave the cell out if the text is empty, or the divisor 0. */
+void table_text_if_any(struct table *table, size_t column, struct text value);
+void table_quotient(struct table *table, size_t column, double dividend, double divisor);
+
+/* As table_text_if_any(), and empties the buffer for the next sentence. */
+void table_say(struct table *table, size_t column, struct buffer *sentence);
 
 /* Writes the current row, and clears it. */
 void table_row(struct table *table);
