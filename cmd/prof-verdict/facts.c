@@ -186,6 +186,16 @@ void facts_add(struct facts *facts, const struct record *record)
     }
 }
 
+const struct entry *facts_holder(const struct facts *facts)
+{
+    const struct entry *narrow = &facts->holders[0], *wider = &facts->holders[1];
+    bool is_named_anyway =
+        text_equal(buffer_text(&narrow->name), buffer_text(&facts->idle_ranges.leaders[0].name));
+
+    /* A range that adds next to nothing to the innermost is what the program calls it. */
+    return is_named_anyway && wider->ns && share_of(narrow->ns, wider->ns) > 0.95 ? wider : narrow;
+}
+
 void facts_free(struct facts *facts)
 {
     struct ranking *rankings[] = {&facts->idle_ranges, &facts->classes, &facts->kernels,

@@ -56,6 +56,9 @@ struct facts {
 void facts_add(struct facts *facts, const struct record *record);
 void facts_free(struct facts *facts);
 
+/* The range that best explains the idle time; its `ns` is 0 if none holds most of it. */
+const struct entry *facts_holder(const struct facts *facts);
+
 /* A device that only copies is idle by nature, so it counts only where there is no other. */
 static inline const struct gpus *facts_gpus(const struct facts *facts)
 {

@@ -1,49 +1,16 @@
 #include "verdict.h"
 
-#include "base/utf8.h"
+#include "advice.h"
 #include "kernels/stem.h"
-#include "limit.h"
 #include "stream/table.h"
 #include "stream/view.h"
 #include "text/words.h"
 
-enum { NAME_LIMIT = 64 };
-
-/* Shares of the span. */
-static const double notable = 0.1, close_second = 0.15;
+/* A share of the span. */
+static const double notable = 0.1;
 
 /* A ratio between steps, or between devices. */
 static const double standing_out = 1.5;
-
-struct verdict {
-    const struct facts *facts;
-    const struct gpus *gpus;
-    struct diagnosis diagnosis;
-    struct buffer text, scratch;
-};
-
-static void say(struct verdict *verdict, const char *text)
-{
-    buffer_add_string(&verdict->text, text);
-}
-
-static void say_name(struct verdict *verdict, struct text name)
-{
-    const char *end = name.data;
-    uint32_t point;
-
-    for (size_t i = 0; i < NAME_LIMIT && end < text_end(name); i++)
-        end += number_max((int64_t)utf8_decode(end, text_end(name), &point), 1);
-    buffer_add(&verdict->text, text_between(name.data, end));
-    say(verdict, end < text_end(name) ? "…" : "");
-}
-
-static void say_range(struct verdict *verdict, const struct entry *range)
-{
-    say(verdict, "'");
-    say_name(verdict, buffer_text(&range->name));
-    say(verdict, "'");
-}
 
 static bool has_namesake(const struct ranking *ranking, const struct entry *entry)
 {
@@ -71,20 +38,6 @@ static void say_leaders(struct verdict *verdict, const struct ranking *ranking, 
         }
         buffer_printf(&verdict->text, " %s", words_share(share).text);
     }
-}
-
-static double of_span(const struct verdict *verdict, int64_t ns)
-{
-    return share_of(ns, verdict->gpus->span_ns);
-}
-
-static bool is_a_limit(const struct verdict *verdict, enum limit limit)
-{
-    const struct diagnosis *diagnosis = &verdict->diagnosis;
-
-    return diagnosis->first.limit == limit ||
-           (diagnosis->second.limit == limit &&
-            of_span(verdict, diagnosis->second.ns) >= close_second);
 }
 
 static const struct {
@@ -115,111 +68,6 @@ static void say_limit(struct verdict *verdict)
         buffer_printf(&verdict->text, ", and %s for %s", wordings[second.limit].state,
                       words_share(of_span(verdict, second.ns)).text);
     say(verdict, ".");
-}
-
-/* These do little more than read and write their operands. */
-static bool is_fusable(struct text class)
-{
-    return text_is(class, "elementwise") || text_is(class, "copy") ||
-           text_is(class, "activation") || text_is(class, "softmax");
-}
-
-/* The range that best explains the idle time; its `ns` is 0 if none holds most of it. */
-static const struct entry *holder_of(const struct facts *facts)
-{
-    const struct entry *narrow = &facts->holders[0], *wider = &facts->holders[1];
-    bool is_named_anyway =
-        text_equal(buffer_text(&narrow->name), buffer_text(&facts->idle_ranges.leaders[0].name));
-
-    /* A range that adds next to nothing to the innermost is what the program calls it. */
-    return is_named_anyway && wider->ns && share_of(narrow->ns, wider->ns) > 0.95 ? wider : narrow;
-}
-
-static void advise_on_kernels(struct verdict *verdict)
-{
-    const struct ranking *classes = &verdict->facts->classes;
-
-    for (size_t i = 0; i < classes->count; i++) {
-        struct text name = buffer_text(&classes->leaders[i].name);
-
-        if (text_is(name, "graph")) {
-            say(verdict, "Record the graphs node by node, to see which kernels take the time.");
-            return;
-        }
-        if (text_is(name, "other"))
-            break;
-        if (text_is(name, "collective") || text_is(name, "memcpy") || text_is(name, "memset"))
-            continue;
-        say(verdict, is_fusable(name) ? "Fuse the " : "Speed up the ");
-        say_name(verdict, name);
-        say(verdict, is_fusable(name) ? " kernels with their neighbours." : " kernels.");
-        return;
-    }
-    say(verdict, "Speed up the largest kernels.");
-}
-
-static void advise_on_host(struct verdict *verdict)
-{
-    const struct facts *facts = verdict->facts;
-    const struct entry *range =
-        holder_of(facts)->ns ? holder_of(facts) : &facts->idle_ranges.leaders[0];
-
-    if (share_of(range->ns, facts->idle_ranges.total_ns) < 0.25) {
-        say(verdict, "Mark the host's work with ranges, to see what it does in its stalls.");
-        return;
-    }
-    say(verdict, "Shorten what the host does in ");
-    say_range(verdict, range);
-    say(verdict, ", or overlap it with the GPU's work.");
-}
-
-static void advise_on_copies(struct verdict *verdict)
-{
-    struct text largest = buffer_text(&verdict->facts->copies.leaders[0].name);
-
-    buffer_printf(&verdict->text, "%s, or overlap the copies with kernels on another stream.",
-                  text_find(largest, TEXT("Pageable")) ? "Pin the host's memory" : "Copy less");
-}
-
-static void advise_on(struct verdict *verdict, enum limit limit)
-{
-    const struct cause *queued = &verdict->facts->queued;
-
-    if (limit == LIMIT_KERNELS)
-        advise_on_kernels(verdict);
-    else if (limit == LIMIT_HOST)
-        advise_on_host(verdict);
-    else if (limit == LIMIT_COPIES)
-        advise_on_copies(verdict);
-    else if (limit == LIMIT_COMMUNICATION)
-        say(verdict, "Overlap the collectives with compute, and compare the ranks: a collective "
-                     "also waits for the slowest.");
-    else if (limit == LIMIT_QUEUE && share_of(queued->stall_ns, queued->idle_ns) > 0.5)
-        say(verdict, "Find what holds up the queue, which this recording does not show: a slow "
-                     "launch call, work that was not recorded, or another process.");
-    else if (limit == LIMIT_LAUNCHES || limit == LIMIT_QUEUE)
-        say(verdict, "Launch less often: capture a graph, fuse kernels or enlarge the batch.");
-    else if (limit == LIMIT_UNRECORDED)
-        say(verdict, "Record the runtime's calls too, to see why the GPU is idle.");
-}
-
-static void say_advice(struct verdict *verdict)
-{
-    struct diagnosis diagnosis = verdict->diagnosis;
-
-    advise_on(verdict, diagnosis.first.limit);
-    if (diagnosis.first.limit == LIMIT_NO_GPU || !is_a_limit(verdict, diagnosis.second.limit))
-        return;
-
-    size_t first_size = verdict->text.size;
-
-    say(verdict, " ");
-    advise_on(verdict, diagnosis.second.limit);
-
-    struct text all = buffer_text(&verdict->text);
-
-    if (text_equal(text_after(all, first_size + 1), (struct text){all.data, first_size}))
-        verdict->text.size = first_size;
 }
 
 static void say_gpu(struct verdict *verdict)
@@ -298,7 +146,7 @@ static void say_own_time(struct verdict *verdict)
 static void say_host(struct verdict *verdict)
 {
     const struct ranking *ranges = &verdict->facts->idle_ranges;
-    const struct entry *holder = holder_of(verdict->facts);
+    const struct entry *holder = facts_holder(verdict->facts);
     double unranged = share_of(verdict->facts->unranged_ns, ranges->total_ns);
 
     if (verdict->diagnosis.first.limit == LIMIT_NO_GPU) {

@@ -55,7 +55,7 @@ void sheet_hide_twins(struct sheet *sheet, size_t column);
 void sheet_start(struct sheet *sheet);
 void sheet_finish(struct sheet *sheet);
 
-/* These set cells. */
+/* These set cells of the current row. */
 void sheet_json(struct sheet *sheet, size_t column, struct text json);
 void sheet_gaps(struct sheet *sheet, const struct row *row);
 
