@@ -1,6 +1,6 @@
 /* How far the result can be trusted. */
+#include "phrases.h"
 #include "report.h"
-#include "words.h"
 
 enum { UNLIKE_TIME_FACTOR = 3 };
 
@@ -91,7 +91,7 @@ static void add_unlikeness(struct buffer *out, const struct study *study)
 
 static void warn_of_limits(const struct study_side *side, struct writer *writer)
 {
-    const char *name = side->facts->label, *unit = words_unit(side);
+    const char *name = side->facts->label, *unit = phrase_unit(side);
     int64_t all = side->sequences->repeats;
 
     if (side->recording->whole_graphs)

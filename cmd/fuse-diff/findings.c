@@ -1,7 +1,7 @@
 /* The findings: fusions, and what differs in other ways. */
+#include "phrases.h"
 #include "report.h"
 #include "sheet.h"
-#include "words.h"
 
 static const char *mapping_of(const struct study *study, const struct block *block)
 {
@@ -19,7 +19,7 @@ static const char *mapping_of(const struct study *study, const struct block *blo
 static void say_kernels(struct sheet *sheet, size_t column, const struct study *study,
                         const struct block *block, int side)
 {
-    words_kernels(&sheet->phrase, block_slots(&study->alignment, block, side), block->count[side]);
+    phrase_kernels(&sheet->phrase, block_slots(&study->alignment, block, side), block->count[side]);
     sheet_say(sheet, column);
 }
 
@@ -30,7 +30,7 @@ static void say_recurrence(struct buffer *out, const struct study *study,
         buffer_printf(out, "at %lld places, ", (long long)finding->sites);
     for (int side = 0; side < SIDE_COUNT; side++) {
         buffer_add_string(out, side ? " and " : "in ");
-        words_recurrence(out, &study->of[side], finding->on[side].groups);
+        phrase_recurrence(out, &study->of[side], finding->on[side].groups);
         buffer_printf(out, " on %s", side_letter(side).data);
     }
 }
@@ -91,14 +91,14 @@ static void write_fusions(const struct study *study, size_t count, struct writer
         int fuser = !block_apart(block);
 
         table_int(table, FINDING, (int64_t)i + 1);
-        table_text(table, TYPE, text_of(words_relation(block->relation)));
+        table_text(table, TYPE, text_of(phrase_relation(block->relation)));
         table_text(table, FUSED_BY, side_letter(fuser));
-        words_side(&sheet.phrase, study, fuser);
+        phrase_side(&sheet.phrase, study, fuser);
         sheet_say(&sheet, FUSER);
         table_text(table, MAPPING, text_of(mapping_of(study, block)));
         table_real(table, RATIO, (double)block->count[!fuser] / (double)block->count[fuser]);
         table_text(table, BASIS, text_of(bases[block->evidence]));
-        words_evidence(&sheet.phrase, study, finding);
+        phrase_evidence(&sheet.phrase, study, finding);
         sheet_say(&sheet, EVIDENCE);
         say_recurrence(&sheet.phrase, study, finding);
         sheet_say(&sheet, RECURS);
@@ -158,7 +158,7 @@ static void write_differences(const struct study *study, size_t first, struct wr
         int side = block_apart(finding->block);
 
         table_int(table, FINDING, (int64_t)i + 1);
-        table_text(table, TYPE, text_of(words_relation(finding->block->relation)));
+        table_text(table, TYPE, text_of(phrase_relation(finding->block->relation)));
         table_text(table, SIDE, side_letter(side));
         table_text(table, LABEL, text_of(study->of[side].facts->label));
         say_kernels(&sheet, SEQUENCE, study, finding->block, side);

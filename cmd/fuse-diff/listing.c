@@ -1,7 +1,7 @@
 /* The aligned pair of sequences, with every kernel's whole name. */
+#include "phrases.h"
 #include "report.h"
 #include "sheet.h"
-#include "words.h"
 
 enum { ROW, BLOCK, TYPE, FINDING, CLASS, OP = CLASS + 2, NAME = OP + 2, MEAN_NS = NAME + 2 };
 
@@ -40,7 +40,7 @@ void report_alignment(const struct study *study, struct writer *writer)
         for (size_t j = 0; j < block->count[block_apart(block)]; j++) {
             table_int(table, ROW, ++rows);
             table_int(table, BLOCK, (int64_t)i + 1);
-            table_text(table, TYPE, text_of(words_relation(block->relation)));
+            table_text(table, TYPE, text_of(phrase_relation(block->relation)));
             if (study->finding_numbers[i])
                 table_int(table, FINDING, (int64_t)study->finding_numbers[i]);
             for (int side = 0; side < SIDE_COUNT; side++)

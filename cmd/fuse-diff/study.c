@@ -195,6 +195,11 @@ static void follow_findings(struct study *study, int side)
     }
 }
 
+static bool finding_is_fusion(const struct finding *finding)
+{
+    return finding->block->relation == FUSION || finding->block->relation == MERGED;
+}
+
 static int most_telling_first(const void *first, const void *second)
 {
     const struct finding *a = first, *b = second;

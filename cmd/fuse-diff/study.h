@@ -44,11 +44,6 @@ void study_make(struct study *study, const struct sides *sides,
 
 void study_free(struct study *study);
 
-static inline bool finding_is_fusion(const struct finding *finding)
-{
-    return finding->block->relation == FUSION || finding->block->relation == MERGED;
-}
-
 /* How many more launches the one side has for it in the typical group. */
 static inline int64_t finding_launches(const struct finding *finding)
 {

@@ -1,7 +1,7 @@
 /* What was compared, and what came of it in a few lines. */
+#include "phrases.h"
 #include "report.h"
 #include "sheet.h"
-#include "words.h"
 
 /* The fusions of one side in the typical group, and their kernels on each side. */
 struct yield {
@@ -17,8 +17,8 @@ static void add_compared(struct buffer *out, const struct study *study)
         buffer_printf(out, "%s%s%lld kernel%s in %s %s of ", i ? " with " : "",
                       side->typical->cut ? "the first " : "", (long long)length,
                       number_plural(length), side->sequences->repeats > 1 ? "a typical" : "the",
-                      words_unit(side));
-        words_side(out, study, i);
+                      phrase_unit(side));
+        phrase_side(out, study, i);
     }
 }
 
@@ -45,7 +45,7 @@ static void add_fusions(struct buffer *out, const struct study *study)
         if (!yield.sites)
             continue;
         buffer_add_string(out, out->size ? "; " : "");
-        words_side(out, study, fuser);
+        phrase_side(out, study, fuser);
         buffer_printf(out, " appears to fuse %lld kernels into %lld, in %lld place%s",
                       (long long)yield.apart, (long long)yield.fused, (long long)yield.sites,
                       number_plural(yield.sites));
@@ -64,9 +64,9 @@ static void add_largest(struct buffer *out, const struct study *study)
     int apart = block_apart(block);
 
     buffer_printf(out, "%zu kernels to %zu (", block->count[apart], block->count[!apart]);
-    words_kernels(out, block_slots(&study->alignment, block, !apart), block->count[!apart]);
+    phrase_kernels(out, block_slots(&study->alignment, block, !apart), block->count[!apart]);
     buffer_add_string(out, "), in ");
-    words_recurrence(out, &study->of[apart], study->findings->on[apart].groups);
+    phrase_recurrence(out, &study->of[apart], study->findings->on[apart].groups);
 }
 
 static int64_t launches_for(const struct study *study, int side, enum relation relation)
@@ -90,7 +90,7 @@ static void add_others(struct buffer *out, const struct study *study)
         if (!extra && !split)
             continue;
         buffer_add_string(out, out->size ? "; " : "");
-        words_side(out, study, side);
+        phrase_side(out, study, side);
         if (extra)
             buffer_printf(out, " runs %lld extra kernel%s", (long long)extra, number_plural(extra));
         if (split)
@@ -194,7 +194,7 @@ void report_compared(const struct study *study, struct writer *writer)
         table_int(table, KERNELS, all.count);
         table_int(table, KERNEL_NS, all.ns);
         table_int(table, STEPS, side->recording->steps);
-        table_text(table, UNIT, text_of(words_unit(side)));
+        table_text(table, UNIT, text_of(phrase_unit(side)));
         table_int(table, GROUPS, side->sequences->repeats);
         table_int(table, MATCHED, side->matched);
         table_quotient(table, COVERAGE, (double)side->recording->by[side->unit].total.ns,

@@ -1,6 +1,7 @@
 #include "leads.h"
 
 #include "sheet.h"
+#include "text/display.h"
 #include "text/words.h"
 
 enum { LEAD_LIMIT = 3, LONGEST_NAME = 160 };
@@ -34,15 +35,6 @@ static void add_gap(struct buffer *out, const struct row *row, const struct comp
                   words_gap(row->gap).text, per_step(comparison));
 }
 
-static void cut_to(struct buffer *out, size_t size)
-{
-    if (out->size <= size)
-        return;
-    for (out->size = size; out->size && (out->data[out->size] & 0xc0) == 0x80;)
-        out->size--;
-    buffer_add_string(out, "…");
-}
-
 void leads_add_sentence(struct buffer *out, const struct groups *groups,
                         const struct comparison *comparison)
 {
@@ -55,7 +47,7 @@ void leads_add_sentence(struct buffer *out, const struct groups *groups,
     double a = groups->calls[SIDE_A][leads[0]].tflops, b = groups->calls[SIDE_B][leads[0]].tflops;
 
     groups_add_name(out, groups, row);
-    cut_to(out, start + LONGEST_NAME);
+    display_abridge(out, start + LONGEST_NAME);
     buffer_add_string(out, ": ");
     add_gap(out, row, comparison);
     if (a > 0 && b > 0)
@@ -143,7 +135,7 @@ static void set_side(struct sheet *sheet, const struct groups *groups, size_t ro
     set_text(sheet, first + RUN, &text);
     if (kernel)
         buffer_add(&text, kernel->name);
-    cut_to(&text, sheet->comparison->all ? SIZE_MAX : LONGEST_NAME);
+    display_abridge(&text, sheet->comparison->all ? SIZE_MAX : LONGEST_NAME);
     set_text(sheet, first + KERNEL, &text);
     add_part(&text, "", text_of(ledger->side->runtime));
     add_part(&text, "driver ", text_of(ledger->side->driver));

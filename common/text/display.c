@@ -32,3 +32,12 @@ void display_escape(struct buffer *out, struct text text)
         text = text_after(text, size);
     }
 }
+
+void display_abridge(struct buffer *out, size_t size)
+{
+    if (out->size <= size)
+        return;
+    for (out->size = size; out->size && (out->data[out->size] & 0xc0) == 0x80;)
+        out->size--;
+    buffer_add_string(out, "…");
+}

@@ -7,4 +7,7 @@
 /* Appends the text with its controls and malformed bytes as \n, \x1b, \u202e and so on. */
 void display_escape(struct buffer *out, struct text text);
 
+/* If the buffer is longer than `size`, cuts it there, between two characters, and adds "…". */
+void display_abridge(struct buffer *out, size_t size);
+
 #endif

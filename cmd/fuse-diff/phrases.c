@@ -1,6 +1,7 @@
-#include "words.h"
+#include "phrases.h"
 
 #include "kernels/stem.h"
+#include "text/display.h"
 #include "verbs.h"
 
 enum { LONGEST_NAME = 60, LONGEST_GEMM_NAME = 32, LONGEST_LIST = 24 };
@@ -35,12 +36,7 @@ static void add_brief_name(struct buffer *out, const struct kernel *kernel)
 
     if (!add_demangled(out, kernel->name))
         buffer_add(out, wrapped ? text_between(wrapped + 1, text_end(stem)) : stem);
-    if (out->size > end) {
-        while ((out->data[end] & 0xc0) == 0x80) /* Never part a character. */
-            end--;
-        out->size = end;
-        buffer_add_string(out, "…");
-    }
+    display_abridge(out, end);
     buffer_free(&scratch);
 }
 
@@ -79,7 +75,7 @@ static size_t count_alike(const struct slot *slots, size_t count)
     return alike;
 }
 
-void words_kernels(struct buffer *out, const struct slot *slots, size_t count)
+void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count)
 {
     for (size_t at = 0, listed = 0, repeats; at < count; at += repeats, listed++) {
         if (listed == LONGEST_LIST) {
@@ -111,7 +107,7 @@ static void add_named(struct buffer *out, const struct kernel *fused, const stru
     }
 }
 
-void words_evidence(struct buffer *out, const struct study *study, const struct finding *finding)
+void phrase_evidence(struct buffer *out, const struct study *study, const struct finding *finding)
 {
     const struct block *block = finding->block;
     int apart = block_apart(block);
@@ -131,29 +127,30 @@ void words_evidence(struct buffer *out, const struct study *study, const struct 
     }
 }
 
-void words_side(struct buffer *out, const struct study *study, int side)
+void phrase_side(struct buffer *out, const struct study *study, int side)
 {
     buffer_printf(out, "%c (%s)", side == SIDE_A ? 'a' : 'b', study->of[side].facts->label);
 }
 
-void words_recurrence(struct buffer *out, const struct study_side *side, int64_t groups)
+void phrase_recurrence(struct buffer *out, const struct study_side *side, int64_t groups)
 {
     int64_t all = side->sequences->repeats;
 
     if (all == 1)
-        buffer_printf(out, "the %s", words_unit(side));
+        buffer_printf(out, "the %s", phrase_unit(side));
     else
-        buffer_printf(out, "%lld of %lld %ss", (long long)groups, (long long)all, words_unit(side));
+        buffer_printf(out, "%lld of %lld %ss", (long long)groups, (long long)all,
+                      phrase_unit(side));
 }
 
-const char *words_unit(const struct study_side *side)
+const char *phrase_unit(const struct study_side *side)
 {
     if (side->unit == UNIT_LAYER)
         return "layer";
     return side->recording->has_steps ? "step" : "recording";
 }
 
-const char *words_relation(enum relation relation)
+const char *phrase_relation(enum relation relation)
 {
     static const char *const names[] = {"paired", "fusion", "merged GEMM", "split", "extra"};
 

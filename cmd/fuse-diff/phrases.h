@@ -1,0 +1,24 @@
+/* Phrases for the report. Each is appended to `out`. */
+#ifndef PHRASES_H
+#define PHRASES_H
+
+#include "study.h"
+
+/* "pow, mean, add" for plain kernels, brief names for others, and "copy ×3" for repeats. */
+void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count);
+
+/* Why the finding, which is a fusion, looks like one. */
+void phrase_evidence(struct buffer *out, const struct study *study, const struct finding *finding);
+
+/* "b (AMD)": two labels can be hard to tell apart, and the titles of columns use the letters. */
+void phrase_side(struct buffer *out, const struct study *study, int side);
+
+/* "24 of 24 layers", or "the step" where there is only one. */
+void phrase_recurrence(struct buffer *out, const struct study_side *side, int64_t groups);
+
+/* "layer", "step", or "recording" where there are neither. */
+const char *phrase_unit(const struct study_side *side);
+
+const char *phrase_relation(enum relation relation);
+
+#endif
