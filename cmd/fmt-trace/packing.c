@@ -64,44 +64,26 @@ static struct lane *add_lane(struct packing *packing)
     return &packing->lanes[packing->count++];
 }
 
-static int64_t far_end(const struct packing *packing, size_t at)
-{
-    return packing->lanes[packing->far[at]].end;
-}
-
-/* Fills the heap's hole `at` with the latest far lane, moving it up or down to where it belongs. */
-static void settle(struct packing *packing, size_t at)
-{
-    size_t count = packing->count - NEAR_LANES;
-    int64_t end = packing->lanes[packing->latest_far].end;
-
-    for (; at > 0 && far_end(packing, (at - 1) / 2) > end; at = (at - 1) / 2)
-        packing->far[at] = packing->far[(at - 1) / 2];
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && far_end(packing, child + 1) < far_end(packing, child);
-        if (far_end(packing, child) >= end)
-            break;
-        packing->far[at] = packing->far[child];
-    }
-    packing->far[at] = packing->latest_far;
-}
-
 /* Within the lane that was used last; or on the one that fell idle first; or on a new one. */
 static struct lane *add_far(struct packing *packing, struct span span, fitter *fit)
 {
-    size_t count = packing->count - NEAR_LANES;
     struct lane *lane = &packing->lanes[packing->latest_far];
 
-    if (count > 0 && span.end <= lane->end && fit(lane, span))
+    if (packing->far.count > 0 && span.end <= lane->end && fit(lane, span))
         return lane;
 
-    bool has_idle = count > 0 && far_end(packing, 0) <= span.start;
+    bool has_idle = heap_is_due(&packing->far, span.start);
 
-    ALLOC_GROW(packing->far, packing->far_capacity, count + 1);
-    lane = has_idle ? &packing->lanes[packing->far[0]] : add_lane(packing);
+    lane = has_idle ? &packing->lanes[packing->far.items[0].value] : add_lane(packing);
     packing->latest_far = (size_t)(lane - packing->lanes);
     fit(lane, span);
-    settle(packing, has_idle ? 0 : count);
+
+    struct heap_item item = {lane->end, packing->latest_far};
+
+    if (has_idle)
+        heap_replace_first(&packing->far, item);
+    else
+        heap_push(&packing->far, item);
     return lane;
 }
 
@@ -137,5 +119,5 @@ void packing_free(struct packing *packing)
     for (size_t i = 0; i < packing->count; i++)
         free(packing->lanes[i].spans);
     free(packing->lanes);
-    free(packing->far);
+    heap_free(&packing->far);
 }

@@ -5,6 +5,8 @@
 #ifndef FMT_TRACE_PACKING_H
 #define FMT_TRACE_PACKING_H
 
+#include "base/heap.h"
+
 struct span {
     int64_t start, end;
 };
@@ -20,8 +22,7 @@ struct lane {
 struct packing {
     struct lane *lanes;
     size_t count, capacity;
-    size_t *far; /* the lanes that are too many to try in turn, as a heap by their `end` */
-    size_t far_capacity;
+    struct heap far; /* the lanes that are too many to try in turn, by their `end` */
     size_t latest_far;
 };
 

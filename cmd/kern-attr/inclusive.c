@@ -1,42 +1,23 @@
 #include "inclusive.h"
 
+#include "base/heap.h"
+
 struct inclusive_thread {
     struct gpu_time launched;
     /* Most ranges end before any launch. They wait here, and only the others are counted open. */
     struct open_range *fresh;
     size_t fresh_count, fresh_capacity;
-    struct open_range *open; /* a heap, earliest end first */
-    size_t open_count, open_capacity;
+    struct heap open; /* the key of each, by its end */
 };
-
-static void heap_push(struct inclusive_thread *thread, struct open_range range)
-{
-    size_t at = thread->open_count++;
-
-    ALLOC_GROW(thread->open, thread->open_capacity, thread->open_count);
-    for (; at > 0 && range.end < thread->open[(at - 1) / 2].end; at = (at - 1) / 2)
-        thread->open[at] = thread->open[(at - 1) / 2];
-    thread->open[at] = range;
-}
-
-static struct open_range heap_pop(struct inclusive_thread *thread)
-{
-    struct open_range *heap = thread->open, first = heap[0], last = heap[--thread->open_count];
-    size_t at = 0;
-
-    for (size_t child; (child = 2 * at + 1) < thread->open_count; at = child) {
-        child += child + 1 < thread->open_count && heap[child + 1].end < heap[child].end;
-        if (last.end <= heap[child].end)
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
-}
 
 static uint64_t key_of(struct open_range range)
 {
     return (uint64_t)range.thread << 32 | range.row;
+}
+
+static struct open_range range_of(uint64_t key)
+{
+    return (struct open_range){.row = (uint32_t)key, .thread = (uint32_t)(key >> 32)};
 }
 
 static void add_launched(struct inclusive *inclusive, struct open_range range, int sign)
@@ -49,8 +30,8 @@ static void add_launched(struct inclusive *inclusive, struct open_range range, i
 
 static void close_ended(struct inclusive *inclusive, struct inclusive_thread *thread, int64_t now)
 {
-    while (thread->open_count > 0 && thread->open[0].end <= now) {
-        struct open_range range = heap_pop(thread);
+    while (heap_is_due(&thread->open, now)) {
+        struct open_range range = range_of(heap_pop(&thread->open));
 
         if (--*intmap_add(&inclusive->open_counts, key_of(range)) == 0) {
             intmap_remove(&inclusive->open_counts, key_of(range));
@@ -93,7 +74,7 @@ void inclusive_launch(struct inclusive *inclusive, int64_t now, uint32_t id, str
     while (thread->fresh_count > 0) {
         struct open_range range = thread->fresh[--thread->fresh_count];
 
-        heap_push(thread, range);
+        heap_push(&thread->open, (struct heap_item){range.end, key_of(range)});
         if (++*intmap_add(&inclusive->open_counts, key_of(range)) == 1)
             add_launched(inclusive, range, -1);
     }
@@ -111,7 +92,7 @@ void inclusive_free(struct inclusive *inclusive)
 {
     for (size_t i = 0; i < inclusive->thread_capacity; i++) {
         free(inclusive->threads[i].fresh);
-        free(inclusive->threads[i].open);
+        heap_free(&inclusive->threads[i].open);
     }
     free(inclusive->threads);
     free(inclusive->rows);
