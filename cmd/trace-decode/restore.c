@@ -22,6 +22,12 @@ static struct text find_argument(const struct trace_event *event, const char *ke
     return TEXT("");
 }
 
+static _Noreturn void refuse_event(const struct restoring *restoring, const char *cause)
+{
+    scanner_die(&restoring->trace->scanner,
+                "the event is not as fmt-trace wrote it (%s); mend or remove it", cause);
+}
+
 /* Checks the `line`, and writes it now or, if it has a time, in its turn. */
 static void take_line(struct restoring *restoring)
 {
@@ -33,8 +39,7 @@ static void take_line(struct restoring *restoring)
     memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);
     if (!record_parse(&restoring->parser, buffer_text(line), &record, &error) ||
         record.kind == KIND_BEGIN || record.kind == KIND_END)
-        scanner_die(&restoring->trace->scanner,
-                    "the event is not as fmt-trace wrote it (%s); mend or remove it", error.cause);
+        refuse_event(restoring, error.cause);
     if (!record_order(&record, &key)) {
         writer_line(restoring->writer, buffer_text(line));
         return;
@@ -63,6 +68,8 @@ static void finish_line(struct restoring *restoring)
         buffer_add_char(line, ',');
         buffer_add(line, members.raw);
     }
+    if (members.lexer.fault) /* The scanner forgives a stray quote, but fields would be lost. */
+        refuse_event(restoring, members.lexer.fault);
     buffer_add_char(line, '}');
     for (char *at = line->data; (at = memchr(at, '\n', line->size - (size_t)(at - line->data)));)
         *at = ' ';

@@ -239,6 +239,7 @@ rank() {
     same "$(records range name dur_ns data <back)" 'a 2000 {"x":[1,2]}'
     contains "$(records note text <back)" 'left out: 1 event that'
     refuses 'is negative' trace-decode <(sed 's/"dur":/&-/' trace.json)
+    refuses 'not as fmt-trace wrote it' trace-decode <(sed 's/"kind":"range"/&,"x":"a"b"/' trace.json)
     refuses 'another version' trace-decode <(sed 's/"profpipe":1/"profpipe":2/' trace.json)
 }
 
