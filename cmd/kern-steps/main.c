@@ -15,6 +15,8 @@ static const struct option options[] = {
                    "steps are the ranges whose names match, and no others"),
     OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
                    "try these rules before the installed ones"),
+    OPTION_STRINGS(0, "step-rules", &settings.rules, "FILE",
+                   "the same, by the name that recipes and diffs use"),
     OPTION_DOMAIN(&settings.domains),
     OPTION_MEMORY(&settings.memory),
     FILTER_OPTIONS(settings.filter),

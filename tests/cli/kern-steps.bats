@@ -163,7 +163,7 @@ served() {
     rules bad.yaml '{match: "a["}'
     refuses "bad.yaml: line 3, column 13: bad pattern 'a['" kern-steps --rules bad.yaml
     rules bad.yaml '{match: (a), tokens: 2}'
-    refuses "the pattern has no group '2'" kern-steps --rules bad.yaml
+    refuses "the pattern has no group '2'" kern-steps --step-rules bad.yaml
     rules bad.yaml '{match: a, phase: warm}'
     refuses "unknown phase 'warm'" kern-steps --rules bad.yaml
     rules bad.yaml '{match: (a), decode-requests: 1}'
