@@ -105,7 +105,7 @@ static void write_opportunity(struct table *table, const struct study *study, st
         table_int(table, GROUP_NS + side, amount.ns / own->sequences->repeats);
     }
     table_text(table, CLASS, class);
-    table_text(table, FUSED_BY, side_letter(fuser));
+    table_text(table, FUSED_BY, side_letter((size_t)fuser));
 
     table_text(table, EXTENT,
                count_class(fused->slots, fused->length, class) ? TEXT("partly") : TEXT("fully"));

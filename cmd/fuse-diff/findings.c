@@ -31,7 +31,7 @@ static void say_recurrence(struct buffer *out, const struct study *study,
     for (int side = 0; side < SIDE_COUNT; side++) {
         buffer_add_string(out, side ? " and " : "in ");
         phrase_recurrence(out, &study->of[side], finding->on[side].groups);
-        buffer_printf(out, " on %s", side_letter(side).data);
+        buffer_printf(out, " on %s", side_letter((size_t)side).data);
     }
 }
 
@@ -92,7 +92,7 @@ static void write_fusions(const struct study *study, size_t count, struct writer
 
         table_int(table, FINDING, (int64_t)i + 1);
         table_text(table, TYPE, text_of(phrase_relation(block->relation)));
-        table_text(table, FUSED_BY, side_letter(fuser));
+        table_text(table, FUSED_BY, side_letter((size_t)fuser));
         phrase_side(&sheet.phrase, study, fuser);
         sheet_say(&sheet, FUSER);
         table_text(table, MAPPING, text_of(mapping_of(study, block)));
@@ -159,7 +159,7 @@ static void write_differences(const struct study *study, size_t first, struct wr
 
         table_int(table, FINDING, (int64_t)i + 1);
         table_text(table, TYPE, text_of(phrase_relation(finding->block->relation)));
-        table_text(table, SIDE, side_letter(side));
+        table_text(table, SIDE, side_letter((size_t)side));
         table_text(table, LABEL, text_of(study->of[side].facts->label));
         say_kernels(&sheet, SEQUENCE, study, finding->block, side);
         table_int(table, KERNELS + SIDE_A, (int64_t)finding->block->count[SIDE_A]);

@@ -36,9 +36,4 @@ static inline void sheet_finish(struct sheet *sheet)
     buffer_free(&sheet->phrase);
 }
 
-static inline struct text side_letter(int side)
-{
-    return side == SIDE_A ? TEXT("a") : TEXT("b");
-}
-
 #endif

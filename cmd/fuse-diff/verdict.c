@@ -189,7 +189,7 @@ void report_compared(const struct study *study, struct writer *writer)
         const struct study_side *side = &study->of[i];
         struct amount all = side->recording->by[UNIT_STEP].total;
 
-        table_text(table, SIDE, side_letter(i));
+        table_text(table, SIDE, side_letter((size_t)i));
         table_text(table, LABEL, text_of(side->facts->label));
         table_int(table, KERNELS, all.count);
         table_int(table, KERNEL_NS, all.ns);

@@ -3,7 +3,7 @@
 static const char *const evidence[] = {"gpu",       "steps",   "idle_causes", "idle_ranges",
                                        "idle_gaps", "classes", "kernels",     "copies"};
 
-struct held {
+struct held_result {
     bool is_row, may_shorten, has_top, is_evidence;
     char line[];
 };
@@ -23,9 +23,9 @@ void results_hold(struct sorter *results, const struct record *record, bool is_e
     struct text id = record_table(record), line = text_trim(record->line);
     size_t place = place_of(id);
     struct sort_key key = {(int64_t)(is_evidence ? place : COUNT_OF(evidence))};
-    struct held *held = sorter_add(results, key, sizeof *held + line.size);
+    struct held_result *held = sorter_add(results, key, sizeof *held + line.size);
 
-    *held = (struct held){.is_row = record->kind == KIND_ROW, .is_evidence = is_evidence};
+    *held = (struct held_result){.is_row = record->kind == KIND_ROW, .is_evidence = is_evidence};
     if (record->kind == KIND_TABLE && (place < COUNT_OF(evidence) || text_is(id, "ranges"))) {
         held->may_shorten = !json_member(record_json(record), "detail");
         held->has_top = json_member(record_json(record), "top");
@@ -51,7 +51,7 @@ void results_release(struct sorter *results, bool brief, struct writer *writer)
     const char *if_filled = "";
 
     for (const struct sorted_item *item; (item = sorter_next(results));) {
-        const struct held *held = (const void *)item->bytes;
+        const struct held_result *held = (const void *)item->bytes;
         struct text line = text_after(sorted_text(item), sizeof *held);
 
         write_header(&header, held->is_row ? if_filled : hidden, writer);

@@ -38,7 +38,7 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
 }
 
 /* Settles the members of a range whose domain only its process can tell. False if not wanted. */
-static bool settle_members(struct trace *trace, const struct held *range, struct text *label,
+static bool settle_members(struct trace *trace, const struct held_event *range, struct text *label,
                            struct text *members)
 {
     enum ascend_process process =
@@ -58,7 +58,7 @@ static bool settle_members(struct trace *trace, const struct held *range, struct
 
 static void write_event(struct trace *trace, const struct sorted_item *item, struct writer *writer)
 {
-    const struct held *event = (const void *)item->bytes;
+    const struct held_event *event = (const void *)item->bytes;
     struct text label = labels_members(&trace->labels, event->label), members = held_members(item);
     bool is_work = kind_is_gpu_work(event->kind), has_thread = !is_work || event->has_launch;
 

@@ -81,7 +81,7 @@ static bool parse_triple(const struct token *token, int32_t triple[3])
 }
 
 /* Puts the work in stream order. */
-static void place(struct trace *trace, struct held work, const struct launch *launch,
+static void place(struct trace *trace, struct held_event work, const struct launch *launch,
                   struct text members)
 {
     int64_t host_ns = launch ? launch->start : work.has_start ? work.start : INT64_MIN;
@@ -106,7 +106,7 @@ static void add_triple(struct buffer *out, const char *key, const int32_t triple
 }
 
 /* Ends the trace's `members` with what depends on the launch, and places the work. */
-static void finish_work(struct trace *trace, struct held work, struct dimensions sizes,
+static void finish_work(struct trace *trace, struct held_event work, struct dimensions sizes,
                         const struct launch *launch)
 {
     if (launch && launch->sort == CALL_GRAPH)
@@ -125,8 +125,8 @@ static void finish_work(struct trace *trace, struct held work, struct dimensions
 void gpu_hold(struct trace *trace, enum kind kind, struct interval interval,
               const struct sort_key *key)
 {
-    struct held work = {interval.start, interval.dur, .label = trace->label, .kind = (uint8_t)kind,
-                        .has_start = !interval_is_lost(interval)};
+    struct held_event work = {interval.start, interval.dur, .label = trace->label,
+                              .kind = (uint8_t)kind, .has_start = !interval_is_lost(interval)};
     struct dimensions sizes = {0};
 
     trace->work++;
@@ -174,6 +174,6 @@ void gpu_join(struct trace *trace)
         memcpy(&sizes, text_end(members), sizeof sizes);
         trace->members.size = 0;
         buffer_add(&trace->members, members);
-        finish_work(trace, *(const struct held *)(const void *)item->bytes, sizes, launch);
+        finish_work(trace, *(const struct held_event *)(const void *)item->bytes, sizes, launch);
     }
 }

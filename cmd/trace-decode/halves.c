@@ -3,7 +3,7 @@
 #include "host.h"
 #include "trace/pairs.h"
 
-/* Only a beginning that is wanted carries anything: a `struct held`, and its members. */
+/* Only a beginning that is wanted carries anything: a `struct held_event`, and its members. */
 void halves_add(struct trace *trace)
 {
     enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
@@ -11,8 +11,8 @@ void halves_add(struct trace *trace)
     /* PyTorch writes no halves, so a category such as "kernel" is only a word here. */
     bool is_wanted = pairs_is_beginning(trace->event) &&
                      host_describe(trace, role <= ROLE_QUEUE ? role : ROLE_PLAIN);
-    struct held *held = pairs_add(trace->halves, trace->event, lane, trace_instant(trace),
-                                  is_wanted ? sizeof *held + trace->members.size : 0);
+    struct held_event *held = pairs_add(trace->halves, trace->event, lane, trace_instant(trace),
+                                        is_wanted ? sizeof *held + trace->members.size : 0);
 
     if (is_wanted) {
         *held = host_held(trace, KIND_RANGE);
@@ -32,11 +32,11 @@ void halves_pair(struct trace *trace)
         if (carried.size == 0)
             continue;
         trace->members.size = 0;
-        buffer_add(&trace->members, text_after(carried, sizeof(struct held)));
+        buffer_add(&trace->members, text_after(carried, sizeof(struct held_event)));
         if (pair->is_unclosed)
             buffer_add(&trace->members, TEXT(",\"unclosed\":true"));
         trace_hold(trace->events, order_of_range(pair->interval.start, pair->interval.dur),
-                   *(const struct held *)(pair + 1), buffer_text(&trace->members));
+                   *(const struct held_event *)(pair + 1), buffer_text(&trace->members));
     }
     sorter_free(pairs);
 }

@@ -86,15 +86,15 @@ bool host_describe(struct trace *trace, enum role role)
     return true;
 }
 
-struct held host_held(struct trace *trace, enum kind kind)
+struct held_event host_held(struct trace *trace, enum kind kind)
 {
     bool is_range = kind == KIND_RANGE;
 
-    return (struct held){.lane = lanes_find(&trace->lanes, trace->event),
-                         .label = kind == KIND_COUNTER ? NO_LABEL : trace->label,
-                         .kind = (uint8_t)kind,
-                         .needs_process = is_range && !event_find(trace->event, KEY_CATEGORY),
-                         .needs_launch = is_range && trace->needs_launch};
+    return (struct held_event){.lane = lanes_find(&trace->lanes, trace->event),
+                               .label = kind == KIND_COUNTER ? NO_LABEL : trace->label,
+                               .kind = (uint8_t)kind,
+                               .needs_process = is_range && !event_find(trace->event, KEY_CATEGORY),
+                               .needs_launch = is_range && trace->needs_launch};
 }
 
 /* Holds an event whose members are set. */

@@ -12,7 +12,7 @@
 bool host_describe(struct trace *trace, enum role role);
 
 /* The event that has just been described, as a sorter holds it. */
-struct held host_held(struct trace *trace, enum kind kind);
+struct held_event host_held(struct trace *trace, enum kind kind);
 
 void host_add_range(struct trace *trace, enum role role, struct interval interval);
 void host_add_mark(struct trace *trace);

@@ -17,10 +17,10 @@ struct interval trace_interval(struct trace *trace)
     return interval;
 }
 
-struct held *trace_hold(struct sorter *sorter, struct sort_key key, struct held held,
-                        struct text members)
+struct held_event *trace_hold(struct sorter *sorter, struct sort_key key, struct held_event held,
+                              struct text members)
 {
-    struct held *stored = sorter_add(sorter, key, sizeof held + members.size);
+    struct held_event *stored = sorter_add(sorter, key, sizeof held + members.size);
 
     *stored = held;
     memcpy(stored + 1, members.data, members.size);

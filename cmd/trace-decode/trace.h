@@ -21,7 +21,7 @@ struct settings {
  * What the sorters hold. Its members are those of its label, and then those that follow it as JSON.
  * Host time is in the sorter's key.
  */
-struct held {
+struct held_event {
     int64_t start, dur; /* of GPU work */
     uint32_t lane;      /* the thread; for GPU work, that of its launch */
     uint32_t label;
@@ -67,12 +67,12 @@ int64_t trace_instant(struct trace *trace);
 struct interval trace_interval(struct trace *trace);
 
 /* Puts an event in a sorter, with `members` after it. */
-struct held *trace_hold(struct sorter *sorter, struct sort_key key, struct held held,
-                        struct text members);
+struct held_event *trace_hold(struct sorter *sorter, struct sort_key key, struct held_event held,
+                              struct text members);
 
 static inline struct text held_members(const struct sorted_item *item)
 {
-    return text_after(sorted_text(item), sizeof(struct held));
+    return text_after(sorted_text(item), sizeof(struct held_event));
 }
 
 /*

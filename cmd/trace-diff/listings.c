@@ -60,7 +60,7 @@ static void set_frames(struct sheet *sheet, struct text stack)
 static void write_entry(struct sheet *sheet, struct text operation, size_t side, struct entry entry)
 {
     table_text(&sheet->table, OPERATION, operation);
-    table_text(&sheet->table, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
+    table_text(&sheet->table, SIDE, side_letter(side));
     table_text_if_any(&sheet->table, LABEL, text_of(comparison_label(sheet->comparison, side)));
     table_text_if_any(&sheet->table, NAME, entry.name);
     table_int(&sheet->table, NS, entry.amount.ns);

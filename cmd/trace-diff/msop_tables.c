@@ -35,7 +35,7 @@ static void write_sides(const struct match *match, struct comparison *comparison
 
         for (size_t i = 0; i < result->names.count; i++)
             launches += result->kernels[i].launches;
-        table_text_if_any(&sheet.table, SIDE, side == SIDE_A ? TEXT("a") : TEXT("b"));
+        table_text_if_any(&sheet.table, SIDE, side_letter(side));
         table_text_if_any(&sheet.table, LABEL, text_of(result->side->label));
         table_text_if_any(&sheet.table, SOURCE, text_of(result->side->source));
         table_int(&sheet.table, KERNELS, (int64_t)result->names.count);

@@ -29,7 +29,8 @@ struct totals totals_make(struct comparison *comparison)
     return totals;
 }
 
-double totals_elapsed(const struct comparison *comparison, size_t side)
+/* The time per step, on the average GPU, that a side's busy share is a share of. */
+static double elapsed_of(const struct comparison *comparison, size_t side)
 {
     const struct busy *busy = &comparison->ledgers[side].busy;
 
@@ -42,7 +43,7 @@ bool totals_host_runs_ahead(const struct comparison *comparison, size_t side)
     const struct spread *wall_ns = &comparison->sides.of[side].wall_ns;
 
     return comparison->sides.by_step && wall_ns->count &&
-           totals_elapsed(comparison, side) > ahead_beyond * spread_mean(wall_ns);
+           elapsed_of(comparison, side) > ahead_beyond * spread_mean(wall_ns);
 }
 
 struct mean totals_wall(const struct comparison *comparison, size_t side)
@@ -104,7 +105,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     const struct busy *busy = &comparison->ledgers[index].busy;
     struct table *table = &sheet->table;
 
-    table_text(table, SIDE, index == SIDE_A ? TEXT("a") : TEXT("b"));
+    table_text(table, SIDE, side_letter(index));
     table_text(table, LABEL, text_of(side->label));
     table_int(table, STEPS, side->steps);
     set_mean(sheet, WALL, &side->wall_ns);
@@ -115,7 +116,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
         table_real(table, STEP_COLLECTIVE, totals->collectives.of[index].ns_per_step);
     }
     if (comparison->sides.by_step && busy->gpus)
-        table_real(table, ELAPSED, totals_elapsed(comparison, index));
+        table_real(table, ELAPSED, elapsed_of(comparison, index));
     if (busy->gpus) {
         table_quotient(&sheet->table, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
         table_int(table, BUSY, busy->busy_ns);

@@ -12,9 +12,6 @@ struct totals {
 
 struct totals totals_make(struct comparison *comparison);
 
-/* The time per step, on the average GPU, that a side's busy share is a share of. */
-double totals_elapsed(const struct comparison *comparison, size_t side);
-
 /* Whether the GPU runs on well after a step's annotation has ended. */
 bool totals_host_runs_ahead(const struct comparison *comparison, size_t side);
 

@@ -1,5 +1,7 @@
 #include "diff/facts.h"
 
+#include "stream/notes.h"
+
 enum { WARNING_LIMIT = 100, ABSENT = -1, STEPS_PER_WORD = 32 };
 
 const char *const phase_names[] = {"all", "prefill", "decode", "mixed"};
@@ -108,7 +110,7 @@ static void take_note(struct side *side, const struct json *note)
 
     side->incomplete |= json_is(json_member(note, "incomplete"), JSON_TRUE);
     if (!json_string_is(json_member(note, "level"), "warning") ||
-        text_starts(text, TEXT("no launch record for ")) || list_has(&side->warnings, text) ||
+        text_starts(text, TEXT(NO_LAUNCH_NOTE)) || list_has(&side->warnings, text) ||
         side->warnings.count > WARNING_LIMIT)
         return;
     if (side->warnings.count == WARNING_LIMIT)

@@ -48,12 +48,6 @@ static const struct column columns[COLUMN_COUNT] = {
     [LAYER_METHOD] = {"layer_method", "Layers found by", .detail = true},
 };
 
-static void set_if_known(struct table *table, size_t column, const char *value)
-{
-    if (*value)
-        table_text(table, column, text_of(value));
-}
-
 static void set_if_positive(struct table *table, size_t column, int64_t value)
 {
     if (value > 0)
@@ -62,23 +56,23 @@ static void set_if_positive(struct table *table, size_t column, int64_t value)
 
 static void write_side(struct table *table, const struct side *side)
 {
-    set_if_known(table, LABEL, side->label);
-    set_if_known(table, GPU, side->gpu);
+    table_text_if_any(table, LABEL, text_of(side->label));
+    table_text_if_any(table, GPU, text_of(side->gpu));
     set_if_positive(table, GPUS, side->gpus);
-    set_if_known(table, CAPABILITY, side->compute_capability);
+    table_text_if_any(table, CAPABILITY, text_of(side->compute_capability));
     set_if_positive(table, MEMORY, side->memory_bytes);
     set_if_positive(table, SMS, side->sms);
     set_if_positive(table, WARP, side->warp_size);
-    set_if_known(table, RUNTIME, side->runtime);
-    set_if_known(table, DRIVER, side->driver);
-    set_if_known(table, TRACER, side->tracer);
-    set_if_known(table, VENDOR, side->vendor);
-    set_if_known(table, SOURCE, side->source);
+    table_text_if_any(table, RUNTIME, text_of(side->runtime));
+    table_text_if_any(table, DRIVER, text_of(side->driver));
+    table_text_if_any(table, TRACER, text_of(side->tracer));
+    table_text_if_any(table, VENDOR, text_of(side->vendor));
+    table_text_if_any(table, SOURCE, text_of(side->source));
     table_int(table, STEPS, side->steps);
     table_int(table, KERNELS, side->kernels.count);
     table_int(table, KERNEL_NS, side->kernels.ns);
     table_int(table, LAYERS, side->layers);
-    set_if_known(table, LAYER_METHOD, side->layer_method);
+    table_text_if_any(table, LAYER_METHOD, text_of(side->layer_method));
     table_row(table);
 }
 
@@ -94,7 +88,7 @@ void sides_write_table(const struct sides *sides, struct writer *writer)
     spec.detail = !a->gpus && !b->gpus && !*a->runtime && !*b->runtime;
     table_open(&table, &spec, writer);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        table_text(&table, SIDE, i == SIDE_A ? TEXT("a") : TEXT("b"));
+        table_text(&table, SIDE, side_letter(i));
         table_text(&table, PHASE, text_of(phase_names[sides->phase]));
         write_side(&table, &sides->of[i]);
     }

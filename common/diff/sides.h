@@ -17,6 +17,11 @@
 
 enum { SIDE_A, SIDE_B, SIDE_COUNT }; /* the baseline, and the candidate */
 
+static inline struct text side_letter(size_t side)
+{
+    return side == SIDE_A ? TEXT("a") : TEXT("b");
+}
+
 enum phase { PHASE_ALL, PHASE_PREFILL, PHASE_DECODE, PHASE_MIXED, PHASE_COUNT };
 
 extern const char *const phase_names[PHASE_COUNT];
