@@ -6,6 +6,7 @@
 # make lint       run the linters; make format applies clang-format
 # make bench      measure speed and memory; profpipe-speed(7) has BENCH_FILES and its other settings
 # make install    honours PREFIX and DESTDIR, as does uninstall
+# make dist       pack the last commit into a tarball in build; make deb makes a Debian package
 # V=1 shows the commands. Settings can be kept in config.mk.
 
 -include config.mk
@@ -36,25 +37,27 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/u
 # The programs find recipes at ../share/profpipe, here as in an installed tree.
 RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,\
 	$(wildcard pipelines/*.yaml pipelines/*/*.yaml pipelines/*.mk))
+COMPLETIONS := share/bash-completion/completions
 C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] tests/*/*.[ch])
 ASSETS := $(foreach folder,page views,$(sort $(wildcard cmd/fmt-html/$(folder)/*)))
 NODE_TOOLS := tests/browser/node_modules/.package-lock.json
-SHELL_FILES := $(wildcard .ci/run .ci/*.sh cmd/*/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
+SHELL_FILES := $(wildcard .ci/run .ci/*.sh cmd/*/*sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
 MANUALS := $(wildcard man/*.[1-7])
 
-.PHONY: all deps demo check browser check-all check-build lint lint-scripts tidy format bench samples install uninstall clean FORCE
+.PHONY: all deps demo check browser check-all check-build lint lint-scripts tidy format bench samples
+.PHONY: install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
-all: $(PROGRAMS) $(RECIPES)
+all: $(PROGRAMS) $(RECIPES) $(BUILD)/$(COMPLETIONS)/profpipe
 
 PACKAGES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh .ci/packages.sh
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 PACKAGE_GROUPS := $(patsubst lint,lint browser,$(MAKECMDGOALS:check-all=check browser))
 
 deps:
-	@$(PACKAGES) install build $(filter check browser lint bench,$(PACKAGE_GROUPS))
+	@$(PACKAGES) install build $(filter deb check browser lint bench,$(PACKAGE_GROUPS))
 
 # Rewritten only when the flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE | $(AFTER_DEPS)
@@ -84,6 +87,10 @@ $(BUILD)/assets.o: cmd/fmt-html/embed.sh $(ASSETS) $(BUILD)/flags
 $(BUILD)/share/profpipe/%: pipelines/%
 	@mkdir -p $(@D)
 	@cp $< $@
+
+$(BUILD)/$(COMPLETIONS)/profpipe: cmd/profpipe/completion.bash $(NAMES:%=cmd/%/main.c)
+	@mkdir -p $(@D)
+	@{ cat $<; echo; echo 'complete -o default -F _profpipe $(NAMES)'; } >$@
 
 $(GENERATOR): $(call objects,tests/gen) $(COMMON)
 	@mkdir -p $(@D)
@@ -145,17 +152,45 @@ bench: all $(GENERATOR) | require-bench
 samples: $(GENERATOR)
 	@BUILD='$(abspath $(BUILD))' bash tests/data/make.sh
 
-manual_path = $(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+# What is installed, relative to the prefix. Bash loads completion from a file named for the command.
+BUILT_DATA := $(RECIPES:$(BUILD)/%=%) $(COMPLETIONS)/profpipe
+COMPLETION_LINKS := $(addprefix $(COMPLETIONS)/,$(filter-out profpipe,$(NAMES)))
+manual_path = share/man/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
+INSTALLED := $(NAMES:%=bin/%) $(BUILT_DATA) $(COMPLETION_LINKS) \
+	$(foreach page,$(MANUALS),$(call manual_path,$(page)))
+
+# Through the environment, a path may hold spaces and quotes. Not every shell expands PREFIX=~/x.
+expand_home = $(if $(filter ~ ~/%,$(firstword $(1))),$(HOME)$(1:~%=%),$(1))
+install uninstall: export TO = $(call expand_home,$(DESTDIR))$(call expand_home,$(PREFIX))
+loud = $(if $(V),,@)
 
 install: all
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share'
-	install -m 755 $(PROGRAMS) '$(DESTDIR)$(PREFIX)/bin'
-	cp -R $(BUILD)/share/profpipe '$(DESTDIR)$(PREFIX)/share'
-	$(foreach page,$(MANUALS),install -D -m 644 $(page) '$(call manual_path,$(page))' &&) true
+	$(loud)install -D -m 755 -t "$$TO/bin" $(PROGRAMS)
+	$(loud)for file in $(BUILT_DATA); do install -D -m 644 $(BUILD)/$$file "$$TO/$$file" || exit; done
+	$(loud)for link in $(COMPLETION_LINKS); do ln -sf profpipe "$$TO/$$link" || exit; done
+	$(loud)$(foreach page,$(MANUALS),install -D -m 644 $(page) "$$TO/$(call manual_path,$(page))" &&) :
+	@printf 'installed in %s\n' "$$TO"
 
+# Recipes that a user has added stay.
 uninstall:
-	rm -f $(NAMES:%='$(DESTDIR)$(PREFIX)/bin/%') $(foreach page,$(MANUALS),'$(call manual_path,$(page))')
-	rm -rf '$(DESTDIR)$(PREFIX)/share/profpipe'
+	$(loud)for file in $(INSTALLED); do rm -f "$$TO/$$file" || exit; done
+	$(loud)[ ! -d "$$TO/share/profpipe" ] || find "$$TO/share/profpipe" -type d -empty -delete
+
+VERSION = $(shell sed -n 's/.*define PROFPIPE_VERSION "\(.*\)"/\1/p' common/cli/options.h)
+TARBALL = $(BUILD)/profpipe-$(VERSION).tar.gz
+
+dist:
+	@[ -e .git ] || { echo 'make dist packs a commit, so it needs a git checkout' >&2; exit 2; }
+	@[ -z "$$(git status --porcelain)" ] || echo 'what is not committed is left out' >&2
+	@mkdir -p $(BUILD)
+	$(loud)git -c tar.umask=022 archive --prefix=profpipe-$(VERSION)/ -o $(TARBALL).part \
+		--format=tar.gz HEAD && mv $(TARBALL).part $(TARBALL)
+	@echo $(TARBALL)
+
+deb: all | require-deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s install DESTDIR=$(BUILD)/deb PREFIX=/usr >/dev/null
+	$(loud)sh .ci/deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

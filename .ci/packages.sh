@@ -1,9 +1,9 @@
 #!/bin/sh
 # usage: packages.sh require|install GROUP...
 #
-# Finds the Debian or Ubuntu packages that the groups (build, check, browser, lint, bench) lack. It
-# looks for the header or the program itself, so one that came from elsewhere counts. `require` names what is
-# missing and fails; `install` installs it, through sudo unless run by root.
+# Finds the Debian or Ubuntu packages that the groups below lack. It looks for the header or the
+# program itself, so one that came from elsewhere counts. `require` names what is missing and fails;
+# `install` installs it, through sudo unless run by root.
 set -eu
 
 action=$1
@@ -36,12 +36,18 @@ for group; do
         program bats bats
         program jq jq
         program sqlite3 sqlite3
+        program git git
+        # The test of `make deb` is skipped where there is no dpkg.
+        ! command -v dpkg >/dev/null 2>&1 || program dpkg-shlibdeps dpkg-dev
         program script bsdutils
         program pgrep procps
         # moreutils has another program called parallel.
         program parcat parallel
         program ssh openssh-client
         program /usr/sbin/sshd openssh-server
+        ;;
+    deb)
+        program dpkg-shlibdeps dpkg-dev
         ;;
     lint)
         header cmocka.h libcmocka-dev
