@@ -7,6 +7,7 @@ void filter_open(struct filter *filter, const struct filter_options *options, st
     filter->reader.partial = options->partial;
     filter->reader.passes_to = &filter->writer;
     filter->no_events = options->no_events;
+    filter->takes_reports = false;
 }
 
 bool filter_next_source(struct filter *filter)
