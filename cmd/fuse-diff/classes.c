@@ -157,7 +157,7 @@ static void write_opportunities(const struct study *study, const struct text *cl
 
 static void add_mark(struct buffer *out, const double launches[SIDE_COUNT])
 {
-    int more = launches[SIDE_B] > launches[SIDE_A];
+    size_t more = launches[SIDE_B] > launches[SIDE_A];
 
     if (launches[!more] == 0)
         buffer_printf(out, "only on %s", side_letter(more).data);
