@@ -14,13 +14,12 @@ strip usr/bin/*
 gzip -9 --no-name usr/share/man/*/*
 
 # dpkg-shlibdeps works only in what looks like a source package.
-mkdir debian
+mkdir debian DEBIAN
 : >debian/control
 depends=$(dpkg-shlibdeps -O usr/bin/*)
 rm -r debian
 
 architecture=$(dpkg --print-architecture)
-mkdir DEBIAN
 find usr -type f -exec md5sum {} + | LC_ALL=C sort -k 2 >DEBIAN/md5sums
 cat >DEBIAN/control <<END
 Package: profpipe

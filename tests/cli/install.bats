@@ -11,7 +11,7 @@ plainly() {
 
 # make_in FOLDER ARGUMENT...: it keeps the programs that are there, whatever flags they were built with.
 make_in() {
-    plainly make -s -o build/flags MAKE='make -o build/flags' -C "$@"
+    plainly make -s -o FORCE -o build/flags MAKE='make -o FORCE -o build/flags' -C "$@"
 }
 
 # The working tree is committed to a repository of its own, so that uncommitted work is tested too.
