@@ -1,5 +1,6 @@
 #include "csv.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "base/alloc.h"
@@ -14,7 +15,8 @@ struct parser {
     char separator;
     int64_t line;
     struct csv *csv;
-    size_t count; /* of cells */
+    size_t count;                   /* of cells */
+    int64_t point_line, comma_line; /* of the first number with that decimal mark, or 0 */
 };
 
 static void load(struct csv *csv, const char *path)
@@ -22,8 +24,7 @@ static void load(struct csv *csv, const char *path)
     struct input input;
 
     input_open(&input, path);
-    if (sniff(&input).format == FORMAT_FOREIGN)
-        sniff_refuse(&input, "a CSV file", "save it as CSV in UTF-8");
+    sniff_refuse_foreign(&input, "a CSV file");
 
     struct text text = input_peek(&input, CSV_LIMIT + 1);
 
@@ -63,17 +64,74 @@ static struct text take_quoted(struct parser *parser)
     }
 }
 
-/* 0,25 becomes 0.25, where the comma is not the separator. */
-static void mend_decimal_comma(struct text field)
+static size_t take_digits(struct text *text)
 {
-    char *comma = memchr(field.data, ',', field.size);
+    size_t count = 0;
+
+    while (count < text->size && isdigit((unsigned char)text->data[count]))
+        count++;
+    *text = text_after(*text, count);
+    return count;
+}
+
+static bool take_group(struct text *text)
+{
+    static const char *const marks[] = {",", ".", "'", " ", "\xc2\xa0", "\xe2\x80\xaf"};
+
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        struct text rest = *text;
+
+        if (text_take(&rest, text_of(marks[i])) && take_digits(&rest) == 3) {
+            *text = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As in 1,234,567 or 1.234,5 or 1 234. */
+static bool has_thousands(struct text field)
+{
+    size_t leading = take_digits(&field), groups = 0;
+
+    while (take_group(&field))
+        groups++;
+    if (text_take(&field, TEXT(".")) || text_take(&field, TEXT(",")))
+        take_digits(&field);
+    return leading >= 1 && leading <= 3 && groups > 0 && field.size == 0;
+}
+
+static bool is_number(struct text field)
+{
     double number;
 
-    if (!comma)
-        return;
-    *comma = '.';
-    if (!number_parse_real(field, &number))
-        *comma = ',';
+    return number_parse_real(field, &number);
+}
+
+/* 0,25 becomes 0.25. */
+static void mend_decimal_comma(struct parser *parser, struct text field)
+{
+    char *comma = memchr(field.data, ',', field.size);
+
+    if (comma) {
+        *comma = '.';
+        if (!is_number(field))
+            *comma = ',';
+        else if (!parser->comma_line)
+            parser->comma_line = parser->line;
+    }
+    if (has_thousands(field) && !is_number(field))
+        die("%s: line %lld: '%.*s' has thousands separators; save the file without them",
+            parser->path, (long long)parser->line, TEXT_BRIEF(field));
+}
+
+/* Whichever is not the decimal mark separates thousands, and nothing says which that is. */
+static void check_decimal_marks(const struct parser *parser)
+{
+    if (parser->point_line && parser->comma_line)
+        die("%s: line %lld has a number with a comma, and line %lld one with a point; save the "
+            "file with one decimal mark and no thousands separators",
+            parser->path, (long long)parser->comma_line, (long long)parser->point_line);
 }
 
 static struct text take_field(struct parser *parser)
@@ -86,8 +144,10 @@ static struct text take_field(struct parser *parser)
         parser->at++;
     if (!is_quoted)
         field = text_trim(text_between(field.data, parser->at));
-    if (parser->separator != ',')
-        mend_decimal_comma(field);
+    if (!parser->point_line && memchr(field.data, '.', field.size) && is_number(field))
+        parser->point_line = parser->line;
+    if (is_quoted || parser->separator != ',')
+        mend_decimal_comma(parser, field);
     return field;
 }
 
@@ -147,7 +207,11 @@ void csv_read(struct csv *csv, const char *path)
                 csv->column_count);
         csv->row_count += parser.count > 0;
         parser.count += csv->column_count;
+        if (parser.count > CSV_CELL_LIMIT)
+            die("%s: line %lld: more than %d cells, which is the limit; move the file away", path,
+                (long long)parser.line, CSV_CELL_LIMIT);
     }
+    check_decimal_marks(&parser);
 }
 
 size_t csv_column(const struct csv *csv, const char *name)

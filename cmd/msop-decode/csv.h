@@ -1,7 +1,7 @@
 /*
  * A CSV file, held in memory. It may be as msOpProf wrote it, with a comma after each line, or as a
  * spreadsheet saved it again: a byte order mark, CRLF, quotes, blank rows, semicolons or tabs, and
- * with those two, decimal commas.
+ * decimal commas. Thousands separators are refused, since 1,800 could be either.
  */
 #ifndef MSOP_DECODE_CSV_H
 #define MSOP_DECODE_CSV_H
@@ -10,7 +10,7 @@
 
 #define NO_SUCH_COLUMN SIZE_MAX
 
-enum { CSV_LIMIT = 256 << 20, CSV_COLUMN_LIMIT = 900 };
+enum { CSV_LIMIT = 256 << 20, CSV_COLUMN_LIMIT = 900, CSV_CELL_LIMIT = 20000000 };
 
 struct csv {
     size_t column_count, row_count;

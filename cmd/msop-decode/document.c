@@ -11,8 +11,7 @@ void document_read(struct document *document, const char *path)
 
     *document = (struct document){0};
     input_open(&input, path);
-    if (sniff(&input).format == FORMAT_FOREIGN)
-        sniff_refuse(&input, "JSON", "save it as JSON in UTF-8");
+    sniff_refuse_foreign(&input, "JSON");
     if (input_peek(&input, DOCUMENT_LIMIT + 1).size > DOCUMENT_LIMIT)
         die("%s: is larger than the limit of 64 MiB; name the file that the tool wrote", path);
     buffer_add(&document->text, input_window(&input));

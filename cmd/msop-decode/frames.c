@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/word.h"
+#include "io/sniff.h"
 #include "io/temporary.h"
 
 enum { HEADER_SIZE = 12, PATH_SIZE = 4096, FILLER = 0x5a, CHECKED_TIMELINE = 32 << 20 };
@@ -220,6 +221,7 @@ struct frames *frames_read(struct input *input, bool partial)
     frames->name = alloc_string(input->name);
     frames->timeline_fd = -1;
     input->tolerate_cut = partial;
+    sniff_refuse_foreign(input, "a visualize_data.bin");
     while (read_frame(&reading))
         continue;
     return frames;

@@ -1,5 +1,6 @@
 /* Finds the traces of the two timeline pages. The same events are stored up to three times over. */
 #include "base/alloc.h"
+#include "io/sniff.h"
 #include "track.h"
 
 static int64_t has_trace(struct launch *launch, struct replay *replay)
@@ -30,6 +31,7 @@ static void read_file(struct track *track, const struct artifact *file, const ch
     struct input input;
 
     input_open(&input, file->path);
+    sniff_refuse_foreign(&input, "a JSON trace");
     track_read(track, &input, core);
     input_close(&input);
 }

@@ -12,10 +12,23 @@
 
 enum { HEADER_SIZE = 100, PROGRESS_ROWS = 4096 };
 
+/* At six bytes for each, a text this long still fits on a line of a stream. */
+enum { TEXT_LIMIT = 8 << 20 };
+
+/* A sound export takes under one step for each of its bytes. */
+enum { STEPS_PER_BYTE = 8, FREE_STEPS = 20000000, STEPS_PER_CHECK = 10000 };
+
 static _Noreturn void fail(const struct database *database)
 {
     if (sqlite3_errcode(database->handle) == SQLITE_NOMEM)
         die("out of memory");
+    if (sqlite3_errcode(database->handle) == SQLITE_TOOBIG)
+        die("%s: a text is longer than the limit of %d MiB; shorten it, or export the report again",
+            database->name, TEXT_LIMIT >> 20);
+    if (database->steps_left < 0)
+        die("%s: takes far more work to read than its size explains, so it is damaged; "
+            "export the report again",
+            database->name);
     die("%s: cannot read the database (%s); copy or export it again", database->name,
         sqlite3_errmsg(database->handle));
 }
@@ -78,6 +91,36 @@ static char *uri_of(const char *path)
     return buffer_string(&uri);
 }
 
+/* The first value that a query yields, or 0. It frees `sql`. */
+static int64_t query_int(struct database *database, char *sql)
+{
+    sqlite3_stmt *statement = database_prepare(database, sql);
+    int64_t result = database_step(database, statement) ? sqlite3_column_int64(statement, 0) : 0;
+
+    sqlite3_finalize(statement);
+    free(sql);
+    return result;
+}
+
+static int is_out_of_steps(void *context)
+{
+    struct database *database = context;
+
+    return (database->steps_left -= STEPS_PER_CHECK) < 0;
+}
+
+/* Pages that are linked more than once can make a small table all but endless. */
+static void limit_work(struct database *database)
+{
+    sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, TEXT_LIMIT);
+    sqlite3_progress_handler(database->handle, STEPS_PER_CHECK, is_out_of_steps, database);
+
+    int64_t pages = query_int(database, alloc_string("PRAGMA page_count"));
+    int64_t page_size = query_int(database, alloc_string("PRAGMA page_size"));
+
+    database->steps_left += STEPS_PER_BYTE * pages * page_size;
+}
+
 static void connect_to(struct database *database, const char *path)
 {
     int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
@@ -91,6 +134,7 @@ static void connect_to(struct database *database, const char *path)
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_drop_modules(database->handle, NULL);
+    limit_work(database);
 }
 
 void database_open(struct database *connections, size_t count, struct input *input)
@@ -104,7 +148,7 @@ void database_open(struct database *connections, size_t count, struct input *inp
             input->name, (long long)size, (long long)promised);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* Its lock would make the threads queue. */
     for (size_t i = 0; i < count; i++) {
-        connections[i].name = input->name;
+        connections[i] = (struct database){.name = input->name, .steps_left = FREE_STEPS};
         connect_to(&connections[i], copy ? copy : input->name);
     }
     if (copy)
@@ -134,23 +178,35 @@ bool database_step(struct database *database, sqlite3_stmt *statement)
     return status == SQLITE_ROW;
 }
 
-/* The first value that a query yields, or 0. It frees `sql`. */
-static int64_t query_int(struct database *database, char *sql)
+static bool has_computed_column(struct database *database, const char *table)
 {
-    sqlite3_stmt *statement = database_prepare(database, sql);
-    int64_t result = database_step(database, statement) ? sqlite3_column_int64(statement, 0) : 0;
+    enum { HIDDEN = 6 };
+    char *sql = alloc_printf("PRAGMA table_xinfo(%s)", table);
+    sqlite3_stmt *columns = database_prepare(database, sql);
+    bool found = false;
 
-    sqlite3_finalize(statement);
+    while (!found && database_step(database, columns))
+        found = sqlite3_column_int(columns, HIDDEN) != 0;
+    sqlite3_finalize(columns);
     free(sql);
-    return result;
+    return found;
 }
 
 /* Table and column names are this program's own, so they can be written into SQL. */
 bool database_has_table(struct database *database, const char *table)
 {
-    return query_int(
-        database,
-        alloc_printf("SELECT 1 FROM sqlite_master WHERE name = '%s' COLLATE NOCASE", table));
+    enum { ABSENT, STORED, COMPUTED };
+    int64_t kind =
+        query_int(database, alloc_printf("SELECT CASE WHEN rootpage > 0 THEN %d ELSE %d END FROM "
+                                         "sqlite_master WHERE name = '%s' COLLATE NOCASE AND "
+                                         "lower(type) IN ('table', 'view')",
+                                         STORED, COMPUTED, table));
+
+    if (kind == COMPUTED || (kind == STORED && has_computed_column(database, table)))
+        die("%s: %s is a view, is virtual or has a generated column, and no SQL in an export is "
+            "run; export the report again, or copy the rows into a plain table",
+            database->name, table);
+    return kind == STORED;
 }
 
 static bool has_column(struct database *database, const char *table, const char *column)
@@ -166,9 +222,23 @@ static bool has_column(struct database *database, const char *table, const char 
     return status == SQLITE_OK;
 }
 
+/* A temporary table hides the export's own of that name. */
+void database_ensure_key(struct database *database, const char *table, const char *column)
+{
+    int is_key = 0;
+
+    sqlite3_table_column_metadata(database->handle, NULL, table, column, NULL, NULL, NULL, &is_key,
+                                  NULL);
+    if (is_key)
+        return;
+    query_int(database,
+              alloc_printf("CREATE TEMP TABLE %s AS SELECT * FROM main.%s", table, table));
+    query_int(database, alloc_printf("CREATE INDEX temp.by_%s ON %s (%s)", column, table, column));
+}
+
 int64_t database_estimate_rows(struct database *database, const char *table)
 {
-    if (!has_column(database, table, "rowid"))
+    if (!database_has_table(database, table) || !has_column(database, table, "rowid"))
         return 0;
     return number_min(query_int(database, alloc_printf("SELECT max(rowid) FROM %s", table)),
                       INT32_MAX);
@@ -176,7 +246,7 @@ int64_t database_estimate_rows(struct database *database, const char *table)
 
 int64_t database_first_int(struct database *database, const char *table, const char *column)
 {
-    if (!has_column(database, table, column))
+    if (!database_has_table(database, table) || !has_column(database, table, column))
         return 0;
     return query_int(database, alloc_printf("SELECT [%s] FROM %s LIMIT 1", column, table));
 }

@@ -13,7 +13,8 @@
 /* One connection, for one thread at a time. */
 struct database {
     sqlite3 *handle;
-    const char *name; /* for messages */
+    const char *name;   /* for messages */
+    int64_t steps_left; /* of SQLite's virtual machine */
 };
 
 /*
@@ -23,7 +24,11 @@ struct database {
 void database_open(struct database *connections, size_t count, struct input *input);
 void database_close(struct database *database);
 
+/* Dies of a view, or of anything else in its place that would have to be computed. */
 bool database_has_table(struct database *database, const char *table);
+
+/* Makes a look-up by `column` quick, even in a table that lost its key when it was copied. */
+void database_ensure_key(struct database *database, const char *table, const char *column);
 
 /* Prepares a statement. database_step() is true for a row and false at the end. */
 sqlite3_stmt *database_prepare(struct database *database, const char *sql);

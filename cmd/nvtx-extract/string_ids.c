@@ -7,6 +7,7 @@ enum { CACHED_BYTES = 8 << 20, CACHED_IDS = 1 << 16 };
 
 void strings_init(struct strings *strings, struct database *database)
 {
+    database_ensure_key(database, "StringIds", "id");
     *strings = (struct strings){
         .database = database,
         .lookup = database_prepare(database, "SELECT value FROM StringIds WHERE id = ?"),

@@ -8,7 +8,7 @@
 #define FORMAT(name) (1U << FORMAT_##name)
 
 static const struct decoder decoders[] = {
-    {"trace-decode", FORMAT(JSON),
+    {"trace-decode", FORMAT(TRACE) | FORMAT(JSON),
      "--raw-names --shapes --grid --python --api --launching --partial --memory --threads"},
     {"nvtx-extract", FORMAT(SQLITE) | FORMAT(NSYS_REPORT),
      "--raw-names --shapes --grid --memory --threads", .endings = {".nsys-rep", ".qdrep"}},

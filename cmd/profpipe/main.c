@@ -44,7 +44,7 @@ static void refuse_profile(const char *path)
 
     struct sniffed found = sniff(&input);
 
-    if (found.format == FORMAT_SQLITE || found.format == FORMAT_NSYS_REPORT)
+    if (sniff_is_profile(found.format))
         die("%s: is %s, not a recipe; put a recipe from 'profpipe list' in front of it", path,
             found.description);
     input_close(&input);

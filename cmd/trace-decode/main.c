@@ -75,7 +75,10 @@ static void decode_trace(const char *path, struct writer *writer)
     writer_begin(writer, text_of(input_name_of(path)));
     input_open(&input, path);
     input.tolerate_cut = settings.partial;
-    if (sniff(&input).format != FORMAT_JSON)
+
+    enum file_format format = sniff(&input).format;
+
+    if (format != FORMAT_TRACE && format != FORMAT_JSON)
         sniff_refuse(&input, "a JSON trace", "name what export_chrome_trace() wrote");
     trace_init(&trace, &input);
     scanner_use_threads(&trace.scanner, tasks_thread_count(settings.threads));

@@ -10,7 +10,8 @@ enum file_format {
     FORMAT_STREAM,
     FORMAT_SQLITE,
     FORMAT_NSYS_REPORT,
-    FORMAT_JSON,
+    FORMAT_TRACE,
+    FORMAT_JSON,        /* any other, which may yet prove to be a trace or a stream */
     FORMAT_MSOP_FRAMES, /* a visualize_data.bin */
     FORMAT_MSOP_MANIFEST,
     FORMAT_MSOP_MEMORY, /* the Ascend compiler's memory_info.json */
@@ -26,7 +27,13 @@ struct sniffed {
 /* Consumes nothing. */
 struct sniffed sniff(struct input *input);
 
+/* Whether that format can be nothing but a profiler's own file. */
+bool sniff_is_profile(enum file_format format);
+
 /* Dies with: NAME: is DESCRIPTION, not WANTED; REMEDY. `remedy` serves if the format has none. */
 _Noreturn void sniff_refuse(struct input *input, const char *wanted, const char *remedy);
+
+/* Refuses FORMAT_FOREIGN, and lets all else pass. */
+void sniff_refuse_foreign(struct input *input, const char *wanted);
 
 #endif

@@ -77,6 +77,9 @@ static _Noreturn void refuse_line(const struct reader *reader, struct text line,
     if (text_is(text_trim(line), "{") || text_is(text_trim(line), "["))
         reader_die(reader,
                    "JSON that is spread over lines; put each record on one, as 'jq -c' does");
+    if (!reader->input_has_records && !strchr("{[", line.data[strspn(line.data, " \t")]))
+        reader_die(reader, "text, not a profpipe stream; if it is a report, make it again with "
+                           "--format ndjson");
     if (error->offset == 0)
         reader_die(reader, "%s; see profpipe-stream(5)", error->cause);
     reader_die(reader, "column %zu: malformed JSON (%s); mend the line, or make the stream again",

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "io/input.h"
+#include "io/sniff.h"
 #include "yaml/tree.h"
 
 /* A node, and what it would come to with its aliases written out. */
@@ -255,12 +255,26 @@ static const struct yaml *load_document(struct loader *loader)
     return root;
 }
 
+/* JSON is YAML too, and libyaml reads UTF-16. */
+static void refuse_other_formats(struct input *input)
+{
+    struct sniffed found = sniff(input);
+    struct text head = input_window(input);
+
+    if (!text_starts(head, TEXT("\xff\xfe")) && !text_starts(head, TEXT("\xfe\xff")))
+        sniff_refuse_foreign(input, "YAML");
+    if (sniff_is_profile(found.format))
+        die("%s: is %s, not YAML; check the order of the arguments", input->name,
+            found.description);
+}
+
 const struct yaml *yaml_load(struct arena *arena, const char *path)
 {
     struct loader loader = {.arena = arena, .file = arena_copy(arena, text_of(path)).data};
     struct input input;
 
     input_open(&input, path);
+    refuse_other_formats(&input);
     loader.bytes = input_peek(&input, YAML_SIZE_LIMIT + 1);
     if (loader.bytes.size > YAML_SIZE_LIMIT)
         die("%s: is larger than %d MiB, the limit for YAML; check that it is the file you meant",

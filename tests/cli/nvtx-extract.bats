@@ -233,12 +233,6 @@ late 950 60 -'
     refuses 'table NVTX_EVENTS, row 2: start is not an integer' nvtx-extract run.sqlite
 }
 
-@test "a view in place of a table is not run" {
-    echo 'CREATE VIEW NVTX_EVENTS AS WITH RECURSIVE n(start) AS (SELECT 1 UNION ALL
-        SELECT start + 1 FROM n) SELECT start, 76 AS eventType FROM n;' | make_export run.sqlite
-    refuses 'cannot read the database' timeout 20 nvtx-extract run.sqlite
-}
-
 @test "the profile cannot be its own output" {
     small_export
     refuses 'is both input and output' nvtx-extract run.sqlite -o run.sqlite

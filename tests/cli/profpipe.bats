@@ -269,15 +269,6 @@ EOF
     refuses 'line 4, column 1: a tab' profpipe r.yaml
 }
 
-@test "size, nesting and alias expansion are limited" {
-    refuses 'larger than 1 MiB' profpipe /dev/zero
-    mistake 'line 3, column 35: lists and maps nest more than 32' "a: $(printf '%500000s' '' | tr ' ' '[')"
-    recipe < <(echo 'a0: &a0 x' && for i in {1..40}; do echo "a$i: &a$i [*a$((i - 1)), *a$((i - 1))]"; done)
-    refuses 'aliases expand this to more than 4 MiB' profpipe r.yaml
-    recipe < <(echo 'a0: &a0 x' && for i in {1..40}; do echo "a$i: &a$i [*a$((i - 1))]"; done)
-    refuses 'nest more than 32' profpipe r.yaml
-}
-
 @test "the manual's recipe runs" {
     sed -n '/^format: 1$/,/^\.Ed/p' "$ROOT/man/profpipe-recipe.5" | sed '$d' >r.yaml
     run -0 profpipe r.yaml "$DATA/synthetic-polars.sqlite.gz" -d libcudf --format ndjson

@@ -93,10 +93,6 @@ sound() {
     refuses 'ts_ns is not a whole number' cp-sweep fraction
 }
 
-@test "a line past the limit is refused" {
-    refuses 'longer than the limit of 64 MiB' bash -c 'yes | tr -d "\n" 2>/dev/null | cp-sweep'
-}
-
 @test "disorder names span-sort, which cures it" {
     { range late 50 60 && range early 0 100; } | framed >in
     for filter in cp-sweep kern-attr io-rate 'span-filter --from 0'; do

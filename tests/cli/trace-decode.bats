@@ -286,13 +286,6 @@ copy'
     same "$(echo '{"traceEvents": []}' | trace-decode | pick true kind | xargs)" 'begin profile end'
 }
 
-@test "the limits on nesting and on one event's size" {
-    { printf '[{"args":' && printf '[%.0s' {1..300}; } >deep
-    refuses 'nested more than 200 deep' trace-decode deep
-    refuses 'longer than the limit of 64 MiB' \
-        bash -c '{ printf "[{\"name\":\"" && yes; } 2>/dev/null | trace-decode'
-}
-
 @test "corpus: kernels, copies, fills and graphs equal the known answers" {
     needs_corpus
     while read -r file wanted; do

@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# Files as people save and name them give the clean result, or a message that says what to do.
+# shellcheck disable=SC2086,SC2154 # Commands are split into words; bats sets $stderr.
+
+load helpers
+load msop
+
+READERS=(nvtx-extract {trace,msop,prof}-decode cp-sweep fmt-table table-merge 'profpipe summary')
+
+setup() {
+    common_setup
+    prof-synth --steps 1 -o trace.json
+    mv trace.json trace
+    prof-synth --steps 1 -o run.sqlite
+    gunzip <"$DATA/synthetic-operator/visualize_data.bin.gz" >frames
+    trace-decode -o stream trace
+}
+
+# metrics TEXT: a folder whose CSV of pipes has that header and rows.
+metrics() {
+    rm -rf folder
+    mkdir folder
+    printf 'Op Name,Op Type,Task Duration(us),Block Dim,\nadd,vector,7.98,2,\n' >folder/OpBasicInfo.csv
+    printf %b "$1" >folder/PipeUtilization.csv
+}
+
+@test "a name may hold spaces, a newline, a leading dash, and what a URI or a shell would read" {
+    for file in trace run.sqlite frames stream; do
+        wanted=$(profpipe summary --format ndjson $file | grep '^{"kind":"row"' | grep -v "\"$file\"")
+        [ -n "$wanted" ]
+        # shellcheck disable=SC2016 # It must stay as it is.
+        for name in $'-a b\n?mode=rw#%41%' 'file:$(x)*;"'\'; do
+            cp -- $file "$name"
+            profpipe summary --format ndjson -o "./$name.out" -- "$name"
+            same "$(grep -Fx "$wanted" -- "$name.out")" "$wanted"
+        done
+    done
+}
+
+@test "any number of blank lines and a byte order mark hide no format" {
+    for file in trace stream; do
+        { printf '\xef\xbb\xbf' && printf '\r\n%.0s' {1..600} && head -c -1 $file; } >saved
+        same "$(prof-decode <saved | tr -d '\r' | grep -v begin)" "$(prof-decode <$file | grep -v begin)"
+    done
+    printf '\xef\xbb\xbf\r\n\r\n' >blank
+    refuses 'blank: is empty' prof-decode blank
+}
+
+@test "gzip members, joined anywhere, are one file" {
+    for file in run.sqlite frames; do
+        { head -c 7 $file | gzip -1 && tail -c +8 $file | gzip -1; } | prof-decode | cmp - <(prof-decode <$file)
+    done
+}
+
+@test "an archive, another compression, a protobuf, a pointer and UTF-16 get their command" {
+    printf 'PK\3\4\24\0' >zip
+    tar -cf tar trace
+    gzip -1 <tar >tgz
+    printf '\x28\xb5\x2f\xfd\4\0' >zstd
+    printf '\n\6\x40\1\x50\2\x68\3\n\2\x50\2' >protobuf
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n' >pointer
+    iconv -t UTF-16 trace >wide
+    for reader in "${READERS[@]}"; do
+        refuses 'zip: is a zip archive' $reader zip
+        contains "$stderr" unzip
+        refuses "'tar xf'" $reader tar
+        refuses "'tar xf'" $reader tgz
+        refuses "'zstd -dc'" $reader zstd
+        refuses "'traceconv json'" $reader protobuf
+        refuses "'git lfs pull'" $reader pointer
+        refuses "'iconv -f UTF-16 -t UTF-8'" $reader wide
+    done
+}
+
+@test "the wrong program for a format names the right one" {
+    for pair in trace:trace-decode run.sqlite:nvtx-extract frames:msop-decode; do
+        for reader in nvtx-extract {trace,msop}-decode cp-sweep fmt-table; do
+            [ "$reader" = "${pair#*:}" ] || refuses "with ${pair#*:}" "$reader" "${pair%:*}"
+        done
+        refuses 'not a recipe' profpipe "./${pair%:*}"
+        refuses 'check the order of the arguments' kern-class --rules "${pair%:*}" stream
+    done
+    for reader in nvtx-extract {trace,msop}-decode; do
+        refuses 'is a profpipe stream' "$reader" stream
+    done
+}
+
+@test "a report in place of a stream says how to make one" {
+    for format in text markdown json; do
+        profpipe summary trace --format $format >report
+        refuses '--format ndjson' table-merge report
+        refuses '--format ndjson' profpipe summary report
+    done
+    jq . stream >pretty
+    jq -s . stream >array
+    refuses "jq -c" prof-decode pretty
+    refuses "jq -c '.[]'" prof-decode array
+}
+
+@test "a spreadsheet's decimal commas are read, also between quotes, and its thousands are refused" {
+    metrics 'block_id,sub_block_id,aiv_time(us),aiv_total_cycles,\n0,vector0,1.25,2250,\n'
+    wanted=$(msop-decode folder --feature raw)
+    contains "$wanted" 2250
+    for saved in 'block_id;sub_block_id;aiv_time(us);aiv_total_cycles\r\n0;vector0;1,25;2250\r\n;;;\r\n' \
+        '"block_id","sub_block_id","aiv_time(us)","aiv_total_cycles"\n"0","vector0","1,25","2250"'; do
+        metrics "$saved"
+        same "$(msop-decode folder --feature raw)" "$wanted"
+    done
+    metrics 'block_id;sub_block_id;aiv_time(us);aiv_total_cycles\n0;vector0;1,25;2.250.000\n'
+    refuses "line 2: '2.250.000' has thousands separators" msop-decode folder
+    metrics 'block_id,sub_block_id,aiv_time(us),aiv_total_cycles\n0,vector0,1.25,"2,250"\n'
+    refuses 'one decimal mark and no thousands separators' msop-decode folder
+}
+
+@test "a file inside a result that Git LFS has not fetched is named" {
+    for file in visualize_data.bin PipeUtilization.csv; do
+        metrics ''
+        rm folder/PipeUtilization.csv
+        echo 'version https://git-lfs.github.com/spec/v1' >folder/$file
+        refuses "$file: is a Git LFS pointer" msop-decode folder
+    done
+}
