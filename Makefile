@@ -5,6 +5,7 @@
 # make browser    run the tests of HTML reports, in Chromium; make check-all runs both
 # make lint       run the linters; make format applies clang-format
 # make bench      measure speed and memory; profpipe-speed(7) has BENCH_FILES and its other settings
+# make fuzz       fuzz the parsers with libFuzzer; tests/fuzz/fuzz.mk has its settings
 # make install    honours PREFIX and DESTDIR, as does uninstall
 # make dist       pack the last commit into a tarball in build; make deb makes a Debian package
 # V=1 shows the commands. Settings can be kept in config.mk.
@@ -33,6 +34,7 @@ NAMES := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
 COMMON := $(BUILD)/libcommon.a
 GENERATOR := $(BUILD)/tests/prof-synth
+FAILING_MALLOC := $(BUILD)/tests/failing-malloc.so
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
 # The programs find recipes at ../share/profpipe, here as in an installed tree.
 RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,\
@@ -57,7 +59,7 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 PACKAGE_GROUPS := $(patsubst lint,lint browser,$(MAKECMDGOALS:check-all=check browser))
 
 deps:
-	@$(PACKAGES) install build $(filter deb check browser lint bench,$(PACKAGE_GROUPS))
+	@$(PACKAGES) install build $(filter deb check browser lint bench fuzz,$(PACKAGE_GROUPS))
 
 # Rewritten only when the flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE | $(AFTER_DEPS)
@@ -100,6 +102,11 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(COMMON)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
 
+# It is loaded ahead of the sanitizers, so it is built without them.
+$(FAILING_MALLOC): tests/fault/malloc.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(filter-out $(SANITIZERS),$(COMPILE)) -shared -fPIC -o $@ $< -ldl
+
 demo: all
 	$(BUILD)/bin/profpipe summary tests/data/synthetic-baseline.json.gz
 
@@ -108,7 +115,7 @@ require-%: | $(AFTER_DEPS)
 
 $(call objects,tests/unit): | require-check
 
-check-build: all $(GENERATOR) $(UNIT_TESTS)
+check-build: all $(GENERATOR) $(FAILING_MALLOC) $(UNIT_TESTS)
 
 RUN_TESTS = BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
 
@@ -194,5 +201,7 @@ deb: all | require-deb
 
 clean:
 	rm -rf $(BUILD)
+
+include tests/fuzz/fuzz.mk
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

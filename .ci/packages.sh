@@ -61,6 +61,12 @@ for group; do
         program npm npm
         program chromium 'chromium fonts-dejavu-core'
         ;;
+    fuzz)
+        program jq jq
+        program clang clang
+        # The sanitizers' headers come in one package with libFuzzer.
+        CC=clang header sanitizer/asan_interface.h libclang-rt-dev
+        ;;
     bench)
         program jq jq
         program sqlite3 sqlite3

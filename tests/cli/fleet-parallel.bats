@@ -26,15 +26,6 @@ teardown() {
     [ -z "${server:-}" ] || { kill "$server" && wait "$server"; } || true
 }
 
-# eventually COMMAND...
-eventually() {
-    for _ in {1..600}; do
-        "$@" && return
-        sleep 0.1
-    done
-    return 1
-}
-
 listens_or_failed() {
     grep -qs '^Server listening' "$keys/log" || ! kill -0 "$server" 2>/dev/null
 }

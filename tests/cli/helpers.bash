@@ -107,3 +107,12 @@ total() {
 on_terminal() {
     SHELL=$BASH TERM=xterm script -qec "$1" /dev/null </dev/null
 }
+
+# eventually COMMAND...: tries until it succeeds, and gives up only if it seems that it never will.
+eventually() {
+    for _ in {1..3000}; do
+        "$@" && return
+        sleep 0.02
+    done
+    return 1
+}

@@ -16,15 +16,6 @@ ends() {
     same "$stderr" "$2" && same "$status" "$1"
 }
 
-# eventually COMMAND...
-eventually() {
-    for _ in {1..500}; do
-        "$@" && return
-        sleep 0.02
-    done
-    return 1
-}
-
 has_ended() {
     ! grep -qs '^State:.[RSDT]' "/proc/$1/status"
 }
