@@ -38,7 +38,7 @@ static void check_outline(struct text text, const struct json *wanted)
         const struct json *actual = json_outline(&outline, text, depth, &its_error);
 
         assert_int_equal(actual != NULL, wanted != NULL);
-        if (actual)
+        if (actual && wanted)
             check_outlined(actual, wanted, depth, false);
         else
             assert_int_equal(its_error.offset, error.offset);
