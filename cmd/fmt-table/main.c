@@ -4,7 +4,6 @@
  * It knows no particular table. The input is read whole (report.h), each table gets a view with its
  * columns, order and totals (view.h), and only then is anything written (formats.h).
  */
-#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -54,16 +53,14 @@ static const struct command command = {
 static enum format format_of_path(const char *path)
 {
     static const char *const endings[] = {".txt", ".md", ".csv", ".json", ".ndjson"};
-    const char *ending = path ? strrchr(path, '.') : NULL;
+    struct text name = output_plain_name(path ? path : "");
 
-    if (!ending)
-        return AS_PLAIN;
-    if (strcasecmp(ending, ".html") == 0 || strcasecmp(ending, ".htm") == 0)
+    if (text_take_ending(&name, ".html") || text_take_ending(&name, ".htm"))
         die("%s: use fmt-html for HTML; the formats are text (.txt), markdown (.md), csv, json and "
             "ndjson",
             path);
     for (enum format i = 0; i < COUNT_OF(endings); i++)
-        if (strcasecmp(ending, endings[i]) == 0)
+        if (text_take_ending(&name, endings[i]))
             return i;
     return AS_PLAIN;
 }

@@ -1,72 +1,38 @@
 #include "document.h"
 
-#include "base/error.h"
 #include "trace/export.h"
 
 void document_open(struct document *document, const char *path)
 {
-    *document = (struct document){.compress = path && text_ends(text_of(path), TEXT(".gz"))};
+    *document = (struct document){0};
     output_open(&document->output, path);
-    if (document->compress && deflateInit2(&document->zlib, Z_BEST_SPEED, Z_DEFLATED,
-                                           16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-        die("out of memory");
-    buffer_printf(&document->text,
+    buffer_printf(&document->output.buffer,
                   "{\"" EXPORT_MARK "\":%d,\"displayTimeUnit\":\"ns\",\"traceEvents\":[",
                   STREAM_FORMAT);
 }
 
-static void compress_text(struct document *document, int flush)
-{
-    struct buffer *packed = &document->output.buffer;
-    z_stream *zlib = &document->zlib;
-
-    zlib->next_in = (unsigned char *)document->text.data;
-    zlib->avail_in = (uInt)document->text.size;
-    do {
-        zlib->next_out = (unsigned char *)buffer_reserve(packed, OUTPUT_WRITE_SIZE);
-        zlib->avail_out = OUTPUT_WRITE_SIZE;
-        deflate(zlib, flush);
-        packed->size += OUTPUT_WRITE_SIZE - zlib->avail_out;
-        output_drain(&document->output);
-    } while (zlib->avail_out == 0);
-}
-
-static void write_text(struct document *document, int flush)
-{
-    if (document->compress)
-        compress_text(document, flush);
-    else
-        output_write(&document->output, buffer_text(&document->text));
-    document->text.size = 0;
-}
-
 void document_close(struct document *document)
 {
-    buffer_add(&document->text, TEXT("\n]}\n"));
-    write_text(document, Z_FINISH);
-    if (document->compress)
-        deflateEnd(&document->zlib);
+    buffer_add(&document->output.buffer, TEXT("\n]}\n"));
     output_close(&document->output);
-    buffer_free(&document->text);
 }
 
 void document_start(struct document *document, char phase, struct place place)
 {
     if (document->has_events)
-        buffer_add_char(&document->text, ',');
+        buffer_add_char(&document->output.buffer, ',');
     document->has_events = true;
-    buffer_add(&document->text, TEXT("\n{\"ph\":\""));
-    buffer_add_char(&document->text, phase);
-    buffer_add_char(&document->text, '"');
+    buffer_add(&document->output.buffer, TEXT("\n{\"ph\":\""));
+    buffer_add_char(&document->output.buffer, phase);
+    buffer_add_char(&document->output.buffer, '"');
     buffer_add_int(document_key(document, "pid"), place.pid);
     buffer_add_int(document_key(document, "tid"), place.tid);
 }
 
 void document_finish(struct document *document)
 {
-    buffer_add_char(&document->text, '}');
-    if (document->text.size >= OUTPUT_WRITE_SIZE)
-        write_text(document, Z_NO_FLUSH);
+    buffer_add_char(&document->output.buffer, '}');
+    output_drain(&document->output);
 }
 
 void document_time(struct document *document, const char *key, int64_t nanos)

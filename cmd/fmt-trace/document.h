@@ -5,8 +5,6 @@
 #ifndef FMT_TRACE_DOCUMENT_H
 #define FMT_TRACE_DOCUMENT_H
 
-#include <zlib.h>
-
 #include "io/output.h"
 #include "json/escape.h"
 
@@ -16,14 +14,11 @@ struct place {
 };
 
 struct document {
-    struct buffer text; /* not yet compressed or written */
     struct output output;
-    z_stream zlib;
-    bool compress, has_events;
+    bool has_events;
     int64_t sources, places, arrows; /* how many of each have been numbered */
 };
 
-/* A path that ends in .gz is compressed. The document must not move while it is open. */
 void document_open(struct document *document, const char *path);
 void document_close(struct document *document);
 
@@ -33,10 +28,10 @@ void document_finish(struct document *document);
 /* Writes a key that needs no escapes, and returns the buffer to which the caller adds its value. */
 static inline struct buffer *document_key(struct document *document, const char *key)
 {
-    buffer_add(&document->text, TEXT(",\""));
-    buffer_add_string(&document->text, key);
-    buffer_add(&document->text, TEXT("\":"));
-    return &document->text;
+    buffer_add(&document->output.buffer, TEXT(",\""));
+    buffer_add_string(&document->output.buffer, key);
+    buffer_add(&document->output.buffer, TEXT("\":"));
+    return &document->output.buffer;
 }
 
 static inline void document_text(struct document *document, const char *key, struct text value)

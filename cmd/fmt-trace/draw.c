@@ -17,7 +17,7 @@ static void start(struct drawing *drawing, char phase, struct tip at, struct tex
     document_text(drawing->document, "cat", category);
     document_text(drawing->document, "name", name);
     if (phase == 'i')
-        buffer_add(&drawing->document->text, TEXT(",\"s\":\"t\""));
+        buffer_add(&drawing->document->output.buffer, TEXT(",\"s\":\"t\""));
 }
 
 /* The fields for which the event has no member of its own. */
@@ -69,7 +69,7 @@ static void draw_tip(struct drawing *drawing, char phase, struct tip at, struct 
     start(drawing, phase, at, TEXT("arrow"), name);
     buffer_add_int(document_key(drawing->document, "id"), drawing->document->arrows);
     if (phase == 'f')
-        buffer_add(&drawing->document->text, TEXT(",\"bp\":\"e\""));
+        buffer_add(&drawing->document->output.buffer, TEXT(",\"bp\":\"e\""));
     document_finish(drawing->document);
 }
 
@@ -167,7 +167,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
 {
     const struct json *root = record_json(counter), *value = json_member(root, "value");
     struct text series = json_text(json_member(root, "series"), &drawing->scratch);
-    struct buffer *out = &drawing->document->text;
+    struct buffer *out = &drawing->document->output.buffer;
     int64_t integer = 0;
 
     draw_nothing(drawing, counter);

@@ -118,13 +118,14 @@ static void describe(struct document *document, struct place place, const char *
                      struct text title, int64_t index)
 {
     document_start(document, 'M', place);
-    buffer_printf(&document->text, ",\"name\":\"%s_name\",\"args\":{\"name\":", what);
-    json_add_string(&document->text, title);
-    buffer_add_char(&document->text, '}');
+    buffer_printf(&document->output.buffer, ",\"name\":\"%s_name\",\"args\":{\"name\":", what);
+    json_add_string(&document->output.buffer, title);
+    buffer_add_char(&document->output.buffer, '}');
     document_finish(document);
     document_start(document, 'M', place);
-    buffer_printf(&document->text, ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%lld}",
-                  what, (long long)index);
+    buffer_printf(&document->output.buffer,
+                  ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%lld}", what,
+                  (long long)index);
     document_finish(document);
 }
 

@@ -1,10 +1,10 @@
 #include "arguments.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "io/output.h"
 
 /* Moves the buffer's text to the recipe's arena. */
 static const char *keep(struct recipe *recipe, struct buffer *buffer)
@@ -117,21 +117,20 @@ static void check_values(struct recipe *recipe, struct parameter *parameter)
     }
 }
 
-static bool has_ending(const char *path, const struct yaml *ending)
-{
-    size_t size = strlen(ending->text);
-
-    return strlen(path) >= size && strcasecmp(path + strlen(path) - size, ending->text) == 0;
-}
-
 static const char *choice_by_ending(const struct parameter *choice)
 {
     const struct parameter *source = choice->ending_of;
     const char *path = source->values.count ? source->values.items[0] : source->preset;
 
-    for (size_t i = 0; path && i < choice->endings->count; i++)
-        if (has_ending(path, choice->endings->keys[i]))
-            return choice->endings->items[i]->text;
+    if (!path)
+        return choice->preset;
+
+    struct text names[] = {text_of(path), output_plain_name(path)};
+
+    for (struct text *name = names; name < names + COUNT_OF(names); name++)
+        for (size_t i = 0; i < choice->endings->count; i++)
+            if (text_take_ending(name, choice->endings->keys[i]->text))
+                return choice->endings->items[i]->text;
     return choice->preset;
 }
 

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <strings.h>
+
 int text_compare(struct text a, struct text b)
 {
     size_t shared = size_min(a.size, b.size);
@@ -32,4 +34,24 @@ struct text text_trim(struct text text)
     while (text.size && is_space(text.data[text.size - 1]))
         text.size--;
     return text;
+}
+
+bool text_take_start(struct text *text, const char *start)
+{
+    size_t size = strlen(start);
+    bool has_it = text->size >= size && strncasecmp(text->data, start, size) == 0;
+
+    if (has_it)
+        *text = text_after(*text, size);
+    return has_it;
+}
+
+bool text_take_ending(struct text *text, const char *ending)
+{
+    size_t size = strlen(ending);
+    bool has_it = text->size >= size && strncasecmp(text_end(*text) - size, ending, size) == 0;
+
+    if (has_it)
+        text->size -= size;
+    return has_it;
 }

@@ -74,4 +74,8 @@ const char *text_find(struct text text, struct text needle);
 /* Without the spaces, tabs and line ends around it. */
 struct text text_trim(struct text text);
 
+/* Removes that start or ending, if the text has it in any letter case. */
+bool text_take_start(struct text *text, const char *start);
+bool text_take_ending(struct text *text, const char *ending);
+
 #endif

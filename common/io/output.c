@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -62,6 +64,24 @@ static void open_replacement(struct output *output, const char *path, bool exist
         fchmod(output->fd, overwritten.st_mode & 0777);
 }
 
+struct text output_plain_name(const char *path)
+{
+    struct text name = text_of(path);
+
+    text_take_ending(&name, ".gz");
+    return name;
+}
+
+static void start_compressing(struct output *output)
+{
+    enum { GZIP_FRAME = 16, MEMORY_LEVEL = 8 };
+
+    output->zlib = alloc_zeroed(1, sizeof *output->zlib);
+    if (deflateInit2(output->zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_FRAME + MAX_WBITS, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        die("out of memory");
+}
+
 void output_open(struct output *output, const char *path)
 {
     *output = (struct output){.name = path, .fd = -1};
@@ -82,6 +102,8 @@ void output_open(struct output *output, const char *path)
     }
     if (output->fd < 0)
         die_errno("%s: cannot write", output->name);
+    if (path && output_plain_name(path).size < strlen(path))
+        start_compressing(output);
     if (isatty(output->fd))
         progress_share_terminal();
 #ifdef F_SETPIPE_SZ
@@ -110,9 +132,34 @@ static void write_or_die(struct output *output, struct text text)
         die_errno("%s: cannot write", output->name);
 }
 
+static void write_compressed(struct output *output, struct text text, int flush)
+{
+    z_stream *zlib = output->zlib;
+    char packed[OUTPUT_WRITE_SIZE / 4];
+
+    do {
+        zlib->next_in = (const unsigned char *)text.data;
+        zlib->avail_in = (uInt)size_min(text.size, UINT_MAX);
+        zlib->next_out = (unsigned char *)packed;
+        zlib->avail_out = sizeof packed;
+        deflate(zlib, flush);
+        if (text.size > 0)
+            text = text_between((const char *)zlib->next_in, text_end(text));
+        write_or_die(output, (struct text){packed, sizeof packed - zlib->avail_out});
+    } while (text.size > 0 || zlib->avail_out == 0);
+}
+
+static void put(struct output *output, struct text text)
+{
+    if (output->zlib)
+        write_compressed(output, text, Z_NO_FLUSH);
+    else
+        write_or_die(output, text);
+}
+
 void output_flush(struct output *output)
 {
-    write_or_die(output, buffer_text(&output->buffer));
+    put(output, buffer_text(&output->buffer));
     output->buffer.size = 0;
 }
 
@@ -120,7 +167,7 @@ void output_write(struct output *output, struct text text)
 {
     if (text.size >= OUTPUT_WRITE_SIZE / 4) {
         output_flush(output);
-        write_or_die(output, text);
+        put(output, text);
     } else {
         buffer_add(&output->buffer, text);
         output_drain(output);
@@ -130,6 +177,11 @@ void output_write(struct output *output, struct text text)
 void output_close(struct output *output)
 {
     output_flush(output);
+    if (output->zlib) {
+        write_compressed(output, TEXT(""), Z_FINISH);
+        deflateEnd(output->zlib);
+        free(output->zlib);
+    }
     if (close(output->fd) != 0)
         die_errno("%s: cannot write", output->name);
     if (output->temporary && !temporary_keep(output->temporary, output->target))

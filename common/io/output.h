@@ -1,7 +1,7 @@
 /*
  * Buffered writing to standard output or, atomically, to a file: the bytes go to a temporary file
  * beside it, which output_close() renames and any failure or signal removes. Devices and FIFOs are
- * written directly. Every failure is fatal.
+ * written directly. A name that ends in .gz is compressed. Every failure is fatal.
  *
  * Append to `buffer` with the functions of buffer.h, and call output_drain() now and then.
  */
@@ -19,6 +19,7 @@ struct output {
     const char *name; /* for messages */
     int fd;
     char *target, *temporary; /* NULL when writing directly */
+    struct z_stream_s *zlib;  /* NULL unless compressing */
 };
 
 /* NULL or "-" is standard output. `path` is borrowed. */
@@ -36,6 +37,9 @@ static inline void output_drain(struct output *output)
 
 /* Appends and drains, but writes a large text from where it lies. */
 void output_write(struct output *output, struct text text);
+
+/* The part of an output's name whose ending may imply a format: all but any ".gz". */
+struct text output_plain_name(const char *path);
 
 /* Dies if the file that is about to be read is the one that the output would overwrite. */
 void output_spare_input(const struct stat *input, const char *name);
