@@ -31,19 +31,8 @@ struct feeder {
 static void *feed_decoder(void *context)
 {
     struct feeder *feeder = context;
-    struct input *input = feeder->input;
-    sigset_t broken_pipe;
 
-    /* A decoder that stops reading has failed, and says why itself. */
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
-    while (output_write_all(feeder->fd, input_window(input))) {
-        input_consume(input, input_window(input).size);
-        if (!input_fill(input))
-            break;
-    }
-    close(feeder->fd);
+    child_feed(feeder->fd, feeder->input);
     return NULL;
 }
 

@@ -165,23 +165,12 @@ static pid_t start_child(const struct operand *operand, const struct diff_option
     return pid;
 }
 
-/* A failed write means that the child has failed, and it will say why. */
 static void *feed(void *context)
 {
     struct operand *operand = context;
-    struct input *original = &operand->original;
-    sigset_t broken_pipe;
 
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
-    while (output_write_all(operand->feed_fd, input_window(original))) {
-        input_consume(original, input_window(original).size);
-        if (!input_fill(original))
-            break;
-    }
-    close(operand->feed_fd);
-    input_close(original);
+    child_feed(operand->feed_fd, &operand->original);
+    input_close(&operand->original);
     return NULL;
 }
 

@@ -10,6 +10,7 @@
 #endif
 
 #include "base/error.h"
+#include "io/output.h"
 
 /* If a standard stream was closed, a new descriptor would otherwise take its place. */
 static int set_aside(int fd)
@@ -119,4 +120,19 @@ struct child_end child_wait(pid_t pid)
 bool child_has_ended(pid_t pid, struct child_end *end)
 {
     return reap(pid, WNOHANG, end);
+}
+
+void child_feed(int fd, struct input *input)
+{
+    sigset_t broken_pipe;
+
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
+    while (output_write_all(fd, input_window(input))) {
+        input_consume(input, input_window(input).size);
+        if (!input_fill(input))
+            break;
+    }
+    close(fd);
 }

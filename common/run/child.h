@@ -13,6 +13,8 @@
 
 #include <sys/types.h>
 
+#include "io/input.h"
+
 struct child_pipe {
     int read_end, write_end;
 };
@@ -33,6 +35,12 @@ struct child_streams {
  * the calling thread ends, however that happens, so call this from the main thread.
  */
 pid_t child_start(const char *path, const char *const *words, struct child_streams streams);
+
+/*
+ * For a thread of its own: copies the rest of an input to a child, and closes `fd`. It ends quietly
+ * if the child stops reading: that has failed, and says why itself.
+ */
+void child_feed(int fd, struct input *input);
 
 /* One of the two is 0. */
 struct child_end {
