@@ -140,9 +140,9 @@ static void read_cache_csv(struct activity *activity, const struct csv *csv)
 {
     for (size_t column = 0; csv && column < csv->column_count; column++) {
         struct text heading = csv_header(csv, column);
-        double *total = text_ends(heading, TEXT("_cache_hit"))             ? &activity->l2_hits
-                        : text_ends(heading, TEXT("_cache_miss_allocate")) ? &activity->l2_misses
-                                                                           : NULL;
+        double *total = text_take_ending(&heading, "_cache_hit")             ? &activity->l2_hits
+                        : text_take_ending(&heading, "_cache_miss_allocate") ? &activity->l2_misses
+                                                                             : NULL;
 
         for (size_t row = 0; total && row < csv->row_count; row++)
             add_count(total, csv_cell(csv, row, column));

@@ -85,7 +85,8 @@ void discover(struct discovery *discovery, const char *operand)
     discover_folder(discovery, operand);
     if (discovery->count == 0)
         die("%s: holds no visualize_data.bin, metric CSV files or collection_manifest.json; name "
-            "the OPPROF folder that msprof op wrote",
+            "the OPPROF folder that msprof op wrote or, for any other profiler, the trace or "
+            "export itself",
             operand);
 }
 

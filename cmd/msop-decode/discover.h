@@ -2,6 +2,7 @@
 #ifndef MSOP_DECODE_DISCOVER_H
 #define MSOP_DECODE_DISCOVER_H
 
+#include "base/intern.h"
 #include "launch.h"
 
 /* Set `partial`, and leave the rest zero. It must not move. */
@@ -10,7 +11,8 @@ struct discovery {
     struct launch *launches;
     size_t count, capacity;
     struct arena arena;
-    struct input input; /* a lone file */
+    struct intern folders; /* that have been walked */
+    struct input input;    /* a lone file */
 };
 
 /* Finds at least one launch, or dies. */

@@ -5,7 +5,6 @@
  */
 #include <ctype.h>
 #include <dirent.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
@@ -19,7 +18,7 @@ enum { DEPTH_LIMIT = 6 };
 
 struct entry {
     const char *name, *path;
-    bool is_folder, is_link;
+    bool is_folder, is_hollow; /* empty, or a link to nothing */
 };
 
 struct listing {
@@ -32,7 +31,7 @@ static int compare_entries(const void *a, const void *b)
     return value_compare_names(((const struct entry *)a)->name, ((const struct entry *)b)->name);
 }
 
-/* Folders and files that are not empty, apart from hidden ones. */
+/* Folders, files and broken links, apart from hidden ones. */
 static struct listing list_folder(struct discovery *discovery, const char *folder)
 {
     struct listing listing = {0};
@@ -44,12 +43,12 @@ static struct listing list_folder(struct discovery *discovery, const char *folde
         struct entry entry = {.path = discovery_path(discovery, folder, text_of(found->d_name))};
         struct stat status;
 
-        entry.is_link = lstat(entry.path, &status) == 0 && S_ISLNK(status.st_mode);
-        if (found->d_name[0] == '.' || stat(entry.path, &status) != 0)
-            continue;
+        bool exists = stat(entry.path, &status) == 0;
+
         entry.name = strrchr(entry.path, '/') + 1;
-        entry.is_folder = S_ISDIR(status.st_mode);
-        if (entry.is_folder || (S_ISREG(status.st_mode) && status.st_size > 0)) {
+        entry.is_folder = exists && S_ISDIR(status.st_mode);
+        entry.is_hollow = !exists || (S_ISREG(status.st_mode) && status.st_size == 0);
+        if (entry.name[0] != '.' && (!exists || entry.is_folder || S_ISREG(status.st_mode))) {
             ALLOC_GROW(listing.entries, listing.capacity, listing.count + 1);
             listing.entries[listing.count++] = entry;
         }
@@ -63,11 +62,10 @@ static struct listing list_folder(struct discovery *discovery, const char *folde
 /* Whether a name has that start and, before any ".gz", that end, in any letter case. */
 static bool is_named(const struct entry *entry, const char *start, const char *end)
 {
-    size_t size = strlen(entry->name) - (text_ends(text_of(entry->name), TEXT(".gz")) ? 3 : 0);
+    struct text name = text_of(entry->name);
 
-    return !entry->is_folder && size >= strlen(start) + strlen(end) &&
-           strncasecmp(entry->name, start, strlen(start)) == 0 &&
-           strncasecmp(entry->name + size - strlen(end), end, strlen(end)) == 0;
+    text_take_ending(&name, ".gz");
+    return !entry->is_folder && text_take_start(&name, start) && text_take_ending(&name, end);
 }
 
 static bool is_metric_csv(const struct entry *entry)
@@ -93,7 +91,8 @@ static bool is_bin(const struct entry *entry)
 {
     struct input input;
 
-    if (!is_named(entry, "", ".bin") || is_named(entry, "visualize_data", ".bin"))
+    if (entry->is_hollow || !is_named(entry, "", ".bin") ||
+        is_named(entry, "visualize_data", ".bin"))
         return is_named(entry, "visualize_data", ".bin");
     input_open(&input, entry->path);
 
@@ -103,12 +102,47 @@ static bool is_bin(const struct entry *entry)
     return found;
 }
 
+static bool is_data(const struct entry *entry)
+{
+    return is_named(entry, "visualize_data", ".bin") || is_named(entry, "", ".csv") ||
+           is_named(entry, "trace", ".json") || is_named(entry, "memory_info", ".json");
+}
+
+/* Whether it is the gzipped copy of a file that is read instead. */
+static bool is_packed_twin(const struct entry *entry, const struct listing *listing)
+{
+    struct text name = text_of(entry->name);
+
+    if (!text_take_ending(&name, ".gz"))
+        return false;
+    for (size_t i = 0; i < listing->count; i++)
+        if (!listing->entries[i].is_hollow && text_is(name, listing->entries[i].name))
+            return true;
+    return false;
+}
+
+/* True, with a warning, for data that cannot be read or would be read twice. */
+static bool passes_over(struct launch *launch, const struct entry *entry,
+                        const struct listing *listing)
+{
+    const char *cause = !is_data(entry)                  ? NULL
+                        : entry->is_hollow               ? "it is empty, or a link to nothing"
+                        : is_packed_twin(entry, listing) ? "it lies beside its unpacked copy"
+                                                         : NULL;
+
+    if (cause)
+        launch_warn(launch, alloc_printf("%s was not read, since %s", entry->path, cause));
+    return cause != NULL;
+}
+
 static void add_core(struct discovery *discovery, struct launch *launch, const struct entry *core)
 {
     struct listing listing = list_folder(discovery, core->path);
 
     for (const struct entry *entry = listing.entries; entry < listing.entries + listing.count;
          entry++) {
+        if (passes_over(launch, entry, &listing))
+            continue;
         if (is_named(entry, "", ".csv")) {
             launch_add_csv(launch, launch->replays, entry->path, core->name);
         } else if (is_named(entry, "trace", ".json")) {
@@ -122,18 +156,13 @@ static void add_core(struct discovery *discovery, struct launch *launch, const s
     free(listing.entries);
 }
 
-static void add_one(struct discovery *discovery, struct launch *launch, struct artifact **slot,
-                    const struct entry *entry)
+static void add_one(struct launch *launch, struct artifact **slot, const struct entry *entry)
 {
-    char *warning =
-        *slot ? alloc_printf("%s was not read, since %s is beside it", entry->path, (*slot)->path)
-              : NULL;
-
-    if (warning)
-        list_add(&launch->warnings, arena_copy(&discovery->arena, text_of(warning)).data);
+    if (*slot)
+        launch_warn(launch, alloc_printf("%s was not read, since %s is beside it", entry->path,
+                                         (*slot)->path));
     else
         *slot = launch_add_artifact(launch, entry->path);
-    free(warning);
 }
 
 static void add_files(struct discovery *discovery, struct launch *launch,
@@ -143,12 +172,14 @@ static void add_files(struct discovery *discovery, struct launch *launch,
 
     for (const struct entry *entry = listing->entries; entry < listing->entries + listing->count;
          entry++) {
+        if (passes_over(launch, entry, listing))
+            continue;
         if (is_core(entry))
             add_core(discovery, launch, entry);
         else if (is_bin(entry))
-            add_one(discovery, launch, &replay->bin, entry);
+            add_one(launch, &replay->bin, entry);
         else if (is_named(entry, "trace", ".json"))
-            add_one(discovery, launch, &replay->trace, entry);
+            add_one(launch, &replay->trace, entry);
         else if (is_named(entry, "", ".csv"))
             launch_add_csv(launch, replay, entry->path, NULL);
         else if (is_named(entry, "memory_info", ".json"))
@@ -189,8 +220,26 @@ static void read_place(struct launch *launch, struct text path)
         launch->device = -1;
 }
 
+/* Links may lead to a folder twice, or in a circle. */
+static bool is_first_visit(struct discovery *discovery, const char *folder)
+{
+    size_t known = discovery->folders.count;
+    struct stat status;
+
+    if (stat(folder, &status) != 0)
+        die_errno("%s: cannot open", folder);
+
+    uint64_t identity[] = {status.st_dev, status.st_ino};
+
+    return intern_add(&discovery->folders, 0,
+                      (struct text){(const char *)identity, sizeof identity}) == known;
+}
+
 static void walk(struct discovery *discovery, const char *root, const char *folder, int depth)
 {
+    if (!is_first_visit(discovery, folder))
+        return;
+
     struct listing listing = list_folder(discovery, folder);
     const struct entry *end = listing.entries + listing.count, *manifest = NULL;
     bool is_launch = false;
@@ -213,8 +262,7 @@ static void walk(struct discovery *discovery, const char *root, const char *fold
     }
     for (const struct entry *entry = listing.entries;
          entry < end && !manifest && depth < DEPTH_LIMIT; entry++)
-        if (entry->is_folder && strcmp(entry->name, "dump") != 0 &&
-            !(is_launch && is_core(entry)) && !(entry->is_link && depth > 0))
+        if (entry->is_folder && strcmp(entry->name, "dump") != 0 && !(is_launch && is_core(entry)))
             walk(discovery, root, entry->path, depth + 1);
     free(listing.entries);
 }
@@ -222,4 +270,5 @@ static void walk(struct discovery *discovery, const char *root, const char *fold
 void discover_folder(struct discovery *discovery, const char *root)
 {
     walk(discovery, root, root, 0);
+    intern_free(&discovery->folders);
 }

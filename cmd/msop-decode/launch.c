@@ -53,8 +53,8 @@ static struct text title_of(const char *path, const char *core)
     struct text title = text_of(slash ? slash + 1 : path);
     size_t digits = 0;
 
-    title.size -= text_ends(title, TEXT(".gz")) ? 3 : 0;
-    title.size -= title.size > 4 && strncasecmp(text_end(title) - 4, ".csv", 4) == 0 ? 4 : 0;
+    text_take_ending(&title, ".gz");
+    text_take_ending(&title, ".csv");
     while (digits < title.size && isdigit((unsigned char)title.data[title.size - 1 - digits]))
         digits++;
     if (digits == STAMP_DIGITS && digits < title.size && title.data[title.size - 1 - digits] == '_')
@@ -72,6 +72,12 @@ void launch_add_csv(struct launch *launch, struct replay *replay, const char *pa
     artifact->title = keep(launch, title_of(path, core));
     artifact->core = core ? keep(launch, text_of(core)) : NULL;
     artifacts_add(&replay->csvs, artifact);
+}
+
+void launch_warn(struct launch *launch, char *text)
+{
+    list_add(&launch->warnings, keep(launch, text_of(text)));
+    free(text);
 }
 
 static struct replay *replay_named(const struct launch *launch, struct text block)
@@ -179,9 +185,12 @@ void launch_write_notes(const struct launch *launch, struct writer *writer)
 {
     for (size_t i = 0; i < launch->warnings.count; i++)
         writer_warning(writer, "%s", launch->warnings.items[i]);
-    for (const struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next)
+    for (const struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next) {
         if (artifact->frames)
             frames_write_notes(artifact->frames, writer);
+        if (artifact->is_read && artifact->title && !artifact->core && !artifact->csv.row_count)
+            writer_warning(writer, "%s has no rows", artifact->path);
+    }
 }
 
 void launch_free(struct launch *launch)

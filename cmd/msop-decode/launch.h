@@ -62,6 +62,9 @@ struct launch {
  */
 struct replay *launch_add_replay(struct launch *launch, const char *block);
 struct artifact *launch_add_artifact(struct launch *launch, const char *path);
+/* Keeps a warning for launch_write_notes(), and frees `text`. */
+void launch_warn(struct launch *launch, char *text);
+
 void launch_add_csv(struct launch *launch, struct replay *replay, const char *path,
                     const char *core);
 void artifacts_add(struct artifacts *list, struct artifact *artifact);

@@ -48,6 +48,14 @@ static bool read_figure(struct text text, double *figure)
     return value_is_missing(text) || number_parse_real(text_trim(text), figure);
 }
 
+/* The profiler's shares can pass 1, but one far above it is a percentage, or damage. */
+static bool is_possible(const struct load *load)
+{
+    enum { MOST_SHARE = 4 };
+
+    return load->group == LOAD_COUNTER || !(load->value < 0 || load->value > MOST_SHARE);
+}
+
 static void make_share(struct load *load, double whole, double cycles)
 {
     load->value = cycles > UNMEASURED_CYCLES ? NAN : load->value / whole;
@@ -96,7 +104,7 @@ static bool read_row(const struct json *row, enum frame_type type, struct load *
         make_share(load, 1, cycles);
     else
         make_counter(load, unit);
-    return true;
+    return is_possible(load);
 }
 
 int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_visitor visitor)
@@ -122,12 +130,9 @@ int64_t loads_of_frame(struct frames *frames, enum frame_type type, struct load_
     return odd;
 }
 
-static bool cut_ending(struct text *text, const char *ending)
+static bool ends_in(struct text text, const char *ending)
 {
-    bool has_it = text_ends(*text, text_of(ending));
-
-    text->size -= has_it ? strlen(ending) : 0;
-    return has_it;
+    return text_take_ending(&text, ending);
 }
 
 /* The name that the frames have for a unit or pipe, or NULL. */
@@ -138,7 +143,7 @@ static const char *pipe_named(struct text stem)
         {"mte2", "MTE2"}, {"mte3", "MTE3"},  {"fixpipe", "FIXP"}};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(stem, names[i][0]))
+        if (stem.size == strlen(names[i][0]) && ends_in(stem, names[i][0]))
             return names[i][1];
     return NULL;
 }
@@ -148,22 +153,22 @@ static struct load describe_column(struct text header, const char *basis)
 {
     struct load load = {.name = header, .group = LOAD_COUNTER, .cycles = NAN};
 
-    if (!text_take(&load.name, TEXT("aic_")) && !text_take(&load.name, TEXT("aiv_"))) {
+    if (!text_take_start(&load.name, "aic_") && !text_take_start(&load.name, "aiv_")) {
         load.name.size = 0;
-    } else if (cut_ending(&load.name, "_ratio")) {
+    } else if (text_take_ending(&load.name, "_ratio")) {
         const char *pipe = pipe_named(load.name);
 
         load.group = pipe ? LOAD_PIPE : group_of_share(load.name);
         load.name = pipe ? text_of(pipe) : load.name;
         load.unit = basis;
     } else {
-        load.unit = cut_ending(&load.name, "(us)")            ? "ns"
-                    : cut_ending(&load.name, "(GB/s)")        ? "GiB/s"
-                    : text_ends(header, TEXT("_rate"))        ? "share"
-                    : text_ends(header, TEXT("_cycles"))      ? "cycles"
-                    : text_ends(header, TEXT("_fops"))        ? "operations"
-                    : text_ends(header, TEXT("instr_number")) ? "instructions"
-                                                              : NULL;
+        load.unit = text_take_ending(&load.name, "(us)")     ? "ns"
+                    : text_take_ending(&load.name, "(GB/s)") ? "GiB/s"
+                    : ends_in(header, "_rate")               ? "share"
+                    : ends_in(header, "_cycles")             ? "cycles"
+                    : ends_in(header, "_fops")               ? "operations"
+                    : ends_in(header, "instr_number")        ? "instructions"
+                                                             : NULL;
     }
     return load;
 }
@@ -180,10 +185,10 @@ static int64_t visit_rows(const struct csv *csv, const struct load *columns,
 
             if (!load.name.size)
                 continue;
-            if (!read_figure(csv_cell(csv, row, column), &load.value)) {
+            if (!read_figure(csv_cell(csv, row, column), &load.value) || !is_possible(&load)) {
                 odd++;
             } else if (!isnan(load.value)) {
-                if (text_ends(csv_header(csv, column), TEXT("(us)")))
+                if (ends_in(csv_header(csv, column), "(us)"))
                     load.value = round(load.value * 1000);
                 if (!number_parse_int(csv_cell(csv, row, block), &load.block))
                     load.block = (int64_t)row;

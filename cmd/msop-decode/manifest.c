@@ -123,13 +123,10 @@ static void add_warnings(struct manifest *manifest, const char *block, const str
 {
     JSON_EACH_ITEM (warning, warnings) {
         const struct json *message = json_member(warning, "message");
-        char *text =
-            alloc_printf("the collector, on %s: %.*s", block,
-                         TEXT_ARGS(json_text(message ? message : warning, &manifest->scratch)));
 
-        list_add(&manifest->launch->warnings,
-                 arena_copy(&manifest->discovery->arena, text_of(text)).data);
-        free(text);
+        launch_warn(manifest->launch, alloc_printf("the collector, on %s: %.*s", block,
+                                                   TEXT_ARGS(json_text(message ? message : warning,
+                                                                       &manifest->scratch))));
     }
 }
 
