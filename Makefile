@@ -140,8 +140,8 @@ lint: tidy lint-scripts | require-lint
 	@shellcheck -x $(SHELL_FILES)
 	@mandoc -Tlint -Wwarning $(MANUALS)
 
-# The analyzer's default depth takes eight times as long.
-TIDY_FLAGS = $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=15000
+# The analyzer's default depth would take longer than all of the tests.
+TIDY_FLAGS = $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=5000
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
