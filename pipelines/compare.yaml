@@ -9,7 +9,7 @@ options:
   - {name: by, type: list, help: "group by these tags or fields (op,shape)"}
   - {name: layers, type: flag, help: show the layers of the model}
   - {name: stack-traces, type: flag, help: show the Python stacks}
-  - {name: all, type: flag, help: leave no row out}
+  - {name: all, type: flag, help: "list every row, kernel and stack"}
   - name: fail-over
     type: string
     placeholder: PERCENT

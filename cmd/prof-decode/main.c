@@ -57,8 +57,7 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
 
     if (!decoder && format != FORMAT_STREAM)
         sniff_refuse(input, "a profile",
-                     "name a trace, an Nsight Systems report or export, msOpProf's output, or a "
-                     "stream from --format ndjson");
+                     "name a trace, an Nsight Systems report or export, or msOpProf's output");
     return decoder;
 }
 

@@ -34,6 +34,8 @@ static const struct signature {
     {MAGIC(0, "\x1f\x8b"), {FORMAT_FOREIGN, "gzipped twice", "pipe it through 'gzip -dc'"}},
     {MAGIC(0, "version https://git-lfs"),
      {FORMAT_FOREIGN, "a Git LFS pointer", "fetch the file with 'git lfs pull'"}},
+    {MAGIC(0, "\xff\xfe\0\0"),
+     {FORMAT_FOREIGN, "UTF-32 text", "convert it with 'iconv -f UTF-32 -t UTF-8'"}},
     {MAGIC(0, "\xff\xfe"), {FORMAT_FOREIGN, "UTF-16 text", from_utf16}},
     {MAGIC(0, "\xfe\xff"), {FORMAT_FOREIGN, "UTF-16 text", from_utf16}},
     {MAGIC(0, "<!DOCTYPE html"),
@@ -75,6 +77,17 @@ static bool begins_with_frame(struct text head)
 
     return head.size >= 12 && bytes[0] % 4 == 0 && bytes[7] == 0 && bytes[9] < 4 &&
            (bytes[10] == 0x5a || bytes[10] == 0) && bytes[11] == 0x5a;
+}
+
+/* As Windows writes it, but with no byte order mark. */
+static bool begins_with_wide_text(struct text head)
+{
+    enum { LOOKED_AT = 16 };
+    size_t i = 0;
+
+    while (i + 1 < head.size && i < LOOKED_AT && head.data[i] && !head.data[i + 1])
+        i += 2;
+    return i == LOOKED_AT;
 }
 
 /* Each packet is a newline, a varint and that many bytes. Text could pass but for the controls. */
@@ -149,6 +162,9 @@ struct sniffed sniff(struct input *input)
             return s->result;
     if (begins_with_frame(head))
         return (struct sniffed){FORMAT_MSOP_FRAMES, "a visualize_data.bin", from_msop};
+    if (begins_with_wide_text(head))
+        return (struct sniffed){FORMAT_FOREIGN, "UTF-16 text",
+                                "convert it with 'iconv -f UTF-16LE -t UTF-8'"};
     if (begins_with_packets(head))
         return (struct sniffed){FORMAT_FOREIGN, "a protobuf, such as Perfetto writes",
                                 "convert a Perfetto trace with 'traceconv json'"};

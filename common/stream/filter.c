@@ -18,7 +18,9 @@ bool filter_next_source(struct filter *filter)
         return false;
     if (reader->lost_events && !filter->takes_reports)
         reader_die(reader,
-                   "an earlier stage dropped the events; give --no-events only to the last filter");
+                   "an earlier stage dropped the events of %s; show a saved report with fmt-table "
+                   "or fmt-html, and give --no-events only to the last filter",
+                   buffer_string(&reader->source));
     if (!reader->framed)
         writer_make_begin(&reader->begin, buffer_text(&reader->source));
     if (filter->no_events && !reader->lost_events) {

@@ -286,7 +286,8 @@ static enum trace_item finish(struct scanner *scanner)
 
     scanner->offset = scanner->input->offset;
     if (has_more)
-        scanner_die(scanner, "more text follows the trace; give each trace as a file of its own");
+        scanner_die(scanner, "more text follows the trace; give each trace as a file of its own, "
+                             "or gather lines of events with 'jq -s'");
     scanner->offset += (int64_t)input_window(scanner->input).size;
     return scanner->state == CUT || scanner->input->cut ? TRACE_CUT : TRACE_END;
 }

@@ -14,8 +14,8 @@ options:
     letter: o
     type: path
     help: write to FILE, whose ending sets the format
-  - {name: table, type: list, help: show only these tables}
-  - {name: top, type: count, help: show the first N rows of each table}
+  - {name: table, type: list, help: "show only these tables, except in HTML"}
+  - {name: top, type: count, help: "show N rows of each table, except in HTML"}
   - {name: wide, type: flag, help: never shorten names}
   - {name: quiet, letter: q, type: flag, help: show no progress}
 

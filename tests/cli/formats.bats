@@ -22,8 +22,8 @@ ranges_match() {
     for name in events merged tagged operator; do saved $name; done | cat - "$SAVED/rare.ndjson" >all
     same "$(cut -d '"' -f 4 all | sort -u | xargs)" "begin counter device domain end flow graph \
 kernel mark memcpy memset note process profile range row table thread view"
-    saved events | cat - "$SAVED/rare.ndjson" >events
-    span-filter events | grep -v '^{"kind":"[a-z]*","[a-z]*":"selection"' | cmp - events
+    saved events | cat - "$SAVED/rare.ndjson" >both
+    span-filter both | grep -v '^{"kind":"[a-z]*","[a-z]*":"selection"' | cmp - both
 }
 
 @test "saved events give their known answers" {

@@ -8,7 +8,7 @@ load nsight
 
 # bounded COMMAND...: the sanitizers reserve terabytes, so under them only time is limited.
 bounded() (
-    if (ulimit -v 800000 && span-sort --version) >/dev/null 2>&1; then
+    if bash -c 'ulimit -v 800000 && span-sort --version || false' >/dev/null 2>&1; then
         ulimit -v 800000
     fi
     exec timeout 60 "$@"

@@ -18,7 +18,7 @@ load helpers
 
 @test "every option of a recipe is in a page that its help names" {
     for recipe in "$ROOT"/pipelines/*.yaml; do
-        profpipe "$recipe" --help >help
+        profpipe "$(basename "$recipe" .yaml)" --help >help
         same "$(awk 'length > 80' help)" ""
         pages=$(grep -o '[a-z-]*(1)' help | sed "s|\(.*\)(1)|$ROOT/man/\1.1|" |
             xargs -d '\n' cat "$ROOT/man/profpipe.1")

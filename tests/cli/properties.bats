@@ -103,12 +103,12 @@ sums() {
     a_ns=$kernel_ns a_copy_ns=$copy_ns
     profile transformer 9
     analyse <events >b
-    trace-diff -o diff a b
-    both=$((a_ns + kernel_ns - $(sums 'sum("excluded"; .a_ns + .b_ns)' <diff)))
-    same "$(sums 'sum("totals"; .kernel_ns), sum("kernels"; .ns)' <diff)" \
+    trace-diff -o compared a b
+    both=$((a_ns + kernel_ns - $(sums 'sum("excluded"; .a_ns + .b_ns)' <compared)))
+    same "$(sums 'sum("totals"; .kernel_ns), sum("kernels"; .ns)' <compared)" \
         "$both $((both + a_copy_ns + copy_ns))"
     same "$(fuse-diff a b | sums 'sum("compared"; .kernel_ns)')" "$both"
-    same "$(fmt-compare --format json diff | jq '[.operations[] | select(.operation | test("^mem") | not)
+    same "$(fmt-compare --format json compared | jq '[.operations[] | select(.operation | test("^mem") | not)
         | (.trace1_total_ms + .trace2_total_ms) * 1e6 | round] | add')" "$both"
 }
 

@@ -70,6 +70,8 @@ metrics() {
         refuses "'git lfs pull'" $reader pointer
         refuses "'iconv -f UTF-16 -t UTF-8'" $reader wide
     done
+    refuses "'iconv -f UTF-16LE -t UTF-8'" prof-decode <(head -c 999 trace | iconv -t UTF-16LE)
+    refuses "'iconv -f UTF-32 -t UTF-8'" prof-decode <(head -c 999 trace | iconv -t UTF-32)
 }
 
 @test "the wrong program for a format names the right one" {
@@ -119,4 +121,50 @@ metrics() {
         echo 'version https://git-lfs.github.com/spec/v1' >folder/$file
         refuses "$file: is a Git LFS pointer" msop-decode folder
     done
+}
+
+@test "a CSV file's header may be in any letter case, and an impossible share is left out" {
+    metrics 'block_id,sub_block_id,aiv_vec_ratio,aiv_mte2_ratio\n0,vector0,0.25,0.5\n'
+    wanted=$(msop-decode folder | grep '"table":"verdict"')
+    contains "$wanted" 25%
+    metrics 'BLOCK_ID,SUB_BLOCK_ID,AIV_VEC_RATIO,AIV_MTE2_RATIO\n0,vector0,0.25,0.5\n'
+    same "$(msop-decode folder | grep '"table":"verdict"')" "$wanted"
+    metrics 'block_id,sub_block_id,aiv_vec_ratio,aiv_mte2_ratio,aiv_mte3_ratio\n0,vector0,25,-1,0.5\n'
+    contains "$(msop-decode folder | records note text)" 'left out 2 compute figures'
+}
+
+@test "a file in a result that is empty, a broken link or there twice is named in a warning" {
+    metrics 'block_id,sub_block_id,aiv_vec_ratio\n0,vector0,0.25\n'
+    wanted=$(msop-decode folder --feature raw,details | grep '^{"kind":"row"')
+    gzip -k folder/PipeUtilization.csv
+    : >folder/visualize_data.bin
+    ln -s absent folder/Memory.csv
+    msop-decode folder --feature raw,details >out
+    same "$(grep '^{"kind":"row"' out)" "$wanted"
+    same "$(pick '.level == "warning"' text <out | cut -d ' ' -f 1)" \
+        "$(printf 'folder/%s\n' Memory.csv PipeUtilization.csv.gz visualize_data.bin)"
+    metrics 'block_id,sub_block_id,aiv_vec_ratio\n'
+    contains "$(msop-decode folder | records note text)" 'PipeUtilization.csv has no rows'
+}
+
+@test "a linked launch is found, and once" {
+    mkdir -p result/add/0 elsewhere
+    cp frames result/add/0/visualize_data.bin
+    cp frames elsewhere/visualize_data.bin
+    ln -s ../../elsewhere result/add/1
+    ln -s .. result/add/up
+    ln -s add result/latest
+    same "$(msop-decode result | records begin source)" $'result/add/0\nresult/add/1'
+}
+
+@test "an output named .gz is compressed, and the ending before that chooses the format" {
+    for job in 'trace-decode trace' 'prof-decode stream run.sqlite' 'fmt-html stream'; do
+        $job -o out.gz
+        gunzip <out.gz | cmp - <($job)
+    done
+    profpipe summary trace -o out.ndjson.gz
+    gunzip <out.ndjson.gz | cmp - <(profpipe summary trace --format ndjson)
+    fmt-table out.ndjson.gz --table gpu -o out.CSV.gz
+    gunzip <out.CSV.gz | cmp - <(fmt-table out.ndjson.gz --table gpu --format csv)
+    refuses 'dropped the events of trace; show a saved report with fmt-table' profpipe summary out.ndjson.gz
 }
