@@ -27,7 +27,7 @@ static size_t final_width(struct grid *grid, size_t column)
     const struct slot *slot = &grid->layout.slots[column];
     size_t widest = 0;
 
-    if (!slot->shown || slot->cell_width <= slot->width)
+    if (!slot->shown || slot->cell_width <= slot->width || view->line_count > GRID_BATCH)
         return slot->width;
     for (size_t i = 0; i < view->line_count + COUNT_OF(slot->heading); i++) {
         size_t width = display_width(i < view->line_count ? grid_cell(grid, &view->lines[i], column)

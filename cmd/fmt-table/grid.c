@@ -40,8 +40,11 @@ static size_t prepare(struct grid *grid, const struct line *line, size_t column)
 static void shorten_column(struct grid *grid, size_t column)
 {
     const struct view *view = grid->layout.view;
+    size_t end = size_min(grid->first_line + GRID_BATCH, view->line_count);
 
-    for (size_t i = 0; i < view->line_count; i++) {
+    labels_free(&grid->labels[column]);
+    grid->labels[column] = (struct labels){0};
+    for (size_t i = grid->first_line; i < end; i++) {
         size_t room = prepare(grid, &view->lines[i], column);
 
         labels_add(&grid->labels[column], buffer_text(&grid->whole), room);
@@ -49,16 +52,22 @@ static void shorten_column(struct grid *grid, size_t column)
     labels_shorten(&grid->labels[column]);
 }
 
-void grid_init(struct grid *grid, const struct view *view)
+static void shorten_batch(struct grid *grid, size_t first_line)
 {
-    *grid = (struct grid){.labels = alloc_zeroed(view->column_count, sizeof *grid->labels)};
-    layout_init(&grid->layout, view);
-    for (size_t i = 0; i < view->column_count; i++) {
+    grid->first_line = first_line;
+    for (size_t i = 0; i < grid->layout.view->column_count; i++) {
         const struct slot *slot = &grid->layout.slots[i];
 
         if (slot->shown && slot->cell_width > slot->width)
             shorten_column(grid, i);
     }
+}
+
+void grid_init(struct grid *grid, const struct view *view)
+{
+    *grid = (struct grid){.labels = alloc_zeroed(view->column_count, sizeof *grid->labels)};
+    layout_init(&grid->layout, view);
+    shorten_batch(grid, 0);
 }
 
 void grid_free(struct grid *grid)
@@ -73,6 +82,11 @@ void grid_free(struct grid *grid)
 
 struct text grid_cell(struct grid *grid, const struct line *line, size_t column)
 {
+    size_t index = (size_t)(line - grid->layout.view->lines);
+
+    if (index - index % GRID_BATCH != grid->first_line)
+        shorten_batch(grid, index - index % GRID_BATCH);
+
     size_t room = prepare(grid, line, column);
 
     buffer_add(&grid->shown, labels_get(&grid->labels[column], buffer_text(&grid->whole), room));

@@ -5,16 +5,23 @@
 #include "labels.h"
 #include "layout.h"
 
+/* Names are shortened, and told apart, among this many lines at a time, which bounds the memory. */
+enum { GRID_BATCH = 50000 };
+
 struct grid {
     struct layout layout;
     struct labels *labels; /* for each column */
+    size_t first_line;     /* of the batch that they are for */
     struct buffer whole, shown;
 };
 
 void grid_init(struct grid *grid, const struct view *view);
 void grid_free(struct grid *grid);
 
-/* No wider than its slot, and valid until the next call. Only indentation begins with a space. */
+/*
+ * No wider than its slot, and valid until the next call. Only indentation begins with a space. Ask
+ * for the view's lines in order.
+ */
 struct text grid_cell(struct grid *grid, const struct line *line, size_t column);
 
 #endif

@@ -315,3 +315,11 @@ Total 125 ns"
     contains "$(fmt-table --table aside in)" Aside
     same "$(fmt-table --format json in | jq -c '[.sources[0].tables[].rows | length]')" '[2,0]'
 }
+
+@test "names are shortened and told apart in a table of any length" {
+    awk 'BEGIN { for (i = 1; i <= 50002; i++)
+        printf "{\"kind\":\"row\",\"table\":\"t\",\"name\":\"%040d %d %040d\"}\n", 0, i, 0 }' |
+        fmt-table --width 40 | grep '^0' >out
+    same "$(sort -u out | wc -l) $(wc -L <out)" '50002 40'
+    contains "$(tail -n 1 out)" '[50002]'
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The ways in which an Nsight export invites a wrong answer, each on a tiny export made by hand.
+# The ways in which an Nsight export invites a wrong answer, each on a tiny export.
 
 load helpers
 load nsight
