@@ -175,8 +175,8 @@ void debug_remove_earlier(void)
 {
     regex_t folders, files;
 
-    if (pattern_regcomp(&folders, own_folders, REG_EXTENDED | REG_NOSUB) != 0 ||
-        pattern_regcomp(&files, own_files, REG_EXTENDED | REG_NOSUB) != 0)
+    if (pattern_regcomp(&folders, own_folders, REG_EXTENDED | REG_NOSUB) ||
+        pattern_regcomp(&files, own_files, REG_EXTENDED | REG_NOSUB))
         BUG("the patterns of the CSV files do not compile");
     remove_within("_debug", &folders, &files);
     regfree(&folders);

@@ -23,18 +23,16 @@ struct rule {
 
 static void compile(regex_t *regex, const struct yaml *source)
 {
-    int failure = pattern_regcomp(regex, source->text, REG_EXTENDED);
-    char cause[200];
+    const char *cause = pattern_regcomp(regex, source->text, REG_EXTENDED);
 
     if (!*source->text)
         yaml_die(source, "the pattern is empty; write '.' to match every name");
-    if (!failure)
-        return;
-    regerror(failure, regex, cause, sizeof cause);
-    yaml_die(source,
-             "bad pattern '%s' (%s); write a POSIX extended regular expression, with a backslash "
-             "before a literal bracket",
-             source->text, cause);
+    if (cause)
+        yaml_die(
+            source,
+            "bad pattern '%s' (%s); write a POSIX extended regular expression, with a backslash "
+            "before a literal bracket",
+            source->text, cause);
 }
 
 static enum phase read_phase(const struct yaml *node)

@@ -6,6 +6,11 @@
 
 #include "base/buffer.h"
 
+enum {
+    PATTERN_DEPTH_LIMIT = 100,
+    PATTERN_GROWTH_LIMIT = 5000, /* what a pattern gains when its repeats are written out */
+};
+
 struct pattern {
     regex_t regex;
     struct buffer subject;
@@ -18,8 +23,11 @@ void pattern_compile(struct pattern *pattern, const char *source, bool ignore_ca
 /* Slow enough that callers remember the answer for each distinct name. */
 bool pattern_matches(struct pattern *pattern, struct text text);
 
-/* regcomp() and regexec() for callers that want groups. Running out of memory is fatal. */
-int pattern_regcomp(regex_t *regex, const char *source, int flags);
+/*
+ * regcomp() and regexec() for callers that want groups. The first returns what is wrong with the
+ * source, or NULL. Running out of memory is fatal.
+ */
+const char *pattern_regcomp(regex_t *regex, const char *source, int flags);
 bool pattern_regexec(const regex_t *regex, const char *subject, size_t count, regmatch_t *groups);
 
 void pattern_free(struct pattern *pattern);

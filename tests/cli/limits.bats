@@ -53,6 +53,18 @@ endless() {
     refuses 'nest more than 32' bounded profpipe chain.yaml
 }
 
+@test "a pattern's repeats and nesting" {
+    range 'a]+ 123' 0 1 >in
+    for pattern in 'a+++++++++++++++++++++++++++++' '((a{99}){99}){99}' '[]a[:digit:]]{1,9999}' \
+        "$(printf '(%.0s' {1..50000})"; do
+        run -2 bounded span-filter --match "$pattern" in
+        [ ${#pattern} -gt 100 ] || contains "$output" 'past the limit'
+    done
+    for pattern in '^a[]+++++++++++++++++[:space:]]{3}[0-9]{1,1000}$' "$(seq -s '|' 100 1500)"; do
+        same "$(span-filter --match "$pattern" in | records range name)" 'a]+ 123'
+    done
+}
+
 @test "no SQL in an export is run" {
     forever='WITH RECURSIVE n(start) AS (SELECT 1 UNION ALL SELECT start + 1 FROM n)'
     echo "CREATE VIEW NVTX_EVENTS AS $forever SELECT start, 76 AS eventType FROM n;" | make_export view

@@ -35,5 +35,5 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
 fuzz-run-%: all $(GENERATOR) fuzz-build
 	@BUILD='$(abspath $(BUILD))' bash tests/fuzz/seeds.sh $* $(FUZZ_BUILD)/corpus/$*
 	PATH='$(abspath $(BUILD))/bin':"$$PATH" $(FUZZ_BUILD)/tests/fuzz-$* -timeout=20 \
-		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_BUILD)/$*- \
+		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix='$(abspath $(FUZZ_BUILD))/$*-' \
 		$(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/inputs/$*)
