@@ -29,11 +29,12 @@ fetch_libraries() (
 # Programs start their siblings by name, so a script takes each one's name and stands beside it.
 wrap() {
     local path=$folder/emulated/$1
+    local hidden=${path%/*}/.${path##*/}
 
-    install -D "$folder/build/$1" "$path.arm64"
+    install -D "$folder/build/$1" "$hidden"
     cat >"$path" <<END
 #!/bin/sh
-exec '$(command -v qemu-aarch64)' -0 "\$0" '$path.arm64' "\$@"
+exec '$(command -v qemu-aarch64)' -0 "\$0" '$hidden' "\$@"
 END
     chmod +x "$path"
 }
@@ -43,11 +44,11 @@ END
 # Static programs start several times faster under emulation.
 make BUILD="$folder/build" CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar WERROR=1 CFLAGS=-O1 \
     CPPFLAGS="-isystem $folder/usr/include" LDFLAGS="-static -L$folder/usr/lib/aarch64-linux-gnu" \
-    all "$folder/build/tests/prof-synth"
+    all "$folder"/build/tests/{prof-synth,fuzz-{json,stream,trace,msop,yaml}}
 
-for program in "$folder"/build/{bin/*,tests/prof-synth}; do
+for program in "$folder"/build/{bin/*,tests/{prof-synth,fuzz-*}}; do
     wrap "${program#"$folder/build/"}"
 done
 cp -R "$folder/build/share" "$folder/emulated"
 
-BUILD=$folder/emulated SUITES=cli bash tests/run.sh "$@"
+EMULATED=1 BUILD=$folder/emulated SUITES=cli bash tests/run.sh "$@"

@@ -209,6 +209,7 @@ stages_of() {
 }
 
 @test "one failed allocation, even within a library, is a failure or makes no difference" {
+    needs_native
     export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
     RANDOM=1
     trace-decode -o bare in/trace.json
@@ -265,6 +266,7 @@ stages_of() {
 }
 
 @test "SIGKILL of each stage in turn is a failure that names it" {
+    needs_native
     for job in "${RECIPES[@]}" "$FOLDER_JOB"; do
         case $job in
         *summary*) nested=trace-decode ;;

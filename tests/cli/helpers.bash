@@ -26,6 +26,11 @@ needs_corpus() {
     [ -d "$CORPUS" ] || skip "no corpus of real profiles at $CORPUS"
 }
 
+# Under emulation each program is a script that starts qemu, which has its own ways with signals.
+needs_native() {
+    [ -z "${EMULATED:-}" ] || skip 'the programs are emulated'
+}
+
 # same GOT WANT
 same() {
     [ "$1" = "$2" ] && return

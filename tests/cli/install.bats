@@ -88,6 +88,7 @@ offers() {
 }
 
 @test "the Debian package names the libraries that it needs, and its contents run" {
+    needs_native
     command -v dpkg >/dev/null || skip "there is no dpkg here"
     umask 077
     deb=$(make_in "$UNPACKED" deb)

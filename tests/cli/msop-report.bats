@@ -185,6 +185,7 @@ END
 }
 
 @test "a failure of fmt-html, of a rename or of the summary leaves an earlier report whole" {
+    needs_native
     paths 0:8 9:1 >v.bin
     msop-decode "$SAMPLE" >stream
     report --input v.bin

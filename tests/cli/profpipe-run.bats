@@ -99,6 +99,7 @@ complains='cat >/dev/null; echo cut >&2; exit 2'
 }
 
 @test "a signal reaches every stage, and the runner dies by it after them" {
+    needs_native
     ulimit -c 0
     stages 'echo $$ >a; exec sleep 600' \
         'trap "sleep 0.1; touch tidied; exit 2" HUP INT QUIT TERM; echo $$ >b; while :; do sleep 0.02; done'
@@ -115,6 +116,7 @@ complains='cat >/dev/null; echo cut >&2; exit 2'
 }
 
 @test "a signal that was ignored stays ignored" {
+    needs_native
     stages 'echo $$ >a; until [ -e go ]; do sleep 0.02; done' 'echo $$ >b; cat'
     start --ignore-signal=HUP
     kill -HUP "$runner" "$(cat a)"

@@ -63,6 +63,7 @@ mistake() {
 }
 
 @test "a moved prefix finds its own recipes and programs, through a link too" {
+    needs_native
     mkdir -p 'a b'/{bin,share/profpipe} other
     cp "$BUILD/bin/profpipe" 'a b/bin'
     printf '#!/bin/sh\necho %s\n' beside >'a b/bin/tool'
