@@ -120,13 +120,13 @@ check-build: all $(GENERATOR) $(FAILING_MALLOC) $(UNIT_TESTS)
 RUN_TESTS = BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
 
 check: check-build
-	@SUITES='cli unit' $(RUN_TESTS)
+	@SUITES='unit cli' $(RUN_TESTS)
 
 browser: all $(GENERATOR) $(NODE_TOOLS)
 	@SUITES=browser $(RUN_TESTS)
 
 check-all: check-build $(NODE_TOOLS)
-	@SUITES='browser cli unit' $(RUN_TESTS)
+	@SUITES='browser unit cli' $(RUN_TESTS)
 
 $(NODE_TOOLS): tests/browser/package-lock.json | require-browser
 	cd tests/browser && npm ci --no-audit --no-fund

@@ -1,7 +1,7 @@
 #!/bin/bash
 # usage: BUILD=DIR [SUITES="cli unit browser"] run.sh [NAME...]
 #
-# Runs the tests of those folders, or only those named, one file on each core. Shows what
+# Runs the tests of those folders, or only those named, several files at a time. Shows what
 # failed or was skipped, and ends with the totals.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -43,7 +43,7 @@ done
 [ "${#files[@]}" -gt 0 ] || { echo "no test is named $*" >&2; exit 2; }
 
 # shellcheck disable=SC2016 # The inner shell expands these.
-printf '%s\n' "${files[@]}" | xargs -P "$(nproc)" -I {} bash -c 'run_file "$1" "$2"' - {} "$logs"
+printf '%s\n' "${files[@]}" | xargs -P "$(($(nproc) + 1))" -I {} bash -c 'run_file "$1" "$2"' - {} "$logs"
 
 cat "$logs"/* | awk '
     /^ok.*# skip/ { skipped++; next }

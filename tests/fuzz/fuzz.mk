@@ -15,10 +15,11 @@ FUZZED_yaml = $(call without_main,cmd/profpipe cmd/kern-class) $(BUILD)/obj/cmd/
 WRAPPED := -Wl,--wrap=die,--wrap=die_errno,--wrap=warn,--wrap=read
 FUZZ_DRIVER = $(if $(LIBFUZZER),,$(BUILD)/obj/tests/fuzz/replay.o)
 
+# A static UBSan would take the hooks on malloc() that are meant for ASan.
 $(FUZZERS:%=$(BUILD)/tests/fuzz-%): $(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(BUILD)/obj/tests/fuzz/harness.o $(FUZZ_DRIVER) $$(FUZZED_$$*) $(COMMON) | $(RECIPES)
 	@mkdir -p $(@D)
-	$(call quiet,LD)$(LINK) $(LIBFUZZER) $(WRAPPED) -o $@ $^ $(LIBRARIES)
+	$(call quiet,LD)$(filter-out -static-libubsan,$(LINK)) $(LIBFUZZER) $(WRAPPED) -o $@ $^ $(LIBRARIES)
 
 check-build: $(FUZZERS:%=$(BUILD)/tests/fuzz-%)
 
