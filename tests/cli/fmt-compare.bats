@@ -2,6 +2,11 @@
 
 load helpers
 
+# With 1.50 as 1.5, whichever version of jq reads it next.
+respelled() {
+    jq '(.. | numbers) += 0'
+}
+
 row() {
     printf '{"kind":"row","table":"%s",%s}\n' "$1" "$2"
 }
@@ -84,7 +89,8 @@ norm,3,0,1.33,,0.00,0.00,,0.00,trace1_only"
 }
 
 @test "the JSON of a comparison" {
-    comparison AMD AMD NVIDIA NVIDIA | fmt-compare -o out.json
+    comparison AMD AMD NVIDIA NVIDIA | fmt-compare -o spelled.json
+    respelled <spelled.json >out.json
     same "$(jq -c keys_unsorted out.json)" '["metadata","operations","layers"]'
     same "$(jq -c .metadata out.json)" '{"phase":"all","trace1_platform":"AMD","trace1_gpu":"First","trace1_device":{"compute_capability":"9.0","total_memory_gb":1.5,"sm_count":132,"warp_size":32},"trace1_kernels":7,"trace1_total_ms":2.500001,"trace1_layers":2,"trace2_platform":"NVIDIA","trace2_gpu":null,"trace2_device":{"compute_capability":null,"total_memory_gb":null,"sm_count":null,"warp_size":null},"trace2_kernels":9,"trace2_total_ms":4,"trace2_layers":1}'
     same "$(jq -c '.operations[0] | with_entries(select(.key | startswith("trace2") | not))' out.json)" \
@@ -98,7 +104,7 @@ norm,3,0,1.33,,0.00,0.00,,0.00,trace1_only"
     same "$(fusion | csv)" \
         "kernel_type,amd_count,nvidia_count,amd_time_ms,nvidia_time_ms,time_ratio,launch_ratio,fused_by,groups_affected,total_groups
 elementwise,24,4,1.235,0.100,6.173,3.000,NVIDIA,6,8"
-    same "$(fusion | fmt-compare --format json | jq -c 'to_entries[] | [.key, .value]')" \
+    same "$(fusion | fmt-compare --format json | respelled | jq -c 'to_entries[] | [.key, .value]')" \
         '["metadata",{"trace1_gpu":"First","trace1_total_kernels":60,"trace1_correlation_groups":8,"trace2_gpu":null,"trace2_total_kernels":12,"trace2_correlation_groups":4,"matched_groups":3}]
 ["global_counts",{"elementwise":{"trace1_count":24,"trace2_count":4,"ratio":3},"reduce":{"trace1_count":8,"trace2_count":0,"ratio":null}}]
 ["fusion_opportunities",[{"kernel_type":"elementwise","trace1_total":24,"trace2_total":4,"trace1_time_ms":1.2345,"trace2_time_ms":0.1,"time_ratio":6.1725,"ratio":3,"fused_by":"NVIDIA","groups_affected":6,"total_groups":8,"trace1_avg_per_group":3,"trace2_avg_per_group":1}]]

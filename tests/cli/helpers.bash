@@ -81,12 +81,12 @@ work() {
 }
 
 # pick CONDITION FIELD...: a line for each record on standard input that jq's CONDITION selects,
-# with "-" for an absent field.
+# with "-" for an absent field. Adding 0 makes jq 1.7 spell 1.50 as 1.5, as jq 1.6 always does.
 pick() {
     local condition=$1
     shift
-    jq -r "select($condition)"' | [.[$ARGS.positional[]] | if . == null then "-" else tostring end]
-        | join(" ")' --args "$@"
+    jq -r "select($condition)"' | [.[$ARGS.positional[]] | if . == null then "-"
+        else (numbers + 0) // . | tostring end] | join(" ")' --args "$@"
 }
 
 # rows TABLE FIELD...
