@@ -16,7 +16,7 @@ gzip -9 --no-name usr/share/man/*/*
 # dpkg-shlibdeps works only in what looks like a source package.
 mkdir debian DEBIAN
 : >debian/control
-depends=$(dpkg-shlibdeps -O usr/bin/*)
+depends=$(dpkg-shlibdeps -O "$PWD"/usr/bin/*)
 rm -r debian
 
 architecture=$(dpkg --print-architecture)
