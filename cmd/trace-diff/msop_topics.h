@@ -10,7 +10,7 @@ enum { KEY_LIMIT = 2, QUANTITY_LIMIT = 3 };
 
 /* The places of quantities that are spoken of by name. A topic's first one puts its rows in order.
  */
-enum { PIPE_SHARE = 0, PATH_REQUESTS = 0, PATH_BANDWIDTH, CACHE_RATE = 0, CACHE_MISSES };
+enum { PIPE_SHARE = 0, PATH_REQUESTS = 0, PATH_BANDWIDTH, CACHE_RATE = 0 };
 
 struct quantity {
     const char *field; /* in the decoder's rows; NULL past the last */
