@@ -26,26 +26,6 @@ static void stop_nsys(void)
         waitpid(pid, NULL, 0);
 }
 
-static struct text without_ending(const char *path)
-{
-    static const char *const endings[] = {".nsys-rep", ".qdrep"};
-    struct text stem = text_of(path);
-
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_ends(stem, text_of(endings[i])))
-            return (struct text){path, stem.size - strlen(endings[i])};
-    return stem;
-}
-
-bool export_is_needed(struct input *input)
-{
-    enum file_format format = sniff(input).format;
-
-    /* The format is private and may change, so a file that is nothing else is taken by its name. */
-    return format == FORMAT_NSYS_REPORT ||
-           (format == FORMAT_UNKNOWN && without_ending(input->name).size < strlen(input->name));
-}
-
 static bool is_database(const char *path)
 {
     struct input input;
@@ -142,9 +122,9 @@ struct export export_obtain(const struct input *report, const struct export_opti
                             struct writer *writer)
 {
     const char *name = report->name;
-    struct export export = {options->path
-                                ? alloc_string(options->path)
-                                : alloc_printf("%.*s.sqlite", TEXT_ARGS(without_ending(name)))};
+    struct text stem = sniff_without_report_ending(text_of(name));
+    struct export export = {options->path ? alloc_string(options->path)
+                                          : alloc_printf("%.*s.sqlite", TEXT_ARGS(stem))};
     struct stat recorded, exported;
 
     if (!input_is_plain_file(report) || fstat(report->fd, &recorded) != 0)

@@ -16,9 +16,6 @@ struct export
     bool temporary; /* in TMPDIR, since the report's folder cannot be written */
 };
 
-/* Whether the input, which was just opened, is a report. */
-bool export_is_needed(struct input *input);
-
 /* Finds an export that is up to date, or makes one. A doubt about it becomes a note. */
 struct export export_obtain(const struct input *report, const struct export_options *options,
                             struct writer *writer);

@@ -11,24 +11,15 @@ static const struct decoder decoders[] = {
     {"trace-decode", FORMAT(TRACE) | FORMAT(JSON),
      "--raw-names --shapes --grid --python --api --launching --partial --memory --threads"},
     {"nvtx-extract", FORMAT(SQLITE) | FORMAT(NSYS_REPORT),
-     "--raw-names --shapes --grid --memory --threads", .endings = {".nsys-rep", ".qdrep"}},
+     "--raw-names --shapes --grid --memory --threads"},
     {"msop-decode", FORMAT(MSOP_FRAMES) | FORMAT(MSOP_MANIFEST) | FORMAT(MSOP_MEMORY),
      "--partial --memory", .takes_folders = true},
 };
 
-static bool has_ending(const struct decoder *decoder, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(decoder->endings) && decoder->endings[i]; i++)
-        if (text_ends(text_of(name), text_of(decoder->endings[i])))
-            return true;
-    return false;
-}
-
-const struct decoder *decoder_of_file(const char *name, enum file_format format)
+const struct decoder *decoder_of_format(enum file_format format)
 {
     for (size_t i = 0; i < COUNT_OF(decoders); i++)
-        if (decoders[i].formats & 1U << format ||
-            (format == FORMAT_UNKNOWN && has_ending(&decoders[i], name)))
+        if (decoders[i].formats & 1U << format)
             return &decoders[i];
     return NULL;
 }

@@ -15,14 +15,13 @@ struct request {
 
 struct decoder {
     const char *program;
-    unsigned formats;       /* a bit for each file_format */
-    const char *options;    /* those of a request that it has; all have --output and --quiet */
-    const char *endings[2]; /* of files that it takes although their content is not recognised */
+    unsigned formats;    /* a bit for each file_format */
+    const char *options; /* those of a request that it has; all have --output and --quiet */
     bool takes_folders;
 };
 
 /* Each is NULL if there is none. */
-const struct decoder *decoder_of_file(const char *name, enum file_format format);
+const struct decoder *decoder_of_format(enum file_format format);
 const struct decoder *decoder_of_folder(void);
 
 struct invocation {

@@ -53,7 +53,7 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
     input->tolerate_cut = request.partial;
 
     enum file_format format = sniff(input).format;
-    const struct decoder *decoder = decoder_of_file(path, format);
+    const struct decoder *decoder = decoder_of_format(format);
 
     if (!decoder && format != FORMAT_STREAM)
         sniff_refuse(input, "a profile",

@@ -1,6 +1,7 @@
 #include "diff/labels.h"
 
 #include "diff/facts.h"
+#include "io/sniff.h"
 
 /* Labels head columns, so a file name is trimmed to this, or else passed over. */
 enum { LONGEST_LABEL = 14 };
@@ -34,12 +35,12 @@ static bool parts_words(char c)
 static struct text without_endings(struct text path)
 {
     static const char *const endings[] = {".gz",    ".json", ".ndjson", ".jsonl",
-                                          ".trace", ".pt",   ".sqlite", ".nsys-rep"};
+                                          ".trace", ".pt",   ".sqlite"};
 
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (text_ends(path, text_of(endings[i])))
             path.size -= strlen(endings[i]);
-    return path;
+    return sniff_without_report_ending(path);
 }
 
 static struct text last_name(struct text path)

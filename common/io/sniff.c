@@ -9,6 +9,7 @@ enum { SNIFF_SIZE = 512, BLANK_LIMIT = 1 << 20 };
 
 #define MAGIC(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
+static const char nsight_report[] = "an Nsight Systems report";
 static const char from_nsight[] = "decode it with nvtx-extract";
 static const char from_msop[] = "decode it with msop-decode";
 static const char from_utf16[] = "convert it with 'iconv -f UTF-16 -t UTF-8'";
@@ -23,8 +24,7 @@ static const struct signature {
     struct sniffed result;
 } signatures[] = {
     {MAGIC(0, "SQLite format 3\0"), {FORMAT_SQLITE, "an SQLite database", from_nsight}},
-    {MAGIC(0, "NVIDIA Tegra Profiler Report"),
-     {FORMAT_NSYS_REPORT, "an Nsight Systems report", from_nsight}},
+    {MAGIC(0, "NVIDIA Tegra Profiler Report"), {FORMAT_NSYS_REPORT, nsight_report, from_nsight}},
     {MAGIC(0, "PK\x03\x04"), {FORMAT_FOREIGN, "a zip archive", "unpack it with unzip"}},
     {MAGIC(257, "ustar\0"), {FORMAT_FOREIGN, "a tar archive", from_tar}},
     {MAGIC(257, "ustar  \0"), {FORMAT_FOREIGN, "a tar archive", from_tar}},
@@ -179,7 +179,26 @@ struct sniffed sniff(struct input *input)
         return sniff_json(input, head);
     if (holds(head, "\nProfile: ") || holds(head, "\n- Profile: ") || holds(head, "\n───"))
         return (struct sniffed){FORMAT_FOREIGN, "a text report", from_report};
+    if (holds(head, "Total Time (ns)"))
+        return (struct sniffed){FORMAT_UNKNOWN, "a table from 'nsys stats'",
+                                "name the .nsys-rep or .sqlite file that it was made from"};
+    if (holds(head, "Accelerator Core") && holds(head, "Start Time(us)"))
+        return (struct sniffed){FORMAT_UNKNOWN, "torch_npu's table of kernels",
+                                "name the trace_view.json beside it"};
+    /* A report's format is private and may change, so what is nothing else is taken by its name. */
+    if (sniff_without_report_ending(text_of(input->name)).size < strlen(input->name))
+        return (struct sniffed){FORMAT_NSYS_REPORT, nsight_report, from_nsight};
     return (struct sniffed){FORMAT_UNKNOWN, "of an unknown format", NULL};
+}
+
+struct text sniff_without_report_ending(struct text path)
+{
+    static const char *const endings[] = {".nsys-rep", ".qdrep"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends(path, text_of(endings[i])))
+            return (struct text){path.data, path.size - strlen(endings[i])};
+    return path;
 }
 
 bool sniff_is_profile(enum file_format format)

@@ -27,6 +27,9 @@ struct sniffed {
 /* Consumes nothing. */
 struct sniffed sniff(struct input *input);
 
+/* Takes off the ending that an Nsight Systems report has, if it is there. */
+struct text sniff_without_report_ending(struct text path);
+
 /* Whether that format can be nothing but a profiler's own file. */
 bool sniff_is_profile(enum file_format format);
 

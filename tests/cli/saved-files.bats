@@ -87,6 +87,22 @@ metrics() {
     done
 }
 
+@test "a vendor's table in place of a profile names the file to give" {
+    echo 'Time (%),Total Time (ns),Instances,Avg (ns),Name' >kernels.csv
+    printf '\xef\xbb\xbfStep Id;Name;Accelerator Core;Start Time(us);Duration(us)\r\n' >details.csv
+    for reader in prof-decode nvtx-extract trace-decode; do
+        refuses 'name the .nsys-rep or .sqlite file' $reader kernels.csv
+        refuses 'name the trace_view.json beside it' $reader details.csv
+    done
+}
+
+@test "a file of no known format is an Nsight report if its name says so" {
+    for name in new.nsys-rep old.qdrep; do
+        echo 'a later format' >$name
+        refuses 'is an Nsight Systems report, not a JSON trace' trace-decode $name
+    done
+}
+
 @test "a report in place of a stream says how to make one" {
     for format in text markdown json; do
         profpipe summary trace --format $format >report
