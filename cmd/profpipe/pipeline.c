@@ -246,11 +246,8 @@ int pipeline_run(const struct plan *plan)
     while (take_news(&pipeline))
         wait_for_news(&pipeline);
     pass_signals_on(&pipeline); /* The terminal's may have reached the stages first. */
-    if (pipeline.stopped_by) {
-        signal(pipeline.stopped_by, SIG_DFL);
-        raise(pipeline.stopped_by);
-        _exit(128 + pipeline.stopped_by); /* Process 1 of a container survives that. */
-    }
+    if (pipeline.stopped_by)
+        exit_by_signal(pipeline.stopped_by);
     report(&pipeline);
     for (size_t i = 0; i < pipeline.count; i++)
         buffer_free(&pipeline.processes[i].messages);

@@ -39,11 +39,22 @@ static void run_cleanups(void)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
+void exit_by_signal(int number)
+{
+    sigset_t only;
+
+    signal(number, SIG_DFL);
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    _exit(128 + number); /* Process 1 of a container survives that. */
+}
+
 static void die_of_signal(int number)
 {
     run_cleanups();
-    signal(number, SIG_DFL);
-    raise(number);
+    exit_by_signal(number);
 }
 
 static void catch_fatal_signals(void)

@@ -21,6 +21,9 @@ _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 /* The same, followed by the text of errno. */
 _Noreturn void die_errno(const char *format, ...) PRINTF_LIKE(1);
 
+/* Ends the process as that signal would if it were not caught. No cleanup runs. */
+_Noreturn void exit_by_signal(int number);
+
 /* For a broken invariant, which no input should be able to cause. */
 #define BUG(what) bug_at(__FILE__, __LINE__, what)
 _Noreturn void bug_at(const char *file, int line, const char *what);

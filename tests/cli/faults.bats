@@ -130,9 +130,9 @@ ends_with() {
     same "$status" "$1"
 }
 
-# kill_stage NAME
+# kill_stage NAME [SIGNAL]
 kill_stage() {
-    eventually pgrep -n -s "$leader" -x "$1" >pid && kill -KILL "$(<pid)"
+    eventually pgrep -n -s "$leader" -x "$1" >pid && kill -"${2:-KILL}" "$(<pid)"
 }
 
 # stages_of JOB: the programs of a recipe.
@@ -263,6 +263,17 @@ stages_of() {
         ends_with $((128 + $(kill -l $signal)))
         no_trace_is_left
     done
+}
+
+@test "process 1 of a container ends on a signal too, though the system would spare it" {
+    needs_native
+    unshare --pid --fork true 2>/dev/null || skip 'no process namespace can be made here'
+    hold 'unshare --pid --fork span-sort in/stream'
+    eventually compgen -G '.profpipe*'
+    kill_stage span-sort TERM
+    release
+    ends_with 143
+    no_trace_is_left
 }
 
 @test "SIGKILL of each stage in turn is a failure that names it" {
