@@ -11,7 +11,7 @@
 
 enum { INDEX_LIMIT = 64 << 20 };
 
-static volatile sig_atomic_t renderer; /* its process id, while it runs */
+static pid_t renderer; /* 0 unless it runs */
 static struct output page;
 static struct buffer pending;
 static int feed;
@@ -22,13 +22,6 @@ bool html_name_is_plain(struct text name)
         if (name.data[i] == '/' || name.data[i] == '\\' || (unsigned char)name.data[i] < ' ')
             return false;
     return text_ends(name, TEXT(".html")) && name.data[0] != '.';
-}
-
-/* Otherwise it would complain that its stream was cut. */
-static void stop_renderer(void)
-{
-    if (renderer)
-        kill(renderer, SIGTERM);
 }
 
 void html_start(const char *name, bool compress)
@@ -43,9 +36,9 @@ void html_start(const char *name, bool compress)
     struct child_pipe records = child_pipe();
 
     folder_draft(name, &page);
-    error_add_cleanup(stop_renderer);
-    renderer =
-        child_start(program, words, (struct child_streams){.in = records.read_end, .out = page.fd});
+    /* Tied, or on a failure it would complain that its stream was cut. */
+    renderer = child_start_tied(
+        program, words, (struct child_streams){.in = records.read_end, .out = page.fd}, SIGTERM);
     close(records.read_end);
     feed = records.write_end;
     free(program);

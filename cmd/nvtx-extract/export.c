@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/wait.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -14,17 +13,6 @@
 #include "run/locate.h"
 
 enum { COMPLAINT_SIZE = 300 };
-
-static volatile sig_atomic_t running_nsys;
-
-/* Waits too, or nsys could make its file again after that has been removed. */
-static void stop_nsys(void)
-{
-    pid_t pid = running_nsys;
-
-    if (pid > 0 && kill(pid, SIGKILL) == 0)
-        waitpid(pid, NULL, 0);
-}
 
 static bool is_database(const char *path)
 {
@@ -67,16 +55,16 @@ static void run_nsys(const char *nsys, const char *report, const char *output)
     int log = temporary_create_unlinked();
 
     progress_begin("exporting", report, 0);
-    error_add_cleanup(stop_nsys);
-    running_nsys = child_start(nsys, words, (struct child_streams){.out = log, .err = log});
 
+    /* Tied, or nsys could make its file again after that has been removed. */
+    pid_t pid =
+        child_start_tied(nsys, words, (struct child_streams){.out = log, .err = log}, SIGKILL);
     struct child_end end;
 
-    while (!child_has_ended(running_nsys, &end)) {
+    while (!child_has_ended(pid, &end)) {
         progress_advance(0);
         poll(NULL, 0, 20);
     }
-    running_nsys = 0;
     progress_end();
     if (end.status != 0 || end.signal != 0 || access(output, F_OK) != 0 || !is_database(output))
         die("%s: nsys export failed (%s); if a newer Nsight Systems recorded it, export it with "

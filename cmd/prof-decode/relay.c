@@ -13,15 +13,6 @@ enum { READ_SIZE = 128 << 10 };
 
 static const char end_line[] = "{\"kind\":\"end\"}\n";
 
-static volatile sig_atomic_t running_decoder;
-
-/* Or it would take our failure for the end of its input, and complain of that too. */
-static void stop_decoder(void)
-{
-    if (running_decoder)
-        kill(running_decoder, SIGTERM);
-}
-
 struct feeder {
     struct input *input;
     int fd;
@@ -93,11 +84,11 @@ static bool copy_stream(int fd, const struct input *feed, struct writer *writer)
     return whole;
 }
 
-static void await_decoder(const char *program, bool stream_is_whole, struct writer *writer)
+static void await_decoder(pid_t pid, const char *program, bool stream_is_whole,
+                          struct writer *writer)
 {
-    struct child_end end = child_wait(running_decoder);
+    struct child_end end = child_wait(pid);
 
-    running_decoder = 0;
     if (end.signal)
         die("%s was ended by signal %d (%s)", program, end.signal, strsignal(end.signal));
     if (end.status != EXIT_FINE) { /* It has said why, and one line is enough. */
@@ -116,16 +107,18 @@ void relay_decoder(const struct invocation *invocation, struct input *feed, stru
     struct child_pipe in = feed ? child_pipe() : (struct child_pipe){0}, out = child_pipe();
     struct feeder feeder = {feed, in.write_end};
 
-    error_add_cleanup(stop_decoder);
-    running_decoder = child_start(invocation->path, invocation->words.items,
-                                  (struct child_streams){.in = in.read_end, .out = out.write_end});
+    /* Tied, or it would take our failure for the end of its input, and complain of that too. */
+    pid_t pid =
+        child_start_tied(invocation->path, invocation->words.items,
+                         (struct child_streams){.in = in.read_end, .out = out.write_end}, SIGTERM);
+
     close(out.write_end);
     if (feed) {
         close(in.read_end);
         if ((errno = pthread_create(&feeder.thread, NULL, feed_decoder, &feeder)) != 0)
             die_errno("cannot start a thread");
     }
-    await_decoder(invocation->words.items[0], copy_stream(out.read_end, feed, writer), writer);
+    await_decoder(pid, invocation->words.items[0], copy_stream(out.read_end, feed, writer), writer);
     close(out.read_end);
     if (feed)
         pthread_join(feeder.thread, NULL);

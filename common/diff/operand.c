@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -15,19 +13,6 @@
 #include "run/locate.h"
 
 enum { PEEK_LIMIT = 16 << 20, MESSAGE_LIMIT = 64 << 10, PROGRESS_MS = 200 };
-
-/* Atomic, since a signal handler or a failing thread may claim them. */
-static _Atomic(pid_t) running[SIDE_COUNT];
-
-static void stop_running(void)
-{
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
-        pid_t pid = atomic_exchange(&running[i], 0);
-
-        if (pid > 0 && kill(pid, SIGTERM) == 0)
-            waitpid(pid, NULL, 0);
-    }
-}
 
 pthread_t operand_start_thread(void *(*run)(void *), void *context)
 {
@@ -156,7 +141,7 @@ static pid_t start_child(const struct operand *operand, const struct diff_option
     list_add(&words, operand->is_fed ? "-" : operand->path);
     list_add(&words, NULL);
 
-    pid_t pid = child_start(program, words.items, streams);
+    pid_t pid = child_start_tied(program, words.items, streams, SIGTERM);
 
     list_free(&words);
     free(threads);
@@ -174,13 +159,13 @@ static void *feed(void *context)
     return NULL;
 }
 
-static pid_t connect_child(struct operand *operand, const struct diff_options *options)
+static void connect_child(struct operand *operand, const struct diff_options *options)
 {
     struct child_pipe in = operand->is_fed ? child_pipe() : (struct child_pipe){0};
     struct child_pipe out = child_pipe(), messages = child_pipe();
-    pid_t pid = start_child(operand, options,
-                            (struct child_streams){in.read_end, out.write_end, messages.write_end});
 
+    operand->child = start_child(
+        operand, options, (struct child_streams){in.read_end, out.write_end, messages.write_end});
     close(out.write_end);
     close(messages.write_end);
     operand->message_fd = messages.read_end;
@@ -191,7 +176,6 @@ static pid_t connect_child(struct operand *operand, const struct diff_options *o
         operand->feed_fd = in.write_end;
         operand->feeder = operand_start_thread(feed, operand);
     }
-    return pid;
 }
 
 static bool is_folder(const char *path)
@@ -245,10 +229,9 @@ void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
     }
     check_kinds(operands, options->msop_handler != NULL);
     progress_begin("reading", "both profiles", 0);
-    error_add_cleanup(stop_running);
     for (size_t i = 0; i < SIDE_COUNT; i++)
         if (operands[i].through_child)
-            running[i] = connect_child(&operands[i], options);
+            connect_child(&operands[i], options);
 }
 
 /* False when the child and all of its stages have closed their standard error. */
@@ -278,12 +261,9 @@ static _Noreturn void fail_as(const struct operand *operand, struct child_end en
     die("%.*s", TEXT_ARGS(said));
 }
 
-static void finish(struct operand *operand, pid_t pid)
+static void finish(struct operand *operand)
 {
-    if (pid == 0)
-        return; /* Another thread has stopped it, and is ending the program. */
-
-    struct child_end end = child_wait(pid);
+    struct child_end end = child_wait(operand->child);
 
     if (end.signal || end.status)
         fail_as(operand, end);
@@ -305,7 +285,7 @@ void operands_wait(struct operand operands[SIDE_COUNT])
             if (watched[i].revents && !collect_messages(&operands[i])) {
                 close(operands[i].message_fd);
                 operands[i].message_fd = -1;
-                finish(&operands[i], atomic_exchange(&running[i], 0));
+                finish(&operands[i]);
             }
         }
     }

@@ -15,7 +15,8 @@ struct operand {
 
     bool is_msop, through_child;
     bool is_profile; /* and no stream */
-    int message_fd;  /* the child's standard error; -1 if there is no more to read */
+    pid_t child;
+    int message_fd; /* the child's standard error; -1 if there is no more to read */
     struct buffer messages;
 
     /* What was peeked from a pipe cannot be read again, so a thread hands all of it on. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -11,6 +12,15 @@
 
 #include "base/error.h"
 #include "io/output.h"
+
+enum { TIE_LIMIT = 4 };
+
+/* Atomic, since a signal handler or a failing thread reads them. */
+static struct tie {
+    _Atomic(pid_t) pid; /* 0 if the place is free */
+    int stop_signal;
+} ties[TIE_LIMIT];
+static atomic_bool is_stopping;
 
 /* If a standard stream was closed, a new descriptor would otherwise take its place. */
 static int set_aside(int fd)
@@ -74,7 +84,8 @@ static _Noreturn void become(const char *path, const char *const *words,
     _exit(EXIT_TROUBLE);
 }
 
-pid_t child_start(const char *path, const char *const *words, struct child_streams streams)
+static pid_t start(const char *path, const char *const *words, struct child_streams streams,
+                   struct tie *tie)
 {
     pid_t parent = getpid();
     sigset_t all, before;
@@ -90,8 +101,48 @@ pid_t child_start(const char *path, const char *const *words, struct child_strea
         become(path, words, streams, parent);
     if (pid < 0)
         die_errno("%s: cannot start", path);
+    if (tie)
+        tie->pid = pid; /* Before a signal can come: the child may have run for long already. */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pid;
+}
+
+pid_t child_start(const char *path, const char *const *words, struct child_streams streams)
+{
+    return start(path, words, streams, NULL);
+}
+
+static void stop_tied(void)
+{
+    is_stopping = true;
+    for (size_t i = 0; i < TIE_LIMIT; i++) {
+        pid_t pid = ties[i].pid;
+
+        if (pid > 0 && kill(pid, ties[i].stop_signal) == 0) {
+            kill(pid, SIGCONT); /* A suspended child would never act on it. */
+            waitpid(pid, NULL, 0);
+        }
+    }
+}
+
+static struct tie *tie_of(pid_t pid)
+{
+    for (size_t i = 0; i < TIE_LIMIT; i++)
+        if (ties[i].pid == pid)
+            return &ties[i];
+    return NULL;
+}
+
+pid_t child_start_tied(const char *path, const char *const *words, struct child_streams streams,
+                       int stop_signal)
+{
+    struct tie *tie = tie_of(0);
+
+    if (!tie)
+        BUG("too many tied children");
+    tie->stop_signal = is_ignored(stop_signal) ? SIGKILL : stop_signal; /* It would inherit that. */
+    error_add_cleanup(stop_tied);
+    return start(path, words, streams, tie);
 }
 
 static bool reap(pid_t pid, int flags, struct child_end *end)
@@ -99,11 +150,19 @@ static bool reap(pid_t pid, int flags, struct child_end *end)
     pid_t ended;
     int status;
 
-    while ((ended = waitpid(pid, &status, flags)) < 0)
-        if (errno != EINTR)
-            die_errno("cannot wait for process %ld", (long)pid);
+    while ((ended = waitpid(pid, &status, flags)) < 0 && errno == EINTR)
+        continue;
+    while (is_stopping)
+        pause(); /* Another thread has stopped it, and is ending the program. */
+    if (ended < 0)
+        die_errno("cannot wait for process %ld", (long)pid);
     if (ended == 0)
         return false;
+
+    struct tie *tie = tie_of(pid);
+
+    if (tie)
+        tie->pid = 0;
     *end = WIFSIGNALED(status) ? (struct child_end){.signal = WTERMSIG(status)}
                                : (struct child_end){.status = WEXITSTATUS(status)};
     return true;
