@@ -289,6 +289,26 @@ static void write_diagram(struct memory *memory)
                        (long long)unknown, number_plural(unknown), (long long)example);
 }
 
+static void doubt_traffic(const struct memory *memory)
+{
+    const struct traffic *first = NULL;
+    int64_t count = 0;
+
+    for (size_t i = 0; i < memory->by_block.count; i++) {
+        const struct traffic *one = &memory->by_block.items[i];
+        bool is_negative = one->requests < 0 || one->bandwidth < 0 || one->peak < 0;
+
+        if ((is_negative || one->peak > 1) && count++ == 0)
+            first = one;
+    }
+    if (first)
+        writer_warning(memory->section->writer,
+                       "%lld memory path reading%s over 100%% of peak or below zero, such as path "
+                       "%lld of block %lld: shown as stored, but in doubt",
+                       (long long)count, number_plural(count), (long long)first->path,
+                       (long long)first->block);
+}
+
 void write_memory(struct section *section)
 {
     struct launch *launch = section->launch;
@@ -304,6 +324,7 @@ void write_memory(struct section *section)
         write_traffic(&memory, &memory.by_block);
         write_nodes(&memory);
         write_diagram(&memory);
+        doubt_traffic(&memory);
         section_count(section, "memory_blocks", readings_count(memory.entries));
         section_count(section, "memory_paths", (int64_t)memory.totals.count);
     }

@@ -61,6 +61,16 @@ END
     contains "$(<out)" "2 unknown memory paths, such as 30"
 }
 
+@test "an impossible reading is kept, with a warning" {
+    frame 8 '{"core_memory_map":[{"core_no":"3","memory_unit":[
+        {"memory_path":0,"request":"0","bandwidth":"0","peak_ratio":"100"},
+        {"memory_path":1,"request":"8","bandwidth":"2","peak_ratio":"100.5"},
+        {"memory_path":2,"request":"8","bandwidth":"-2","peak_ratio":"NA"}]}]}' >v.bin
+    msop-decode --feature memory v.bin >out
+    same "$(rows memory_paths bandwidth peak <out | paste -sd,)" "0 1,2 1.005,-2 -"
+    contains "$(<out)" "2 memory path readings over 100% of peak or below zero, such as path 1 of block 3"
+}
+
 @test "bandwidth is as stored, NA and N/A are absent, and a suffix means theoretical" {
     frame 8 '{"core_memory_map":[{"core_no":"0","memory_unit":[
         {"memory_path":0,"request":"8","bandwidth":"N/A","peak_ratio":"NA","bandwidth_suffix":""},
