@@ -130,9 +130,9 @@ ends_with() {
     same "$status" "$1"
 }
 
-# kill_stage NAME [SIGNAL]
+# kill_stage PATTERN [SIGNAL]: the oldest, since a child has the same name until it executes.
 kill_stage() {
-    eventually pgrep -n -s "$leader" -x "$1" >pid && kill -"${2:-KILL}" "$(<pid)"
+    eventually pgrep -o -s "$leader" -f "^$1( |\$)" >pid && kill -"${2:-KILL}" "$(<pid)"
 }
 
 # stages_of JOB: the programs of a recipe.
@@ -281,14 +281,13 @@ stages_of() {
     for job in "${RECIPES[@]}" "$FOLDER_JOB"; do
         case $job in
         *summary*) nested=trace-decode ;;
-        *compare*) nested="profpipe $(stages_of 'profpipe annotate --launching in/trace.json')" ;;
+        *compare*) nested="profpipe.annotate $(stages_of 'profpipe annotate --launching in/trace.json')" ;;
         *msop*) nested=fmt-html ;;
         *) nested= ;;
         esac
         for stage in $(stages_of "$job") $nested; do
             echo "$job: $stage"
             hold "$job"
-            [ "$stage" != profpipe ] || eventually pgrep -s "$leader" -x prof-decode
             kill_stage "$stage"
             release
             ends_with 2
