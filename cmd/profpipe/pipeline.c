@@ -112,12 +112,9 @@ static void collect_messages(struct process *process)
 
 static void signal_first(const struct pipeline *pipeline, size_t count, int number)
 {
-    for (const struct process *each = pipeline->processes; count--; each++) {
-        if (each->pid) {
-            kill(each->pid, number);
-            kill(each->pid, SIGCONT); /* A suspended stage would never act on it. */
-        }
-    }
+    for (const struct process *each = pipeline->processes; count--; each++)
+        if (each->pid)
+            child_signal(each->pid, number);
 }
 
 static void pass_signals_on(struct pipeline *pipeline)

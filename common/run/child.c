@@ -112,16 +112,31 @@ pid_t child_start(const char *path, const char *const *words, struct child_strea
     return start(path, words, streams, NULL);
 }
 
+static bool is_suspended(pid_t pid)
+{
+    siginfo_t news = {0};
+
+    return waitid(P_PID, (id_t)pid, &news, WSTOPPED | WNOHANG | WNOWAIT) == 0 && news.si_pid == pid;
+}
+
+/* A needless SIGCONT can undo a debugger's SIGSTOP, for which LeakSanitizer then waits for ever. */
+bool child_signal(pid_t pid, int number)
+{
+    if (kill(pid, number) != 0)
+        return false;
+    if (is_suspended(pid))
+        kill(pid, SIGCONT);
+    return true;
+}
+
 static void stop_tied(void)
 {
     is_stopping = true;
     for (size_t i = 0; i < TIE_LIMIT; i++) {
         pid_t pid = ties[i].pid;
 
-        if (pid > 0 && kill(pid, ties[i].stop_signal) == 0) {
-            kill(pid, SIGCONT); /* A suspended child would never act on it. */
+        if (pid > 0 && child_signal(pid, ties[i].stop_signal))
             waitpid(pid, NULL, 0);
-        }
     }
 }
 

@@ -43,6 +43,9 @@ pid_t child_start(const char *path, const char *const *words, struct child_strea
 pid_t child_start_tied(const char *path, const char *const *words, struct child_streams streams,
                        int stop_signal);
 
+/* Wakes a suspended child too, which would never act on the signal. False if it was not sent. */
+bool child_signal(pid_t pid, int number);
+
 /*
  * For a thread of its own: copies the rest of an input to a child, and closes `fd`. It ends quietly
  * if the child stops reading: that has failed, and says why itself.

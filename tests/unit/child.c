@@ -46,13 +46,33 @@ TEST(a_signal_that_comes_as_a_child_starts_stops_it)
 
 static void fail_with_a_suspended_child(void)
 {
-    waitpid(start_script("kill -STOP $$; exec sleep 60"), NULL, WUNTRACED);
+    siginfo_t news;
+
+    waitid(P_PID, (id_t)start_script("kill -STOP $$; exec sleep 60"), &news, WSTOPPED | WNOWAIT);
     die("trouble");
 }
 
 TEST(a_failure_stops_a_suspended_child)
 {
     assert_ends(fail_with_a_suspended_child, EXIT_TROUBLE, "none is left\nprofpipe: trouble\n");
+}
+
+static void signal_a_running_child(void)
+{
+    struct child_pipe ready = child_pipe(), go = child_pipe();
+    const char *script = "trap 'echo continued >&2' CONT; trap '' USR1; echo; read -r line";
+    pid_t pid = child_start("/bin/sh", (const char *[]){"sh", "-c", script, NULL},
+                            (struct child_streams){.in = go.read_end, .out = ready.write_end});
+
+    assert_int_equal(read(ready.read_end, &(char){0}, 1), 1);
+    assert_true(child_signal(pid, SIGUSR1));
+    close(go.write_end);
+    child_wait(pid);
+}
+
+TEST(a_child_that_is_running_gets_no_sigcont)
+{
+    assert_ends(signal_a_running_child, EXIT_FINE, "");
 }
 
 static void fail_with_sigterm_ignored(void)
@@ -83,6 +103,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_signal_that_comes_as_a_child_starts_stops_it),
         cmocka_unit_test(a_failure_stops_a_suspended_child),
+        cmocka_unit_test(a_child_that_is_running_gets_no_sigcont),
         cmocka_unit_test(a_failure_stops_a_child_that_would_ignore_its_signal),
         cmocka_unit_test(a_child_that_has_ended_is_no_longer_tied),
     };
