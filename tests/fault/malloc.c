@@ -4,6 +4,7 @@
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <regex.h>
 #include <stdatomic.h>
 
@@ -11,7 +12,7 @@
 #define RTLD_NEXT ((void *)-1) /* Declared only under _GNU_SOURCE. */
 #endif
 
-static _Thread_local bool is_compiling __attribute__((tls_model("initial-exec")));
+static _Thread_local bool is_spared __attribute__((tls_model("initial-exec")));
 static atomic_long count;
 static long failing = -1; /* The loader and the sanitizers allocate before this is set. */
 
@@ -31,7 +32,7 @@ __attribute__((destructor)) static void finish(void)
 
 static bool fails(void)
 {
-    if (is_compiling || ++count != failing)
+    if (is_spared || ++count != failing)
         return false;
     errno = ENOMEM;
     return true;
@@ -72,10 +73,26 @@ int regcomp(regex_t *preg, const char *pattern, int cflags)
     if (fails())
         return REG_ESPACE;
     *(void **)&next = dlsym(RTLD_NEXT, "regcomp");
-    is_compiling = true;
+    is_spared = true;
 
     int failure = next(preg, pattern, cflags);
 
-    is_compiling = false;
+    is_spared = false;
+    return failure;
+}
+
+/* Only ASan calls this, as a thread starts, and it gives up if that fails. */
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes);
+
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
+{
+    int (*next)(pthread_t, pthread_attr_t *);
+
+    is_spared = true;
+    *(void **)&next = dlsym(RTLD_NEXT, "pthread_getattr_np");
+
+    int failure = next(thread, attributes);
+
+    is_spared = false;
     return failure;
 }
