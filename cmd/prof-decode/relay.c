@@ -5,6 +5,7 @@
 #include <signal.h>
 
 #include "base/error.h"
+#include "base/tasks.h"
 #include "io/temporary.h"
 #include "run/child.h"
 #include "stream/reader.h"
@@ -115,8 +116,7 @@ void relay_decoder(const struct invocation *invocation, struct input *feed, stru
     close(out.write_end);
     if (feed) {
         close(in.read_end);
-        if ((errno = pthread_create(&feeder.thread, NULL, feed_decoder, &feeder)) != 0)
-            die_errno("cannot start a thread");
+        feeder.thread = tasks_start_thread(feed_decoder, &feeder);
     }
     await_decoder(pid, invocation->words.items[0], copy_stream(out.read_end, feed, writer), writer);
     close(out.read_end);

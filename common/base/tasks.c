@@ -1,10 +1,10 @@
 #include "base/tasks.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/error.h"
 #include "base/number.h"
 
 struct queue {
@@ -69,4 +69,14 @@ void tasks_run(const struct task *tasks, size_t count, size_t threads)
     while (started > 0)
         pthread_join(workers[--started], NULL);
     free(workers);
+}
+
+pthread_t tasks_start_thread(void *(*run)(void *), void *context)
+{
+    pthread_t thread;
+
+    if (pthread_create(&thread, NULL, run, context) != 0)
+        die("cannot start a thread, for want of memory or of processes; run fewer jobs at once, or "
+            "raise ulimit -v or -u");
+    return thread;
 }

@@ -14,15 +14,6 @@
 
 enum { PEEK_LIMIT = 16 << 20, MESSAGE_LIMIT = 64 << 10, PROGRESS_MS = 200 };
 
-pthread_t operand_start_thread(void *(*run)(void *), void *context)
-{
-    pthread_t thread;
-
-    if ((errno = pthread_create(&thread, NULL, run, context)) != 0)
-        die_errno("cannot start a thread");
-    return thread;
-}
-
 bool operand_names_msop(const struct record *record)
 {
     return record->kind == KIND_PROFILE &&
@@ -174,7 +165,7 @@ static void connect_child(struct operand *operand, const struct diff_options *op
     if (operand->is_fed) {
         close(in.read_end);
         operand->feed_fd = in.write_end;
-        operand->feeder = operand_start_thread(feed, operand);
+        operand->feeder = tasks_start_thread(feed, operand);
     }
 }
 

@@ -41,6 +41,4 @@ const char *operand_child_name(const struct operand *operand);
 /* Whether it is the `profile` record of an msOpProf result. */
 bool operand_names_msop(const struct record *record);
 
-pthread_t operand_start_thread(void *(*run)(void *), void *context);
-
 #endif

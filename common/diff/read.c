@@ -1,5 +1,6 @@
 /* Reads the two sides, each on a thread of its own. */
 #include "base/error.h"
+#include "base/tasks.h"
 #include "diff/facts.h"
 #include "diff/labels.h"
 #include "diff/operand.h"
@@ -113,7 +114,7 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
         sides->of[i].leaves_stacks = opened[i].is_profile;
         readings[i] =
             (struct reading){&sides->of[i], &opened[i], options, handler.take, handler.contexts[i]};
-        threads[i] = operand_start_thread(read_side, &readings[i]);
+        threads[i] = tasks_start_thread(read_side, &readings[i]);
     }
     operands_wait(opened);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
