@@ -46,6 +46,7 @@ setup() {
 
 teardown() {
     [ -z "${leader:-}" ] || kill -KILL -- "-$leader" 2>/dev/null || true
+    no_failure_was_missed
 }
 
 # limited 'ULIMIT-OPTIONS' COMMAND...
@@ -210,7 +211,7 @@ stages_of() {
 
 @test "one failed allocation, even within a library, is a failure or makes no difference" {
     needs_native
-    export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0
+    ASAN_OPTIONS+=:verify_asan_link_order=0:detect_leaks=0
     RANDOM=1
     trace-decode -o bare in/trace.json
     for job in "${JOBS[@]}" "$FOLDER_JOB"; do
@@ -226,7 +227,7 @@ stages_of() {
     for job in span-sort 'profpipe summary' 'profpipe compare in/stream' table-merge; do
         refuses 'out of memory' limited '-v 30000' $job -o out <(
             printf '{"kind":"begin","format":1,"source":"'
-            head -c 40M /dev/zero | tr '\0' a
+            head -c 40M /dev/zero | tr '\0' a || true # The job stops reading.
         )
         no_trace_is_left
     done

@@ -24,6 +24,7 @@ teardown() {
     rm -f profiles/rank2.json && exec 8>&- # Lets go of a job that waits there.
     [ -z "${mapper:-}" ] || wait "$mapper" || true
     [ -z "${server:-}" ] || { kill "$server" && wait "$server"; } || true
+    no_failure_was_missed
 }
 
 listens_or_failed() {
@@ -46,7 +47,7 @@ DisableForwarding yes
 PermitUserRC no
 PidFile none
 StrictModes no
-SetEnv "HOME=$keys" "PATH=$keys/bin:$PATH" "TMPDIR=$TMPDIR"
+SetEnv "HOME=$keys" "PATH=$keys/bin:$PATH" "TMPDIR=$TMPDIR" "ASAN_OPTIONS=$ASAN_OPTIONS" "UBSAN_OPTIONS=$UBSAN_OPTIONS"
 END
     # Run by root, sshd insists on this empty folder, which is otherwise made at boot.
     [ "$(id -u)" -ne 0 ] || mkdir -p /run/sshd

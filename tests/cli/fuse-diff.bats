@@ -210,7 +210,8 @@ reduce fully 8 1 8 8"
 
 @test "a failure reaches the next stage as a source that never ends" {
     model 1 2 "$MM" >a
-    same "$(fuse-diff a gone 2>/dev/null | jq -r .kind)" begin
+    run -2 --separate-stderr fuse-diff a gone
+    same "$(jq -r .kind <<<"$output")" begin
 }
 
 @test "work that only stands elsewhere is not called one-sided" {

@@ -10,7 +10,7 @@ DATA=$ROOT/tests/data
 CORPUS=${CORPUS:-$ROOT/../shared/corpus}
 
 common_setup() {
-    set -o pipefail
+    watch_for_failures
     PATH=$BUILD/bin:$BUILD/tests:$PATH
     export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp
     unset COLUMNS NO_COLOR
@@ -20,6 +20,44 @@ common_setup() {
 
 setup() {
     common_setup
+}
+
+teardown() {
+    no_failure_was_missed
+}
+
+# Bash drops the status of a command in "$(...)" or <(...), and a sanitizer may report in a process
+# whose failure the test expects. Both leave a file in $FAILURES, which fails the test at its end.
+# Bash runs no trap on the left of && or ||, so write each assertion as a statement of its own.
+watch_for_failures() {
+    local handler
+    set -o pipefail
+    shopt -s inherit_errexit
+    FAILURES=$BATS_TEST_TMPDIR/failures
+    mkdir -m 777 "$FAILURES"
+    export ASAN_OPTIONS=log_path=$FAILURES/asan UBSAN_OPTIONS=log_path=$FAILURES/ubsan
+    export TSAN_OPTIONS="${TSAN_OPTIONS:-} log_path=$FAILURES/tsan"
+
+    TEST_SUBSHELL=$BASH_SUBSHELL
+    eval "handler=($(trap -p ERR))"
+    # shellcheck disable=SC2064 # The handler that bats has set goes on running, after ours.
+    trap "record_failure || ${handler[2]}" ERR
+}
+
+# It returns the status that it was called with.
+record_failure() {
+    local code=$?
+    [ "$BASH_SUBSHELL" -eq "$TEST_SUBSHELL" ] ||
+        echo "${BASH_SOURCE[1]##*/}:${BASH_LINENO[0]}: status $code in a subshell" >>"$FAILURES/status"
+    return "$code"
+}
+
+# A file that has a teardown of its own ends it with this.
+no_failure_was_missed() {
+    local reports=("$FAILURES"/*)
+    [ -e "${reports[0]}" ] || return 0
+    cat "${reports[@]}" >&2
+    return 1
 }
 
 needs_corpus() {
@@ -97,6 +135,11 @@ rows() {
 # records KIND FIELD...
 records() {
     pick ".kind == \"$1\"" "${@:2}"
+}
+
+# first [N]: the first N lines, or one. Unlike head it reads on, so that no stage dies of SIGPIPE.
+first() {
+    sed -n "1,${1:-1}p"
 }
 
 # total: the sum of the numbers on standard input, one a line; "-" counts as nothing.

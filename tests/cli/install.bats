@@ -126,5 +126,7 @@ END
     same "$(offers profpipe sum-up -)" '--unit --dry-run --help --version'
     same "$(offers profpipe ./sum-up.yaml -u '')" 'ns us'
     same "$(offers profpipe summary run.json --format h)" html
-    same "$(offers profpipe summary '')$(offers profpipe nonsense --u 2>&1)" ''
+    same "$(offers profpipe summary '')" ''
+    run -0 offers profpipe nonsense --u
+    same "$output" ''
 }

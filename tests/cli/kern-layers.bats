@@ -230,7 +230,7 @@ END
     done
     # Its capture shows 15 kernels in each of Qwen3's layers.
     classified sglang_decode_graph_mi300 | kern-layers --no-events >out
-    same "$(rows layer_times kernels <out | head -n 36 | sort -u)" 15
+    same "$(rows layer_times kernels <out | first 36 | sort -u)" 15
 }
 
 @test "the five convolutions of a real AlexNet, an eighth of its work, are not its layers" {

@@ -14,10 +14,10 @@ bounded() (
     exec timeout 60 "$@"
 )
 
-# endless START CHARACTER
+# endless START CHARACTER: it ends only when its reader has gone.
 endless() {
     printf %s "$1"
-    tr '\0' "$2" </dev/zero 2>/dev/null
+    tr '\0' "$2" </dev/zero 2>/dev/null || true
 }
 
 @test "a stream's line and its nesting" {

@@ -64,11 +64,11 @@ first_block() {
         'mé Ascend910B4 mix mix 300066 2 4 3'
     same "$(rows block_durations block subcore dur_ns <out | paste -sd,)" \
         '0 cube0 1500,0 vector0 2000,1 cube0 4500'
-    same "$(rows block_summary subcore blocks min_ns median_ns max_ns slowest_block <out | head -1)" \
+    same "$(rows block_summary subcore blocks min_ns median_ns max_ns slowest_block <out | first)" \
         'cube0 2 1500 3000 4500 1'
     same "$(rows verdict balance <out)" \
         'The blocks are uneven: block 1 takes 4.500 µs on cube0, 1.5 times the median.'
-    same "$(records table id <out | head -2 | xargs)" 'verdict op'
+    same "$(records table id <out | first 2 | xargs)" 'verdict op'
 }
 
 @test "durations are read in the vector, 310P and early forms" {
@@ -163,7 +163,7 @@ first_block() {
 
     frame 6 "$(load_row 0 cube0 'Cube All Active' 3 48.95 | loads)" >op/visualize_data.bin
     frame 9 "$(pipe_table cube '{"name":"MTE2","value":["1","2","3","40"]}')" >>op/visualize_data.bin
-    same "$(msop-decode op | rows pipes pipe median share_of | head -1)" "Cube 0.4895 the core's own time"
+    same "$(msop-decode op | rows pipes pipe median share_of | first)" "Cube 0.4895 the core's own time"
 }
 
 @test "the CSV of a vector kernel holds shares of its own time, and tells SIMT from SIMD" {
@@ -212,7 +212,7 @@ first_block() {
     decode 4 '{"Cores":["core0.cubecore0","core1.cubecore0"],"Instructions":[
         {"Address":"0x0","Pipe":"CUBE","Source":"MMAD","Cycles":[1,3]},
         {"Address":"0x4","Pipe":"MTE1","Source":"LOAD","Cycles":[3,1]}]}'
-    same "$(rows pipes core pipe min median max <out | head -1)" 'cube CUBE 0.25 0.5 0.75'
+    same "$(rows pipes core pipe min median max <out | first)" 'cube CUBE 0.25 0.5 0.75'
 }
 
 @test "advice is the union of all frames and replays, without numbers or repeats" {

@@ -19,7 +19,7 @@ decode() {
     same "$(rows onchip_scopes scope buffers peak_bytes peak_at extent_bytes <out)" "ub 3 250 5 356"
     same "$(rows onchip_buffers name copy bytes address first last temporary <out | paste -sd,)" \
         "%a 0 100 0x0 1 5 true,%a 1 100 0x100 1 5 true,b 0 100 0x32 5 8 -,c 0 200 0x0 9 9 -"
-    same "$(records note text <out | grep -c 'lay out')" 0
+    lacks "$(records note text <out)" 'lay out'
 }
 
 @test "peaks agree with a count of every byte" {

@@ -25,8 +25,8 @@ EOF
 
 # gives WANT ARGUMENT...: from the recipe, and from the bash that -n prints.
 gives() {
-    same "$(profpipe r.yaml "${@:2}")" "$1" &&
-        same "$(bash -c "$(profpipe -n r.yaml "${@:2}")")" "$1"
+    same "$(profpipe r.yaml "${@:2}")" "$1"
+    same "$(bash -c "$(profpipe -n r.yaml "${@:2}")")" "$1"
 }
 
 # mistake PART TEXT: a recipe that goes on with TEXT is refused, even for --help.

@@ -113,8 +113,8 @@ sound() {
     for reader in "${READERS[@]}"; do
         refuses 'standard output: cannot write: no space left' bash -c '"$0" in >/dev/full' "$reader"
     done
-    refuses 'out: cannot write: file too large' \
-        bash -c 'ulimit -f 1; cat "$0" | cp-sweep -o out' <(for _ in {1..40}; do sound; done)
+    for _ in {1..40}; do sound; done >in
+    refuses 'out: cannot write: file too large' bash -c 'ulimit -f 1; cp-sweep -o out in'
     same "$(ls -A)" in
 }
 

@@ -24,10 +24,10 @@ steps_and_layers() {
 
 # tags_match STREAM TRUTH: both the tables and the tags that they sum.
 tags_match() {
-    same "$(steps_and_layers "$1")" "$(steps_and_layers "$2")" &&
-        same "$(grep '^{"kind":"kernel"' "$1" | jq -rs 'group_by(.layer // infinite)[]
-            | "\(.[0].layer // "(no layer)") \(length) \(map(.dur_ns) | add)"')" \
-            "$(rows layer_times layer kernels kernel_ns <"$2")"
+    same "$(steps_and_layers "$1")" "$(steps_and_layers "$2")"
+    same "$(grep '^{"kind":"kernel"' "$1" | jq -rs 'group_by(.layer // infinite)[]
+        | "\(.[0].layer // "(no layer)") \(length) \(map(.dur_ns) | add)"')" \
+        "$(rows layer_times layer kernels kernel_ns <"$2")"
 }
 
 @test "a transformer gives its known times per range in either dialect" {

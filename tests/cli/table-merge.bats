@@ -146,7 +146,7 @@ in_stages() {
     same "$(rows spread column min median max min_in max_in <out)" \
         "compute_ns 90 105 150 rank 1 rank 8, device 1
 idle_ns 850 895 910 rank 8, device 1 rank 1"
-    same "$(records table id <out | head -2)" $'fleet\nspread'
+    same "$(records table id <out | first 2)" $'fleet\nspread'
 }
 
 @test "no straggler is named among equals, or among sources that are not one job" {

@@ -141,7 +141,8 @@ b: own"
 # unlike PART A B: a warning without the gate, and a refusal with it.
 unlike() {
     trace-diff "$2" "$3" >out
-    contains "$(notes)" "$1" && refuses "$1" trace-diff --fail-over 900% "$2" "$3"
+    contains "$(notes)" "$1"
+    refuses "$1" trace-diff --fail-over 900% "$2" "$3"
 }
 
 @test "runs that are not alike get a warning, and never pass the gate" {

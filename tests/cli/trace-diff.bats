@@ -168,7 +168,7 @@ aten::baddbmm 1 1 1 part1 [8,1,1]
 aten::addmv 1 1 0.5 part1 [4,1,1]
 aten::mm 1 1 - part1 [3,1,1]
 aten::mul 1 1 - part1 [2,1,1]"
-    same "$(trace-diff --by name,op a a | rows groups name op a_calls a_tflops | head -2)" \
+    same "$(trace-diff --by name,op a a | rows groups name op a_calls a_tflops | first 2)" \
         "part1 aten::mm - -
 part1 aten::addmm 1 4"
 }
@@ -238,7 +238,7 @@ gemm_kernel 900"
     seq 50100 | awk '{ printf "{\"kind\":\"kernel\",\"launch_ns\":%d,\"dur_ns\":2,\"class\":\"gemm\",\"name\":\"k%d\"}\n", $1, $1 }' >a
     kernel gemm 0 5 >b
     trace-diff --memory 1M a b | grep -v '"name":"k' >out
-    same "$(rows operations a_ns <out) $(rows kernels name count <out | head -1)" "100200 (others) 100"
+    same "$(rows operations a_ns <out) $(rows kernels name count <out | first)" "100200 (others) 100"
     contains "$(notes)" "too many distinct"
 }
 
