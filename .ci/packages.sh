@@ -44,7 +44,6 @@ for group; do
         # moreutils has another program called parallel.
         program parcat parallel
         program ssh openssh-client
-        program /usr/sbin/sshd openssh-server
         ;;
     deb)
         program dpkg-shlibdeps dpkg-dev
