@@ -6,7 +6,7 @@
 static struct {
     struct filter_options filter;
     struct list domains;
-    struct name_choice names;
+    struct name_choice names, requests;
     bool ignore_case;
     int64_t list_limit;
 } settings = {.list_limit = 20};
@@ -14,6 +14,8 @@ static struct {
 static const struct option options[] = {
     OPTION_DOMAIN(&settings.domains),
     OPTION_MATCH(&settings.names.sources),
+    OPTION_STRINGS(0, "request", &settings.requests.sources, "REGEX",
+                   "the ranges that only ask for bytes, and do not wait for them"),
     OPTION_IGNORE_CASE(&settings.ignore_case),
     OPTION_COUNT(0, "list", &settings.list_limit, "list each read if there are at most N (20)"),
     FILTER_OPTIONS(settings.filter),
@@ -36,6 +38,14 @@ static bool is_read(const struct record *range)
                : name_choice_has(&settings.names, record_text(range, FIELD_NAME));
 }
 
+static void add_range(struct reads *reads, const struct record *range)
+{
+    if (name_choice_has(&settings.requests, record_text(range, FIELD_NAME)))
+        reads_add_request(reads, range);
+    else if (is_read(range))
+        reads_add(reads, range);
+}
+
 static void explain_absence(struct writer *writer)
 {
     struct buffer patterns = {0};
@@ -52,14 +62,16 @@ static void explain_absence(struct writer *writer)
 static void measure_source(struct filter *filter)
 {
     struct domain_choice domains = {.wanted = &settings.domains};
-    struct reads reads = {.list_limit = settings.list_limit};
+    struct reads reads = {.list_limit = settings.list_limit,
+                          .takes_requests = !name_choice_is_empty(&settings.requests)};
 
     for (const struct record *record; (record = filter_next(filter));) {
-        if (domain_choice_takes(&domains, record) && is_read(record))
-            reads_add(&reads, record);
-        filter_pass(filter, record);
+        if (domain_choice_takes(&domains, record))
+            add_range(&reads, record);
+        if (!report_replaces(record))
+            filter_pass(filter, record);
     }
-    if (domain_choice_finish(&domains, filter, false) && reads.all.reads == 0)
+    if (domain_choice_finish(&domains, filter, false) && reads.all.reads + reads.requests == 0)
         explain_absence(&filter->writer);
     report_write(&reads, &filter->writer);
     reads_free(&reads);
@@ -71,11 +83,13 @@ int main(int argc, char **argv)
     struct filter filter;
 
     name_choice_compile(&settings.names, settings.ignore_case, "--match");
+    name_choice_compile(&settings.requests, settings.ignore_case, "--request");
     filter_open(&filter, &settings.filter, paths);
     filter.reader.needs_order = true;
     while (filter_next_source(&filter))
         measure_source(&filter);
     filter_close(&filter);
     name_choice_free(&settings.names);
+    name_choice_free(&settings.requests);
     return 0;
 }

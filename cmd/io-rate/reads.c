@@ -22,8 +22,8 @@ static struct value keep_value(struct reads *reads, const struct record *range, 
 
 static void list_read(struct reads *reads, const struct record *range, uint32_t name, int64_t bytes)
 {
-    ALLOC_GROW(reads->listed, reads->listed_capacity, (size_t)reads->all.reads);
-    reads->listed[reads->all.reads - 1] = (struct listed_read){
+    ALLOC_GROW(reads->listed, reads->listed_capacity, (size_t)reads_count(reads));
+    reads->listed[reads_count(reads) - 1] = (struct listed_read){
         .name = name,
         .pid = keep_value(reads, range, FIELD_PID),
         .tid = keep_value(reads, range, FIELD_TID),
@@ -33,43 +33,50 @@ static void list_read(struct reads *reads, const struct record *range, uint32_t 
     };
 }
 
-static void check_nesting(struct reads *reads, const struct record *range)
+/* -1 without a byte count. */
+static int64_t bytes_of(const struct record *range)
 {
-    uint32_t thread = threads_find(&reads->threads, range);
+    int64_t bytes;
 
-    ALLOC_GROW(reads->by_thread, reads->thread_capacity, thread + 1);
-
-    struct cover *earlier = &reads->by_thread[thread];
-
-    reads->nested += earlier->count > 0 && record_time(range, FIELD_TS) < earlier->end &&
-                     record_end(range) <= earlier->end;
-    cover_add(earlier, record_time(range, FIELD_TS), record_end(range));
+    return record_int(range, FIELD_PAYLOAD, &bytes) && bytes >= 0 ? bytes : -1;
 }
 
 void reads_add(struct reads *reads, const struct record *range)
 {
     uint32_t name = intern_add(&reads->names, 0, record_text(range, FIELD_NAME));
-    int64_t bytes;
+    int64_t bytes = bytes_of(range);
+    struct contribution own = {bytes};
 
-    if (record_int(range, FIELD_PAYLOAD, &bytes) && bytes >= 0) {
-        check_nesting(reads, range);
-    } else {
-        bytes = -1;
+    if (bytes >= 0)
+        own = overlap_add_read(&reads->overlap, range, name, bytes);
+    else
         reads->odd_payloads += record_has(range, FIELD_PAYLOAD);
+    if (own.is_part) {
+        reads->parts++;
+        number_add(&reads->all.bytes, own.bytes);
+    } else {
+        flow_add(&reads->all, range, own.bytes);
     }
     ALLOC_GROW(reads->by_name, reads->name_capacity, name + 1);
     flow_add(&reads->by_name[name], range, bytes);
-    flow_add(&reads->all, range, bytes);
-    if (reads->all.reads <= reads->list_limit)
+    if (reads_count(reads) <= reads->list_limit)
         list_read(reads, range, name, bytes);
+}
+
+void reads_add_request(struct reads *reads, const struct record *range)
+{
+    int64_t bytes = bytes_of(range);
+
+    reads->requests++;
+    reads->unsized_requests += bytes < 0;
+    overlap_add_request(&reads->overlap, range, number_max(bytes, 0));
 }
 
 void reads_free(struct reads *reads)
 {
     intern_free(&reads->names);
     arena_free(&reads->listed_text);
-    threads_free(&reads->threads);
+    overlap_free(&reads->overlap);
     free(reads->by_name);
     free(reads->listed);
-    free(reads->by_thread);
 }

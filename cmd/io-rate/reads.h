@@ -2,8 +2,8 @@
 #ifndef IO_RATE_READS_H
 #define IO_RATE_READS_H
 
+#include "overlap.h"
 #include "ranges/cover.h"
-#include "ranges/threads.h"
 
 struct flow {
     int64_t reads;         /* with a byte count or without */
@@ -18,9 +18,10 @@ struct listed_read {
     int64_t bytes; /* -1 without a byte count */
 };
 
-/* Set `list_limit`, and leave the rest zero. */
+/* Set `list_limit` and `takes_requests`, and leave the rest zero. */
 struct reads {
     int64_t list_limit;
+    bool takes_requests;
     struct flow all;
     struct intern names;
     struct flow *by_name;
@@ -29,14 +30,20 @@ struct reads {
     size_t listed_capacity;
     struct arena listed_text;
     int64_t odd_payloads; /* negative, fractional or huge, and so no byte counts */
-    int64_t nested;       /* begun inside another read on the same thread */
-    struct threads threads;
-    struct cover *by_thread;
-    size_t thread_capacity;
+    int64_t parts;        /* reads inside another, which `all` does not count again */
+    int64_t requests, unsized_requests;
+    struct overlap overlap;
 };
+
+/* Every chosen read, the parts of others included. */
+static inline int64_t reads_count(const struct reads *reads)
+{
+    return reads->all.reads + reads->parts;
+}
 
 /* Ranges must come in stream order. */
 void reads_add(struct reads *reads, const struct record *range);
+void reads_add_request(struct reads *reads, const struct record *range);
 void reads_free(struct reads *reads);
 
 #endif

@@ -2,9 +2,14 @@
 
 #include "stream/table.h"
 
-enum { READS, WITH, WITHOUT, BYTES, SUM, UNION, SUM_RATE, UNION_RATE, FLOW_NAME };
+#define TOTAL_TABLE "io"
+#define NAMES_TABLE "io_names"
+#define LIST_TABLE "reads"
 
-/* The name is last, so that the table without names is the same list cut short. */
+enum { READS, WITH, WITHOUT, BYTES, SUM, UNION, SUM_RATE, UNION_RATE, FLOW_NAME };
+enum { REQUESTS = FLOW_NAME, TIMED_BYTES, TOTAL_COLUMNS };
+
+/* The name is last, so that the table without names can have other columns in its place. */
 static const struct column flow_columns[] = {
     [READS] = {"reads", "Reads", .merge = "sum"},
     [WITH] = {"with_payload", "With payload", .merge = "sum"},
@@ -31,7 +36,7 @@ static void set_rate(struct table *table, size_t column, int64_t bytes, int64_t 
         table_real(table, column, (double)bytes / (double)dur_ns);
 }
 
-static void write_flow(struct table *table, const struct flow *flow)
+static void set_flow(struct table *table, const struct flow *flow)
 {
     table_int(table, READS, flow->reads);
     table_int(table, WITH, flow->cover.count);
@@ -41,30 +46,48 @@ static void write_flow(struct table *table, const struct flow *flow)
     table_int(table, UNION, flow->cover.union_ns);
     set_rate(table, SUM_RATE, flow->bytes, flow->sum_ns);
     set_rate(table, UNION_RATE, flow->bytes, flow->cover.union_ns);
-    table_row(table);
 }
 
 static void write_total(const struct reads *reads, struct writer *writer)
 {
-    static const struct table_spec spec = {"io", "Throughput", flow_columns, FLOW_NAME,
-                                           .layout = "card"};
+    struct column columns[TOTAL_COLUMNS] = {0};
+    const struct table_spec spec = {TOTAL_TABLE, "Throughput", columns, COUNT_OF(columns),
+                                    .layout = "card"};
+    int64_t bytes = reads->all.bytes;
     struct table table;
 
+    memcpy(columns, flow_columns, FLOW_NAME * sizeof *columns);
+    if (reads->takes_requests) {
+        columns[REQUESTS] = (struct column){"requests", "Requests", .merge = "sum",
+                                            .help = "calls that ask for bytes and do not wait"};
+        columns[TIMED_BYTES] = (struct column){
+            "timed_bytes", "Timed bytes", "bytes", "sum",
+            .help = "the bytes of the reads, without those that are known only from a request"};
+        columns[SUM_RATE].of[0] = columns[TIMED_BYTES].name;
+        columns[SUM_RATE].help = "timed bytes over summed time: what one thread sees";
+        columns[UNION_RATE].help = "timed bytes over wall time: what the threads achieve together";
+    }
+    number_add(&bytes, overlap_unread_bytes(&reads->overlap));
     table_open(&table, &spec, writer);
-    write_flow(&table, &reads->all);
+    set_flow(&table, &reads->all);
+    table_int(&table, BYTES, bytes);
+    table_int(&table, REQUESTS, reads->requests);
+    table_int(&table, TIMED_BYTES, reads->all.bytes);
+    table_row(&table);
     table_finish(&table);
 }
 
 static void write_by_name(const struct reads *reads, struct writer *writer)
 {
-    static const struct table_spec spec = {"io_names", "Throughput per name", flow_columns,
+    static const struct table_spec spec = {NAMES_TABLE, "Throughput per name", flow_columns,
                                            COUNT_OF(flow_columns), .sort = {"bytes"}};
     struct table table;
 
     table_open(&table, &spec, writer);
     for (uint32_t name = 0; name < reads->names.count; name++) {
         table_text(&table, FLOW_NAME, intern_text(&reads->names, name));
-        write_flow(&table, &reads->by_name[name]);
+        set_flow(&table, &reads->by_name[name]);
+        table_row(&table);
     }
     table_finish(&table);
 }
@@ -81,11 +104,11 @@ static void write_list(const struct reads *reads, struct writer *writer)
         [DURATION] = {"dur_ns", "Duration", "ns"},
         [RATE] = {"gbps", "Rate", "GB/s"},
     };
-    const struct table_spec spec = {"reads", "Reads", columns, COUNT_OF(columns)};
+    const struct table_spec spec = {LIST_TABLE, "Reads", columns, COUNT_OF(columns)};
     struct table table;
 
     table_open(&table, &spec, writer);
-    for (const struct listed_read *read = reads->listed; read < reads->listed + reads->all.reads;
+    for (const struct listed_read *read = reads->listed; read < reads->listed + reads_count(reads);
          read++) {
         table_text(&table, NAME, intern_text(&reads->names, read->name));
         table_value(&table, PID, &read->pid);
@@ -110,19 +133,42 @@ static void write_notes(const struct reads *reads, struct writer *writer)
                        "counted as without payload: %lld read%s whose payload is negative, "
                        "fractional or beyond 2^63",
                        (long long)reads->odd_payloads, number_plural(reads->odd_payloads));
-    if (reads->nested > 0)
+    if (reads->parts > 0)
+        writer_info(writer, "counted as part of an enclosing read on the same thread: %lld read%s",
+                    (long long)reads->parts, number_plural(reads->parts));
+}
+
+static void write_request_notes(const struct reads *reads, struct writer *writer)
+{
+    int64_t unread = overlap_unread_bytes(&reads->overlap);
+
+    if (unread > 0)
         writer_warning(writer,
-                       "bytes may be counted twice: %lld read%s inside another on the same thread; "
-                       "choose one level with --match",
-                       (long long)reads->nested, number_plural(reads->nested));
+                       "%lld requested byte%s with no recorded read: a request ends before its "
+                       "data arrives, so these bytes are counted but are in no rate",
+                       (long long)unread, number_plural(unread));
+    if (reads->unsized_requests > 0)
+        writer_warning(writer, "%lld request%s with no byte count; only recorded reads count there",
+                       (long long)reads->unsized_requests, number_plural(reads->unsized_requests));
+}
+
+bool report_replaces(const struct record *record)
+{
+    if (kind_is_event(record->kind))
+        return false;
+
+    struct text id = record_table(record);
+
+    return text_is(id, TOTAL_TABLE) || text_is(id, NAMES_TABLE) || text_is(id, LIST_TABLE);
 }
 
 void report_write(const struct reads *reads, struct writer *writer)
 {
     write_notes(reads, writer);
+    write_request_notes(reads, writer);
     write_total(reads, writer);
     if (reads->names.count > 1)
         write_by_name(reads, writer);
-    if (reads->all.reads > 0 && reads->all.reads <= reads->list_limit)
+    if (reads_count(reads) > 0 && reads_count(reads) <= reads->list_limit)
         write_list(reads, writer);
 }
