@@ -22,9 +22,10 @@ stages:
     - forward: [domain, exclude]
     - unless: all-types
       then:
-        - --name
-        - "Scan,Sink,Cache,DataFrameScan,Select,Reduce,Rolling,GroupBy,ConditionalJoin,Join,\
-          HStack,Distinct,Sort,Slice,Filter,Projection,MergeSorted,MapFunction,Union,HConcat,Empty"
+        # A node's label is the name of its class, and new classes keep coming. Both letter cases
+        # are taken, since the options for windows make every pattern ignore case.
+        - --match
+        - ^[A-Za-z][A-Za-z0-9]*$
     - use: polars-query
 
   - [cp-sweep]

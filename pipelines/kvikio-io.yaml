@@ -20,13 +20,15 @@ stages:
 
   # The domain is left to io-rate, to which its absence is an empty result and not an error.
   - if: [query, iteration]
-    run: [span-filter, --match, "RemoteHandle::read", {use: polars-query}]
+    run: [span-filter, --match, "RemoteHandle::p?read", {use: polars-query}]
 
   - - io-rate
     - --domain
     - ${kvikio-domain}
     - --match
     - RemoteHandle::read
+    - --request
+    - RemoteHandle::pread
     - {unless: format=html, then: [--no-events]}
 
   - unless: format=html

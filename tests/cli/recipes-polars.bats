@@ -18,6 +18,7 @@ setup_file() {
         nsight_range Scan 1200 1500 domainId=1
         nsight_range read_parquet 1250 1400 domainId=2
         nsight_range PythonScan 1600 1700 domainId=1
+        nsight_range Shuffler.insert 1640 1660 domainId=1
         nsight_range Sort 2900 3300 domainId=1 tid=2
         nsight_range 'query  1 -  ITERATION 1' 3000 4000 domainId=1
         nsight_range Scan 3400 3600 domainId=1
@@ -61,16 +62,28 @@ reads() {
 @test "ir-summary gives a kernel to the innermost node, whatever lies inside that" {
     same "$(nodes)" '(no range) - - - 3
 Filter 1 300 300 100
-Join 1 800 500 7
+Join 1 800 400 0
+PythonScan 1 100 100 7
 Scan 2 500 500 40
 Sort 1 400 400 11'
 }
 
+@test "ir-summary shows a node of any name, with a window or without" {
+    {
+        nsight_domain 1 cudf_polars
+        nsight_range 'Query 1 - Iteration 0' 0 100 domainId=1
+        nsight_range NotInvented2 10 50 domainId=1
+        nsight_range collect_statistics 20 30 domainId=1
+    } | make_export run.sqlite
+    same "$(names)" NotInvented2
+    same "$(names --query 1)" NotInvented2
+}
+
 @test "--all-types, --exclude and --domain choose the ranges first" {
-    contains "$(nodes --all-types)" $'Join 1 800 400 0\nPythonScan 1 100 100 7'
+    contains "$(nodes --all-types)" 'Shuffler.insert 1 20 20 7'
     lacks "$(nodes --all-types)" ExecuteIR
     contains "$(nodes --all-types --exclude '')" 'ExecuteIR 1 900 100 3'
-    contains "$(nodes --exclude Scan,Sort)" 'Join 1 800 800 47'
+    contains "$(nodes --exclude Scan,Sort)" 'Join 1 800 700 40'
     contains "$(nodes --domain libcudf --all-types)" 'read_parquet 1 150 150 40'
 }
 
@@ -82,12 +95,12 @@ Sort 1 400 400 11'
 }
 
 @test "windows match in any case and spacing, and by whole numbers" {
-    same "$(names --query 1)" '(no range),Join,Scan,Sort'
+    same "$(names --query 1)" '(no range),Join,PythonScan,Scan,Sort'
     same "$(names --query 010)" Filter
     same "$(names --iteration 1)" Filter,Scan,Sort
     same "$(nodes --query 1 --iteration 1)" $'Scan 1 200 200 0\nSort 1 400 400 11'
     same "$(profpipe ir-summary run.sqlite --query 1 --format ndjson |
-        rows selection domain windows window_wall_ns ranges range_wall_ns)" 'cudf_polars 2 3000 4 2500'
+        rows selection domain windows window_wall_ns ranges range_wall_ns)" 'cudf_polars 2 3000 5 2500'
 }
 
 @test "no such window, domain or file is one line, and leaves no report" {
@@ -151,6 +164,18 @@ Sort 1 400 400 11'
     run -0 profpipe kvikio-io run.sqlite
     grep -E '3\.60* GB/s' <<<"$output"
     grep -E '4\.50* GB/s' <<<"$output"
+}
+
+@test "kvikio-io counts the bytes of a pread that no read follows, and gives them no rate" {
+    {
+        cat "$BATS_FILE_TMPDIR/run.sql"
+        nsight_range 'Query 2 - Iteration 2' 7000 8000 domainId=1
+        nsight_range 'kvikio::RemoteHandle::pread(void*)' 7100 7102 domainId=3 uint64Value=90000
+    } | make_export run.sqlite
+    same "$(profpipe kvikio-io run.sqlite --format ndjson | rows io bytes timed_bytes sum_gbps)" \
+        '91800 1800 3.6'
+    same "$(profpipe kvikio-io run.sqlite --query 2 --format ndjson | rows io bytes sum_gbps union_gbps)" \
+        '90000 - -'
 }
 
 @test "kvikio-io lists each read with its rate, in 80 columns" {
