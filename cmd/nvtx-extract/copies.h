@@ -8,4 +8,7 @@
 void copy_add_name(struct buffer *out, int64_t direction, int64_t from, int64_t to);
 void fill_add_name(struct buffer *out, int64_t memory);
 
+/* Whether the driver moved pages of unified memory, which it does without any call. */
+bool copy_is_migration(int64_t direction);
+
 #endif

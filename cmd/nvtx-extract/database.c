@@ -77,6 +77,17 @@ static bool has_sibling(const char *path, const char *suffix)
     return found;
 }
 
+bool database_has_log(const char *path)
+{
+    /* SQLite keeps a log beside the file itself, not beside a symbolic link to it. */
+    char *file = realpath(path, NULL);
+    bool found =
+        has_sibling(file ? file : path, "-wal") || has_sibling(file ? file : path, "-journal");
+
+    free(file);
+    return found;
+}
+
 /* "Immutable" takes no locks and makes no files, but would overlook changes that wait in a log. */
 static char *uri_of(const char *path)
 {
@@ -86,7 +97,7 @@ static char *uri_of(const char *path)
     for (const char *at = path; *at; at++)
         buffer_printf(&uri, isalnum((unsigned char)*at) || *at == '/' ? "%c" : "%%%02X",
                       (unsigned char)*at);
-    if (!has_sibling(path, "-wal") && !has_sibling(path, "-journal"))
+    if (!database_has_log(path))
         buffer_add_string(&uri, "?immutable=1");
     return buffer_string(&uri);
 }

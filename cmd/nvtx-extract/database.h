@@ -24,6 +24,9 @@ struct database {
 void database_open(struct database *connections, size_t count, struct input *input);
 void database_close(struct database *database);
 
+/* Whether changes to the database at `path` wait in a write-ahead log or a journal. */
+bool database_has_log(const char *path);
+
 /* Dies of a view, or of anything else in its place that would have to be computed. */
 bool database_has_table(struct database *database, const char *table);
 

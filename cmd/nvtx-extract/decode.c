@@ -4,6 +4,7 @@
 #include "base/tasks.h"
 #include "describe.h"
 #include "io/progress.h"
+#include "losses.h"
 
 enum { PROGRESS_EVENTS = 8192 };
 
@@ -43,6 +44,7 @@ static void write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct w
 {
     int64_t nameless = nvtx->strings.misses + gpu->strings.misses;
 
+    losses_write_notes(nvtx, gpu, writer);
     nvtx_write_notes(nvtx, writer);
     gpu_write_notes(gpu, writer);
     if (nameless > 0)

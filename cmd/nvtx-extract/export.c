@@ -1,78 +1,75 @@
 #include "export.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <signal.h>
+#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "io/progress.h"
+#include "database.h"
 #include "io/sniff.h"
 #include "io/temporary.h"
-#include "run/child.h"
+#include "nsys.h"
 #include "run/locate.h"
+#include "stamp.h"
 
-enum { COMPLAINT_SIZE = 300 };
+enum { OWNER_ONLY = 0600, EVERYONE = 0644, OTHERS_READ = S_IRGRP | S_IROTH };
 
-static bool is_database(const char *path)
+struct report {
+    const char *name;
+    struct stamp stamp;
+    bool is_public; /* everyone who can reach it may read it */
+};
+
+/* A path at which the export may be. */
+struct place {
+    char *path;
+    bool exists;
+    bool is_current;     /* it holds this report's export */
+    bool is_replaceable; /* it holds nothing, or an export that was made here for this report */
+};
+
+static struct place examine(const struct report *report, char *path)
 {
-    struct input input;
+    struct place place = {path};
+    struct stat entry, file;
 
-    input_open(&input, path);
+    place.exists = lstat(path, &entry) == 0;
+    if (database_has_log(path))
+        return place;
+    if (!place.exists) {
+        place.is_replaceable = true;
+    } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) {
+        enum stamp_match match = stamp_check(report->stamp, path);
 
-    bool found = sniff(&input).format == FORMAT_SQLITE;
+        place.is_current = match == STAMP_CURRENT;
+        place.is_replaceable = (match != STAMP_FOREIGN || file.st_size == 0) &&
+                               S_ISREG(entry.st_mode) && access(path, W_OK) == 0;
+    }
+    return place;
+}
 
-    input_close(&input);
+static bool are_in_one_folder(const char *path, const char *other)
+{
+    char *a = realpath(path, NULL), *b = realpath(other, NULL);
+    bool found =
+        a && b && text_equal(text_between(a, strrchr(a, '/')), text_between(b, strrchr(b, '/')));
+
+    free(a);
+    free(b);
     return found;
 }
 
-/* The last line that nsys wrote. */
-static char *read_complaint(int log)
+/* Groups and folders differ in whom they admit, so only this case is known to reveal nothing. */
+static bool may_be_shared(const struct report *report, const char *path)
 {
-    char tail[COMPLAINT_SIZE];
-    int64_t size = lseek(log, 0, SEEK_END), kept = number_min(size, sizeof tail);
-
-    temporary_read(log, tail, (size_t)kept, size - kept);
-
-    struct text line = text_trim((struct text){tail, (size_t)kept});
-
-    for (const char *newline; (newline = memchr(line.data, '\n', line.size));)
-        line = text_between(newline + 1, text_end(line));
-    return alloc_printf("%.*s", TEXT_ARGS(line.size ? line : TEXT("it gave no reason")));
+    return report->is_public && are_in_one_folder(report->name, path);
 }
 
-static char *as_argument(const char *path)
+/* The report may have been made private since. Another user's export is for them to protect. */
+static void restrict_access(const struct report *report, const struct place *place)
 {
-    return alloc_printf("%s%s", path[0] == '/' ? "" : "./", path);
-}
-
-static void run_nsys(const char *nsys, const char *report, const char *output)
-{
-    char *from = as_argument(report), *to = as_argument(output);
-    const char *words[] = {"nsys", "export",  "--type", "sqlite",   "--force-overwrite",
-                           "true", "--quiet", "true",   "--output", to,
-                           from,   NULL};
-    int log = temporary_create_unlinked();
-
-    progress_begin("exporting", report, 0);
-
-    /* Tied, or nsys could make its file again after that has been removed. */
-    pid_t pid =
-        child_start_tied(nsys, words, (struct child_streams){.out = log, .err = log}, SIGKILL);
-    struct child_end end;
-
-    while (!child_has_ended(pid, &end)) {
-        progress_advance(0);
-        poll(NULL, 0, 20);
-    }
-    progress_end();
-    if (end.status != 0 || end.signal != 0 || access(output, F_OK) != 0 || !is_database(output))
-        die("%s: nsys export failed (%s); if a newer Nsight Systems recorded it, export it with "
-            "that version or a later one",
-            report, read_complaint(log));
-    close(log);
-    free(from);
-    free(to);
+    if (place->is_replaceable && !may_be_shared(report, place->path))
+        chmod(place->path, OWNER_ONLY);
 }
 
 static bool is_read_only(int error)
@@ -80,72 +77,113 @@ static bool is_read_only(int error)
     return error == EACCES || error == EROFS || error == EPERM;
 }
 
-/* Under a temporary name, so that an interrupted export is never taken for a whole one. */
-static void make_export(const char *nsys, const char *report, bool may_move, struct export *export)
+/*
+ * Exports under a temporary name, so that an interrupted export is never taken for a whole one.
+ * With no `target`, or one that `may_move` and cannot be written, the export stays temporary.
+ */
+static struct export make_export(const char *nsys, const struct report *report, char *target,
+                                 bool may_move)
 {
+    /* nsys deletes the file that it is given and creates it anew, so only the mask protects it. */
+    mode_t mask = umask(077);
     char *path;
-    int fd = temporary_create_beside(export->path, ".sqlite", &path);
+    int fd = target ? temporary_create_beside(target, ".sqlite", &path) : -1;
 
-    export->temporary = fd < 0 && may_move && is_read_only(errno);
-    if (export->temporary)
-        fd = temporary_create(".sqlite", &path);
-    if (fd < 0)
-        die_errno("%s: cannot write", export->path);
-    close(fd);
-    run_nsys(nsys, report, path);
-    if (export->temporary) {
-        free(export->path);
-        export->path = path;
-    } else if (!temporary_keep(path, export->path)) {
-        die_errno("%s: cannot replace", export->path);
+    if (fd < 0 && target && !(may_move && is_read_only(errno)))
+        die_errno("%s: cannot write", target);
+
+    bool is_beside = fd >= 0;
+
+    close(is_beside ? fd : temporary_create(".sqlite", &path));
+    nsys_export(nsys, report->name, path);
+    umask(mask);
+
+    /* An export can take minutes, in which another file may have taken the name. */
+    if (!is_beside || !examine(report, target).is_replaceable)
+        return (struct export){path, .temporary = true};
+    stamp_write(report->stamp, path);
+    if (may_be_shared(report, path))
+        chmod(path, EVERYONE & ~mask);
+    if (!temporary_keep(path, target))
+        die_errno("%s: cannot replace", target);
+    return (struct export){alloc_string(target)};
+}
+
+/* Dies of a report that has no export, and says why the file at `place` does not serve. */
+static _Noreturn void refuse(const struct report *report, const struct place *place,
+                             const char *obstacle, const char *remedy)
+{
+    if (place->exists)
+        die("%s: %s is not known to be its export, and %s; %s, or if it is of this run, name the "
+            "export in place of the report",
+            report->name, place->path, obstacle, remedy);
+    die("%s: there is no export at %s, and %s; %s", report->name, place->path, obstacle, remedy);
+}
+
+static struct export choose_export(const struct report *report, const struct place *places,
+                                   size_t count, const struct export_options *options)
+{
+    char *target = NULL;
+
+    for (const struct place *place = places; place < places + count; place++) {
+        if (place->is_current && !options->always) {
+            restrict_access(report, place);
+            return (struct export){alloc_string(place->path)};
+        }
+        if (place->is_replaceable && (!target || place->is_current))
+            target = place->path;
     }
-}
-
-static bool is_older(struct timespec a, struct timespec b)
-{
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
-struct export export_obtain(const struct input *report, const struct export_options *options,
-                            struct writer *writer)
-{
-    const char *name = report->name;
-    struct text stem = sniff_without_report_ending(text_of(name));
-    struct export export = {options->path ? alloc_string(options->path)
-                                          : alloc_printf("%.*s.sqlite", TEXT_ARGS(stem))};
-    struct stat recorded, exported;
-
-    if (!input_is_plain_file(report) || fstat(report->fd, &recorded) != 0)
-        die("%s: nsys needs the report as a plain file; save or unpack it, and name that file",
-            name);
-
-    bool exists = stat(export.path, &exported) == 0 && exported.st_size > 0;
-    bool stale = exists && is_older(exported.st_mtim, recorded.st_mtim);
-
-    if (exists && !is_database(export.path))
-        die("%s: is not an SQLite database, and is left as it is; choose another place for the "
-            "export with --sqlite",
-            export.path);
-    if (options->never && !exists)
-        die("%s: there is no export at %s; name one with --sqlite, or leave out --no-export", name,
-            export.path);
-    if (options->never && stale)
-        writer_warning(writer,
-                       "%s is older than the report, and may be of another run; leave out "
-                       "--no-export to renew it",
-                       export.path);
-    if (options->never || (exists && !stale && !options->always))
-        return export;
+    if (options->never)
+        refuse(report, places, "--no-export forbids making one", "leave out that option");
+    if (options->path && !target)
+        die("%s: is left as it is, since only a writable export that was made here from %s is "
+            "replaced; choose another place with --sqlite, or name the export in place of the "
+            "report",
+            options->path, report->name);
 
     char *nsys = locate_on_path("nsys");
 
+    if (!nsys && places->is_current)
+        die("%s: nsys is not on PATH; install Nsight Systems, or leave out --force-export",
+            report->name);
     if (!nsys)
-        die("%s: %s, and nsys is not on PATH; install Nsight Systems, or run 'nsys export --type "
-            "sqlite' where it is installed%s",
-            name, stale ? "its export is older than the report" : "a report must be exported first",
-            exists ? ", or use the export as it is with --no-export" : "");
-    make_export(nsys, name, !options->path, &export);
+        refuse(report, places, "nsys is not on PATH",
+               places->exists ? "install Nsight Systems"
+                              : "install Nsight Systems, or run 'nsys export --type sqlite' where "
+                                "it is installed and name that export");
+
+    struct export export = make_export(nsys, report, target, !options->path);
+
     free(nsys);
+    return export;
+}
+
+struct export export_obtain(struct input *input, const struct export_options *options)
+{
+    struct stat status;
+
+    if (!input_is_plain_file(input) || fstat(input->fd, &status) != 0)
+        die("%s: nsys needs the report as a plain file; save or unpack it, and name that file",
+            input->name);
+
+    struct report report = {input->name, stamp_of_report(input),
+                            (status.st_mode & OTHERS_READ) == OTHERS_READ};
+    struct text stem = sniff_without_report_ending(text_of(report.name));
+    struct place places[2];
+    size_t count = 0;
+
+    if (options->path) {
+        places[count++] = examine(&report, alloc_string(options->path));
+    } else {
+        places[count++] = examine(&report, alloc_printf("%.*s.sqlite", TEXT_ARGS(stem)));
+        /* Not another .sqlite, or a shell pattern would match one run twice. */
+        places[count++] = examine(&report, alloc_printf("%s.export", report.name));
+    }
+
+    struct export export = choose_export(&report, places, count, options);
+
+    for (size_t i = 0; i < count; i++)
+        free(places[i].path);
     return export;
 }
 

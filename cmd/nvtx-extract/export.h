@@ -3,7 +3,6 @@
 #define NVTX_EXTRACT_EXPORT_H
 
 #include "io/input.h"
-#include "stream/writer.h"
 
 struct export_options {
     const char *path; /* NULL for beside the report */
@@ -13,12 +12,11 @@ struct export_options {
 struct export
 {
     char *path;
-    bool temporary; /* in TMPDIR, since the report's folder cannot be written */
+    bool temporary; /* there is no place to keep it */
 };
 
-/* Finds an export that is up to date, or makes one. A doubt about it becomes a note. */
-struct export export_obtain(const struct input *report, const struct export_options *options,
-                            struct writer *writer);
+/* Finds the export that was made from this report, or makes one. It consumes the report. */
+struct export export_obtain(struct input *input, const struct export_options *options);
 
 /* Removes it, if it is temporary. */
 void export_release(struct export *export);

@@ -13,7 +13,7 @@ struct work {
     int64_t name_id;
     int32_t device;
     uint8_t kind;
-    bool has_device, has_stream, has_name_id, has_launch;
+    bool has_device, has_stream, has_name_id, has_launch, is_migration;
     /* Whatever else this work alone has follows, as JSON members. */
 };
 
@@ -69,20 +69,56 @@ static void visit_call(void *context, const struct row *row)
                                         .rank = row_int_or(row, 3, 0) == BACKTRACE_TWIN});
 }
 
+/* TARGET_INFO_CUDA_DEVICE names a process by its pid alone, without the machine. */
+static uint64_t cuda_device_key(int64_t pid, int32_t cuda_id)
+{
+    return (uint64_t)pid << 32 | (uint32_t)cuda_id;
+}
+
+static int32_t device_number(const struct row *row, size_t column)
+{
+    int64_t number = row_int(row, column);
+
+    if (number != (int32_t)number)
+        row_die(row, column, "is too large");
+    return (int32_t)number;
+}
+
+static void visit_cuda_device(void *context, const struct row *row)
+{
+    enum { PID, CUDA_ID, GPU_ID };
+    struct gpu *gpu = context;
+
+    if (row_has(row, PID) && row_has(row, CUDA_ID) && row_has(row, GPU_ID))
+        *intmap_add(&gpu->gpu_ids,
+                    cuda_device_key(row_int(row, PID), device_number(row, CUDA_ID))) =
+            device_number(row, GPU_ID);
+}
+
+/* Each process numbers the GPUs that it can see from 0, and its work carries that number. */
+static int32_t gpu_of_work(const struct gpu *gpu, const struct row *row)
+{
+    int32_t cuda_id = device_number(row, DEVICE);
+    int64_t process;
+    const int64_t *gpu_id =
+        gpu->gpu_ids.count && row_find_int(row, PROCESS, &process)
+            ? intmap_find(&gpu->gpu_ids, cuda_device_key(pid_of(process), cuda_id))
+            : NULL;
+
+    return gpu_id ? (int32_t)*gpu_id : cuda_id;
+}
+
 static struct work begin_work(struct gpu *gpu, const struct row *row, enum kind kind)
 {
     struct work work = {.start = capture_time(gpu->capture, row, START),
                         .end = capture_time(gpu->capture, row, END),
                         .kind = (uint8_t)kind};
-    int64_t device;
 
     work.has_stream = row_find_int(row, STREAM, &work.stream);
-    work.has_device = row_find_int(row, DEVICE, &device);
+    work.has_device = row_has(row, DEVICE);
     if (work.has_device) {
-        if (device != (int32_t)device)
-            row_die(row, DEVICE, "is too large");
-        work.device = (int32_t)device;
-        intmap_add(&gpu->devices, (uint64_t)device);
+        work.device = gpu_of_work(gpu, row);
+        intmap_add(&gpu->devices, (uint64_t)work.device);
     }
     if (work.end < work.start) {
         gpu->backwards++;
@@ -104,22 +140,25 @@ static struct work *store_work(struct sorter *sorter, struct sort_key key, const
 
 static void add_without_launch(struct gpu *gpu, const struct work *work, struct text members)
 {
-    gpu->no_launch[work->kind]++;
+    gpu->no_launch[work->kind] += !work->is_migration;
     store_work(gpu->events, order_of_work(work->start, work->start), work, members);
 }
 
 static void finish_work(struct gpu *gpu, const struct row *row, const struct work *work)
 {
     struct sort_key key;
+    bool has_process = row_find_int(row, PROCESS, &key.minor);
 
     if (work->kind == KIND_GRAPH || row_int_or(row, NODE, 0) != 0)
         buffer_add(&gpu->members, TEXT(",\"graph\":true"));
-    if (row_find_int(row, CORRELATION, &key.major) && row_find_int(row, PROCESS, &key.minor)) {
+    if (has_process) {
         key.minor = process_of(key.minor);
-        store_work(gpu->join.work, key, work, buffer_text(&gpu->members));
-    } else {
-        add_without_launch(gpu, work, buffer_text(&gpu->members));
+        intmap_add(&gpu->processes, (uint64_t)key.minor);
     }
+    if (has_process && row_find_int(row, CORRELATION, &key.major))
+        store_work(gpu->join.work, key, work, buffer_text(&gpu->members));
+    else
+        add_without_launch(gpu, work, buffer_text(&gpu->members));
 }
 
 static void add_dimensions(struct buffer *out, const char *key, const struct row *row, size_t first)
@@ -160,6 +199,9 @@ static void visit_copy(void *context, const struct row *row)
     copy_add_name(&gpu->members, row_int_or(row, DIRECTION, -1), row_int_or(row, FROM, -1),
                   row_int_or(row, TO, -1));
     add_bytes(&gpu->members, row);
+    work.is_migration = copy_is_migration(row_int_or(row, DIRECTION, -1));
+    if (work.is_migration)
+        buffer_add(&gpu->members, TEXT(",\"migration\":true"));
     finish_work(gpu, row, &work);
 }
 
@@ -244,8 +286,10 @@ static void join_launches(struct gpu *gpu)
 void gpu_read(void *context)
 {
     static const char *const call[] = {"start", "globalTid", "correlationId", "eventClass"};
+    static const char *const device[] = {"pid", "cudaId", "gpuId"};
     struct gpu *gpu = context;
 
+    database_scan(gpu->database, SCAN("TARGET_INFO_CUDA_DEVICE", device, visit_cuda_device), gpu);
     database_scan(gpu->database, SCAN(CALL_TABLE, call, visit_call), gpu);
     scan_work(gpu);
     join_launches(gpu);
@@ -295,5 +339,7 @@ void gpu_free(struct gpu *gpu)
     sorter_free(gpu->events);
     intern_free(&gpu->threads);
     intmap_free(&gpu->devices);
+    intmap_free(&gpu->gpu_ids);
+    intmap_free(&gpu->processes);
     buffer_free(&gpu->members);
 }

@@ -17,10 +17,12 @@ struct gpu {
     const struct capture *capture;
     struct database *database;
     struct strings strings;
-    struct join join;      /* by correlation id, then process */
-    struct sorter *events; /* in stream order */
-    struct intern threads; /* that launched something */
-    struct intmap devices; /* that ran something */
+    struct join join;        /* by correlation id, then process */
+    struct sorter *events;   /* in stream order */
+    struct intern threads;   /* that launched something */
+    struct intmap devices;   /* that ran something */
+    struct intmap processes; /* that ran something */
+    struct intmap gpu_ids;   /* by process and CUDA device number */
     int64_t no_launch[KIND_GRAPH + 1], whole_graphs, backwards;
     struct buffer members;
 };

@@ -15,11 +15,15 @@ static inline int64_t process_of(int64_t global_id)
     return global_id & ~(int64_t)ID_MASK;
 }
 
+static inline int pid_of(int64_t global_id)
+{
+    return (int)(global_id >> ID_BITS & ID_MASK);
+}
+
 /* Appends the member "pid". It is "MACHINE:PID" on any machine but the first. */
 static inline void add_pid(struct buffer *out, int64_t global_id)
 {
-    int machine = (int)((uint64_t)global_id >> 2 * ID_BITS),
-        pid = (int)(global_id >> ID_BITS & ID_MASK);
+    int machine = (int)((uint64_t)global_id >> 2 * ID_BITS), pid = pid_of(global_id);
 
     buffer_add(out, TEXT(",\"pid\":"));
     if (machine > 1)

@@ -37,7 +37,7 @@ static const struct command command = {
 
 static void decode_report(struct input *report, struct writer *writer)
 {
-    struct export export = export_obtain(report, &exporting, writer);
+    struct export export = export_obtain(report, &exporting);
     struct input input;
 
     input_close(report);

@@ -3,13 +3,14 @@
 # The fleet tests run those of profpipe-fleet(7).
 
 load helpers
+load nsight
 
 # first_block PAGE: the YAML file that it shows.
 first_block() {
     sed -n '/^format: 1/,/^\.Ed/p' "$ROOT/man/$1" | sed '/^\.Ed/,$d'
 }
 
-# The files that the examples name. An export that is newer than its report needs no nsys.
+# The files that the examples name.
 setup() {
     common_setup
     local name
@@ -21,10 +22,12 @@ setup() {
     done
     cp main.json.gz branch.json.gz
     cp trace.json.gz profile
-    echo 'NVIDIA Tegra Profiler Report' | tee run.nsys-rep >queries.nsys-rep
-    touch -d 2020-01-01 ./*.nsys-rep
     gzip -dc "$DATA/synthetic-polars.sqlite.gz" >queries.sqlite
     gzip -dc "$DATA/synthetic-training.sqlite.gz" | tee {main,branch,old,new}.sqlite >run.sqlite
+    stand_in_nsys
+    for name in run queries; do
+        echo 'NVIDIA Tegra Profiler Report' | cat - $name.sqlite >$name.nsys-rep
+    done
     nvtx-extract run.sqlite | cp-sweep >run.ndjson
     mkdir runs
     profpipe summary run.sqlite -o runs/run.ndjson

@@ -321,18 +321,82 @@ SQL
     same "$(nvtx-extract run.sqlite | records device id name)" '0 Old GPU'
 }
 
-@test "an export is reused while it is newer than its report, and made again when it is not" {
-    stand_in_nsys
-    nsight_range first 0 10 | make_report run.nsys-rep
-    touch -d '2 hours ago' run.nsys-rep
-    same "$(nvtx-extract run.nsys-rep | records range name)" first
-    same "$(nvtx-extract run.nsys-rep | records range name)" first
-    same "$(wc -l <nsys.log)" 1
+@test "processes that each see their GPU as 0 keep their own GPUs" {
+    {
+        for id in 0 1 2 3; do
+            nsight_row TARGET_INFO_GPU id=$id "name='GPU $id'"
+        done
+        nsight_row TARGET_INFO_CUDA_DEVICE pid=1 cudaId=0 gpuId=2
+        nsight_row TARGET_INFO_CUDA_DEVICE pid=2 cudaId=0 gpuId=1
+        nsight_row TARGET_INFO_CUDA_DEVICE pid=2 cudaId=1 gpuId=2
+        nsight_row TARGET_INFO_CUDA_DEVICE pid=3 cudaId=3 gpuId=NULL
+        nsight_kernel 1 10 pid=1
+        nsight_kernel 2 20 pid=2
+        nsight_work MEMCPY 3 30 pid=2 deviceId=1
+        nsight_work MEMSET 4 40 pid=2
+        nsight_work GRAPH_TRACE 5 50 pid=1
+        nsight_kernel 6 60 pid=3 deviceId=3
+        nsight_kernel 7 70 pid=4 deviceId=1
+    } | make_export run.sqlite
+    nvtx-extract -o events run.sqlite
+    same "$(pick .ts_ns dur_ns device <events | paste -s -d,)" '10 2,20 1,30 2,40 1,50 2,60 3,70 1'
+    same "$(records device id name <events)" $'1 GPU 1\n2 GPU 2\n3 GPU 3'
+}
 
-    touch -d '1 hour ago' run.sqlite
-    nsight_range second 0 10 | make_report run.nsys-rep
-    same "$(nvtx-extract run.nsys-rep | records range name)" second
-    same "$(wc -l <nsys.log)" 2
+@test "a migration of unified memory is marked, and is not missing a launch" {
+    for kind in 10 11 12 13; do
+        nsight_work MEMCPY $kind 1 copyKind=$kind correlationId=$((kind % 2 ? 0 : kind))
+    done | make_export run.sqlite
+    same "$(nvtx-extract run.sqlite | records memcpy migration | paste -s)" $'-\ttrue\ttrue\ttrue'
+    contains "$(nvtx-extract run.sqlite | records note text)" 'no launch record for 1 cop'
+    sqlite3 run.sqlite 'UPDATE CUPTI_ACTIVITY_KIND_MEMCPY SET copyKind = 11, correlationId = NULL'
+    lacks "$(nvtx-extract run.sqlite | records note level)" warning
+}
+
+# notes_for TEXT [COLUMN=SQL...]...: process 1 has a range, process 2 a kernel and 3 nothing.
+notes_for() {
+    {
+        nsight_range a 1 2
+        nsight_call 1 1 pid=2
+        nsight_kernel 1 1 pid=2
+        for where in "${@:2}"; do
+            nsight_row DIAGNOSTIC_EVENT "text='$1'" "$where"
+        done
+    } | make_export run.sqlite
+    nvtx-extract run.sqlite | records note level text
+}
+
+@test "a loss that the recorder admits is one warning, which names the processes with events" {
+    local nvtx='Not all NVTX events might have been collected.'
+    local cuda='Not all CUDA events might have been collected.'
+
+    run -0 notes_for "$nvtx" pid=3 pid=1 pid=1
+    same "${#lines[@]}" 1
+    contains "$output" 'warning nsys says of process 1 that not all NVTX events might have been'
+    contains "$(notes_for "$cuda" pid=1 pid=2 pid=3)" 'warning nsys says of 2 processes that not all CUDA'
+    contains "$(notes_for "$cuda" globalPid=NULL)" 'warning nsys says of this run'
+    contains "$(notes_for 'CUPTI dropped 9 records. Some CUPTI events might be missing.' pid=2)" warning
+    contains "$(notes_for 'Number of incomplete CUPTI events dropped: 9.' pid=2)" warning
+
+    nsight_row DIAGNOSTIC_EVENT "text='$nvtx'" | make_export run.sqlite
+    contains "$(nvtx-extract run.sqlite | records note level text)" 'warning nsys says'
+}
+
+@test "the recorder's other messages are no warning" {
+    same "$(notes_for 'No NVTX events collected. Does the process use NVTX?' pid=2)" ''
+    same "$(notes_for 'Not all OS runtime libraries events might have been collected.' pid=1)" ''
+    same "$(notes_for 'Not all NVTX events might have been collected.' pid=3 | cut -d' ' -f1)" info
+}
+
+@test "changes that wait in a log are read, also through a symbolic link" {
+    mkdir data
+    nsight_range old 0 10 | make_export data/run.sqlite
+    sqlite3 data/run.sqlite '.dbconfig no_ckpt_on_close on' 'PRAGMA journal_mode = WAL' \
+        "UPDATE NVTX_EVENTS SET text = 'new'"
+    [ -s data/run.sqlite-wal ]
+    ln -s data/run.sqlite link.sqlite
+    same "$(nvtx-extract link.sqlite | records range name)" new
+    same "$(nvtx-extract data/run.sqlite | records range name)" new
 }
 
 @test "labels stay as they are, and one in both of its forms is one row" {

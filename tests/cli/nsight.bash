@@ -41,6 +41,8 @@ nsight_table() {
     PROCESSES) columns='globalPid, pid, name TEXT' ;;
     TARGET_INFO_GPU) columns='vmId DEFAULT 0, id, name TEXT, totalMemory, smCount, threadsPerWarp,
         computeMajor, computeMinor' ;;
+    TARGET_INFO_CUDA_DEVICE) columns='gpuId, cudaId, pid' ;;
+    DIAGNOSTIC_EVENT) columns='timestamp DEFAULT 0, severity DEFAULT 2, text TEXT, globalPid' ;;
     META_DATA_EXPORT | EXPORT_META_DATA) columns='name TEXT, value TEXT' ;;
     ANALYSIS_DETAILS) columns='globalVid, duration, startTime, stopTime' ;;
     TARGET_INFO_SESSION_START_TIME) columns='utcEpochNs, utcTime TEXT, localTime TEXT' ;;
@@ -60,10 +62,10 @@ nsight_row() {
     local process=$((1 << 48 | row[pid] << 24))
     case $table in
     NVTX_EVENTS | *_RUNTIME | ThreadNames) row[globalTid]=${row[globalTid]:-$((process | row[tid]))} ;;
-    CUPTI_* | PROCESSES) row[globalPid]=${row[globalPid]:-$process} ;;
+    CUPTI_* | PROCESSES | DIAGNOSTIC_EVENT) row[globalPid]=${row[globalPid]:-$process} ;;
     esac
     unset 'row[tid]'
-    [ "$table" = PROCESSES ] || unset 'row[pid]'
+    [[ $table == PROCESSES || $table == *_CUDA_DEVICE ]] || unset 'row[pid]'
     nsight_table "$table"
     echo "INSERT INTO $table (${!row[*]}) VALUES (${row[*]});"
 }
@@ -132,7 +134,7 @@ nsight_capture() {
 }
 
 # stand_in_nsys: puts on PATH an `nsys` for "reports" that make_report wrote. It adds its
-# arguments to the file nsys.log.
+# arguments to the file nsys.log. Like the real one, it deletes its output and creates it anew.
 stand_in_nsys() {
     mkdir -p "$BATS_TEST_TMPDIR/bin"
     cat >"$BATS_TEST_TMPDIR/bin/nsys" <<EOF
@@ -145,6 +147,7 @@ while [ \$# -gt 1 ]; do
     esac
     shift
 done
+rm -f "\$output"
 tail -n +2 "\$1" >"\$output"
 EOF
     chmod +x "$BATS_TEST_TMPDIR/bin/nsys"

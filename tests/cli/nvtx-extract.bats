@@ -251,15 +251,6 @@ late 950 60 -'
     same "$(ls -A)" $'nsys.log\nother.db\nrun.nsys-rep\nrun.sqlite'
 }
 
-@test "--no-export needs an export, and warns of an old one" {
-    nsight_range a 1 2 | make_report run.nsys-rep
-    refuses 'there is no export at run.sqlite' nvtx-extract --no-export run.nsys-rep
-    small_export
-    touch -d '1 hour ago' run.sqlite
-    contains "$(nvtx-extract --no-export run.nsys-rep | records note level text)" \
-        'warning run.sqlite is older than the report'
-}
-
 @test "a missing nsys is explained" {
     nsight_range a 1 2 | make_report run.nsys-rep
     refuses 'nsys is not on PATH' env PATH=/nonexistent "$BUILD/bin/nvtx-extract" run.nsys-rep
@@ -267,12 +258,12 @@ late 950 60 -'
 
 @test "a failed export quotes nsys and keeps the earlier export" {
     stand_in_nsys
-    sed -i '$s/.*/echo half >"$output"; echo "Unsupported version" >\&2; exit 1/' "$(command -v nsys)"
     nsight_range a 1 2 | make_report run.nsys-rep
-    small_export
+    nvtx-extract run.nsys-rep >/dev/null
+    sed -i '$s/.*/echo half >"$output"; echo "Unsupported version" >\&2; exit 1/' "$(command -v nsys)"
     refuses 'failed (Unsupported version); if a newer Nsight' nvtx-extract --force-export run.nsys-rep
     same "$(ls -A)" $'nsys.log\nrun.nsys-rep\nrun.sqlite'
-    same "$(nvtx-extract run.sqlite | records range name)" outer
+    same "$(nvtx-extract run.sqlite | records range name)" a
 }
 
 @test "an interrupted export stops nsys and leaves no file" {
@@ -282,12 +273,6 @@ late 950 60 -'
     run -143 nvtx-extract run.nsys-rep
     run ! kill -0 "$(cat nsys.pid)"
     same "$(ls -A)" $'nsys.log\nnsys.pid\nrun.nsys-rep'
-}
-
-@test "--sqlite never overwrites what is not a database" {
-    stand_in_nsys
-    nsight_range a 1 2 | make_report run.nsys-rep
-    refuses 'is not an SQLite database' nvtx-extract --force-export --sqlite run.nsys-rep run.nsys-rep
 }
 
 @test "a report in a read-only folder is exported into TMPDIR" {

@@ -1,0 +1,103 @@
+#include "losses.h"
+
+#define ENDED_EARLY "a process that is killed, or outlives the capture, can lose its last events"
+
+/*
+ * Severity is no guide, since a sound recording has warnings too. Losses of events that are not
+ * decoded change no result. A message is never copied, as some hold paths.
+ */
+static const struct {
+    const char *phrase, *admission, *explanation;
+} messages[] = {
+    {"Not all NVTX events might have been collected",
+     "not all NVTX events might have been collected", ENDED_EARLY},
+    {"Not all CUDA events might have been collected",
+     "not all CUDA events might have been collected", ENDED_EARLY},
+    {"Some CUPTI events might be missing", "some CUDA events might be missing",
+     "its buffers were full or not flushed, so record a shorter run and let it end by itself"},
+    {"incomplete CUPTI events dropped", "it dropped incomplete CUDA events",
+     "the capture stopped while GPU work was under way"},
+};
+
+/* The processes of which the recorder said one of the messages. */
+struct loss {
+    struct intmap processes;
+    int64_t with_events, first_with_events;
+};
+
+enum { WHOLE_RECORDING = 0 };
+
+struct losses {
+    const struct gpu *gpu;
+    struct intmap annotated; /* processes with NVTX events */
+    struct loss of[COUNT_OF(messages)];
+};
+
+static bool has_events(const struct losses *losses, int64_t process)
+{
+    return intmap_find(&losses->annotated, (uint64_t)process) ||
+           intmap_find(&losses->gpu->processes, (uint64_t)process);
+}
+
+static void add_process(const struct losses *losses, struct loss *loss, int64_t process)
+{
+    bool is_empty = losses->annotated.count + losses->gpu->processes.count == 0;
+
+    if (intmap_find(&loss->processes, (uint64_t)process))
+        return;
+    intmap_add(&loss->processes, (uint64_t)process);
+    if ((process == WHOLE_RECORDING || is_empty || has_events(losses, process)) &&
+        loss->with_events++ == 0)
+        loss->first_with_events = process;
+}
+
+static void visit_diagnostic(void *context, const struct row *row)
+{
+    struct losses *losses = context;
+
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        if (text_find(row_text(row, 0), text_of(messages[i].phrase))) {
+            int64_t process = process_of(row_int_or(row, 1, WHOLE_RECORDING));
+
+            add_process(losses, &losses->of[i], pid_of(process) ? process : WHOLE_RECORDING);
+        }
+    }
+}
+
+static void write_loss(const struct loss *loss, size_t message, struct writer *writer)
+{
+    int64_t others = (int64_t)loss->processes.count - loss->with_events;
+    struct buffer where = {0};
+
+    if (intmap_find(&loss->processes, WHOLE_RECORDING))
+        buffer_add_string(&where, "this run");
+    else if (loss->with_events == 1)
+        buffer_printf(&where, "process %d", pid_of(loss->first_with_events));
+    else
+        buffer_printf(&where, "%lld processes", (long long)loss->with_events);
+
+    /* Launchers and other helpers get the message too, though they had nothing to lose. */
+    if (loss->with_events > 0)
+        writer_warning(writer, "nsys says of %s that %s, so counts and times may be too low; %s",
+                       buffer_string(&where), messages[message].admission,
+                       messages[message].explanation);
+    else if (others > 0)
+        writer_info(writer, "nsys says that %s, but only of %lld process%s with no events here",
+                    messages[message].admission, (long long)others, others == 1 ? "" : "es");
+    buffer_free(&where);
+}
+
+void losses_write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct writer *writer)
+{
+    static const char *const columns[] = {"text", "globalPid"};
+    struct losses losses = {gpu};
+
+    for (uint32_t i = 0; i < nvtx->lanes.numbers.count; i++)
+        intmap_add(&losses.annotated, (uint64_t)process_of(id_at(&nvtx->lanes.numbers, i)));
+    database_scan(nvtx->database, SCAN("DIAGNOSTIC_EVENT", columns, visit_diagnostic), &losses);
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        write_loss(&losses.of[i], i, writer);
+        intmap_free(&losses.of[i].processes);
+    }
+    intmap_free(&losses.annotated);
+}
