@@ -23,8 +23,10 @@ LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Icommon -includ
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(WERROR),-Werror) -pthread $(SANITIZERS) \
 	$(CPPFLAGS) $(CFLAGS)
+# The tests look for sanitizers' logs, and gcc's shared UBSan writes none when ASan is loaded too.
+STATIC_UBSAN := $(if $(SANITIZE),$(if $(findstring clang,$(shell $(CC) --version)),,-static-libubsan))
 # --as-needed leaves SQLite and libyaml out of the programs that do not use them.
-LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+LINK = $(CC) -pthread $(SANITIZERS) $(STATIC_UBSAN) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBRARIES = -lsqlite3 -lyaml -lz -lm $(LDLIBS)
 
 quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
@@ -117,15 +119,17 @@ $(call objects,tests/unit): | require-check
 
 check-build: all $(GENERATOR) $(FAILING_MALLOC) $(UNIT_TESTS)
 
-RUN_TESTS = BUILD='$(abspath $(BUILD))' bash tests/run.sh $(TESTS)
+RUN_TESTS = BUILD='$(abspath $(BUILD))' \
+	SANITIZED_LINK='$(if $(filter address$(comma)undefined,$(SANITIZE)),$(LINK))' \
+	bash tests/run.sh $(TESTS)
 
-check: check-build
+check: check-build | require-check
 	@SUITES='unit cli' $(RUN_TESTS)
 
 browser: all $(GENERATOR) $(NODE_TOOLS)
 	@SUITES=browser $(RUN_TESTS)
 
-check-all: check-build $(NODE_TOOLS)
+check-all: check-build $(NODE_TOOLS) | require-check
 	@SUITES='browser unit cli' $(RUN_TESTS)
 
 $(NODE_TOOLS): tests/browser/package-lock.json | require-browser

@@ -16,11 +16,18 @@ trap 'rm -rf "$logs"' EXIT
 run_file() {
     local file=$1 log=$2/${1//\//-}
 
+    # The command tests have such logs of their own, for each test. These catch all the rest.
+    export ASAN_OPTIONS=log_path=$log.report UBSAN_OPTIONS=log_path=$log.report
+
     case $file in
     *.bats) bats --tap --print-output-on-failure "$file" ;;
     *.js) node --test-reporter=tap "$file" ;;
     *.c) CMOCKA_MESSAGE_OUTPUT=TAP "$BUILD/tests/${file%.c}" ;;
     esac >"$log" 2>&1 </dev/null || grep -q '^not ok' "$log" || echo "not ok - $file" >>"$log"
+
+    if compgen -G "$log.report.*" >/dev/null; then
+        echo "not ok - a sanitizer reported in $file" | cat - "$log".report.* >>"$log"
+    fi
 
     if grep -q '^not ok' "$log"; then
         echo "FAIL $file"
