@@ -3,15 +3,24 @@
 #
 # Finds the Debian or Ubuntu packages that the groups below lack. It looks for the header or the
 # program itself, so one that came from elsewhere counts. `require` names what is missing and fails;
-# `install` installs it, through sudo unless run by root.
+# `install` installs it, through sudo unless run by root. A package that would start a service is
+# not installed, but unpacked in build/packages, where the tests find it.
 set -eu
 
 action=$1
 shift
 missing=
+to_unpack=
+unpacked=build/packages
 
 program() {
     command -v "$1" >/dev/null 2>&1 || missing="$missing $2"
+}
+
+# unpacked_program PATH PACKAGES
+unpacked_program() {
+    [ -x "$unpacked$1" ] || [ -x "$1" ] || command -v "${1##*/}" >/dev/null 2>&1 ||
+        to_unpack="$to_unpack $2"
 }
 
 header() {
@@ -41,9 +50,11 @@ for group; do
         ! command -v dpkg >/dev/null 2>&1 || program dpkg-shlibdeps dpkg-dev
         program script bsdutils
         program pgrep procps
-        # moreutils has another program called parallel.
-        program parcat parallel
+        program perl perl
         program ssh openssh-client
+        # GNU parallel depends on sysstat's collector. moreutils has another program called parallel.
+        unpacked_program /usr/bin/parcat parallel
+        unpacked_program /usr/sbin/sshd 'openssh-server libnss-wrapper'
         ;;
     deb)
         program dpkg-shlibdeps dpkg-dev
@@ -74,16 +85,16 @@ for group; do
     esac
 done
 
-[ -n "$missing" ] || exit 0
+[ -n "$missing$to_unpack" ] || exit 0
 
 if [ "$action" = require ]; then
     goal=$(echo " $*" | sed 's/ build//')
-    echo "missing packages:$missing; install them, or run 'make deps$goal'" >&2
+    echo "missing packages:$missing$to_unpack; install them, or run 'make deps$goal'" >&2
     exit 2
 fi
 
 if ! command -v apt-get >/dev/null 2>&1; then
-    echo "missing packages:$missing; there is no apt-get here, so install their equivalents" >&2
+    echo "missing packages:$missing$to_unpack; there is no apt-get here, so install their equivalents" >&2
     exit 2
 fi
 
@@ -91,11 +102,33 @@ sudo=
 [ "$(id -u)" -eq 0 ] || sudo=sudo
 
 if [ -n "$sudo" ] && ! command -v sudo >/dev/null 2>&1; then
-    echo "missing packages:$missing; there is no sudo here, so install them as root" >&2
+    echo "missing packages:$missing$to_unpack; there is no sudo here, so install them as root" >&2
     exit 2
 fi
 
-echo "installing:$missing"
 $sudo apt-get update -qq
+
 # shellcheck disable=SC2086 # One word for each package.
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+if [ -n "$to_unpack" ]; then
+    echo "unpacking in $unpacked:$to_unpack"
+    downloads=$(mktemp -d)
+    trap 'rm -rf "$downloads"' EXIT
+    (cd "$downloads" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" $to_unpack)
+    for library in $(LC_ALL=C apt-cache depends $to_unpack | sed -n 's/^  Depends: lib/lib/p'); do
+        dpkg -s "$library" >/dev/null 2>&1 || missing="$missing $library"
+    done
+fi
+
+# shellcheck disable=SC2086 # One word for each package.
+if [ -n "$missing" ]; then
+    echo "installing:$missing"
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+fi
+
+# Last, so that a failure above is tried again.
+if [ -n "$to_unpack" ]; then
+    mkdir -p "$unpacked"
+    for package in "$downloads"/*.deb; do
+        dpkg-deb --extract "$package" "$unpacked"
+    done
+fi

@@ -24,11 +24,31 @@ teardown() {
     rm -f profiles/rank2.json && exec 8>&- # Lets go of a job that waits there.
     [ -z "${mapper:-}" ] || wait "$mapper" || true
     [ -z "${server:-}" ] || { kill "$server" && wait "$server"; } || true
+    [ -z "${made_folder:-}" ] || rmdir "$made_folder"
     no_failure_was_missed
 }
 
 listens_or_failed() {
     grep -qs '^Server listening' "$keys/log" || ! kill -0 "$server" 2>/dev/null
+}
+
+# Sets the words that run sshd, with what its package would have set up if it had been installed.
+choose_sshd() {
+    local part
+    sshd=("$(PATH=$TEST_TOOLS/usr/sbin:$PATH:/usr/sbin command -v sshd)")
+    # From version 9.8 it runs further programs, by their installed paths.
+    for part in Session Auth; do
+        [ ! -e "$TEST_TOOLS/usr/lib/openssh/sshd-${part,}" ] ||
+            sshd+=(-o "Sshd${part}Path=\"$TEST_TOOLS/usr/lib/openssh/sshd-${part,}\"")
+    done
+
+    # Run by root, it insists on an empty folder and on a user of its own.
+    [ "$(id -u)" -eq 0 ] || return 0
+    [ -d /run/sshd ] || { mkdir /run/sshd && made_folder=/run/sshd; }
+    ! getent passwd sshd >/dev/null || return 0
+    { getent passwd root && echo sshd:x:65534:65534::/run/sshd:/bin/false; } >"$keys/passwd"
+    sshd=(env "LD_PRELOAD=$(find "$TEST_TOOLS" -name libnss_wrapper.so)"
+        "NSS_WRAPPER_PASSWD=$keys/passwd" NSS_WRAPPER_GROUP=/etc/group "${sshd[@]}")
 }
 
 # A server of our own on loopback. It and its clients read no configuration but that in $keys.
@@ -49,19 +69,19 @@ PidFile none
 StrictModes no
 SetEnv "HOME=$keys" "PATH=$keys/bin:$PATH" "TMPDIR=$TMPDIR" "ASAN_OPTIONS=$ASAN_OPTIONS" "UBSAN_OPTIONS=$UBSAN_OPTIONS"
 END
-    # Run by root, sshd insists on this empty folder, which is otherwise made at boot.
-    [ "$(id -u)" -ne 0 ] || mkdir -p /run/sshd
+    choose_sshd
 
     for _ in {1..20}; do
         port=$((20000 + RANDOM % 10000))
         rm -f "$keys/log"
-        /usr/sbin/sshd -D -f "$keys/sshd_config" -p $port -E "$keys/log" 3>&- &
+        "${sshd[@]}" -D -f "$keys/sshd_config" -p $port -E "$keys/log" 3>&- &
         server=$!
         eventually listens_or_failed
         grep -q '^Server listening' "$keys/log" && break
         server=
     done
-    [ -n "$server" ] || { cat "$keys/log" && false; }
+    [ -n "$server" ] || cat "$keys/log"
+    [ -n "$server" ]
 
     cat >"$keys/ssh_config" <<END
 HostName 127.0.0.1
@@ -110,7 +130,7 @@ started() {
     # This job waits for the rest of its profile until it is killed.
     rm profiles/rank2.json
     mkfifo profiles/rank2.json
-    example 'SEVERAL MACHINES' >first.log 2>&1 3>&- &
+    { example 'SEVERAL MACHINES' || exit; } >first.log 2>&1 3>&- &
     mapper=$!
     exec 8<>profiles/rank2.json
     printf '{"traceEvents":[%2000000s' '' | timeout 60 cat >&8 # More than a pipe holds.

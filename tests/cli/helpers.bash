@@ -5,13 +5,15 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=${BUILD:-$ROOT/build}
+# Test tools that `make deps` unpacks, because installing them would start a service.
+TEST_TOOLS=$ROOT/build/packages
 DATA=$ROOT/tests/data
 # Real profiles, which are not part of the project. Tests that need them skip without them.
 CORPUS=${CORPUS:-$ROOT/../shared/corpus}
 
 common_setup() {
     watch_for_failures
-    PATH=$BUILD/bin:$BUILD/tests:$PATH
+    PATH=$BUILD/bin:$BUILD/tests:$TEST_TOOLS/usr/bin:$PATH
     export LC_ALL=C.UTF-8 TMPDIR=$BATS_TEST_TMPDIR/tmp
     unset COLUMNS NO_COLOR
     mkdir "$TMPDIR" "$BATS_TEST_TMPDIR/work"

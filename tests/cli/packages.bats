@@ -48,3 +48,22 @@ packages() {
     rm bin/apt-get
     refuses "there is no apt-get here" packages zlib.h install build
 }
+
+# shellcheck disable=SC2016 # The stand-ins expand these.
+@test "a package that would start a service is unpacked, and only its libraries are installed" {
+    [ ! -x /usr/sbin/sshd ] || skip 'this machine has an ssh server of its own'
+    [ ! -x /usr/bin/parcat ] || skip 'this machine has GNU parallel of its own'
+    ln -s "$(command -v mktemp)" "$(command -v mkdir)" "$(command -v rm)" bin
+    for program in bats jq sqlite3 git dpkg-shlibdeps script pgrep perl ssh; do
+        stand_in $program true
+    done
+    stand_in id 'echo 0'
+    stand_in apt-get "echo \"\$*\" >>'$PWD/apt.log'"'; [ "$1" != download ] || : >one.deb'
+    stand_in apt-cache 'printf "  Depends: %s\n" libwrap0 libc6 sysstat'
+    stand_in dpkg '[ "$2" = libc6 ]'
+    stand_in dpkg-deb 'echo "$1 ${2##*/} $3" >>apt.log'
+    packages none.h install check
+    contains "$(grep download apt.log)" 'parallel openssh-server'
+    same "$(grep -e ^install -e extract apt.log)" 'install -qq -y --no-install-recommends libwrap0
+--extract one.deb build/packages'
+}
