@@ -105,7 +105,7 @@ redone() {
     profiles branch 2 2 1000
     run -2 gate
     contains "$output" 'branch/001: has no kernel time'
-    same "$(echo gate/*)" "gate/002.ndjson gate/settings"
+    same "$(echo gate/*)" gate/002.ndjson
     run -2 gate
 
     profiles branch 1 1 1000
@@ -117,4 +117,69 @@ redone() {
 
     rm main/002
     run -2 gate_with LIMITS=
+}
+
+@test "a name is never run, split or expanded" {
+    # shellcheck disable=SC2016 # They must stay text.
+    local name names=('a`touch MARK`' 'b$(touch MARK)' 'c$(shell touch MARK)' "it's; touch MARK"
+        'two  words: 50% #1' '*' -n $'two\nlines' 'back\slash"')
+    profiles main 1 1 1000
+    profiles branch 1 1 2000
+    for name in "${names[@]}"; do
+        cp main/001 "main/$name"
+        cp main/001 "branch/$name"
+    done
+    mv main "it's \`touch MARK\`"
+    run -2 gate_with BASELINE="it's \`touch MARK\`" RESULTS='my "results"'
+    contains "$output" '9 of 10 passed'
+    same "$(find . -name MARK)" ''
+    same "$(find 'my "results"' -name '*.txt')" 'my "results"/001.txt'
+}
+
+@test "content decides what is compared again, whatever the dates" {
+    profiles main 1 2 1000000
+    profiles branch 1 2 1000000
+    cp -R "$DATA/synthetic-operator" main/op
+    cp -R "$DATA/synthetic-operator" branch/op
+    run -0 gate
+
+    profiles branch 2 2 2000000
+    age
+    run -2 gate
+    contains "$output" '2 of 3 passed'
+    same "$(redone)" gate/002.ndjson
+
+    echo damaged >branch/op/visualize_data.bin.gz
+    age
+    run -2 gate
+    contains "$output" branch/op
+    [ ! -e gate/op.ndjson ]
+}
+
+@test "a change in a file of rules is a change of the limits" {
+    profiles main 1 1 1000
+    profiles branch 1 1 1000
+    printf 'format: 1\nclasses: [{class: gemm, stem: a}]\n' >rules.yaml
+    gate_with LIMITS='--fail-over 5% --rules rules.yaml'
+    age
+    printf 'format: 1\nclasses: [{class: gemm, stem: b}]\n' >rules.yaml
+    gate_with LIMITS='--fail-over 5% --rules rules.yaml'
+    same "$(redone)" gate/001.ndjson
+}
+
+@test "files that the gate did not write are left alone" {
+    profiles main 1 1 1000
+    profiles branch 1 1 2000
+    run -2 gate_with RESULTS=branch
+    contains "$output" 'branch: holds profiles'
+    same "$(ls -A branch)" 001
+
+    mkdir gate
+    for name in 001.txt 001.ndjson verdicts; do
+        echo mine >"gate/$name"
+        run -2 gate
+        contains "$output" 'set RESULTS'
+        same "$(cat "gate/$name")" mine
+        rm "gate/$name"
+    done
 }
