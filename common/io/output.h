@@ -1,7 +1,8 @@
 /*
  * Buffered writing to standard output or, atomically, to a file: the bytes go to a temporary file
  * beside it, which output_close() renames and any failure or signal removes. Devices and FIFOs are
- * written directly. A name that ends in .gz is compressed. Every failure is fatal.
+ * written directly. A name that ends in .gz is compressed. A recorded profile is never replaced.
+ * Every failure is fatal.
  *
  * Append to `buffer` with the functions of buffer.h, and call output_drain() now and then.
  */

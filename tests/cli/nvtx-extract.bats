@@ -235,7 +235,7 @@ late 950 60 -'
 
 @test "the profile cannot be its own output" {
     small_export
-    refuses 'is both input and output' nvtx-extract run.sqlite -o run.sqlite
+    refuses 'which an output never replaces' nvtx-extract run.sqlite -o run.sqlite
     same "$(nvtx-extract run.sqlite | records range name)" outer
 }
 

@@ -79,7 +79,11 @@ static void write_nsight(struct workload *run)
 static void write_kineto(struct workload *run)
 {
     struct kineto file;
+    struct stat status;
 
+    /* An output never replaces a trace, and this program's traces pass for recorded ones. */
+    if (output_path && stat(output_path, &status) == 0 && S_ISREG(status.st_mode))
+        remove(output_path);
     kineto_open(&file, run, output_path);
     while (workload_next_step(run)) {
         kineto_adapt_step(run);

@@ -1,0 +1,82 @@
+#include "io/replaceable.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+#include "base/error.h"
+#include "io/sniff.h"
+#include "trace/export.h"
+
+/* A trace may begin with the properties of many devices and process groups. */
+enum { HEAD_SIZE = 1 << 20 };
+
+/* Keys of the JSON files that profilers write. Our own documents have none of them. */
+static const char *const profile_keys[] = {
+    "\"traceEvents\":",       "\"ph\":",  "\"deviceProperties\":",    "\"rocprofiler-sdk-tool\":",
+    "\"memory_info_array\":", "\"p2p\":", "\"experimental_config\":", "\"msopprof-collection/",
+};
+
+/* Parts of the headings of profilers' CSV files. Our own headings are plain names in lower case. */
+static const char *const profile_headings[] = {
+    "(us)",       "(US)",       "(ns)",       "(MB)",           "(GB/s)",  "Op Name",
+    "Agent_Type", "_Timestamp", "DurationNs", "Not Overlapped", "BeginNs",
+};
+
+static bool holds_any(struct text text, const char *const *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_find(text, text_of(parts[i])))
+            return true;
+    return false;
+}
+
+static bool is_binary(struct text head)
+{
+    for (size_t i = 0; i < head.size; i++)
+        if ((unsigned char)head.data[i] < '\a')
+            return true;
+    return false;
+}
+
+/* What the file is, to follow "is", or NULL if it may be replaced. */
+static const char *describe_protected(struct input *input)
+{
+    struct sniffed found = sniff(input);
+    struct text head = text_trim(input_peek(input, HEAD_SIZE));
+    const char *newline = memchr(head.data, '\n', head.size);
+
+    if (found.format == FORMAT_STREAM || text_starts(head, TEXT("{\"" EXPORT_MARK "\":")))
+        return NULL;
+    if (sniff_is_profile(found.format))
+        return found.description;
+    if (is_binary(head))
+        return found.remedy ? found.description : "a binary file";
+    if (found.format == FORMAT_UNKNOWN && newline &&
+        holds_any(text_between(head.data, newline), profile_headings, COUNT_OF(profile_headings)))
+        return "a profiler's table";
+    if (found.format != FORMAT_UNKNOWN && found.format != FORMAT_FOREIGN &&
+        holds_any(head, profile_keys, COUNT_OF(profile_keys)))
+        return "a profiler's JSON file";
+    return NULL;
+}
+
+void replaceable_or_die(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct input input;
+
+    if (fd < 0 && errno == ENOENT)
+        return;
+    if (fd < 0)
+        die_errno("%s: cannot tell whether it may be replaced", path);
+    input_open_again(&input, fd, path);
+    input.tolerate_cut = true;
+    close(fd);
+
+    const char *description = describe_protected(&input);
+
+    if (description)
+        die("%s: is %s, which an output never replaces; write to another file, or remove it first",
+            path, description);
+    input_close(&input);
+}
