@@ -90,6 +90,7 @@ void report_read(struct report *report, struct list paths, bool partial)
     *report = (struct report){.name = input_name_of(paths.count ? paths.items[0] : "-"),
                               .b_is_trace1 = true};
     reader_open(&reader, paths);
+    reader.hides_homes = true;
     reader.partial = partial;
     for (int sources = 0; reader_next_source(&reader); sources++) {
         if (sources)

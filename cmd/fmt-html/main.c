@@ -73,6 +73,7 @@ static void pack_sources(struct list paths, struct output *body)
     struct blob index;
 
     reader_open(&reader, paths);
+    reader.hides_homes = true;
     reader.partial = partial;
     blob_init(&index, !no_compress);
     for (size_t number = 0; reader_next_source(&reader); number++)

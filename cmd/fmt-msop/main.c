@@ -73,6 +73,7 @@ static void add_launches(struct list paths, struct report *report)
     struct reader reader;
 
     reader_open(&reader, paths);
+    reader.hides_homes = true;
     for (bool more = reader_next_source(&reader); more;) {
         struct launch launch = {0};
 

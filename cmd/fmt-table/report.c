@@ -224,6 +224,7 @@ void report_read(struct report *report, struct list paths, const struct settings
     store_init(&report->store);
     spool_init(&report->records, RECORDS_MEMORY);
     reader_open(&reader, paths);
+    reader.hides_homes = true;
     reader.partial = settings->partial;
     while (reader_next_source(&reader))
         read_source(report, &reader, settings);

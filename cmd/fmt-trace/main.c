@@ -31,6 +31,7 @@ int main(int argc, char **argv)
 
     document_open(&document, output);
     reader_open(&reader, paths);
+    reader.hides_homes = true;
     reader.partial = partial;
     reader.needs_order = true;
     while (reader_next_source(&reader))

@@ -131,6 +131,7 @@ int main(int argc, char **argv)
     if (paths.count == 0 && settings.memory_info.count > 0)
         paths = (struct list){settings.memory_info.items, 1};
     writer_open(&writer, output);
+    writer.hides_homes = true;
     if (writer.output.fd == STDOUT_FILENO)
         writer_promise_source(text_of(input_name_of(paths.count ? paths.items[0] : NULL)));
     for (size_t i = 0; i < paths.count || i == 0; i++)

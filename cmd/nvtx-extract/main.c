@@ -77,6 +77,7 @@ int main(int argc, char **argv)
     if (exporting.path && paths.count > 1)
         options_die("--sqlite names the export of one report, and there are %zu", paths.count);
     writer_open(&writer, output);
+    writer.hides_homes = true;
     for (size_t i = 0; i < paths.count || i == 0; i++)
         decode_profile(paths.count ? paths.items[i] : "-", &writer);
     writer_close(&writer);

@@ -101,6 +101,7 @@ int main(int argc, char **argv)
     struct writer writer;
 
     writer_open(&writer, output);
+    writer.hides_homes = true;
     for (size_t i = 0; i < paths.count || i == 0; i++)
         decode_trace(paths.count ? paths.items[i] : "-", &writer);
     writer_close(&writer);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "io/sniff.h"
+#include "stream/home_folders.h"
 #include "stream/writer.h"
 #include "json/escape.h"
 
@@ -100,6 +101,10 @@ static bool read_record(struct reader *reader)
         line.size -= has_newline;
         line.size -= text_ends(line, TEXT("\r"));
         text_take(&line, TEXT(UTF8_BOM)); /* On any line, since cat joins files. */
+        if (reader->hides_homes && home_folders_hide(line, &reader->rewritten)) {
+            memset(buffer_reserve(&reader->rewritten, INPUT_PADDING), 0, INPUT_PADDING);
+            line = buffer_text(&reader->rewritten);
+        }
         if (record_parse(reader->parser, line, &reader->record, &error)) {
             reader->record.in_place = line.data[line.size] == '\n';
             reader->input_has_records = true;
@@ -257,4 +262,5 @@ void reader_close(struct reader *reader)
     buffer_free(&reader->source);
     buffer_free(&reader->begin);
     buffer_free(&reader->note_line);
+    buffer_free(&reader->rewritten);
 }

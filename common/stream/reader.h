@@ -22,6 +22,7 @@ struct reader {
     /* The caller may set these after reader_open(). */
     bool partial;             /* a broken frame yields a note, not a failure */
     bool needs_order;         /* events out of stream order are a failure */
+    bool hides_homes;         /* for formatters; see home_folders.h */
     struct writer *passes_to; /* settled before lines that are `in_place` move */
 
     /* About the current source. */
@@ -38,7 +39,8 @@ struct reader {
     size_t searched; /* bytes of the window that are known to hold no newline */
     struct record_parser *parser;
     struct record record;
-    bool record_held; /* read, and not yet handed out */
+    struct buffer rewritten; /* the record's line, if it named a home folder */
+    bool record_held;        /* read, and not yet handed out */
     bool source_over;
     struct sort_key latest;
     struct buffer note_line;

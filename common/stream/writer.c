@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "stream/home_folders.h"
 
 static struct buffer promised_begin;
 
@@ -72,11 +73,24 @@ void writer_begin(struct writer *writer, struct text source)
     buffer_free(&line);
 }
 
+void writer_hide_homes(struct writer *writer)
+{
+    struct buffer *out = &writer->output.buffer;
+
+    if (home_folders_hide(text_after(buffer_text(out), writer->record_start), &writer->scratch)) {
+        out->size = writer->record_start;
+        buffer_add(out, buffer_text(&writer->scratch));
+    }
+}
+
 void writer_line(struct writer *writer, struct text line)
 {
     writer_settle(writer);
+    writer->record_start = writer->output.buffer.size;
     buffer_add(&writer->output.buffer, line);
     buffer_add_char(&writer->output.buffer, '\n');
+    if (writer->hides_homes)
+        writer_hide_homes(writer);
     output_drain(&writer->output);
 }
 
@@ -95,6 +109,7 @@ void writer_pass(struct writer *writer, const struct record *record)
 void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced)
 {
     writer_settle(writer);
+    writer->record_start = writer->output.buffer.size;
     buffer_add(&writer->output.buffer, record_reopen(record, replaced, &writer->scratch));
 }
 

@@ -17,6 +17,8 @@ struct writer {
     struct output output;
     struct text passing; /* adjacent lines, still in a reader's window, that come next */
     bool in_source;
+    bool hides_homes;    /* set by a decoder; see home_folders.h */
+    size_t record_start; /* in the output's buffer */
     struct buffer scratch;
 };
 
@@ -52,6 +54,7 @@ static inline void writer_start(struct writer *writer, enum kind kind)
 {
     if (writer->passing.size)
         writer_settle(writer);
+    writer->record_start = writer->output.buffer.size;
     buffer_add(&writer->output.buffer, TEXT("{\"kind\":\""));
     buffer_add(&writer->output.buffer, kind_names[kind]);
     buffer_add_char(&writer->output.buffer, '"');
@@ -104,9 +107,14 @@ static inline void writer_members(struct writer *writer, struct text members)
     buffer_add(&writer->output.buffer, members);
 }
 
+/* Rewrites the latest record without its home folders. */
+void writer_hide_homes(struct writer *writer);
+
 static inline void writer_finish(struct writer *writer)
 {
     buffer_add(&writer->output.buffer, TEXT("}\n"));
+    if (writer->hides_homes)
+        writer_hide_homes(writer);
     output_drain(&writer->output);
 }
 
