@@ -19,8 +19,14 @@ VARIABLES := baseline=$(call quote,$(BASELINE)) candidate=$(call quote,$(CANDIDA
 	profiles=$(call quote,$(PROFILES)) results=$(call quote,$(RESULTS));
 
 # From both folders, so that a profile which one of them lacks is an error. Each name ends in NUL.
-LIST_NAMES = for folder in "$$baseline" "$$candidate"; do \
-	for path in "$$folder"/$$profiles; do \
+# The export that nvtx-extract keeps beside a listed report is the same profile again.
+LIST_NAMES = for folder in "$$baseline" "$$candidate"; do for path in "$$folder"/$$profiles; do \
+	case $$path in \
+	(*.sqlite) report=$${path%.sqlite}.nsys-rep ;; \
+	(*.nsys-rep.export) report=$${path%.export} ;; \
+	(*) report= ;; \
+	esac; \
+	case $$report in ("$$folder"/$$profiles) [ ! -e "$$report" ] || continue ;; esac; \
 	if [ -e "$$path" ] || [ -L "$$path" ]; then printf '%s\0' "$${path\#"$$folder"/}"; fi; \
 	done; done | LC_ALL=C sort -zu
 COUNT := $(shell $(VARIABLES) $(LIST_NAMES) | tr -cd '\0' | wc -c)

@@ -3,6 +3,7 @@
 
 load helpers
 load fleet
+load nsight
 
 setup() {
     common_setup
@@ -182,4 +183,17 @@ redone() {
         same "$(cat "gate/$name")" mine
         rm "gate/$name"
     done
+}
+
+@test "the export that one run leaves beside a report is no profile for the next" {
+    stand_in_nsys
+    { nsight_call 10 1 && nsight_kernel 1 1000; } | make_report main/run.nsys-rep
+    cp main/run.nsys-rep branch
+    run -0 gate
+    rm branch/run.sqlite
+    run -0 gate
+    contains "$output" '1 of 1 passed'
+    cp main/run.sqlite branch
+    run -0 gate_with PROFILES='*.sqlite'
+    contains "$output" branch/run.sqlite
 }
