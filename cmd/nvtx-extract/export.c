@@ -25,6 +25,7 @@ struct place {
     char *path;
     bool exists;
     bool is_current;     /* it holds this report's export */
+    bool is_unstamped;   /* it holds a database that was made elsewhere */
     bool is_replaceable; /* it holds nothing, or an export that was made here for this report */
 };
 
@@ -42,7 +43,8 @@ static struct place examine(const struct report *report, char *path)
         enum stamp_match match = stamp_check(report->stamp, path);
 
         place.is_current = match == STAMP_CURRENT;
-        place.is_replaceable = (match != STAMP_FOREIGN || file.st_size == 0) &&
+        place.is_unstamped = match == STAMP_ABSENT;
+        place.is_replaceable = (place.is_current || match == STAMP_OUTDATED || file.st_size == 0) &&
                                S_ISREG(entry.st_mode) && access(path, W_OK) == 0;
     }
     return place;
@@ -133,6 +135,8 @@ static struct export choose_export(const struct report *report, const struct pla
         if (place->is_replaceable && (!target || place->is_current))
             target = place->path;
     }
+    if (options->never && places->is_unstamped)
+        return (struct export){alloc_string(places->path), .unverified = true};
     if (options->never)
         refuse(report, places, "--no-export forbids making one", "leave out that option");
     if (options->path && !target)

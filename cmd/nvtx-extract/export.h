@@ -12,7 +12,8 @@ struct export_options {
 struct export
 {
     char *path;
-    bool temporary; /* there is no place to keep it */
+    bool temporary;  /* there is no place to keep it */
+    bool unverified; /* it was made elsewhere, and --no-export says to use it */
 };
 
 /* Finds the export that was made from this report, or makes one. It consumes the report. */

@@ -40,6 +40,11 @@ static void decode_report(struct input *report, struct writer *writer)
     struct export export = export_obtain(report, &exporting);
     struct input input;
 
+    if (export.unverified)
+        writer_warning(writer,
+                       "%s was exported elsewhere, and may be of another run; leave out "
+                       "--no-export to be sure",
+                       export.path);
     input_close(report);
     input_open(&input, export.path);
     decode_export(&input, export.temporary ? "(temporary)" : export.path, &settings, writer);

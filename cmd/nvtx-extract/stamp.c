@@ -77,7 +77,12 @@ enum stamp_match stamp_check(struct stamp stamp, const char *path)
         return STAMP_CURRENT;
     if (memcmp(found.bytes + NAME_FIELD, wanted.bytes + NAME_FIELD, FIELD_SIZE) == 0)
         return STAMP_OUTDATED;
-    return STAMP_FOREIGN;
+
+    bool is_unstamped = memcmp(found.bytes, "SQLite format 3", 16) == 0 &&
+                        memcmp(found.bytes + CONTENT_FIELD, "\0\0\0", FIELD_SIZE) == 0 &&
+                        memcmp(found.bytes + NAME_FIELD, "\0\0\0", FIELD_SIZE) == 0;
+
+    return is_unstamped ? STAMP_ABSENT : STAMP_FOREIGN;
 }
 
 void stamp_write(struct stamp stamp, const char *path)

@@ -16,6 +16,7 @@ struct stamp {
 
 enum stamp_match {
     STAMP_FOREIGN,
+    STAMP_ABSENT,   /* a database with no stamp, such as nsys exports when it is run by hand */
     STAMP_OUTDATED, /* made from an earlier report with the same file name */
     STAMP_CURRENT,  /* made from a report with the same content */
 };

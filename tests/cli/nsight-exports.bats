@@ -43,13 +43,18 @@ without_nsys() {
     same "$(decoded --no-export away/base.nsys-rep)" 'away/base.sqlite first'
 }
 
-# is_spared: whatever run.sqlite is, no option reads or changes it.
+# is_spared [by-hand]: no option changes run.sqlite. Only one made by hand is ever read, on request.
 is_spared() {
     local before
     before=$(stat -c '%i %s %a %y' run.sqlite)
-    refuses 'run.sqlite is not known to be its export' nvtx-extract --no-export run.nsys-rep
+    if [ $# -gt 0 ]; then
+        same "$(decoded --sqlite run.sqlite --no-export run.nsys-rep)" 'run.sqlite stranger'
+        contains "$(nvtx-extract --no-export run.nsys-rep | records note text)" 'may be of another run'
+    else
+        refuses 'run.sqlite is not known to be its export' nvtx-extract --no-export run.nsys-rep
+        refuses 'run.sqlite is not known' nvtx-extract --sqlite run.sqlite --no-export run.nsys-rep
+    fi
     refuses 'name the export in place of the report' without_nsys run.nsys-rep
-    refuses 'run.sqlite is not known' nvtx-extract --sqlite run.sqlite --no-export run.nsys-rep
     refuses 'is left as it is' nvtx-extract --sqlite run.sqlite run.nsys-rep
     refuses 'is left as it is' nvtx-extract --sqlite run.sqlite --force-export run.nsys-rep
     same "$(decoded run.nsys-rep)" 'run.nsys-rep.export first'
@@ -61,7 +66,7 @@ is_spared() {
 
 @test "somebody else's file is neither used nor replaced" {
     nsight_range stranger 0 10 | make_export run.sqlite
-    is_spared
+    is_spared by-hand
     echo notes >run.sqlite
     is_spared
     mkdir run.sqlite
