@@ -1,7 +1,7 @@
 /* cp-sweep: the count, inclusive time and self time of host ranges. */
+#include "ranges/backward.h"
 #include "ranges/domains.h"
 #include "ranges/rows.h"
-#include "ranges/threads.h"
 
 static struct {
     struct filter_options filter;
@@ -48,7 +48,7 @@ struct sweep {
     struct range_rows rows;
     struct host_time *times;
     size_t time_capacity;
-    struct threads ids;
+    struct backward backward;
     struct thread *threads;
     size_t thread_capacity;
 };
@@ -68,14 +68,22 @@ static void sweep_to(struct sweep *sweep, struct thread *thread, int64_t now)
     credit(sweep, thread, nest_top(&thread->nest), now);
 }
 
-static void add_range(struct sweep *sweep, const struct reader *reader, const struct record *range)
+static void add_range(struct sweep *sweep, const struct reader *reader, struct origin origin)
 {
-    uint32_t id = threads_find(&sweep->ids, range);
+    const struct record *range = &reader->record;
+    int64_t now = record_time(range, FIELD_TS);
+    const struct open_range *call = NULL;
 
-    ALLOC_GROW(sweep->threads, sweep->thread_capacity, id + 1);
-    sweep_to(sweep, &sweep->threads[id], record_time(range, FIELD_TS));
+    ALLOC_GROW(sweep->threads, sweep->thread_capacity, sweep->backward.ids.threads.count);
 
-    uint32_t row = range_rows_open(&sweep->rows, reader, &sweep->threads[id].nest, id);
+    struct thread *thread = &sweep->threads[origin.thread];
+
+    sweep_to(sweep, thread, now);
+    if (origin.caller != NO_CALLER)
+        call = backward_call(&sweep->backward, origin.caller, &sweep->threads[origin.caller].nest,
+                             now);
+
+    uint32_t row = range_rows_open(&sweep->rows, reader, &thread->nest, origin.thread, call);
 
     ALLOC_GROW(sweep->times, sweep->time_capacity, row + 1);
     sweep->times[row].count++;
@@ -99,9 +107,18 @@ static void finish_sweep(struct sweep *sweep, struct writer *writer)
         table_row(table);
     }
     range_rows_free(&sweep->rows);
-    threads_free(&sweep->ids);
+    backward_free(&sweep->backward);
     free(sweep->threads);
     free(sweep->times);
+}
+
+/* Only paths depend on who called the backward pass. */
+static struct origin origin_of(struct sweep *sweep, const struct record *record)
+{
+    if (settings.rows.by_path)
+        return backward_follow(&sweep->backward, record);
+    return (struct origin){
+        record->kind == KIND_RANGE ? threads_find(&sweep->backward.ids, record) : 0, NO_CALLER};
 }
 
 static void sweep_source(struct filter *filter)
@@ -112,8 +129,10 @@ static void sweep_source(struct filter *filter)
     range_rows_init(&sweep.rows, settings.rows, columns, COUNT_OF(columns));
     sweep.rows.spec.leads = true;
     for (const struct record *record; (record = filter_next(filter));) {
+        struct origin origin = origin_of(&sweep, record);
+
         if (domain_choice_takes(&domains, record))
-            add_range(&sweep, &filter->reader, record);
+            add_range(&sweep, &filter->reader, origin);
         if (!table_absorb(&sweep.rows.table, &filter->reader, record))
             filter_pass(filter, record);
     }

@@ -1,5 +1,7 @@
 #include "attribution.h"
 
+#define NO_RANGE "(no range)"
+
 enum { KERNELS = RANGES_KEY_COUNT, KERNEL, COPIES, COPY, INCLUSIVE_KERNEL, INCLUSIVE_COPY };
 
 static struct column columns[] = {
@@ -25,68 +27,163 @@ void attribution_init(struct attribution *attribution, struct row_options rows, 
     range_rows_init(&attribution->rows, rows, columns, COUNT_OF(columns));
 }
 
-static struct nest *nest_of(struct nests *nests, uint32_t id)
+static struct attributed_thread *thread_of(struct attribution *attribution, uint32_t id)
 {
-    ALLOC_GROW(nests->items, nests->capacity, id + 1);
-    return &nests->items[id];
+    ALLOC_GROW(attribution->threads, attribution->thread_capacity,
+               attribution->backward.ids.threads.count);
+    return &attribution->threads[id];
 }
 
 static struct nest *process_nest(struct attribution *attribution, uint32_t thread)
 {
-    return nest_of(&attribution->processes, threads_process(&attribution->ids, thread));
+    uint32_t id = threads_process(&attribution->backward.ids, thread);
+
+    ALLOC_GROW(attribution->processes, attribution->process_capacity, id + 1);
+    return &attribution->processes[id];
 }
 
-void attribution_add_range(struct attribution *attribution, const struct reader *reader)
+static struct gpu_work *work_of(struct attribution *attribution, uint32_t row)
 {
-    uint32_t thread = threads_find(&attribution->ids, &reader->record);
-    struct nest *own = nest_of(&attribution->threads, thread);
-    struct nest *shared = process_nest(attribution, thread);
-    int64_t start = record_time(&reader->record, FIELD_TS);
-    uint32_t row = range_rows_open(&attribution->rows, reader, own, thread);
-    struct open_range range = *nest_top(own);
-
     ALLOC_GROW(attribution->innermost, attribution->row_capacity, row + 1);
+    return &attribution->innermost[row];
+}
+
+/* The range around the call of backward(), or NULL. */
+static const struct open_range *find_call(struct attribution *attribution, uint32_t caller,
+                                          int64_t now)
+{
+    if (caller == NO_CALLER)
+        return NULL;
+
+    struct nest *nest = &thread_of(attribution, caller)->nest;
+
+    nest_innermost(nest, now);
+    return backward_call(&attribution->backward, caller, nest, now);
+}
+
+void attribution_add_range(struct attribution *attribution, const struct reader *reader,
+                           struct origin origin)
+{
+    struct attributed_thread *thread = thread_of(attribution, origin.thread);
+    struct nest *shared = process_nest(attribution, origin.thread);
+    int64_t start = record_time(&reader->record, FIELD_TS);
+
+    range_rows_open(&attribution->rows, reader, &thread->nest, origin.thread,
+                    find_call(attribution, origin.caller, start));
+
+    struct open_range range = *nest_top(&thread->nest);
+
+    if (thread->nest.depth == 1)
+        thread->caller = origin.caller;
+    attribution->has_host_ranges |= !record_has(&reader->record, FIELD_TRACK);
+    work_of(attribution, range.row);
     nest_parent(shared, start, range.end);
     nest_push(shared, range);
-    inclusive_open(&attribution->inclusive, start, range);
+    inclusive_open(&attribution->inclusive, start, range,
+                   backward_may_enclose(&attribution->backward, origin.thread, range.end));
 }
 
-static const struct open_range *find_launcher(struct attribution *attribution,
-                                              const struct record *work)
+/* Where several threads train, only a launch shows whom the open ranges serve: by its stream. */
+static void move_paths(struct attribution *attribution, struct origin origin, int64_t now)
 {
-    uint32_t thread = threads_find(&attribution->ids, work);
-    int64_t launch = record_time(work, FIELD_LAUNCH);
-    const struct open_range *range = nest_innermost(nest_of(&attribution->threads, thread), launch);
+    struct range_rows *rows = &attribution->rows;
+    struct attributed_thread *thread = thread_of(attribution, origin.thread);
+    const struct open_range *parent = find_call(attribution, origin.caller, now);
 
+    thread->caller = origin.caller;
+    inclusive_retract(&attribution->inclusive, origin.thread);
+    for (size_t i = 0; i < thread->nest.depth; i++) {
+        struct open_range *range = &thread->nest.ranges[i];
+
+        range->row = range_rows_find(rows, parent, range_rows_domain(rows, range->row),
+                                     range_rows_name(rows, range->row));
+        work_of(attribution, range->row);
+        inclusive_open(&attribution->inclusive, now, *range, false);
+        parent = range;
+    }
+}
+
+static const struct open_range *find_launcher(struct attribution *attribution, struct origin origin,
+                                              int64_t now)
+{
+    struct attributed_thread *thread = thread_of(attribution, origin.thread);
+    const struct open_range *range = nest_innermost(&thread->nest, now);
+
+    if (range && attribution->rows.by_path && origin.caller != NO_CALLER &&
+        origin.caller != thread->caller)
+        move_paths(attribution, origin, now);
     if (range)
         return range;
-    range = nest_innermost(process_nest(attribution, thread), launch);
+    range = find_call(attribution, origin.caller, now);
+    range = range ? range : nest_innermost(process_nest(attribution, origin.thread), now);
     if (attribution->any_thread)
         return range;
     attribution->missed_by_thread += range != NULL;
     return NULL;
 }
 
-uint32_t attribution_add_work(struct attribution *attribution, const struct record *work)
+static void add_work(struct gpu_work *sum, struct gpu_work work, int sign)
 {
-    bool is_copy = kind_is_copy(work->kind);
-    bool launched = record_has(work, FIELD_LAUNCH);
-    int64_t dur_ns = record_time(work, FIELD_DUR);
-    struct gpu_time time = {is_copy ? 0 : dur_ns, is_copy ? dur_ns : 0};
-    const struct open_range *range = launched ? find_launcher(attribution, work) : NULL;
-    struct gpu_work *sum = range      ? &attribution->innermost[range->row]
-                           : launched ? &attribution->no_range
-                                      : &attribution->no_launch;
+    sum->kernels += sign * work.kernels;
+    sum->copies += sign * work.copies;
+    gpu_time_add(&sum->time, work.time, sign);
+}
+
+/* In a tree, the part of a backward pass that has no range of its own lies below the call. */
+static void lend_remainder(struct attribution *attribution, struct origin origin, int64_t now,
+                           struct gpu_work work)
+{
+    struct range_rows *rows = &attribution->rows;
+    const struct open_range *call = find_call(attribution, origin.caller, now);
+
+    inclusive_lend(&attribution->inclusive, now, origin.thread, origin.caller, work.time);
+    if (!call || !rows->by_path)
+        return;
+
+    uint32_t row = range_rows_find(rows, call, range_rows_domain(rows, call->row), TEXT(NO_RANGE));
+
+    add_work(&attribution->no_range, work, -1);
+    add_work(work_of(attribution, row), work, +1);
+    inclusive_add(&attribution->inclusive, row, work.time);
+}
+
+static void add_remainder(struct attribution *attribution, struct origin origin, int64_t now,
+                          struct gpu_work work)
+{
+    struct gpu_work *undecided = &thread_of(attribution, origin.thread)->undecided;
+
+    add_work(&attribution->no_range, work, +1);
+    if (origin.undecided_before > 0)
+        add_work(&work, *undecided, +1);
+    *undecided = origin.is_undecided ? work : (struct gpu_work){0};
+    if (origin.caller != NO_CALLER)
+        lend_remainder(attribution, origin, now, work);
+}
+
+uint32_t attribution_add_work(struct attribution *attribution, const struct record *record,
+                              struct origin origin)
+{
+    bool is_copy = kind_is_copy(record->kind);
+    int64_t dur_ns = record_time(record, FIELD_DUR), now = record_time(record, FIELD_LAUNCH);
+    struct gpu_work work = {!is_copy, is_copy, {is_copy ? 0 : dur_ns, is_copy ? dur_ns : 0}};
 
     number_add(&attribution->total_ns, dur_ns); /* This guards every other sum. */
     attribution->operations++;
-    sum->kernels += !is_copy;
-    sum->copies += is_copy;
-    sum->time.kernel_ns += time.kernel_ns;
-    sum->time.copy_ns += time.copy_ns;
-    if (!range)
+    if (!record_has(record, FIELD_LAUNCH)) {
+        add_work(&attribution->no_launch, work, +1);
         return NO_ROW;
-    inclusive_launch(&attribution->inclusive, record_time(work, FIELD_LAUNCH), range->thread, time);
+    }
+
+    const struct open_range *range = find_launcher(attribution, origin, now);
+
+    if (!range) {
+        add_remainder(attribution, origin, now, work);
+        return NO_ROW;
+    }
+    add_work(work_of(attribution, range->row), work, +1);
+    inclusive_launch(&attribution->inclusive, now, range->thread, work.time);
+    if (origin.caller != NO_CALLER && origin.caller != range->thread)
+        inclusive_lend(&attribution->inclusive, now, range->thread, origin.caller, work.time);
     return range->row;
 }
 
@@ -109,11 +206,14 @@ static void write_remainder(struct range_rows *rows, const char *name, const str
     write_row(&rows->table, work, work->time);
 }
 
-static void free_nests(struct nests *nests)
+static void free_nests(struct attribution *attribution)
 {
-    for (size_t i = 0; i < nests->capacity; i++)
-        nest_free(&nests->items[i]);
-    free(nests->items);
+    for (size_t i = 0; i < attribution->thread_capacity; i++)
+        nest_free(&attribution->threads[i].nest);
+    for (size_t i = 0; i < attribution->process_capacity; i++)
+        nest_free(&attribution->processes[i]);
+    free(attribution->threads);
+    free(attribution->processes);
 }
 
 void attribution_finish(struct attribution *attribution, struct writer *writer)
@@ -127,8 +227,7 @@ void attribution_finish(struct attribution *attribution, struct writer *writer)
                     (long long)attribution->missed_by_thread,
                     number_plural(attribution->missed_by_thread));
     /* Ranges on a track are a device's own timeline, which launches nothing. */
-    if (attribution->operations == 0 &&
-        intern_find(&attribution->ids.tracks, 0, TEXT("")) != INTERN_NONE)
+    if (attribution->operations == 0 && attribution->has_host_ranges)
         writer_info(writer, "there is no GPU work to attribute");
     inclusive_close_all(&attribution->inclusive);
     table_start(&rows->table, writer);
@@ -136,13 +235,12 @@ void attribution_finish(struct attribution *attribution, struct writer *writer)
         range_rows_set_key(rows, row);
         write_row(&rows->table, &attribution->innermost[row], attribution->inclusive.rows[row]);
     }
-    write_remainder(rows, "(no range)", &attribution->no_range);
+    write_remainder(rows, NO_RANGE, &attribution->no_range);
     write_remainder(rows, "(no launch)", &attribution->no_launch);
 
     range_rows_free(rows);
     inclusive_free(&attribution->inclusive);
-    threads_free(&attribution->ids);
-    free_nests(&attribution->threads);
-    free_nests(&attribution->processes);
+    backward_free(&attribution->backward);
+    free_nests(attribution);
     free(attribution->innermost);
 }

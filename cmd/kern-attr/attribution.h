@@ -3,8 +3,8 @@
 #define KERN_ATTR_ATTRIBUTION_H
 
 #include "inclusive.h"
+#include "ranges/backward.h"
 #include "ranges/rows.h"
-#include "ranges/threads.h"
 
 #define NO_ROW UINT32_MAX
 
@@ -13,14 +13,14 @@ struct gpu_work {
     struct gpu_time time;
 };
 
-/* A nest for each thread, or for each process. */
-struct nests {
-    struct nest *items;
-    size_t capacity;
+struct attributed_thread {
+    struct nest nest;
+    uint32_t caller;           /* whose path those in the nest go on from; or NO_CALLER */
+    struct gpu_work undecided; /* in no range, and perhaps the start of a backward pass */
 };
 
 struct attribution {
-    bool any_thread;
+    bool any_thread, has_host_ranges;
     struct range_rows rows;
     struct gpu_work *innermost; /* by row */
     size_t row_capacity;
@@ -28,18 +28,22 @@ struct attribution {
     int64_t operations, total_ns;
     int64_t missed_by_thread; /* work that --any-thread would have attributed */
     struct inclusive inclusive;
-    struct threads ids;
-    struct nests threads, processes;
+    struct backward backward; /* which gives each event its origin */
+    struct attributed_thread *threads;
+    struct nest *processes;
+    size_t thread_capacity, process_capacity;
 };
 
 /* It must not move until it is finished. */
 void attribution_init(struct attribution *attribution, struct row_options rows, bool any_thread);
 
 /* For the reader's latest record. */
-void attribution_add_range(struct attribution *attribution, const struct reader *reader);
+void attribution_add_range(struct attribution *attribution, const struct reader *reader,
+                           struct origin origin);
 
 /* Returns the row that the work went to, or NO_ROW. */
-uint32_t attribution_add_work(struct attribution *attribution, const struct record *work);
+uint32_t attribution_add_work(struct attribution *attribution, const struct record *record,
+                              struct origin origin);
 
 /* Writes the table, and frees everything. */
 void attribution_finish(struct attribution *attribution, struct writer *writer);

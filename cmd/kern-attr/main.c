@@ -57,8 +57,10 @@ static void attribute_source(struct filter *filter)
 
     attribution_init(&attribution, settings.rows, settings.any_thread);
     for (const struct record *record; (record = filter_next(filter));) {
+        struct origin origin = backward_follow(&attribution.backward, record);
+
         if (kind_is_gpu_work(record->kind)) {
-            uint32_t row = attribution_add_work(&attribution, record);
+            uint32_t row = attribution_add_work(&attribution, record, origin);
 
             if (!filter->no_events)
                 write_tagged(&filter->writer, record, &attribution.rows, row, &context);
@@ -67,7 +69,7 @@ static void attribute_source(struct filter *filter)
         if (settings.ops && record->kind == KIND_RANGE)
             context_add_range(&context, record);
         if (domain_choice_takes(&domains, record))
-            attribution_add_range(&attribution, &filter->reader);
+            attribution_add_range(&attribution, &filter->reader, origin);
         if (!table_absorb(&attribution.rows.table, &filter->reader, record))
             filter_pass(filter, record);
     }

@@ -41,6 +41,16 @@ static inline const struct open_range *nest_innermost(struct nest *nest, int64_t
     return nest_top(nest);
 }
 
+/* The innermost of the ranges that end after `time`, or NULL. It pops nothing. */
+static inline const struct open_range *nest_outlasting(const struct nest *nest, int64_t time)
+{
+    size_t depth = nest->depth;
+
+    while (depth && nest->ranges[depth - 1].end <= time)
+        depth--;
+    return depth ? &nest->ranges[depth - 1] : NULL;
+}
+
 /* Makes way for a new range, which the caller then pushes. Returns its parent, or NULL. */
 static inline const struct open_range *nest_parent(struct nest *nest, int64_t start, int64_t end)
 {

@@ -36,15 +36,22 @@ static uint32_t name_of(const struct range_rows *rows, uint32_t row)
     return intern_scope(&rows->rows, row);
 }
 
+uint32_t range_rows_find(struct range_rows *rows, const struct open_range *parent,
+                         struct text domain, struct text name)
+{
+    uint32_t scope = rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
+
+    return intern_add(&rows->rows, intern_add(&rows->names, scope, name), domain);
+}
+
 uint32_t range_rows_open(struct range_rows *rows, const struct reader *reader, struct nest *nest,
-                         uint32_t thread)
+                         uint32_t thread, const struct open_range *call)
 {
     const struct record *range = &reader->record;
     int64_t end = record_end(range);
     const struct open_range *parent = nest_parent(nest, record_time(range, FIELD_TS), end);
-    uint32_t scope = rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
-    uint32_t name = intern_add(&rows->names, scope, record_text(range, FIELD_NAME));
-    uint32_t row = intern_add(&rows->rows, name, record_domain(range));
+    uint32_t row = range_rows_find(rows, parent ? parent : call, record_domain(range),
+                                   record_text(range, FIELD_NAME));
 
     if (rows->by_path && nest->depth == PATH_DEPTH_LIMIT)
         reader_die(reader,
@@ -80,7 +87,7 @@ struct text range_rows_path(struct range_rows *rows, uint32_t row)
 
 void range_rows_set_key(struct range_rows *rows, uint32_t row)
 {
-    table_text(&rows->table, RANGES_DOMAIN, intern_text(&rows->rows, row));
+    table_text(&rows->table, RANGES_DOMAIN, range_rows_domain(rows, row));
     table_text(&rows->table, RANGES_NAME, range_rows_name(rows, row));
     if (rows->by_path)
         table_text(&rows->table, RANGES_PATH, range_rows_path(rows, row));

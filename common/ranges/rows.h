@@ -45,9 +45,21 @@ static inline size_t range_rows_count(const struct range_rows *rows)
     return rows->rows.count;
 }
 
-/* Pushes the reader's latest record, a range, on its thread's nest, and returns its row. */
+/*
+ * Pushes the reader's latest record, a range, on its thread's nest, and returns its row. The path
+ * of an outermost range goes on from that of `call`, a range of another thread, unless it is NULL.
+ */
 uint32_t range_rows_open(struct range_rows *rows, const struct reader *reader, struct nest *nest,
-                         uint32_t thread);
+                         uint32_t thread, const struct open_range *call);
+
+/* The row of a range that lies directly within `parent`, or within none if that is NULL. */
+uint32_t range_rows_find(struct range_rows *rows, const struct open_range *parent,
+                         struct text domain, struct text name);
+
+static inline struct text range_rows_domain(const struct range_rows *rows, uint32_t row)
+{
+    return intern_text(&rows->rows, row);
+}
 
 struct text range_rows_name(const struct range_rows *rows, uint32_t row);
 

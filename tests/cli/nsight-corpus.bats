@@ -82,9 +82,10 @@ SQL
         total)" 19289
 }
 
-@test "the backward pass gets the autograd thread's kernels only with --any-thread" {
+@test "the backward pass includes the autograd thread's kernels, and owns them with --any-thread" {
     extract torch_emit_nvtx | span-filter --name 'Backward pass' >events
-    same "$(kern-attr --no-events events | row 'Backward pass' kernels kernel_ns)" '5251 25641470'
+    same "$(kern-attr --no-events events | row 'Backward pass' kernels kernel_ns inclusive_kernel_ns)" \
+        '5251 25641470 255911640'
     same "$(kern-attr --no-events --any-thread events | row 'Backward pass' kernels kernel_ns)" \
         '7611 255911640'
 }

@@ -8,7 +8,7 @@ enum { MAIN, AUTOGRAD };
 enum { LAYERS = 4, LINEARS_PER_LAYER = 4, CLIP_GRAPH_NODES = 10 };
 
 static const struct process processes[] = {{4100, "python"}};
-static const struct thread threads[] = {{0, 4100, "python"}, {0, 4163, "pt_autograd_0"}};
+static const struct thread threads[] = {{0, 4100, "python"}, {0, 4163, "pt_autograd_0", true}};
 
 static const struct kernel forward_gemm = {
     "void cutlass::Kernel2<cutlass_80_tensorop_bf16_s16816gemm_relu_bf16_256x128_32x3_tn_align8>"

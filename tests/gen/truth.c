@@ -128,8 +128,13 @@ static void add_thread(struct truth *truth, const struct workload *run, size_t t
     }
     add_self_time(spans, truth->rows);
     for (size_t i = 0; i < run->work_count; i++) {
-        if (run->work[i].has_launch && run->work[i].launch_thread == thread)
-            add_launched(truth, spans, &run->work[i]);
+        const struct work *work = &run->work[i];
+
+        if (work->has_launch && work->launch_thread == thread)
+            add_launched(truth, spans, work);
+        else if (work->has_launch && is_kernel(work) && thread == 0 &&
+                 run->scenario->threads[work->launch_thread].serves_first)
+            add_inclusive(truth, spans, work);
     }
 }
 

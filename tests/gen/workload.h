@@ -26,6 +26,7 @@ struct thread {
     size_t process;
     int tid;
     const char *name;
+    bool serves_first; /* it runs the backward pass for the first thread, which waits */
 };
 
 struct range {
