@@ -1,10 +1,49 @@
 #include "criteria.h"
 
+enum {
+    LABELLED_KINDS = 1U << KIND_RANGE | 1U << KIND_MARK,
+    WORK_KINDS = (1U << (KIND_GRAPH + 1)) - 1,
+};
+
+static bool have_names(const struct criteria *criteria)
+{
+    return !name_choice_is_empty(&criteria->included) || !name_choice_is_empty(&criteria->excluded);
+}
+
+static bool have_work_fields(const struct criteria *criteria)
+{
+    return criteria->devices.count || criteria->streams.count || criteria->conditions.sources.count;
+}
+
+static bool have_patterns(const struct criteria *criteria)
+{
+    return criteria->included.sources.count || criteria->excluded.sources.count ||
+           criteria_have_windows(criteria) || conditions_have_patterns(&criteria->conditions);
+}
+
+static void refuse_idle_options(const struct criteria *criteria)
+{
+    if (criteria->domains.count && !(criteria->kind_mask & LABELLED_KINDS))
+        options_die("--domain selects ranges and marks, which --kind leaves out");
+    if (have_work_fields(criteria) && !(criteria->kind_mask & WORK_KINDS))
+        options_die("--device, --stream and --where select GPU work, which --kind leaves out");
+    if (criteria->window_domains.count && !criteria_have_windows(criteria))
+        options_die("--window-domain needs --window");
+    if (criteria->whole_ranges && !criteria_have_windows(criteria) &&
+        !criteria_have_times(criteria))
+        options_die("--whole-ranges needs --window, --from or --to");
+    if (criteria->ignore_case && !have_patterns(criteria) && !have_names(criteria))
+        options_die("--ignore-case needs a pattern, --name or --exclude");
+}
+
 void criteria_prepare(struct criteria *criteria)
 {
     name_choice_compile(&criteria->included, criteria->ignore_case, "--match");
     name_choice_compile(&criteria->excluded, criteria->ignore_case, "--exclude-match");
     name_choice_compile(&criteria->windows, criteria->ignore_case, "--window");
+    conditions_compile(&criteria->conditions, criteria->ignore_case);
+    criteria->included.names_ignore_case = criteria->excluded.names_ignore_case =
+        criteria->ignore_case && !have_patterns(criteria);
     if (criteria->from_ns >= criteria->to_ns)
         options_die("--from must be earlier than --to");
 
@@ -18,6 +57,7 @@ void criteria_prepare(struct criteria *criteria)
                         criteria->kinds.items[i]);
         criteria->kind_mask |= 1U << kind;
     }
+    refuse_idle_options(criteria);
 }
 
 void criteria_free(struct criteria *criteria)
@@ -25,6 +65,20 @@ void criteria_free(struct criteria *criteria)
     name_choice_free(&criteria->included);
     name_choice_free(&criteria->excluded);
     name_choice_free(&criteria->windows);
+    conditions_free(&criteria->conditions);
+}
+
+bool criteria_select_work(const struct criteria *criteria)
+{
+    return have_work_fields(criteria) ||
+           (have_names(criteria) && !(criteria->kind_mask & LABELLED_KINDS));
+}
+
+bool criteria_select(const struct criteria *criteria)
+{
+    return criteria->domains.count || criteria->pids.count || criteria->tids.count ||
+           criteria->kinds.count || have_names(criteria) || have_work_fields(criteria) ||
+           criteria_have_windows(criteria) || criteria_have_times(criteria);
 }
 
 static bool field_is_listed(const struct list *list, const struct record *event, enum field field)
@@ -32,29 +86,35 @@ static bool field_is_listed(const struct list *list, const struct record *event,
     return list->count == 0 || list_has(list, record_text(event, field));
 }
 
-static bool accept_label(struct criteria *criteria, struct domain_choice *domains,
-                         const struct record *event)
+static bool accept_name(struct criteria *criteria, const struct record *event)
 {
     struct text name = record_text(event, FIELD_NAME);
 
-    return domain_choice_lookup(domains, record_domain(event)) &&
-           (name_choice_is_empty(&criteria->included) ||
+    return (name_choice_is_empty(&criteria->included) ||
             name_choice_has(&criteria->included, name)) &&
            !name_choice_has(&criteria->excluded, name);
+}
+
+static bool accept_work(struct criteria *criteria, const struct record *work)
+{
+    return conditions_hold(&criteria->conditions, work) &&
+           field_is_listed(&criteria->devices, work, FIELD_DEVICE) &&
+           field_is_listed(&criteria->streams, work, FIELD_STREAM);
 }
 
 bool criteria_accept(struct criteria *criteria, struct domain_choice *domains,
                      const struct record *event)
 {
-    bool is_labelled = event->kind == KIND_RANGE || event->kind == KIND_MARK;
+    bool is_labelled = LABELLED_KINDS & 1U << event->kind;
+    bool is_chosen_by_name = is_labelled || !(criteria->kind_mask & LABELLED_KINDS);
 
-    /* The label comes first, so that `domains` learns of every domain. */
-    return (!is_labelled || accept_label(criteria, domains, event)) &&
-           (criteria->kind_mask & 1U << event->kind) &&
+    /* These two come first, since they learn which domains and fields the source has. */
+    return (!is_labelled || domain_choice_lookup(domains, record_domain(event))) &&
+           (!kind_is_gpu_work(event->kind) || accept_work(criteria, event)) &&
+           criteria_keep_kind(criteria, event->kind) &&
+           (!is_chosen_by_name || accept_name(criteria, event)) &&
            field_is_listed(&criteria->pids, event, FIELD_PID) &&
-           field_is_listed(&criteria->tids, event, FIELD_TID) &&
-           (!kind_is_gpu_work(event->kind) ||
-            field_is_listed(&criteria->devices, event, FIELD_DEVICE));
+           field_is_listed(&criteria->tids, event, FIELD_TID);
 }
 
 static void start_clause(struct buffer *out, const char *words)
@@ -97,4 +157,6 @@ void criteria_describe(const struct criteria *criteria, struct buffer *out)
     describe_list(out, "process", &criteria->pids);
     describe_list(out, "thread", &criteria->tids);
     describe_list(out, "device", &criteria->devices);
+    describe_list(out, "stream", &criteria->streams);
+    describe_list(out, "where", &criteria->conditions.sources);
 }

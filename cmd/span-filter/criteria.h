@@ -2,15 +2,17 @@
 #ifndef SPAN_FILTER_CRITERIA_H
 #define SPAN_FILTER_CRITERIA_H
 
+#include "conditions.h"
 #include "ranges/domains.h"
 #include "ranges/names.h"
 
 struct criteria {
-    struct list domains, pids, tids, devices, kinds;
+    struct list domains, pids, tids, devices, streams, kinds;
+    struct conditions conditions;
     struct name_choice included, excluded, windows;
     struct list window_domains;
     int64_t from_ns, to_ns; /* INT64_MIN and INT64_MAX unless given */
-    bool ignore_case;
+    bool ignore_case, whole_ranges;
     unsigned kind_mask;
 };
 
@@ -26,6 +28,17 @@ static inline bool criteria_have_windows(const struct criteria *criteria)
 static inline bool criteria_have_times(const struct criteria *criteria)
 {
     return criteria->from_ns != INT64_MIN || criteria->to_ns != INT64_MAX;
+}
+
+/* Whether any event could be left out. */
+bool criteria_select(const struct criteria *criteria);
+
+/* Whether GPU work is tested for what it is, and not only for when and by whom it was launched. */
+bool criteria_select_work(const struct criteria *criteria);
+
+static inline bool criteria_keep_kind(const struct criteria *criteria, enum kind kind)
+{
+    return criteria->kind_mask & 1U << kind;
 }
 
 /* Whether an event passes every test but those of time and windows. */

@@ -1,19 +1,19 @@
 /*
- * A range that straddles the start of a window comes before the window does, and so does the work
- * that it launched. So with windows the candidates are spooled, and judged once all are known.
+ * A range that straddles the start of a window comes before the window does. So with windows the
+ * candidates are spooled, and judged once all windows are known.
  */
 #include "selection.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "ranges/threads.h"
+#include "earlier.h"
 #include "tally.h"
 #include "windows.h"
 
 /* An event that has passed every test but those of time. When spooled, its line follows. */
 struct candidate {
     int64_t host_ns, dur_ns;
-    uint32_t thread;
+    uint32_t thread, caller, step;
     enum kind kind;
     bool timed;    /* host_ns is known */
     bool unplaced; /* GPU work without a launch, whose host_ns is only its own start */
@@ -25,14 +25,16 @@ struct selection {
     struct domain_choice domains, window_domains;
     struct windows windows;
     struct spool spool;
-    struct threads threads;
-    struct cover *kept; /* the kept ranges of each thread */
+    struct backward backward;
+    struct cover *kept; /* the kept ranges of each thread, for --whole-ranges */
     size_t kept_capacity;
     struct tally tally;
     int64_t unplaced;
+    struct earlier earlier;
 };
 
-static struct candidate candidate_of(struct selection *selection, const struct record *event)
+static struct candidate candidate_of(struct selection *selection, const struct record *event,
+                                     struct origin origin)
 {
     struct sort_key key = {0};
     bool timed = record_order(event, &key);
@@ -40,7 +42,10 @@ static struct candidate candidate_of(struct selection *selection, const struct r
     return (struct candidate){
         .host_ns = key.major,
         .dur_ns = record_time(event, FIELD_DUR),
-        .thread = threads_find(&selection->threads, event),
+        .thread = origin.thread,
+        .caller = origin.caller,
+        .step =
+            kind_is_gpu_work(event->kind) ? earlier_step_of(&selection->earlier, event) : NO_STEP,
         .kind = event->kind,
         .timed = timed,
         .unplaced = kind_is_gpu_work(event->kind) && !record_has(event, FIELD_LAUNCH),
@@ -56,10 +61,10 @@ static bool is_in_time(struct selection *selection, const struct candidate *even
         !(event->timed &&
           stretch_overlaps((struct stretch){criteria->from_ns, criteria->to_ns}, start, end)))
         return false;
-    if (!criteria_have_windows(criteria))
-        return true;
     selection->unplaced += event->unplaced;
-    return !event->unplaced && windows_overlap(&selection->windows, start, end);
+    return !criteria_have_windows(criteria) ||
+           (!event->unplaced && windows_overlap(&selection->windows, event->thread, event->caller,
+                                                (struct stretch){start, end}));
 }
 
 static bool judge(struct selection *selection, const struct candidate *event)
@@ -71,29 +76,39 @@ static bool judge(struct selection *selection, const struct candidate *event)
                          event->host_ns < kept->end;
     bool keep = in_kept_range || is_in_time(selection, event);
 
-    if (keep && event->kind == KIND_RANGE)
+    if (keep && event->kind == KIND_RANGE && selection->criteria->whole_ranges)
         cover_add(kept, event->host_ns, event->host_ns + event->dur_ns);
+    if (keep)
+        earlier_keep_work(&selection->earlier, event->step, event->kind, event->dur_ns);
     tally_add(&selection->tally, event->kind, event->host_ns, event->dur_ns, keep);
     return keep;
 }
 
-static void put_aside(struct selection *selection, const struct record *event)
+static void put_aside(struct selection *selection, const struct record *event, struct origin origin)
 {
     struct text line = selection->filter->no_events ? TEXT("") : event->line;
     struct candidate *candidate = spool_add(&selection->spool, sizeof *candidate + line.size);
 
-    *candidate = candidate_of(selection, event);
+    *candidate = candidate_of(selection, event, origin);
     memcpy(candidate + 1, line.data, line.size);
 }
 
-static void consider(struct selection *selection, const struct record *event)
+static bool drops_some_ranges(const struct criteria *criteria)
 {
+    return criteria_keep_kind(criteria, KIND_RANGE) && criteria_select(criteria);
+}
+
+static void consider(struct selection *selection, const struct record *event, struct origin origin)
+{
+    /* Later stages must still know the autograd thread, if its ranges go. */
+    if (origin.reveals && drops_some_ranges(selection->criteria))
+        backward_write_thread(&selection->filter->writer, event);
     if (!criteria_accept(selection->criteria, &selection->domains, event)) {
         tally_add(&selection->tally, event->kind, 0, record_time(event, FIELD_DUR), false);
     } else if (criteria_have_windows(selection->criteria)) {
-        put_aside(selection, event);
+        put_aside(selection, event, origin);
     } else {
-        struct candidate candidate = candidate_of(selection, event);
+        struct candidate candidate = candidate_of(selection, event, origin);
 
         if (judge(selection, &candidate))
             filter_pass(selection->filter, event);
@@ -117,7 +132,7 @@ static void finish_windows(struct selection *selection)
     struct filter *filter = selection->filter;
 
     domain_choice_finish(&selection->window_domains, filter, true);
-    if (selection->windows.count == 0) {
+    if (selection->windows.cover.count == 0) {
         struct buffer patterns = {0};
 
         name_choice_describe(&selection->criteria->windows, &patterns);
@@ -126,54 +141,61 @@ static void finish_windows(struct selection *selection)
             filter_source(filter), buffer_string(&patterns));
     }
     replay(selection);
-    if (selection->unplaced > 0)
-        writer_warning(&filter->writer,
-                       "left out of the windows: %lld GPU operation%s with no launch record",
-                       (long long)selection->unplaced, number_plural(selection->unplaced));
 }
 
-/* Under a card that describes the filter, such a table would be taken for a filtered one. */
-static void warn_if_measured(const struct record *record, struct writer *writer)
+static void note_unplaced(const struct selection *selection)
 {
-    struct text id = record_text(record, FIELD_ID);
+    long long count = selection->unplaced;
 
-    if (record->kind == KIND_TABLE && !text_is(id, TALLY_TABLE) && !text_is(id, WINDOWS_TABLE))
-        writer_warning(writer,
-                       "the table '%.*s' was measured before span-filter, and is not filtered; "
-                       "select first, then measure",
-                       TEXT_BRIEF(id));
+    if (count > 0 && criteria_have_windows(selection->criteria))
+        writer_warning(&selection->filter->writer,
+                       "left out of the windows: %lld GPU operation%s with no launch record", count,
+                       number_plural(count));
+    else if (count > 0 && criteria_have_times(selection->criteria))
+        writer_info(&selection->filter->writer,
+                    "kept by the time that it ran: %lld GPU operation%s with no launch record",
+                    count, number_plural(count));
 }
 
 void select_source(struct filter *filter, struct criteria *criteria, size_t memory)
 {
     bool windowed = criteria_have_windows(criteria);
+    bool needs_origins = windowed || drops_some_ranges(criteria);
     struct selection selection = {.filter = filter,
                                   .criteria = criteria,
                                   .domains = {.wanted = &criteria->domains},
                                   .window_domains = {.wanted = &criteria->window_domains}};
 
+    selection.windows =
+        (struct windows){&criteria->windows, &selection.backward.ids, criteria->whole_ranges};
     spool_init(&selection.spool, memory / 16); /* The rest is for the windows, which may be many. */
     for (const struct record *record; (record = filter_next(filter));) {
+        struct origin origin =
+            needs_origins ? backward_follow(&selection.backward, record) : (struct origin){0};
+
         if (windowed && domain_choice_takes(&selection.window_domains, record) &&
             name_choice_has(&criteria->windows, record_text(record, FIELD_NAME)))
-            windows_add(&selection.windows, record);
+            windows_add(&selection.windows, record, origin.thread);
         if (kind_is_event(record->kind)) {
-            consider(&selection, record);
+            consider(&selection, record, origin);
         } else {
             domain_choice_takes(&selection.domains, record);
-            warn_if_measured(record, &filter->writer);
-            filter_pass(filter, record);
+            if (!criteria_select(criteria) || !earlier_take(&selection.earlier, record))
+                filter_pass(filter, record);
         }
     }
     domain_choice_finish(&selection.domains, filter, true);
+    conditions_end_source(&criteria->conditions, filter_source(filter));
     if (windowed)
         finish_windows(&selection);
+    note_unplaced(&selection);
+    earlier_finish(&selection.earlier, &filter->writer);
     tally_write(&selection.tally, criteria, &selection.windows.cover, &filter->writer);
     if (windowed)
         windows_write(&selection.windows, &filter->writer);
 
     windows_free(&selection.windows);
     spool_free(&selection.spool);
-    threads_free(&selection.threads);
+    backward_free(&selection.backward);
     free(selection.kept);
 }

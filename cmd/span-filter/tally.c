@@ -1,5 +1,6 @@
 #include "tally.h"
 
+#include "stream/selection.h"
 #include "stream/table.h"
 
 enum { DOMAINS, FILTER, WINDOWS, WINDOW_WALL, RANGES, RANGE_WALL, GPU, DROPPED_GPU };
@@ -17,13 +18,14 @@ static const struct column columns[] = {
     [DROPPED_GPU] = {"dropped_gpu_ns", "GPU time left out", "ns", "sum"},
 };
 
-static const struct table_spec spec = {TALLY_TABLE, "Selection", columns, COUNT_OF(columns),
+static const struct table_spec spec = {SELECTION_TABLE, "Selection", columns, COUNT_OF(columns),
                                        .layout = "card"};
 
 void tally_add(struct tally *tally, enum kind kind, int64_t start, int64_t dur_ns, bool kept)
 {
     if (kind_is_gpu_work(kind)) {
         number_add(kept ? &tally->gpu_ns : &tally->dropped_gpu_ns, dur_ns);
+        ++*(kept ? &tally->operations : &tally->dropped_operations);
     } else if (kind == KIND_RANGE && !kept) {
         tally->dropped_ranges++;
     } else if (kind == KIND_RANGE) {
@@ -51,9 +53,13 @@ void tally_write(const struct tally *tally, const struct criteria *criteria,
 {
     struct table table;
 
-    if (tally->ranges == 0 && tally->dropped_ranges > 0 && criteria->kind_mask & 1U << KIND_RANGE)
+    if (tally->ranges == 0 && tally->dropped_ranges > 0 && criteria_keep_kind(criteria, KIND_RANGE))
         writer_warning(writer, "the filter kept none of the %lld range%s",
                        (long long)tally->dropped_ranges, number_plural(tally->dropped_ranges));
+    if (tally->operations == 0 && tally->dropped_operations > 0 && criteria_select_work(criteria))
+        writer_warning(writer, "the filter kept none of the %lld GPU operation%s",
+                       (long long)tally->dropped_operations,
+                       number_plural(tally->dropped_operations));
     table_open(&table, &spec, writer);
     set_description(&table, criteria);
     if (windows->count > 0) {

@@ -5,12 +5,11 @@
 #include "criteria.h"
 #include "ranges/cover.h"
 
-#define TALLY_TABLE "selection"
-
 /* All zero to begin with. */
 struct tally {
     int64_t ranges, first_start, last_end;
     int64_t dropped_ranges;
+    int64_t operations, dropped_operations;
     int64_t gpu_ns, dropped_gpu_ns;
 };
 

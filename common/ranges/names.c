@@ -17,6 +17,12 @@ static bool matches(struct name_choice *choice, struct text name)
     for (size_t i = 0; i < choice->sources.count; i++)
         if (pattern_matches(&choice->patterns[i], name))
             return true;
+    for (size_t i = 0; choice->names_ignore_case && i < choice->names.count; i++) {
+        struct text rest = name;
+
+        if (text_take_start(&rest, choice->names.items[i]) && rest.size == 0)
+            return true;
+    }
     return list_has(&choice->names, name);
 }
 

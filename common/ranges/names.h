@@ -15,6 +15,7 @@
 /* Options fill the two lists; the rest starts as zero. */
 struct name_choice {
     struct list names, sources;
+    bool names_ignore_case; /* in the exact names too; the caller may set it */
     struct pattern *patterns;
     struct intern seen;
     bool *matched;

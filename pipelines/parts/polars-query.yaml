@@ -1,5 +1,5 @@
 # The options that pick runs of a cudf-polars benchmark, and the words that make span-filter
-# keep what overlaps them.
+# keep what overlaps them. A node that overlaps a run counts whole, with all its GPU work.
 format: 1
 
 options:
@@ -19,3 +19,4 @@ words:
       - --window-domain
       - ${domain}
       - --ignore-case
+      - --whole-ranges

@@ -72,11 +72,11 @@ shuffled_events() {
     same "$(jq -cs "$by_name" paths)" "$(jq -cs "$by_name" truth)"
 }
 
-@test "a window keeps its kernels, and the whole of a range that straddles its start" {
+@test "--whole-ranges keeps a window's kernels, and those of a range that straddles its start" {
     prof-synth --scenario polars --steps 6 --truth truth -o run.sqlite
     jq -c 'select(.table == "ranges" and .name != "ConvertIR" and .name != "(no range)")' \
         truth >inside
-    nvtx-extract run.sqlite | span-filter --window '^Query [0-9]+ - Iteration [0-9]+$' |
+    nvtx-extract run.sqlite | span-filter --whole-ranges --window '^Query [0-9]+ - Iteration [0-9]+$' |
         cp-sweep | kern-attr --no-events >report
     matches_truth inside <report
     contains "$(rows ranges name count kernels <report)" 'Cache 6 6'
