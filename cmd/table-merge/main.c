@@ -6,6 +6,7 @@
  */
 #include "merge.h"
 #include "parts.h"
+#include "repeats.h"
 #include "spread.h"
 #include "verdict.h"
 
@@ -67,6 +68,7 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
     struct merge merge = {.by_source = settings.by == BY_SOURCE, .wanted = settings.tables};
+    struct inputs inputs;
     struct reader reader;
     struct writer writer;
 
@@ -74,9 +76,11 @@ int main(int argc, char **argv)
     writer_begin_line(&writer, TEXT(MERGE_BEGIN));
     reader_open(&reader, paths);
     reader.partial = settings.partial;
-    while (reader_next_source(&reader))
-        merge_read(&merge, &reader);
+    inputs_read(&inputs, &reader, &merge.roster, &merge.wanted);
     reader_close(&reader);
+    repeats_resolve(&inputs, !merge.by_source);
+    merge_read(&merge, &inputs);
+    inputs_free(&inputs);
     merge_settle(&merge);
     write_report(&merge, &writer);
     writer_close(&writer);

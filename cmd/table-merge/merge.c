@@ -5,7 +5,7 @@
 
 /* Where the rows that name a table go. */
 struct route {
-    enum { TO_NOWHERE, TO_LEDGER, TO_ROSTER, TO_NOTEBOOK } target;
+    enum { TO_NOWHERE, TO_LEDGER, TO_NOTEBOOK } target;
     struct ledger *ledger;
     enum part part;
 };
@@ -13,9 +13,8 @@ struct route {
 /* The state of reading one source. */
 struct intake {
     struct merge *merge;
-    const struct reader *reader;
-    struct source *source;
-    bool is_merged;
+    const struct reader *reader; /* for messages */
+    const struct merge_input *input;
     struct intern ids;
     struct route *routes; /* by id */
     size_t route_capacity;
@@ -56,19 +55,16 @@ static struct route route_to_ledger(struct intake *intake, const struct json *he
     return (struct route){TO_LEDGER, ledger, part};
 }
 
-/* Of an earlier merge's own tables, two are its memory. The others are worked out afresh. */
+/* Of an earlier merge's own tables, the notes are its memory. The others are worked out afresh. */
 static struct route route_of(struct intake *intake, const struct json *header)
 {
-    const struct json *origin = json_member(header, "merged"), *id = json_member(header, "id");
+    enum part part;
+    const struct json *measured = input_measured_table(intake->input, header, &part);
 
-    if (!intake->is_merged)
-        return route_to_ledger(intake, header, PART_PLAIN);
-    for (enum part part = PART_TOTALS; part <= PART_WHOLE; part++)
-        if (json_string_is(json_member(origin, "part"), part_names[part]))
-            return route_to_ledger(intake, json_member(origin, "table"), part);
-    if (json_string_is(id, ROSTER_TABLE))
-        return (struct route){TO_ROSTER};
-    return (struct route){json_string_is(id, NOTEBOOK_TABLE) ? TO_NOTEBOOK : TO_NOWHERE};
+    if (measured)
+        return route_to_ledger(intake, measured, part);
+    return (struct route){json_string_is(json_member(header, "id"), NOTEBOOK_TABLE) ? TO_NOTEBOOK
+                                                                                    : TO_NOWHERE};
 }
 
 static void take_table(struct intake *intake, const struct record *record)
@@ -77,14 +73,6 @@ static void take_table(struct intake *intake, const struct record *record)
 
     ALLOC_GROW(intake->routes, intake->route_capacity, id + 1);
     intake->routes[id] = route_of(intake, record_json(record));
-}
-
-static void take_member(struct roster *roster, const struct json *row)
-{
-    struct source *source = roster_new_source(roster, roster_cited(roster, row)->name);
-
-    source_describe(source, row);
-    roster_enrol(roster, source);
 }
 
 static void take_row(struct intake *intake, const struct record *record)
@@ -104,10 +92,8 @@ static void take_row(struct intake *intake, const struct record *record)
 
     if (route->target == TO_LEDGER)
         ledger_add(route->ledger, row, route->part,
-                   route->part >= PART_KEPT ? roster_cited(roster, row) : intake->source,
+                   route->part >= PART_KEPT ? roster_cited(roster, row) : intake->input->source,
                    intake->reader);
-    else if (route->target == TO_ROSTER)
-        take_member(roster, row);
     else if (route->target == TO_NOTEBOOK)
         notebook_add_row(&intake->merge->notebook, row, roster_cited(roster, row));
 }
@@ -118,10 +104,8 @@ static void take_record(struct intake *intake, const struct record *record)
         take_row(intake, record);
     else if (record->kind == KIND_TABLE)
         take_table(intake, record);
-    else if (record->kind == KIND_PROFILE)
-        source_describe(intake->source, record_json(record));
     else if (record->kind == KIND_NOTE &&
-             !(intake->is_merged && json_member(record_json(record), "merged")))
+             !(intake->input->is_merged && json_member(record_json(record), "merged")))
         notebook_add_record(&intake->merge->notebook, record_json(record));
 }
 
@@ -144,36 +128,26 @@ static void note_absent_tables(struct intake *intake)
     }
 }
 
-static bool begins_a_merge(const struct reader *reader)
+static void add_input(struct merge *merge, struct inputs *inputs, const struct merge_input *input)
 {
-    struct json_parser parser = {0};
-    struct json_error error;
-    const struct json *begin = json_parse(&parser, buffer_text(&reader->begin), &error);
-    bool is_merged = json_is(json_member(begin, "merged"), JSON_TRUE);
+    struct intake intake = {merge, &inputs->position, input};
 
-    json_parser_free(&parser);
-    return is_merged;
-}
-
-void merge_read(struct merge *merge, struct reader *reader)
-{
-    struct source *source = roster_new_source(&merge->roster, buffer_text(&reader->source));
-    struct intake intake = {merge, reader, source, begins_a_merge(reader)};
-    size_t enrolled = merge->roster.count;
-
-    for (const struct record *record; (record = reader_next(reader));)
+    for (const struct record *record; (record = inputs_replay(inputs));)
         take_record(&intake, record);
-    if (!intake.is_merged) {
-        roster_enrol(&merge->roster, source);
+    for (size_t i = 0; i < input->member_count; i++)
+        roster_enrol(&merge->roster, inputs->members[input->first_member + i]);
+    if (!input->is_merged)
         note_absent_tables(&intake);
-    }
-    if (merge->roster.count == enrolled && !reader->partial)
-        reader_die(reader, "an earlier merge has lost its table '" ROSTER_TABLE
-                           "'; choose tables with table-merge's own --table");
-    notebook_end_source(&merge->notebook, source);
+    notebook_end_source(&merge->notebook, input->source);
     intern_free(&intake.ids);
     free(intake.routes);
     buffer_free(&intake.scratch);
+}
+
+void merge_read(struct merge *merge, struct inputs *inputs)
+{
+    for (const struct merge_input *input; (input = inputs_next_counted(inputs));)
+        add_input(merge, inputs, input);
 }
 
 static int compare_ledgers(const void *first, const void *second)

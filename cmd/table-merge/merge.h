@@ -2,6 +2,7 @@
 #ifndef MERGE_H
 #define MERGE_H
 
+#include "inputs.h"
 #include "ledger.h"
 #include "notebook.h"
 
@@ -21,8 +22,8 @@ struct merge {
     size_t ledger_capacity;
 };
 
-/* Reads the reader's current source. */
-void merge_read(struct merge *merge, struct reader *reader);
+/* Adds the inputs that count. */
+void merge_read(struct merge *merge, struct inputs *inputs);
 
 /* Call it between the last source and any output. */
 void merge_settle(struct merge *merge);

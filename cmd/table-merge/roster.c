@@ -7,7 +7,8 @@ struct source *roster_new_source(struct roster *roster, struct text name)
 {
     struct source *source = arena_alloc(&roster->memory, sizeof *source);
 
-    *source = (struct source){arena_copy(&roster->memory, name), UNKNOWN, UNKNOWN, UNKNOWN};
+    *source = (struct source){
+        arena_copy(&roster->memory, name), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     return source;
 }
 
@@ -30,6 +31,16 @@ void source_describe(struct source *source, const struct json *record)
     take_count(record, "rank", INT32_MAX, &source->rank);
     take_count(record, "world_size", INT32_MAX, &source->world_size);
     take_count(record, "dur_ns", INT64_MAX, &source->dur_ns);
+}
+
+struct source *roster_read_source(struct roster *roster, const struct json *row)
+{
+    struct source *source = roster_new_source(roster, roster_cited(roster, row)->name);
+
+    source_describe(source, row);
+    take_count(row, "recording", INT64_MAX, &source->recording);
+    take_count(row, "results", INT64_MAX, &source->results);
+    return source;
 }
 
 const struct source *roster_cited(struct roster *roster, const struct json *row)
@@ -69,7 +80,8 @@ static int compare_members(const void *first, const void *second)
     int sign = source_compare(a, b);
 
     sign = sign ? sign : compare_counts(a->world_size, b->world_size);
-    return sign ? sign : compare_counts(a->dur_ns, b->dur_ns);
+    sign = sign ? sign : compare_counts(a->dur_ns, b->dur_ns);
+    return sign ? sign : compare_counts(a->results, b->results);
 }
 
 void roster_settle(struct roster *roster)
@@ -89,6 +101,8 @@ void roster_write(const struct roster *roster, struct writer *writer)
         {"rank", "Rank", .key = true},
         {"world_size", "Of"},
         {"dur_ns", "Captured", "ns"},
+        {"recording", "Recording", .detail = true},
+        {"results", "Results", .detail = true},
     };
     static const struct table_spec spec = {ROSTER_TABLE, "Sources", columns, COUNT_OF(columns),
                                            .detail = true};
@@ -97,7 +111,8 @@ void roster_write(const struct roster *roster, struct writer *writer)
     table_open(&table, &spec, writer);
     for (size_t i = 0; i < roster->count; i++) {
         const struct source *source = roster->members[i];
-        const int64_t counts[] = {source->rank, source->world_size, source->dur_ns};
+        const int64_t counts[] = {source->rank, source->world_size, source->dur_ns,
+                                  source->recording, source->results};
 
         table_text(&table, NAME, source->name);
         for (size_t j = 0; j < COUNT_OF(counts); j++)

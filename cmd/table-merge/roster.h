@@ -12,6 +12,10 @@ enum { UNKNOWN = -1 };
 struct source {
     struct text name;
     int64_t rank, world_size, dur_ns; /* each may be UNKNOWN */
+
+    /* Hashes: of what was recorded and selected, and of all its results. An older merge has none.
+     */
+    int64_t recording, results;
 };
 
 struct roster {
@@ -31,6 +35,9 @@ void roster_enrol(struct roster *roster, struct source *source);
 
 /* Takes a `profile` record, or a row of the roster's table. */
 void source_describe(struct source *source, const struct json *record);
+
+/* The source that a row of the roster's table describes. */
+struct source *roster_read_source(struct roster *roster, const struct json *row);
 
 /* The name and rank that a row of an earlier merge gives. */
 const struct source *roster_cited(struct roster *roster, const struct json *row);

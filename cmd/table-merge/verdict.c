@@ -193,7 +193,7 @@ static void say_repeated(struct verdict *verdict)
         buffer_add_string(out, ". ");
     }
     if (out->size)
-        buffer_add_string(out, "Every copy is counted.");
+        buffer_add_string(out, "Each is counted.");
 }
 
 static void say_figure(struct buffer *out, struct decimal value, const struct schema_column *column)

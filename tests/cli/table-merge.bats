@@ -113,7 +113,7 @@ in_stages() {
     printf '%s\n' '{"kind":"table","id":"t","key":[],"columns":[{"name":"a","merge":"sum"},{"name":"b"},
         {"name":"r","merge":"ratio","of":["a","b"]}]}' '{"kind":"row","table":"t","a":1,"b":2,"r":0.5}' |
         jq -c . >in
-    table-merge in in >out
+    table-merge <(framed a <in) <(framed b <in) >out
     same "$(rows t a b r <out)" "2 - -"
     same "$(rows t_by_source b r <out)" $'2 0.5\n2 0.5'
 }
@@ -156,10 +156,75 @@ idle_ns 850 895 910 rank 8, device 1 rank 1"
     contains "$({ rank 0 2 100 && rank 1 2 104; } | verdict)" "- 2 sources: 2 of 2 ranks. - - None stands out"
     contains "$({ rank 0 2 100 && rank 1 4 200; } | verdict)" \
         "- 2 sources: 2 ranks of different jobs, whose sizes run from 2 to 4. - - None is named"
-    contains "$({ rank 0 2 100 && rank 1 2 200 && rank 1 2 200; } | verdict)" \
-        "- 3 sources: 2 of 2 ranks. - Rank 1. Every copy is counted. None is named"
-    same "$({ report a '"ns":1' && report a '"ns":1'; } | verdict)" "- 2 sources. - a. Every copy is counted. -"
+    contains "$({ rank 0 2 100 && rank 1 2 200 && rank 1 2 201; } | verdict)" \
+        "- 3 sources: 2 of 2 ranks. - Rank 1. Each is counted. None is named"
+    same "$({ report a '"ns":1' && report a '"ns":2'; } | verdict)" "- 2 sources. - a. Each is counted. -"
     same "$(rank 0 2 100 | verdict)" "- 1 source: 1 of 2 ranks. Rank 1. - -"
+}
+
+# recorded SOURCE ORIGIN NS [RECORD]: a source with a time on the recorder's clock.
+recorded() {
+    report "$1" '"name":"x","ns":'"$3" |
+        sed '1a{"kind":"profile","origin_ns":'"$2"',"dur_ns":'"$2"'}'"${4:+\\n$4}"
+}
+
+# unhashed: the merge on standard input, as it is saved without the hashes of its sources.
+unhashed() {
+    jq -c 'del(.recording, .results)'
+}
+
+@test "a source counts once, in whatever merges it comes and in any order" {
+    local inputs
+    recorded a 100 1 >a
+    recorded b 200 10 >b
+    recorded c 300 100 >c
+    recorded elsewhere/a 100 1 >moved
+    table-merge a b -o ab
+    table-merge b c -o bc
+    table-merge ab c -o abc
+    same "$(rows work ns <abc)" 111
+    for inputs in 'a b c a' 'moved a b c' 'ab c a' 'a c ab' 'abc abc' 'ab abc bc' 'b bc ab abc a' 'ab bc c a'; do
+        # shellcheck disable=SC2086 # It is a list of files.
+        table-merge $inputs 2>err | cmp - abc
+        contains "$(cat err)" 'counted once'
+    done
+    table-merge --by source a b | table-merge --by source b - a 2>err >rows
+    same "$(rows work source ns <rows)" $'a 1\nb 10'
+    refuses "both hold 'b', which cannot be taken out" table-merge ab bc -o out
+    [ ! -e out ]
+}
+
+@test "equal names do not make one source, and nor do two selections of one recording" {
+    local selection='{"kind":"table","id":"selection","key":["filter"]}\n{"kind":"row","table":"selection","filter":'
+    same "$({ recorded t 100 1 && recorded t 200 1; } | table-merge | rows work ns)" 2
+    same "$({ recorded t 100 1 "$selection 1}" && recorded t 100 2 "$selection 2}"; } | table-merge |
+        rows work ns)" 3
+}
+
+@test "a repeat that has other results is refused" {
+    recorded a 100 1 >a
+    recorded a 100 2 >again
+    refuses "the recording 'a' is in" table-merge a again
+    table-merge --by source a again -o rows
+    refuses 'would count twice' table-merge rows
+
+    { sed '$d' a && rank 0 1 5 | sed 1d; } >two_tables
+    recorded b 200 10 | table-merge --table work two_tables - -o narrow
+    refuses "but without the table 'gpu'" table-merge narrow two_tables
+    table-merge --table work narrow two_tables 2>err | cmp - narrow
+}
+
+@test "a merge without hashes knows its sources by file name, rank and length" {
+    recorded runs/a 100 1 >a
+    recorded b 200 10 >b
+    recorded a 300 100 >other
+    table-merge a b | unhashed >old
+    table-merge b other -o new
+    same "$(table-merge b old a other 2>err | rows work ns)" 111
+    same "$(table-merge a b | table-merge old - old 2>err | rows work ns)" 11
+    refuses 'both hold' table-merge old new
+    report plain '"ns":1' | table-merge | unhashed >bare
+    same "$(table-merge bare bare 2>err | rows work ns)" 1
 }
 
 @test "repeated notes are written once, and few are written" {

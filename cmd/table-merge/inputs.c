@@ -1,0 +1,237 @@
+#include "inputs.h"
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/word.h"
+#include "stream/selection.h"
+
+enum { HELD_BYTES = 16 << 20, PARSER_SLACK = 17 };
+
+struct held_record {
+    int64_t line_number;
+    char line[];
+};
+
+/* The state of reading one input. */
+struct reading {
+    struct inputs *inputs;
+    struct merge_input *input;
+    struct roster *roster;
+    const struct list *wanted;
+    bool has_origin;
+    uint64_t recording, results; /* sums of hashes, so that the order of records plays no part */
+    struct buffer scratch;
+};
+
+static uint64_t mix(uint64_t hash, const char *eight_bytes)
+{
+    hash = (hash ^ word_load(eight_bytes)) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ hash >> 29;
+}
+
+/* Saved merges hold this hash, so it must not change. */
+static uint64_t hash_of(struct text text)
+{
+    uint64_t hash = text.size;
+    char rest[8] = {0};
+
+    for (; text.size >= sizeof rest; text = text_after(text, sizeof rest))
+        hash = mix(hash, text.data);
+    if (text.size)
+        memcpy(rest, text.data, text.size);
+    return mix(hash, rest);
+}
+
+const struct json *input_measured_table(const struct merge_input *input, const struct json *header,
+                                        enum part *part)
+{
+    const struct json *origin = json_member(header, "merged");
+
+    *part = PART_PLAIN;
+    if (!input->is_merged)
+        return header;
+    for (*part = PART_TOTALS; *part <= PART_WHOLE; ++*part)
+        if (json_string_is(json_member(origin, "part"), part_names[*part]))
+            return json_member(origin, "table");
+    return NULL;
+}
+
+static void add_member(struct reading *reading, struct source *source)
+{
+    struct inputs *inputs = reading->inputs;
+
+    ALLOC_GROW(inputs->members, inputs->member_capacity, inputs->member_count + 1);
+    inputs->members[inputs->member_count++] = source;
+    reading->input->member_count++;
+}
+
+static void add_table(struct reading *reading, const struct json *header)
+{
+    struct inputs *inputs = reading->inputs;
+    struct text id = json_text(json_member(header, "id"), &reading->scratch);
+
+    if (reading->wanted->count && !list_has(reading->wanted, id))
+        return;
+    ALLOC_GROW(inputs->tables, inputs->table_capacity, inputs->table_count + 1);
+    inputs->tables[inputs->table_count++] = intern_add(&inputs->table_ids, 0, id);
+    reading->input->table_count++;
+}
+
+static void take_profile(struct reading *reading, const struct json *profile)
+{
+    const struct json *origin = json_member(profile, "origin_ns");
+    struct source *source = reading->input->source;
+    int64_t origin_ns = 0;
+
+    source_describe(source, profile);
+    reading->has_origin |= json_int(origin, &origin_ns) && origin_ns != 0;
+    reading->scratch.size = 0;
+    buffer_printf(&reading->scratch, "%lld %lld %lld", (long long)origin_ns,
+                  (long long)source->dur_ns, (long long)source->rank);
+    reading->recording += hash_of(buffer_text(&reading->scratch));
+}
+
+static void hold(struct reading *reading, const struct reader *reader, struct text line)
+{
+    struct held_record *held = spool_add(&reading->inputs->records, sizeof *held + line.size);
+
+    held->line_number = reader->line_number;
+    memcpy(held->line, line.data, line.size);
+    reading->input->record_count++;
+}
+
+static void take_record(struct reading *reading, const struct reader *reader,
+                        const struct record *record)
+{
+    struct text line = text_trim(record->line);
+    bool is_row = record->kind == KIND_ROW;
+
+    if (record->kind == KIND_TABLE) {
+        enum part part;
+        const struct json *measured =
+            input_measured_table(reading->input, record_json(record), &part);
+
+        if (measured)
+            add_table(reading, measured);
+    } else if (record->kind == KIND_PROFILE) {
+        take_profile(reading, record_json(record));
+    } else if (reading->input->is_merged && record_is_row(record, ROSTER_TABLE)) {
+        add_member(reading, roster_read_source(reading->roster, record_json(record)));
+    } else if (record->kind == KIND_PROCESS) {
+        reading->recording += hash_of(record_text(record, FIELD_PID));
+    } else if (is_row && table_describes_selection(record_table(record))) {
+        reading->recording += hash_of(line);
+    }
+    if (is_row || record->kind == KIND_TABLE || record->kind == KIND_NOTE) {
+        reading->results += hash_of(line);
+        hold(reading, reader, line);
+    }
+}
+
+/* Without a time on the recorder's clock, only equal names and equal results show a repeat. */
+static void identify(struct reading *reading)
+{
+    struct source *source = reading->input->source;
+    uint64_t results =
+        reading->recording + reading->results + (reading->has_origin ? 0 : hash_of(source->name));
+
+    /* 52 bits, which every reader of JSON keeps. */
+    source->results = (int64_t)(results >> 12);
+    source->recording = (int64_t)((reading->has_origin ? reading->recording : results) >> 12);
+}
+
+static bool begins_a_merge(const struct reader *reader)
+{
+    struct json_parser parser = {0};
+    struct json_error error;
+    const struct json *begin = json_parse(&parser, buffer_text(&reader->begin), &error);
+    bool is_merged = json_is(json_member(begin, "merged"), JSON_TRUE);
+
+    json_parser_free(&parser);
+    return is_merged;
+}
+
+static void read_input(struct inputs *inputs, struct reader *reader, struct roster *roster,
+                       const struct list *wanted)
+{
+    uint32_t file = intern_add(&inputs->files, 0, text_of(reader->input.name));
+
+    ALLOC_GROW(inputs->items, inputs->capacity, inputs->count + 1);
+
+    struct merge_input *input = &inputs->items[inputs->count++];
+    struct reading reading = {inputs, input, roster, wanted};
+
+    *input = (struct merge_input){.file = intern_text(&inputs->files, file).data,
+                                  .source = roster_new_source(roster, buffer_text(&reader->source)),
+                                  .is_merged = reader->framed && begins_a_merge(reader),
+                                  .first_member = inputs->member_count,
+                                  .first_table = inputs->table_count};
+    for (const struct record *record; (record = reader_next(reader));)
+        take_record(&reading, reader, record);
+    identify(&reading);
+    if (!input->is_merged)
+        add_member(&reading, input->source);
+    if (input->member_count == 0 && !reader->partial)
+        reader_die(reader, "an earlier merge has lost its table '" ROSTER_TABLE
+                           "'; choose tables with table-merge's own --table");
+    buffer_free(&reading.scratch);
+}
+
+void inputs_read(struct inputs *inputs, struct reader *reader, struct roster *roster,
+                 const struct list *wanted)
+{
+    *inputs = (struct inputs){.parser = alloc_zeroed(1, sizeof *inputs->parser)};
+    spool_init(&inputs->records, HELD_BYTES);
+    while (reader_next_source(reader))
+        read_input(inputs, reader, roster, wanted);
+    spool_rewind(&inputs->records);
+}
+
+const struct merge_input *inputs_next_counted(struct inputs *inputs)
+{
+    while (inputs->next < inputs->count) {
+        const struct merge_input *input = &inputs->items[inputs->next++];
+
+        if (input->is_counted) {
+            inputs->records_left = input->record_count;
+            inputs->position.input.name = input->file;
+            return input;
+        }
+        for (size_t i = 0; i < input->record_count; i++)
+            spool_next(&inputs->records);
+    }
+    return NULL;
+}
+
+const struct record *inputs_replay(struct inputs *inputs)
+{
+    if (inputs->records_left == 0)
+        return NULL;
+    inputs->records_left--;
+
+    const struct spool_item *item = spool_next(&inputs->records);
+    const struct held_record *held = (const void *)item->bytes;
+    struct json_error error;
+
+    inputs->position.line_number = held->line_number;
+    inputs->line.size = 0;
+    buffer_add_bytes(&inputs->line, held->line, item->size - sizeof *held);
+    memset(buffer_reserve(&inputs->line, PARSER_SLACK), '\n', PARSER_SLACK);
+    if (!record_parse(inputs->parser, buffer_text(&inputs->line), &inputs->record, &error))
+        BUG("a held record is not sound");
+    return &inputs->record;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+    free(inputs->items);
+    free(inputs->members);
+    free(inputs->tables);
+    intern_free(&inputs->table_ids);
+    intern_free(&inputs->files);
+    spool_free(&inputs->records);
+    record_parser_free(inputs->parser);
+    free(inputs->parser);
+    buffer_free(&inputs->line);
+}
