@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "display.h"
 #include "formats.h"
+#include "request.h"
 #include "text/csv.h"
 
 struct csv {
@@ -98,38 +99,6 @@ static void for_each_view(struct csv *csv, const struct report *report,
     }
 }
 
-/*
- * The last, since later stages refine earlier ones. A count of events, or an empty detail, only for
- * want of others.
- */
-static struct text choose_table(const struct report *report)
-{
-    struct intern ids = {0};
-    struct buffer others = {0};
-    struct text chosen = {0};
-
-    for (size_t i = 0; i < report->source_count; i++) {
-        const struct source *source = &report->sources[i];
-
-        for (size_t j = 0; j < source->view_count; j++) {
-            const struct sheet *sheet = source->views[j].sheet;
-
-            intern_add(&ids, 0, sheet->id);
-            if (!chosen.data || !(source->only_events || (sheet->detail && !sheet->row_count)))
-                chosen = sheet->id;
-        }
-    }
-    for (uint32_t i = 0; i < ids.count; i++)
-        if (!text_equal(intern_text(&ids, i), chosen))
-            buffer_printf(&others, "%s%s", others.size ? ", " : "", intern_text(&ids, i).data);
-    if (others.size)
-        warn("CSV holds one table, so this is '%s'; --table chooses another: %s", chosen.data,
-             buffer_string(&others));
-    buffer_free(&others);
-    intern_free(&ids);
-    return chosen;
-}
-
 static void print_notes(const struct source *source)
 {
     struct buffer text = {0};
@@ -148,13 +117,15 @@ static void print_notes(const struct source *source)
     buffer_free(&text);
 }
 
-void csv_write_report(struct output *output, const struct report *report)
+void csv_write_report(struct output *output, const struct report *report,
+                      const struct settings *settings)
 {
-    struct csv csv = {.output = output, .names_source = report->source_count > 1};
+    struct csv csv = {.output = output,
+                      .id = request_one_table(settings, report),
+                      .names_source = report->source_count > 1};
 
     for (size_t i = 0; i < report->source_count; i++)
         print_notes(&report->sources[i]);
-    csv.id = choose_table(report);
     if (!csv.id.data)
         return;
     if (csv.names_source) /* In a scope of its own, since a table may have such a column too. */

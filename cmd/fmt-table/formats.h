@@ -8,7 +8,8 @@
 void text_write_report(struct output *output, const struct report *report,
                        const struct settings *settings);
 void markdown_write_report(struct output *output, const struct report *report);
-void csv_write_report(struct output *output, const struct report *report);
+void csv_write_report(struct output *output, const struct report *report,
+                      const struct settings *settings);
 void document_write_report(struct output *output, const struct report *report);
 
 #endif

@@ -109,7 +109,7 @@ static void write_report(struct output *output, struct report *report)
         markdown_write_report(output, report);
         break;
     case AS_CSV:
-        csv_write_report(output, report);
+        csv_write_report(output, report, &settings);
         break;
     case AS_JSON:
         document_write_report(output, report);

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "stream/selection.h"
 
 /* The sheets of every source. */
 struct catalogue {
@@ -153,4 +154,90 @@ void request_check(const struct settings *settings, const struct report *report)
             check_column(all, settings, "--sort", request_of_sort(settings->sort.items[i]));
     }
     free(all.sheets);
+}
+
+/* How well a sheet answers the command line. Earlier members weigh more. */
+struct fit {
+    size_t items; /* of --columns and --sort that apply to it */
+    enum { COUNTS_EVENTS, DESCRIBES_SELECTION, IS_DETAIL, IS_RESULT, IS_ASKED_FOR } standing;
+};
+
+static size_t count_applying(const struct list *items, struct request (*parse)(const char *),
+                             const struct sheet *sheet)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < items->count; i++) {
+        struct request request = parse(items->items[i]);
+
+        count += request_find(&request, sheet) != NO_COLUMN;
+    }
+    return count;
+}
+
+static struct fit fit_of(const struct settings *settings, const struct source *source,
+                         const struct sheet *sheet)
+{
+    bool is_asked = settings->tables.count || (settings->events && text_is(sheet->id, "events"));
+
+    return (struct fit){
+        count_applying(&settings->columns, request_of_columns, sheet) +
+            count_applying(&settings->sort, request_of_sort, sheet),
+        is_asked                               ? IS_ASKED_FOR
+        : source->only_events                  ? COUNTS_EVENTS
+        : table_describes_selection(sheet->id) ? DESCRIBES_SELECTION
+        : sheet->detail                        ? IS_DETAIL
+                                               : IS_RESULT,
+    };
+}
+
+static int compare_fits(struct fit a, struct fit b)
+{
+    return a.items != b.items ? COMPARE(a.items, b.items) : COMPARE(a.standing, b.standing);
+}
+
+static void list_ids(const struct intern *ids, struct text except, struct buffer *out)
+{
+    for (uint32_t i = 0; i < ids->count; i++)
+        if (!text_equal(intern_text(ids, i), except))
+            buffer_printf(out, "%s%.*s", out->size ? ", " : "", TEXT_BRIEF(intern_text(ids, i)));
+}
+
+struct text request_one_table(const struct settings *settings, const struct report *report)
+{
+    struct intern shown = {0}, best = {0};
+    struct fit best_fit = {0};
+    struct text chosen = {0};
+    struct buffer names = {0};
+
+    for (const struct source *source = report->sources;
+         source < report->sources + report->source_count; source++) {
+        for (size_t i = 0; i < source->sheet_count; i++) {
+            const struct sheet *sheet = source->sheets[i];
+            struct fit fit = fit_of(settings, source, sheet);
+
+            if (!request_shows(settings, sheet))
+                continue;
+            intern_add(&shown, 0, sheet->id);
+            if (compare_fits(fit, best_fit) > 0)
+                intern_free(&best);
+            if (compare_fits(fit, best_fit) >= 0) {
+                intern_add(&best, 0, sheet->id);
+                best_fit = fit;
+                chosen = sheet->id;
+            }
+        }
+    }
+    if (best.count > 1) {
+        list_ids(&best, TEXT(""), &names);
+        die("CSV holds one table; choose it with --table: %s", buffer_string(&names));
+    }
+    list_ids(&shown, chosen, &names);
+    if (names.size)
+        warn("CSV holds one table, so this is '%s'; --table chooses another: %s", chosen.data,
+             buffer_string(&names));
+    buffer_free(&names);
+    intern_free(&shown);
+    intern_free(&best);
+    return chosen;
 }

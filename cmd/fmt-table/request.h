@@ -24,4 +24,10 @@ bool request_shows(const struct settings *settings, const struct sheet *sheet);
 /* Dies, listing the valid names, if an item applies to nothing in the report. */
 void request_check(const struct settings *settings, const struct report *report);
 
+/*
+ * For a format that holds one table: the id of the one that is meant, whose data is NULL if there
+ * are none. Dies, listing the choices, if the options leave that open.
+ */
+struct text request_one_table(const struct settings *settings, const struct report *report);
+
 #endif

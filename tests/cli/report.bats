@@ -25,6 +25,13 @@ tables() {
         "$(jq .kernel_ns "$DATA"/synthetic-training.truth* | sed s/null/-/ | total)"
 }
 
+@test "the CSV of report and of summary is the time per range" {
+    for recipe in report summary; do
+        contains "$(profpipe $recipe "$DATA/synthetic-training.sqlite.gz" --format csv 2>notes | first)" \
+            domain,name,count,host_ns,
+    done
+}
+
 @test "every other report recipe writes HTML, by --format or by the ending" {
     pair=("$DATA/synthetic-baseline.json.gz" "$DATA/synthetic-candidate.json.gz")
     profpipe compare "${pair[@]}" --format html --by name >compare.html
