@@ -2,14 +2,15 @@
 
 #include "base/alloc.h"
 
-enum { LISTED_NAMES_LIMIT = 100000, LISTED_BYTES_LIMIT = 32 << 20 };
+enum { LISTED_NAMES_LIMIT = 100000, LISTED_BYTES_LIMIT = 32 << 20, OVERLAP_MEMORY = 8 << 20 };
 
-enum { KEY, COUNT, TIME };
+enum { KEY, COUNT, TIME, OWN };
 
-static const struct column class_columns[] = {
+static const struct column class_columns[TALLY_COLUMNS] = {
     [KEY] = {"class", "Class", .key = true},
     [COUNT] = {"kernels", "Count", .merge = "sum"},
     [TIME] = {"kernel_ns", "GPU", "ns", "sum", .share = true, .help = "summed run time"},
+    [OWN] = OWN_TIME_COLUMN,
 };
 
 static const struct column name_columns[] = {
@@ -21,8 +22,7 @@ static const struct column name_columns[] = {
 static const struct table_spec classes_spec = {
     .id = "classes",
     .title = "GPU time per class",
-    .columns = class_columns,
-    .column_count = COUNT_OF(class_columns),
+    .column_count = TALLY_COLUMNS,
     .sort = {"kernel_ns"},
 };
 
@@ -40,8 +40,11 @@ void tally_init(struct tally *tally, const struct classifier *classifier)
     *tally = (struct tally){
         .classifier = classifier,
         .of_class = alloc_zeroed(classifier->classes.count, sizeof *tally->of_class),
+        .classes_spec = classes_spec,
     };
-    table_init(&tally->classes, &classes_spec);
+    tally->classes_spec.columns = memcpy(tally->class_columns, class_columns, sizeof class_columns);
+    overlaps_init(&tally->overlaps, WITHIN_STREAMS, OVERLAP_MEMORY);
+    table_init(&tally->classes, &tally->classes_spec);
     table_init(&tally->unclassified, &unclassified_spec);
 }
 
@@ -66,8 +69,23 @@ static void sum_add(struct sum *sum, const struct record *work)
 void tally_add(struct tally *tally, const struct record *work, uint32_t class_id)
 {
     sum_add(&tally->of_class[class_id], work);
+    *(uint32_t *)overlaps_add(&tally->overlaps, work, sizeof class_id) = class_id;
     if (class_id == CLASS_OTHER)
         sum_add(sum_of_name(tally, record_text(work, FIELD_NAME)), work);
+}
+
+static void count_waits(struct tally *tally)
+{
+    struct overlap overlap;
+    bool has_waits = false;
+
+    for (const uint32_t *class_id; (class_id = overlaps_next(&tally->overlaps, &overlap));) {
+        tally->of_class[*class_id].waited_ns += overlap.waited_ns;
+        has_waits |= overlap.waited_ns > 0;
+    }
+    if (has_waits)
+        overlaps_show_own_time(&tally->classes_spec, &tally->class_columns[OWN],
+                               &tally->class_columns[TIME]);
 }
 
 static void write_sum(struct table *table, struct text key, struct sum sum)
@@ -77,11 +95,15 @@ static void write_sum(struct table *table, struct text key, struct sum sum)
     table_text(table, KEY, key);
     table_int(table, COUNT, sum.count);
     table_int(table, TIME, sum.ns);
+    if (table->spec->column_count > OWN)
+        table_int(table, OWN, sum.ns - sum.waited_ns);
     table_row(table);
 }
 
 void tally_finish(struct tally *tally, struct writer *writer)
 {
+    if (tally->overlaps.are_possible)
+        count_waits(tally);
     table_start(&tally->classes, writer);
     for (uint32_t class_id = 0; class_id < tally->classifier->classes.count; class_id++)
         write_sum(&tally->classes, classifier_name(tally->classifier, class_id),
@@ -95,6 +117,7 @@ void tally_finish(struct tally *tally, struct writer *writer)
     write_sum(&tally->unclassified, TEXT("(further names)"), tally->of_further_names);
     table_finish(&tally->unclassified);
 
+    overlaps_free(&tally->overlaps);
     intern_free(&tally->names);
     free(tally->of_name);
     free(tally->of_class);

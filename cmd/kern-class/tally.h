@@ -3,15 +3,21 @@
 #define TALLY_H
 
 #include "classifier.h"
-#include "stream/table.h"
+#include "kernels/overlaps.h"
 
 struct sum {
-    int64_t count, ns;
+    int64_t count, ns, waited_ns;
 };
 
+enum { TALLY_COLUMNS = 4 };
+
+/* It must not move. */
 struct tally {
     const struct classifier *classifier;
     struct table classes, unclassified;
+    struct table_spec classes_spec;
+    struct column class_columns[TALLY_COLUMNS];
+    struct overlaps overlaps;
     struct sum *of_class;
     struct intern names;
     struct sum *of_name;

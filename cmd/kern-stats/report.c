@@ -6,7 +6,22 @@
 #include "base/alloc.h"
 
 /* The key columns follow these. */
-enum { COUNT, TOTAL, BYTES, RATE, SIZED, MEAN, MIN, MEDIAN, P90, P99, MAX, DEVIATION, FIRST_KEY };
+enum {
+    COUNT,
+    TOTAL,
+    BYTES,
+    RATE,
+    SIZED,
+    MEAN,
+    MIN,
+    MEDIAN,
+    P90,
+    P99,
+    MAX,
+    DEVIATION,
+    OWN,
+    FIRST_KEY
+};
 
 static const struct column figures[FIRST_KEY] = {
     [COUNT] = {"count", "Count", .merge = "sum"},
@@ -22,6 +37,7 @@ static const struct column figures[FIRST_KEY] = {
     [P99] = {"p99_ns", "p99", "ns", .help = "99% took no longer"},
     [MAX] = {"max_ns", "Max", "ns", "max"},
     [DEVIATION] = {"stddev_ns", "Deviation", "ns", .help = "sample standard deviation"},
+    [OWN] = OWN_TIME_COLUMN,
 };
 
 /* Beside the count and the total, as many figures are shown as fit 80 columns with a name. */
@@ -102,6 +118,8 @@ void report_init(struct report *report, enum subject subject, const char *id,
         add_key_column(report, &grouping->fields[i]);
     if (subject == SUBJECT_KERNELS)
         columns[BYTES].name = columns[RATE].name = columns[SIZED].name = NULL;
+    if (subject == SUBJECT_COPIES)
+        columns[OWN].name = NULL;
     report->spec.title = make_title(report);
     table_init(&report->table, &report->spec);
     tally_init(&report->tally, memory);
@@ -117,8 +135,7 @@ void report_add(struct report *report, const struct record *work)
         report->copies++;
         report->unsized_copies += bytes == NO_SIZE;
     }
-    tally_add(&report->tally, grouping_key(report->grouping, work),
-              (struct work){record_time(work, FIELD_DUR), bytes});
+    tally_add(&report->tally, grouping_key(report->grouping, work), work, bytes);
 }
 
 bool report_absorb(struct report *report, const struct reader *reader, const struct record *record)
@@ -157,6 +174,7 @@ static void write_group(struct table *table, struct group *group)
     }
     table_int(table, COUNT, sums->count);
     table_int(table, TOTAL, sums->total_ns);
+    table_int(table, OWN, sums->total_ns - sums->waited_ns);
     if (sums->bytes != NO_SIZE) {
         table_int(table, BYTES, sums->bytes);
         table_int(table, SIZED, sums->sized_ns);
@@ -176,6 +194,10 @@ static void write_group(struct table *table, struct group *group)
 
 void report_finish(struct report *report, struct writer *writer)
 {
+    if (tally_count_waits(&report->tally)) {
+        overlaps_show_own_time(&report->spec, &report->columns[OWN], &report->columns[TOTAL]);
+        report->columns[MEAN].detail = report->columns[P99].detail = true; /* to make room */
+    }
     if (report->subject == SUBJECT_COPIES && report->unsized_copies > 0)
         writer_info(writer,
                     "bytes and bandwidth leave out %lld of %lld copies and fills, whose "

@@ -10,16 +10,18 @@
 
 #include "base/intern.h"
 #include "durations.h"
+#include "kernels/overlaps.h"
 #include "spread.h"
 
 enum { NO_SIZE = -1 };
 
 struct work {
     int64_t dur_ns, bytes; /* or NO_SIZE */
+    int64_t waited_ns;     /* known only when all work has been added */
 };
 
 struct sums {
-    int64_t count, total_ns;
+    int64_t count, total_ns, waited_ns;
     int64_t bytes, sized_ns; /* of the work that has a size; NO_SIZE and 0 if none has */
 };
 
@@ -35,6 +37,7 @@ struct tally {
     struct sums *sums;
     size_t sums_capacity;
     struct durations durations;
+    struct overlaps overlaps;
     struct spool put_aside;
     bool is_full;
     struct spread_meter meter;
@@ -44,9 +47,13 @@ struct tally {
 void tally_init(struct tally *tally, size_t memory);
 void tally_free(struct tally *tally);
 
-void tally_add(struct tally *tally, struct text key, struct work work);
+/* `bytes` may be NO_SIZE. */
+void tally_add(struct tally *tally, struct text key, const struct record *record, int64_t bytes);
 
-/* False when none is left. The key lasts until the next call. The first call ends the adding. */
+/* Ends the adding. Returns whether any kernel waited for an earlier one of its stream. */
+bool tally_count_waits(struct tally *tally);
+
+/* False when none is left. The key lasts until the next call. */
 bool tally_next(struct tally *tally, struct group *group);
 
 #endif

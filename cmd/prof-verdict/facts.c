@@ -134,15 +134,21 @@ static void add_gap(struct facts *facts, const struct json *row)
         set_entry(facts, &facts->lead_out, range, dur_ns);
 }
 
+/* A table that was saved without own time still has the summed durations. */
+static int64_t own_time(const struct json *row, const char *summed)
+{
+    return amount(row, json_member(row, "own_ns") ? "own_ns" : summed);
+}
+
 static void add_class(struct facts *facts, const struct json *row)
 {
-    rank(facts, &facts->classes, row, json_member(row, "class"), amount(row, "kernel_ns"),
+    rank(facts, &facts->classes, row, json_member(row, "class"), own_time(row, "kernel_ns"),
          amount(row, "kernels"));
 }
 
 static void add_kernel(struct facts *facts, const struct json *row)
 {
-    rank(facts, &facts->kernels, row, json_member(row, "name"), amount(row, "total_ns"),
+    rank(facts, &facts->kernels, row, json_member(row, "name"), own_time(row, "total_ns"),
          amount(row, "count"));
 }
 

@@ -43,6 +43,7 @@ model() {
             stddev_ns: (if $n > 1 then $d | map(pow(. - $mean; 2)) | add / ($n - 1) | sqrt
                 else null end),
             bytes: ($sized | map(.bytes) | add), sized_ns: ($sized | map(.dur_ns) | add)}
+        | .own_ns = (if .table == "kernels" then .total_ns else null end)
         | .gbps = (if .sized_ns > 0 then .bytes / .sized_ns else null end)'
 }
 
