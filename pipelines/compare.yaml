@@ -17,7 +17,7 @@ options:
   - name: metric
     type: choice
     choices: [kernel, wall]
-    help: the time that --fail-over judges (kernel)
+    help: the time that --fail-over judges (both)
   - {name: floor, type: duration, help: the growth that --fail-over always allows (0)}
   - use: diff
   - use: report

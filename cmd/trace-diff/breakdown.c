@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { STEPS_TO_SHOW_NOISE = 3 };
+enum { STEPS_TO_SHOW_NOISE = 3, STEPS_TO_SHOW_AN_ODD_ONE = 4 };
 
 static const double least_ratio = 1.1, least_share_of_step = 0.005;
 
@@ -53,9 +53,19 @@ static void gather(struct breakdown *breakdown, size_t side, const struct ledger
 
 static void close_step(struct tally *tally)
 {
-    if (tally->step_ns)
-        spread_add(&tally->steps, tally->step_ns);
-    tally->step_ns = 0;
+    if (tally->step_ns) {
+        spread_add(&tally->steps, tally->step_net_ns);
+        spread_add(&tally->summed, tally->step_ns);
+    }
+    tally->step_ns = tally->step_net_ns = 0;
+}
+
+/* In the steps that it lacks, it took no time. A spread remembers only its two least values. */
+static void fill_steps(struct spread *spread, int64_t steps)
+{
+    for (int i = 0; i < 2 && spread->count < steps; i++)
+        spread_add(spread, 0);
+    spread->count = steps;
 }
 
 static void measure_steps(struct breakdown *breakdown, size_t side, struct ledger *ledger)
@@ -76,21 +86,39 @@ static void measure_steps(struct breakdown *breakdown, size_t side, struct ledge
             close_step(tally);
         tally->step = time->step;
         tally->step_ns += time->ns;
+        tally->step_net_ns += time->net_ns;
     }
     for (size_t i = 0; i < breakdown->count; i++) {
         struct tally *tally = &breakdown->rows[i].of[side];
 
         close_step(tally);
-        if (tally->steps.count < ledger->side->steps) /* In the others it took no time. */
-            tally->steps.least = 0;
-        tally->steps.count = ledger->side->steps;
+        fill_steps(&tally->steps, ledger->side->steps);
+        fill_steps(&tally->summed, ledger->side->steps);
     }
+}
+
+/* An extreme step is odd if it lies further from the next than the rest do from each other. */
+static struct spread without_odd_steps(struct spread spread)
+{
+    if (spread.count < STEPS_TO_SHOW_AN_ODD_ONE)
+        return spread;
+
+    int64_t rest = number_max(spread.second_most - spread.second_least, spread.second_least / 10);
+
+    if (spread.second_least - spread.least > rest)
+        spread.least = spread.second_least;
+    if (spread.most - spread.second_most > rest)
+        spread.most = spread.second_most;
+    return spread;
 }
 
 bool spreads_overlap(const struct spread *a, const struct spread *b)
 {
+    bool b_is_longer = spread_mean(b) > spread_mean(a);
+
     return a->count >= STEPS_TO_SHOW_NOISE && b->count >= STEPS_TO_SHOW_NOISE &&
-           a->least <= b->most && b->least <= a->most;
+           without_odd_steps(b_is_longer ? *b : *a).least <=
+               without_odd_steps(b_is_longer ? *a : *b).most;
 }
 
 static enum status status_of(const struct row *row)
@@ -113,20 +141,45 @@ void row_judge(struct row *row, double whole_ns)
     row->status = status_of(row);
 }
 
+/*
+ * Net time also falls when other work comes to run beside a kernel, or when a GPU is missing. So a
+ * status stands only if the row's own time on the average GPU bears it out.
+ */
+static void check_own_time(struct row *row, const struct comparison *comparison)
+{
+    double own[SIDE_COUNT];
+
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct amount amount = row->of[side].amount;
+
+        own[side] = comparison_per_step(comparison, side, amount.ns - amount.waited_ns) /
+                    (double)number_max(comparison->workers[side], 1);
+    }
+
+    double longer = own[row->gap > 0 ? SIDE_B : SIDE_A],
+           shorter = own[row->gap > 0 ? SIDE_A : SIDE_B];
+
+    row->is_ambiguous = longer <= shorter;
+    if (!row_is_one_sided(row) && longer <= least_ratio * shorter)
+        row->status = SIMILAR;
+}
+
 static void judge(struct breakdown *breakdown, const struct comparison *comparison)
 {
     double kernel_ns = 0;
 
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        kernel_ns = fmax(kernel_ns, comparison_per_step(comparison, side,
-                                                        comparison->sides.of[side].kernels.ns));
+        kernel_ns =
+            fmax(kernel_ns, comparison_per_step(comparison, side,
+                                                amount_net(comparison->ledgers[side].kernels)));
     for (size_t i = 0; i < breakdown->count; i++) {
         struct row *row = &breakdown->rows[i];
 
         for (size_t side = 0; side < SIDE_COUNT; side++)
             row->of[side].ns_per_step =
-                comparison_per_step(comparison, side, row->of[side].amount.ns);
+                comparison_per_step(comparison, side, amount_net(row->of[side].amount));
         row_judge(row, kernel_ns);
+        check_own_time(row, comparison);
     }
 }
 

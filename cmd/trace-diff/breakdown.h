@@ -10,9 +10,10 @@ extern const char *const status_names[STATUS_COUNT];
 
 struct tally {
     struct amount amount;
-    double ns_per_step;
-    struct spread steps;   /* its time in each */
-    int64_t step, step_ns; /* while the log is read */
+    double ns_per_step;                 /* net */
+    struct spread steps;                /* its net time in each */
+    struct spread summed;               /* its summed durations in each */
+    int64_t step, step_ns, step_net_ns; /* while the log is read */
 };
 
 struct row {
@@ -20,9 +21,10 @@ struct row {
     uint32_t id;
     enum role role; /* of its first cell */
     struct tally of[SIDE_COUNT];
-    double gap;   /* per step */
+    double gap;   /* of net time per step */
     bool matters; /* the gap is more than a trifle of the kernel time */
     enum status status;
+    bool is_ambiguous; /* the gap comes from concurrency or the number of GPUs, so no side wins */
 };
 
 struct breakdown {
@@ -58,7 +60,8 @@ void row_judge(struct row *row, double whole_ns);
 /* For qsort(): the largest gap first. */
 int rows_compare(const void *first, const void *second);
 
-/* Whether both have enough steps to show their noise, and their ranges overlap. */
+/* Whether both have enough steps to show their noise, and their ranges overlap but for odd steps.
+ */
 bool spreads_overlap(const struct spread *a, const struct spread *b);
 
 static inline bool row_is_one_sided(const struct row *row)

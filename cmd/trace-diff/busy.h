@@ -3,7 +3,8 @@
 #define BUSY_H
 
 #include "base/intern.h"
-#include "diff/sides.h"
+#include "role.h"
+#include "steps.h"
 
 struct busy {
     /* After busy_finish(): sums over the GPUs that ran a kernel that counts. */
@@ -14,10 +15,13 @@ struct busy {
 };
 
 void busy_init(struct busy *busy, size_t memory);
-void busy_add(struct busy *busy, const struct record *work, enum scope scope, bool is_kernel);
+void busy_add(struct busy *busy, const struct record *work, enum scope scope, enum role role);
 
-/* A GPU's span is taken to be at least `wall_ns`. This frees what busy_init() took. */
-void busy_finish(struct busy *busy, const struct side *side, int64_t wall_ns);
+/*
+ * A GPU's span is taken to be at least `wall_ns`. Each GPU's time is also added to `steps`. This
+ * frees what busy_init() took.
+ */
+void busy_finish(struct busy *busy, const struct side *side, int64_t wall_ns, struct steps *steps);
 
 static inline double busy_share(const struct busy *busy)
 {

@@ -2,12 +2,17 @@
 #ifndef COMPARISON_H
 #define COMPARISON_H
 
+#include "growth.h"
 #include "ledger.h"
 
 struct comparison {
     struct sides sides;
     struct ledger ledgers[SIDE_COUNT];
     struct writer writer;
+
+    /* How many GPUs or workers each side has, if those differ; else 0. */
+    int64_t workers[SIDE_COUNT];
+    enum worker_level worker_level;
 
     /* From the command line. */
     struct list by;
@@ -33,6 +38,27 @@ static inline bool comparison_shows_steps(const struct comparison *comparison)
     const struct sides *sides = &comparison->sides;
 
     return sides->by_step && (sides->of[SIDE_A].steps > 1 || sides->of[SIDE_B].steps > 1);
+}
+
+/* Whether net time differs from the summed durations, and so is the one to show. */
+static inline bool comparison_shows_net(const struct comparison *comparison)
+{
+    struct amount a = comparison->ledgers[SIDE_A].kernels, b = comparison->ledgers[SIDE_B].kernels;
+
+    return amount_net(a) != a.ns || amount_net(b) != b.ns;
+}
+
+static inline struct growth comparison_growth(const struct comparison *comparison,
+                                              enum step_measure measure)
+{
+    return growth_of(&comparison->ledgers[SIDE_A].steps, &comparison->ledgers[SIDE_B].steps,
+                     measure);
+}
+
+/* Whether both sides ran kernels, and on different numbers of GPUs or of processes. */
+static inline bool comparison_differs_in_workers(const struct comparison *comparison)
+{
+    return comparison->workers[SIDE_A] != comparison->workers[SIDE_B];
 }
 
 #endif

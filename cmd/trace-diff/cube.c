@@ -26,7 +26,7 @@ static void blur(struct cube *cube, struct traits *traits)
     }
 }
 
-static uint32_t find_cell(struct cube *cube, const struct traits *all)
+uint32_t cube_find(struct cube *cube, const struct traits *all)
 {
     struct traits traits;
 
@@ -48,27 +48,26 @@ static uint32_t find_cell(struct cube *cube, const struct traits *all)
 static void log_step(struct cube *cube, size_t index)
 {
     struct cell *cell = &cube->cells[index];
-    struct step_time time = {cell->step, cell->step_ns, index};
+    struct step_time time = {cell->step, cell->step_ns, cell->step_net_ns, index};
 
     if (time.ns)
         memcpy(sorter_add(cube->unsorted_log, (struct sort_key){time.step}, sizeof time), &time,
                sizeof time);
-    cell->step_ns = 0;
+    cell->step_ns = cell->step_net_ns = 0;
 }
 
-uint32_t cube_add(struct cube *cube, const struct traits *traits, int64_t step, int64_t dur_ns)
+void cube_add(struct cube *cube, uint32_t index, int64_t step, struct amount amount)
 {
-    uint32_t index = find_cell(cube, traits);
     struct cell *cell = &cube->cells[index];
 
-    amount_add(&cell->amount, (struct amount){1, dur_ns});
-    if (traits->of[TRAIT_SCOPE] == SCOPE_STEP) {
+    amount_add(&cell->amount, amount);
+    if (cell->traits.of[TRAIT_SCOPE] == SCOPE_STEP) {
         if (step != cell->step)
             log_step(cube, index);
         cell->step = step;
-        cell->step_ns += dur_ns;
+        cell->step_ns += amount.ns;
+        cell->step_net_ns += amount_net(amount);
     }
-    return index;
 }
 
 void cube_finish(struct cube *cube)

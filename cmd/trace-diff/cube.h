@@ -7,6 +7,7 @@
 
 #include "base/intern.h"
 #include "diff/sides.h"
+#include "role.h"
 
 enum { BY_LIMIT = 6, CELL_LIMIT = 50000 };
 
@@ -33,7 +34,6 @@ enum trait {
 
 #define TRAIT_BIT(trait) (UINT32_C(1) << (trait))
 
-enum role { ROLE_KERNEL, ROLE_COLLECTIVE, ROLE_COPY };
 enum { STRING_ABSENT, STRING_OTHERS };
 
 struct traits {
@@ -43,14 +43,14 @@ struct traits {
 struct cell {
     struct traits traits;
     struct amount amount;
-    int64_t calls;         /* operator calls whose first kernel is here */
-    bool lacks_calls;      /* some of its work is in no known call */
-    bool shares_calls;     /* some of its calls launched more than one kernel */
-    int64_t step, step_ns; /* not yet in the log */
+    int64_t calls;                      /* operator calls whose first kernel is here */
+    bool lacks_calls;                   /* some of its work is in no known call */
+    bool shares_calls;                  /* some of its calls launched more than one kernel */
+    int64_t step, step_ns, step_net_ns; /* not yet in the log */
 };
 
 struct step_time {
-    int64_t step, ns;
+    int64_t step, ns, net_ns;
     size_t cell;
 };
 
@@ -66,8 +66,10 @@ struct cube {
 
 void cube_init(struct cube *cube, uint32_t traits, size_t memory);
 
-/* Returns the index of the cell. */
-uint32_t cube_add(struct cube *cube, const struct traits *traits, int64_t step, int64_t dur_ns);
+/* Returns the index of the cell, which it makes if need be. */
+uint32_t cube_find(struct cube *cube, const struct traits *all);
+
+void cube_add(struct cube *cube, uint32_t index, int64_t step, struct amount amount);
 
 void cube_finish(struct cube *cube);
 void cube_free(struct cube *cube);

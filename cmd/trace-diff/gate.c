@@ -1,6 +1,7 @@
 #include "gate.h"
 
 #include "base/error.h"
+#include "cause.h"
 #include "stream/table.h"
 #include "text/words.h"
 
@@ -42,64 +43,100 @@ static void refuse_unfit(const struct sides *sides, const int64_t kernel_ns[SIDE
         die("cannot judge runs that are not alike: %.*s" SEE_WHY, TEXT_ARGS(difference));
 }
 
-static struct mean measure(const struct gate *gate, const struct comparison *comparison,
-                           const struct totals *totals, size_t side)
+/* The margin is for the rounding of means, so that a gap of exactly the limit passes. */
+static bool is_over_limit(const struct gate *gate, struct growth growth)
 {
-    const struct sides *sides = &comparison->sides;
-    struct mean wall = totals_wall(comparison, side);
+    double gap = growth_gap(growth) - growth.ns[SIDE_B] * 1e-14;
 
-    if (gate->metric != METRIC_WALL)
-        return (struct mean){totals->kernels.of[side].amount.ns,
-                             sides->by_step ? sides->of[side].steps : 1};
-    if (mean_ns(wall) <= 0)
-        die("%s: has no wall time to judge; try --metric kernel",
-            input_name_of(sides->of[side].path));
-    return wall;
+    return gap * MILLION > growth.ns[SIDE_A] * (double)gate->millionths &&
+           gap > (double)gate->floor_ns;
+}
+
+static bool is_regression(const struct gate *gate, struct growth growth)
+{
+    return is_over_limit(gate, growth) && growth_gap(growth) > growth.noise_ns;
+}
+
+static void decide(struct gate *gate, enum metric metric, struct growth growth)
+{
+    gate->decider = metric;
+    gate->growth = growth;
+    gate->failed = is_regression(gate, growth);
 }
 
 static void explain(struct gate *gate, const struct comparison *comparison)
 {
-    double a = mean_ns(gate->times[SIDE_A]), b = mean_ns(gate->times[SIDE_B]);
-    bool by_step = comparison->sides.by_step;
+    struct growth growth = gate->growth;
+    bool by_wall = gate->decider == METRIC_WALL;
 
-    buffer_printf(&gate->outcome, "%s%s %s%s", comparison_label(comparison, SIDE_B),
-                  gate->metric == METRIC_WALL || comparison->sides.are_msop ? " takes"
-                                                                            : "'s kernels take",
-                  words_change(a, b).text, by_step ? " per step" : "");
-    if (gate->metric == METRIC_WALL)
-        buffer_add_string(&gate->outcome, " by wall time");
+    buffer_printf(&gate->outcome, "%s%s %s%s%s", comparison_label(comparison, SIDE_B),
+                  by_wall || comparison->sides.are_msop ? " takes" : "'s kernels take",
+                  words_change(growth.ns[SIDE_A], growth.ns[SIDE_B]).text,
+                  comparison->sides.by_step ? " per step" : "", by_wall ? " by wall time" : "");
     if (gate->floor_ns)
         buffer_printf(&gate->outcome, " (%s), and the limit is the larger of %s and %s",
-                      words_gap(b - a).text, gate->limit, words_time((double)gate->floor_ns).text);
+                      words_gap(growth_gap(growth)).text, gate->limit,
+                      words_time((double)gate->floor_ns).text);
     else
         buffer_printf(&gate->outcome, ", and the limit is %s longer", gate->limit);
+    if (!gate->failed && is_over_limit(gate, growth))
+        buffer_printf(&gate->outcome, "; the steps vary so much that a gap of %s may be chance",
+                      words_time(growth.noise_ns).text);
 }
 
-static void decide(struct gate *gate, const struct comparison *comparison)
+/* Kernels stretch when collectives or copies come to run beside them, which can still pay. */
+static bool overlap_pays(const struct comparison *comparison, struct growth kernels,
+                         struct growth wall)
 {
-    /* No division, so that a gap of exactly the limit passes. */
-    struct mean a = gate->times[SIDE_A], b = gate->times[SIDE_B];
-    long double baseline = (long double)a.ns * (long double)b.over;
-    long double excess = (long double)b.ns * (long double)a.over - baseline;
+    return growth_gap(wall) < 0 &&
+           growth_gap(comparison_growth(comparison, STEP_HIDDEN)) > growth_gap(kernels);
+}
 
-    gate->failed = excess * MILLION > baseline * (long double)gate->millionths &&
-                   excess > (long double)gate->floor_ns * (long double)a.over * (long double)b.over;
-    explain(gate, comparison);
+/* Whether wall time is the metric that fails, or that explains more, or that is nearer to failing.
+ */
+static bool wall_decides(const struct gate *gate, struct growth kernels, struct growth wall,
+                         enum step_measure cause)
+{
+    if (is_regression(gate, kernels))
+        return is_regression(gate, wall) && cause != STEP_COMPUTING;
+    return is_regression(gate, wall) ||
+           wall.ns[SIDE_B] * kernels.ns[SIDE_A] > kernels.ns[SIDE_B] * wall.ns[SIDE_A];
 }
 
 void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
-                const struct likeness *likeness)
+                const struct breakdown *operations, const struct likeness *likeness)
 {
-    const struct tally *kernels = totals->kernels.of;
+    const struct tally *tallies = totals->kernels.of;
 
     if (!gate->limit)
         return;
     refuse_unfit(&comparison->sides,
-                 (int64_t[]){kernels[SIDE_A].amount.ns, kernels[SIDE_B].amount.ns},
+                 (int64_t[]){tallies[SIDE_A].amount.ns, tallies[SIDE_B].amount.ns},
                  buffer_text(&likeness->difference));
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        gate->times[side] = measure(gate, comparison, totals, side);
-    decide(gate, comparison);
+
+    struct growth kernels = comparison_growth(comparison, STEP_KERNELS);
+    struct growth wall = comparison_growth(comparison, STEP_WALL);
+    enum step_measure cause = cause_of_longer_step(comparison);
+    bool has_wall = wall.ns[SIDE_A] > 0 && wall.ns[SIDE_B] > 0;
+    bool judges_both = gate->metric == METRIC_UNSET && has_wall;
+    bool is_excused =
+        judges_both && is_regression(gate, kernels) && overlap_pays(comparison, kernels, wall);
+
+    if (gate->metric == METRIC_WALL && !has_wall)
+        die("%s: has no wall time to judge; try --metric kernel",
+            input_name_of(comparison->sides.of[wall.ns[SIDE_A] > 0 ? SIDE_B : SIDE_A].path));
+    if (gate->metric == METRIC_WALL || is_excused ||
+        (judges_both && wall_decides(gate, kernels, wall, cause)))
+        decide(gate, METRIC_WALL, wall);
+    else
+        decide(gate, METRIC_KERNEL, kernels);
+    explain(gate, comparison);
+    if (gate->failed)
+        cause_add(&gate->outcome, gate->decider == METRIC_WALL ? cause : STEP_KERNELS, comparison,
+                  operations);
+    if (is_excused)
+        buffer_add_string(&gate->outcome,
+                          "; its kernels stretch, but hide more of the collectives and copies");
 }
 
 void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
@@ -110,9 +147,8 @@ void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
     if (gate->metric == METRIC_WALL)
         die("msOpProf results have no wall time to judge; try --metric kernel");
     refuse_unfit(&comparison->sides, dur_ns, difference);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        gate->times[side] = (struct mean){dur_ns[side], 1};
-    decide(gate, comparison);
+    decide(gate, METRIC_KERNEL, (struct growth){{(double)dur_ns[SIDE_A], (double)dur_ns[SIDE_B]}});
+    explain(gate, comparison);
 }
 
 void gate_add_sentence(struct buffer *text, const struct gate *gate)
@@ -135,7 +171,8 @@ enum {
     PER,
     LIMIT,
     FLOOR,
-    FAILED
+    FAILED,
+    NOISE
 };
 
 /* No title names a side, since the rows of many comparisons stand under them. */
@@ -154,6 +191,7 @@ static const struct column columns[] = {
     [LIMIT] = {"limit", "Limit", "share", .detail = true},
     [FLOOR] = {"floor_ns", "Floor", "ns", .detail = true},
     [FAILED] = {"failed", "Failed", NULL, "sum", .detail = true},
+    [NOISE] = {"noise_ns", "Noise", "ns", .help = "a gap up to this may be chance", .detail = true},
 };
 
 static const struct table_spec spec = {
@@ -164,7 +202,7 @@ static const struct table_spec spec = {
 void gate_write(const struct gate *gate, struct comparison *comparison)
 {
     const struct sides *sides = &comparison->sides;
-    double a = mean_ns(gate->times[SIDE_A]), b = mean_ns(gate->times[SIDE_B]);
+    double a = gate->growth.ns[SIDE_A], b = gate->growth.ns[SIDE_B];
     struct table table;
 
     if (!gate->limit)
@@ -172,17 +210,18 @@ void gate_write(const struct gate *gate, struct comparison *comparison)
     table_open(&table, &spec, &comparison->writer);
     table_text(&table, BASELINE, text_of(sides->of[SIDE_A].source));
     table_text(&table, CANDIDATE, text_of(sides->of[SIDE_B].source));
-    table_text(&table, METRIC, text_of(gate->metric == METRIC_WALL ? "wall" : "kernel"));
+    table_text(&table, METRIC, text_of(gate->decider == METRIC_WALL ? "wall" : "kernel"));
     table_text(&table, PHASE, text_of(phase_names[sides->phase]));
     table_text(&table, STATUS, text_of(gate->failed ? "failed" : "passed"));
     table_real(&table, A_NS, a);
     table_real(&table, B_NS, b);
     table_real(&table, GAP, b - a);
-    table_real(&table, RATIO, b / a);
+    table_quotient(&table, RATIO, b, a);
     table_text(&table, PER, text_of(sides->are_msop ? "launch" : sides->by_step ? "step" : "run"));
     table_real(&table, LIMIT, (double)gate->millionths / MILLION);
     table_int(&table, FLOOR, gate->floor_ns);
     table_int(&table, FAILED, gate->failed);
+    table_real(&table, NOISE, gate->growth.noise_ns);
     table_row(&table);
     table_finish(&table);
 }

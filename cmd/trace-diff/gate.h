@@ -9,11 +9,12 @@ enum metric { METRIC_UNSET = -1, METRIC_KERNEL, METRIC_WALL };
 
 struct gate {
     const char *limit; /* as it was typed; NULL for no gate */
-    int metric;
+    int metric;        /* as it was chosen */
     int64_t floor_ns;
 
     int64_t millionths;
-    struct mean times[SIDE_COUNT];
+    enum metric decider;
+    struct growth growth; /* by that metric */
     bool failed;
     struct buffer outcome; /* a sentence, without its full stop */
 };
@@ -22,7 +23,7 @@ struct gate {
     OPTION_STRING(0, "fail-over", &(gate).limit, "PERCENT",                                        \
                   "exit 1 if the time per step grew by more"),                                     \
         OPTION_CHOICE(0, "metric", &(gate).metric, "kernel|wall",                                  \
-                      "the time that --fail-over judges (kernel)"),                                \
+                      "the time that --fail-over judges (both)"),                                  \
         OPTION_DURATION(0, "floor", &(gate).floor_ns,                                              \
                         "the growth that --fail-over always allows (0)")
 
@@ -31,7 +32,7 @@ void gate_parse(struct gate *gate);
 
 /* Dies if the runs cannot be judged, since that must not look like a pass. */
 void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
-                const struct likeness *likeness);
+                const struct breakdown *operations, const struct likeness *likeness);
 
 /* The same for msOpProf results. A duration is 0 if unknown; `difference` is why they are unlike.
  */

@@ -25,8 +25,10 @@ static const struct column columns[] = {
 /* Whether a row has, or might have, a member of that name already. */
 static bool is_taken(struct text field)
 {
-    static const char *const names[] = {"kind",   "table",  "gap_ns",      "ratio",
-                                        "status", "winner", "step_gap_ns", "step_ratio"};
+    static const char *const names[] = {"kind",        "table",           "gap_ns",
+                                        "ratio",       "status",          "winner",
+                                        "step_gap_ns", "step_ratio",      "net_gap_ns",
+                                        "net_ratio",   "step_net_gap_ns", "step_net_ratio"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is(field, names[i]))
@@ -66,7 +68,8 @@ static void choose_columns(struct sheet *sheet, const struct groups *groups)
         sheet_hide_twins(sheet, GAP_STEP_COUNT);
     }
     if (asks_for_ops && list_has(by, TEXT("shape")))
-        sheet->columns[GAP_RATIO].detail = sheet->columns[GAP_STEP_RATIO].detail = true;
+        sheet->columns[GAP_RATIO].detail = sheet->columns[GAP_STEP_RATIO].detail =
+            sheet->columns[GAP_NET_RATIO].detail = sheet->columns[GAP_STEP_NET_RATIO].detail = true;
     if (comparison_shows_steps(sheet->comparison))
         sheet_hide_twins(sheet, CALLS);
 }

@@ -50,7 +50,8 @@ void leads_add_sentence(struct buffer *out, const struct groups *groups,
     display_abridge(out, start + LONGEST_NAME);
     buffer_add_string(out, ": ");
     add_gap(out, row, comparison);
-    if (a > 0 && b > 0)
+    /* The rates are of summed durations, which can contradict a gap of net time. */
+    if (a > 0 && b > 0 && (b < a) == (row->gap > 0))
         buffer_printf(out, ", at %s TFLOP/s against %s", words_count(b).text, words_count(a).text);
     buffer_add_char(out, '.');
 }

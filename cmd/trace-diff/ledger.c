@@ -7,8 +7,15 @@
 enum {
     STRING_LIMIT = 4 * CELL_LIMIT,
     STRING_BYTES_LIMIT = 8 << 20,
-    MEMORY_SHARES = 32, /* Each side has seven sorters and spools, and needs room for cells too. */
+    MEMORY_SHARES =
+        32, /* Each side has a dozen sorters and spools, and needs room for cells too. */
     NO_KERNEL_YET = -1,
+};
+
+/* The note on a piece of work, until its overlap is known. */
+struct pending {
+    int64_t step;
+    uint32_t cells[CUBE_COUNT], phase, worker;
 };
 
 #define TRAITS_BEFORE(trait) (TRAIT_BIT(trait) - 1)
@@ -39,6 +46,8 @@ void ledger_init(struct ledger *ledger, const struct side *side, const struct di
     for (size_t i = 0; i < CUBE_COUNT; i++)
         cube_init(&ledger->cubes[i], cube_traits[i], memory);
     busy_init(&ledger->busy, memory);
+    steps_init(&ledger->steps, memory);
+    overlaps_init(&ledger->overlaps, ACROSS_STREAMS, 2 * memory);
 }
 
 static uint32_t string_id(struct ledger *ledger, enum trait trait, enum json_type type,
@@ -167,22 +176,26 @@ static void count_call(struct cell *cells, uint32_t cell, struct open_range *cal
     }
 }
 
+static enum cube_kind last_cube(const struct ledger *ledger)
+{
+    return ledger->by->count ? CUBE_BY : CUBE_LAYERS;
+}
+
 static void take_work(struct ledger *ledger, const struct record *work)
 {
     struct traits traits = traits_of(ledger, work);
-    struct cube *grouped = &ledger->cubes[ledger->by->count ? CUBE_BY : CUBE_KERNELS];
-    int64_t step = 0, dur_ns = record_time(work, FIELD_DUR);
+    enum cube_kind grouped = ledger->by->count ? CUBE_BY : CUBE_KERNELS;
+    struct pending *pending = overlaps_add(&ledger->overlaps, work, sizeof *pending);
 
-    record_int(work, FIELD_STEP, &step);
-    cube_add(&ledger->cubes[CUBE_LAYERS], &traits, step, dur_ns);
-    if (ledger->by->count)
-        cube_add(&ledger->cubes[CUBE_KERNELS], &traits, step, dur_ns);
-
-    uint32_t cell = cube_add(grouped, &traits, step, dur_ns);
-
+    memset(pending, 0, sizeof *pending); /* The padding may be written to disk. */
+    record_int(work, FIELD_STEP, &pending->step);
+    pending->phase = phase_of(work);
+    pending->worker = workers_find(&ledger->workers, work);
+    for (size_t i = 0; i <= last_cube(ledger); i++)
+        pending->cells[i] = cube_find(&ledger->cubes[i], &traits);
     if (traits.of[TRAIT_ROLE] == ROLE_KERNEL)
-        count_call(grouped->cells, cell, call_of(ledger, work));
-    busy_add(&ledger->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE] != ROLE_COPY);
+        count_call(ledger->cubes[grouped].cells, pending->cells[grouped], call_of(ledger, work));
+    busy_add(&ledger->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE]);
 }
 
 static void take_range(struct ledger *ledger, const struct record *range)
@@ -204,14 +217,35 @@ void ledger_take(void *context, const struct record *record)
         take_range(context, record);
 }
 
-void ledger_finish(struct ledger *ledger)
+static void enter_work(struct ledger *ledger, const struct pending *work, struct amount amount)
+{
+    const struct cell *cell = &ledger->cubes[CUBE_LAYERS].cells[work->cells[CUBE_LAYERS]];
+    enum role role = cell->traits.of[TRAIT_ROLE];
+
+    for (size_t i = 0; i <= last_cube(ledger); i++)
+        cube_add(&ledger->cubes[i], work->cells[i], work->step, amount);
+    if (role == ROLE_COPY || !ledger_counts(ledger, cell))
+        return;
+    amount_add(&ledger->kernels, amount);
+    workers_add(&ledger->workers, work->worker, amount.ns);
+    steps_add_kernel(&ledger->steps, work->step, work->phase,
+                     role == ROLE_KERNEL ? amount : (struct amount){1});
+}
+
+void ledger_finish(struct ledger *ledger, bool by_step)
 {
     const struct side *side = ledger->side;
     double wall_ns = spread_mean(&side->wall_ns) * (double)side->steps;
+    struct overlap overlap;
 
+    ledger->steps.are_marked = by_step;
+    for (const struct pending *work; (work = overlaps_next(&ledger->overlaps, &overlap));)
+        enter_work(ledger, work, amount_of(overlap));
+    overlaps_free(&ledger->overlaps);
     for (size_t i = 0; i < CUBE_COUNT; i++)
         cube_finish(&ledger->cubes[i]);
-    busy_finish(&ledger->busy, side, llround(fmin(wall_ns, (double)TIME_LIMIT)));
+    busy_finish(&ledger->busy, side, llround(fmin(wall_ns, (double)TIME_LIMIT)), &ledger->steps);
+    steps_finish(&ledger->steps, side);
 }
 
 bool ledger_overflowed(const struct ledger *ledger)
@@ -248,6 +282,8 @@ void ledger_free(struct ledger *ledger)
         nest_free(&ledger->open[i].frames);
     }
     free(ledger->open);
+    steps_free(&ledger->steps);
+    workers_free(&ledger->workers);
     stacks_free(&ledger->stacks);
     threads_free(&ledger->threads);
     intern_free(&ledger->strings);

@@ -7,6 +7,7 @@
 #include "ranges/nest.h"
 #include "ranges/threads.h"
 #include "stacks.h"
+#include "workers.h"
 
 /* Layers and the fields of --by would each multiply the cells of the first, so they stand apart. */
 enum cube_kind { CUBE_KERNELS, CUBE_LAYERS, CUBE_BY, CUBE_COUNT };
@@ -19,8 +20,13 @@ struct ledger {
     const struct side *side;
     struct cube cubes[CUBE_COUNT];
     struct busy busy;
+    struct steps steps;
+    struct workers workers;
+    struct amount kernels; /* those that count, collectives included */
     bool has_field[BY_LIMIT];
 
+    struct overlaps
+        overlaps; /* Work waits here, and enters its cells when the side has been read. */
     enum phase phase;
     const struct list *by;
     enum field by_fields[BY_LIMIT];
@@ -39,8 +45,8 @@ void ledger_init(struct ledger *ledger, const struct side *side, const struct di
 /* A side_handler's `take`. */
 void ledger_take(void *context, const struct record *record);
 
-/* Call it once the side's scopes are settled. */
-void ledger_finish(struct ledger *ledger);
+/* Call it once the side's scopes are settled. Unless `by_step`, the whole run is one step. */
+void ledger_finish(struct ledger *ledger, bool by_step);
 void ledger_free(struct ledger *ledger);
 
 bool ledger_overflowed(const struct ledger *ledger);

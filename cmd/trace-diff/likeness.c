@@ -28,6 +28,47 @@ static PRINTF_LIKE(2) void differ(struct check *check, const char *format, ...)
     buffer_free(&text);
 }
 
+/* A stray kernel on one more GPU, as when a library starts up, makes no difference. */
+void likeness_count_workers(struct comparison *comparison)
+{
+    for (enum worker_level level = GPUS; level < WORKER_LEVELS; level++) {
+        struct worker_count a = workers_count(&comparison->ledgers[SIDE_A].workers, level);
+        struct worker_count b = workers_count(&comparison->ledgers[SIDE_B].workers, level);
+
+        if (a.all && b.all && a.all != b.all && a.loaded != b.loaded) {
+            comparison->workers[SIDE_A] = a.loaded;
+            comparison->workers[SIDE_B] = b.loaded;
+            comparison->worker_level = level;
+            return;
+        }
+    }
+}
+
+void likeness_add_workers(struct buffer *out, const struct comparison *comparison)
+{
+    long long a = comparison->workers[SIDE_A], b = comparison->workers[SIDE_B];
+
+    if (a == b)
+        return;
+    buffer_printf(out, "%s ran kernels ", comparison_label(comparison, SIDE_A));
+    if (comparison->worker_level == GPUS)
+        buffer_printf(out, "on %lld GPU%s and %s on %lld", a, number_plural(a),
+                      comparison_label(comparison, SIDE_B), b);
+    else
+        buffer_printf(out, "in %lld process%s and %s in %lld", a, a == 1 ? "" : "es",
+                      comparison_label(comparison, SIDE_B), b);
+}
+
+static void check_workers(struct check *check)
+{
+    struct buffer workers = {0};
+
+    likeness_add_workers(&workers, check->comparison);
+    if (workers.size)
+        differ(check, "%s", buffer_string(&workers));
+    buffer_free(&workers);
+}
+
 static void check_steps(struct check *check)
 {
     const struct side *a = check->a, *b = check->b, *with = a->steps ? a : b;
@@ -120,7 +161,7 @@ static double unmatched_share(const struct breakdown *breakdown, size_t side, en
     for (size_t i = 0; i < breakdown->count; i++) {
         const struct row *row = &breakdown->rows[i];
         struct amount amount = row->role == ROLE_KERNEL ? row->of[side].amount : (struct amount){0};
-        double size = (double)(measure == BY_TIME ? amount.ns : amount.count);
+        double size = (double)(measure == BY_TIME ? amount_net(amount) : amount.count);
 
         all += size;
         unmatched += row_is_one_sided(row) ? size : 0;
@@ -154,9 +195,9 @@ static double surplus_share(const struct check *check, const struct breakdown *c
 
         if (row->role != ROLE_KERNEL)
             continue;
-        all += (double)row->of[side].amount.ns;
+        all += (double)amount_net(row->of[side].amount);
         if (ours > theirs)
-            surplus += (double)row->of[side].amount.ns * (ours - theirs) / ours;
+            surplus += (double)amount_net(row->of[side].amount) * (ours - theirs) / ours;
     }
     return all > 0 ? surplus / all : 0;
 }
@@ -244,6 +285,7 @@ struct likeness likeness_check(const struct breakdown *operations, struct compar
     struct check check = {comparison, &comparison->sides.of[SIDE_A], &comparison->sides.of[SIDE_B]};
 
     if (check.a->kernels.count && check.b->kernels.count) {
+        check_workers(&check);
         check_steps(&check);
         check_phases(&check);
         check_batches(&check);

@@ -9,6 +9,12 @@ struct likeness {
     bool shapes_differ;       /* too much for rows by shape to meet */
 };
 
+/* Sets `workers`. Call it before any breakdown is made, since statuses depend on it. */
+void likeness_count_workers(struct comparison *comparison);
+
+/* If those differ, appends how, as in "a ran kernels on 2 GPUs and b on 1". */
+void likeness_add_workers(struct buffer *out, const struct comparison *comparison);
+
 /* Writes a warning for each difference. The caller frees `difference`. */
 struct likeness likeness_check(const struct breakdown *operations, struct comparison *comparison);
 

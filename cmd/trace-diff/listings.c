@@ -4,7 +4,7 @@
 #include "sheet.h"
 
 enum { FRAMES_SHOWN = 8 };
-enum { OPERATION, SIDE, LABEL, NAME, NS, COUNT, MEAN, FRAMES, COLUMN_COUNT };
+enum { OPERATION, SIDE, LABEL, NAME, NS, COUNT, MEAN, NET, FRAMES, COLUMN_COUNT };
 
 struct listing {
     struct table_spec spec;
@@ -21,6 +21,7 @@ static const struct column columns[COLUMN_COUNT] = {
     [NS] = {"ns", "Total", "ns"},
     [COUNT] = {"count", "Count", NULL, "sum", .overlaps = true},
     [MEAN] = {"mean_ns", "Mean", "ns"},
+    [NET] = {"net_ns", "Net", "ns", .help = NET_HELP},
 };
 
 /* Removes the last frame of a path, and returns it with its escapes. */
@@ -64,6 +65,7 @@ static void write_entry(struct sheet *sheet, struct text operation, size_t side,
     table_text_if_any(&sheet->table, LABEL, text_of(comparison_label(sheet->comparison, side)));
     table_text_if_any(&sheet->table, NAME, entry.name);
     table_int(&sheet->table, NS, entry.amount.ns);
+    table_int(&sheet->table, NET, amount_net(entry.amount));
     table_int(&sheet->table, COUNT, entry.amount.count);
     table_quotient(&sheet->table, MEAN, (double)entry.amount.ns, (double)entry.amount.count);
     if (sheet->columns[FRAMES].name)
@@ -94,6 +96,7 @@ static void write_entries(struct sheet *sheet, const struct listing *listing, st
 static void start(struct sheet *sheet, struct comparison *comparison, const struct listing *listing)
 {
     sheet_init(sheet, comparison, listing->spec);
+    sheet->columns[comparison_shows_net(comparison) ? MEAN : NET].detail = true;
     if (listing->of_stacks)
         sheet->columns[NAME] = (struct column){"stack", "Stack", .key = true};
     if (listing->of_stacks && listing->per_side) {

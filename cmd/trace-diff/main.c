@@ -1,5 +1,6 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
 #include "base/error.h"
+#include "base/tasks.h"
 #include "layers.h"
 #include "leads.h"
 #include "listings.h"
@@ -41,6 +42,12 @@ static const struct command command = {
                 "trace-diff OPPROF_before OPPROF_after | fmt-table",
 };
 
+static void *finish_ledger(void *ledger)
+{
+    ledger_finish(ledger, comparison.sides.by_step);
+    return NULL;
+}
+
 static void read_sides(struct list operands)
 {
     struct ledger *ledgers = comparison.ledgers;
@@ -53,8 +60,11 @@ static void read_sides(struct list operands)
     }
     sides_read(&comparison.sides, &reading, operands,
                (struct side_handler){ledger_take, {&ledgers[SIDE_A], &ledgers[SIDE_B]}});
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        ledger_finish(&ledgers[i]);
+
+    pthread_t thread = tasks_start_thread(finish_ledger, &ledgers[SIDE_A]);
+
+    finish_ledger(&ledgers[SIDE_B]);
+    pthread_join(thread, NULL);
 }
 
 static void warn_about(const struct ledger *ledger, struct writer *writer)
@@ -85,12 +95,16 @@ static void examine(void)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++)
         warn_about(&comparison.ledgers[i], &comparison.writer);
+    if (comparison_shows_net(&comparison))
+        sides_explain_net_time(&comparison.writer);
+    likeness_count_workers(&comparison);
     findings.totals = totals_make(&comparison);
     operations_make(&findings.operations, &comparison);
     layers_make(&findings.layers, &comparison);
     findings.likeness = likeness_check(&findings.operations, &comparison);
     groups_make(&findings.groups, &comparison, findings.likeness.shapes_differ);
-    gate_judge(&findings.gate, &comparison, &findings.totals, &findings.likeness);
+    gate_judge(&findings.gate, &comparison, &findings.totals, &findings.operations,
+               &findings.likeness);
 }
 
 /* In the order of reading: from the whole, down to what can be filed. */

@@ -16,7 +16,7 @@ static void add_cell(struct ranking *ranking, uint32_t row, struct text name,
     struct entry *entry = &ranking->entries[id];
 
     amount_add(&entry->amount, cell->amount);
-    if (cell->amount.ns > entry->costliest->amount.ns)
+    if (amount_net(cell->amount) > amount_net(entry->costliest->amount))
         entry->costliest = cell;
 }
 
@@ -26,8 +26,8 @@ static int compare_entries(const void *first, const void *second)
 
     if (a->row != b->row)
         return a->row < b->row ? -1 : 1;
-    if (a->amount.ns != b->amount.ns)
-        return a->amount.ns > b->amount.ns ? -1 : 1;
+    if (amount_net(a->amount) != amount_net(b->amount))
+        return amount_net(a->amount) > amount_net(b->amount) ? -1 : 1;
     return text_compare(a->name, b->name);
 }
 

@@ -66,9 +66,12 @@ enum {
     ELAPSED,
     STEP_KERNEL,
     STEP_COLLECTIVE,
+    STEP_NET_KERNEL,
+    STEP_NET_COLLECTIVE,
     BUSY_SHARE,
     KERNELS,
     KERNEL_NS,
+    NET_NS,
     REQUESTS,
     TOKENS,
     BUSY,
@@ -84,9 +87,13 @@ static const struct column total_columns[] = {
                  .help = "the longer of that and the time from its first GPU work to its last"},
     [STEP_KERNEL] = {"step_kernel_ns", "Step kernels", "ns", .help = "without collectives"},
     [STEP_COLLECTIVE] = {"step_collective_ns", "Step collectives", "ns"},
+    [STEP_NET_KERNEL] = {"step_net_kernel_ns", "Net kernels", "ns",
+                         .help = "per step, without collectives"},
+    [STEP_NET_COLLECTIVE] = {"step_net_collective_ns", "Net collectives", "ns", .help = "per step"},
     [BUSY_SHARE] = {"busy_share", "GPU busy", "share", .help = "with any work running"},
     [KERNELS] = {"kernels", "Kernel count", NULL, "sum", .overlaps = true},
     [KERNEL_NS] = {"kernel_ns", "Kernel total", "ns", .help = "in all steps, with collectives"},
+    [NET_NS] = {"net_ns", "Net total", "ns", .help = NET_HELP},
     [REQUESTS] = {"requests", "Requests"},
     [TOKENS] = {"tokens", "Tokens"},
     [BUSY] = {"busy_ns", "Busy", "ns", .detail = true},
@@ -112,8 +119,14 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     set_mean(sheet, REQUESTS, &side->requests);
     set_mean(sheet, TOKENS, &side->tokens);
     if (comparison->sides.by_step) {
-        table_real(table, STEP_KERNEL, totals->kernels.of[index].ns_per_step);
-        table_real(table, STEP_COLLECTIVE, totals->collectives.of[index].ns_per_step);
+        const struct tally *kernels = &totals->kernels.of[index];
+        const struct tally *collectives = &totals->collectives.of[index];
+
+        table_real(table, STEP_KERNEL, comparison_per_step(comparison, index, kernels->amount.ns));
+        table_real(table, STEP_COLLECTIVE,
+                   comparison_per_step(comparison, index, collectives->amount.ns));
+        table_real(table, STEP_NET_KERNEL, kernels->ns_per_step);
+        table_real(table, STEP_NET_COLLECTIVE, collectives->ns_per_step);
     }
     if (comparison->sides.by_step && busy->gpus)
         table_real(table, ELAPSED, elapsed_of(comparison, index));
@@ -124,17 +137,22 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     }
     table_int(table, KERNELS, side->kernels.count);
     table_int(table, KERNEL_NS, side->kernels.ns);
+    table_int(table, NET_NS, amount_net(comparison->ledgers[index].kernels));
     table_row(table);
 }
 
 void totals_write(const struct totals *totals, struct comparison *comparison)
 {
+    bool shows_net = comparison_shows_net(comparison);
     struct sheet sheet;
 
     sheet_init(&sheet, comparison,
                (struct table_spec){"totals", "Totals", total_columns, COUNT_OF(total_columns)});
     sheet.columns[ELAPSED].detail =
         !totals_host_runs_ahead(comparison, SIDE_A) && !totals_host_runs_ahead(comparison, SIDE_B);
+    sheet.columns[STEP_KERNEL].detail = sheet.columns[STEP_COLLECTIVE].detail = shows_net;
+    sheet.columns[STEP_NET_KERNEL].detail = sheet.columns[STEP_NET_COLLECTIVE].detail = !shows_net;
+    sheet.columns[NET_NS].detail = !shows_net || comparison->sides.by_step;
     sheet_start(&sheet);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         write_side(&sheet, totals, side);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cause.h"
 #include "layers.h"
 #include "leads.h"
 #include "sheet.h"
@@ -10,6 +11,9 @@
 enum { GAPS_NAMED = 3 };
 
 static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog = 0.05;
+
+/* Between the ratio of the mean steps and that of the typical ones. */
+static const double notable_disagreement = 1.05;
 
 struct verdict {
     const struct findings *findings;
@@ -24,6 +28,12 @@ static bool has_both_sides(const struct verdict *verdict)
     return verdict->a->kernels.count && verdict->b->kernels.count;
 }
 
+/* Whether a difference in time says which side is quicker. */
+static bool can_rank(const struct verdict *verdict)
+{
+    return has_both_sides(verdict) && !comparison_differs_in_workers(verdict->comparison);
+}
+
 static void say_compared(struct verdict *verdict)
 {
     const struct sides *sides = &verdict->comparison->sides;
@@ -35,12 +45,32 @@ static void say_compared(struct verdict *verdict)
         buffer_printf(&verdict->text, "per %s step.", phase_names[sides->phase]);
     else
         buffer_printf(&verdict->text, "%s, all phases.", sides->by_step ? "per step" : "in total");
+    if (comparison_differs_in_workers(verdict->comparison)) {
+        buffer_add_string(&verdict->text, " The times do not tell which is quicker, since ");
+        likeness_add_workers(&verdict->text, verdict->comparison);
+        buffer_add_char(&verdict->text, '.');
+    }
 }
 
 static void add_change(struct verdict *verdict, double a, double b)
 {
-    buffer_printf(&verdict->text, "%s takes %s: %s against %s", verdict->b->label,
-                  words_change(a, b).text, words_time(b).text, words_time(a).text);
+    buffer_printf(&verdict->text, "%s takes ", verdict->b->label);
+    if (can_rank(verdict))
+        buffer_printf(&verdict->text, "%s: ", words_change(a, b).text);
+    buffer_printf(&verdict->text, "%s against %s", words_time(b).text, words_time(a).text);
+}
+
+/* `a` and `b` are the means that have just been stated. */
+static void add_typical_step(struct verdict *verdict, enum step_measure measure, double a, double b)
+{
+    struct growth typical = comparison_growth(verdict->comparison, measure);
+    double by_means = b * typical.ns[SIDE_A], by_typical = a * typical.ns[SIDE_B];
+
+    if (fmax(by_means, by_typical) <= notable_disagreement * fmin(by_means, by_typical))
+        return;
+    buffer_add_string(&verdict->text, " In the typical step, ");
+    add_change(verdict, typical.ns[SIDE_A], typical.ns[SIDE_B]);
+    buffer_add_char(&verdict->text, '.');
 }
 
 static void end_with_noise(struct verdict *verdict, const struct spread *a, const struct spread *b)
@@ -83,6 +113,22 @@ static void say_step(struct verdict *verdict)
                       words_time(spread_mean(b)).text, words_time(spread_mean(a)).text);
     else
         end_with_noise(verdict, a, b);
+    add_typical_step(verdict, STEP_WALL, step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
+}
+
+static void say_cause(struct verdict *verdict)
+{
+    struct growth wall = comparison_growth(verdict->comparison, STEP_WALL);
+
+    if (!can_rank(verdict) || wall.ns[SIDE_A] <= 0 ||
+        growth_gap(wall) <= fmax(wall.noise_ns, real_change * wall.ns[SIDE_A]))
+        return;
+    buffer_printf(&verdict->text, "The %s grows by %s",
+                  verdict->comparison->sides.by_step ? "typical step" : "span of the GPU's work",
+                  words_time(growth_gap(wall)).text);
+    cause_add(&verdict->text, cause_of_longer_step(verdict->comparison), verdict->comparison,
+              &verdict->findings->operations);
+    buffer_add_char(&verdict->text, '.');
 }
 
 static void say_kernels(struct verdict *verdict)
@@ -100,7 +146,10 @@ static void say_kernels(struct verdict *verdict)
         if (totals->collectives.of[SIDE_A].amount.count ||
             totals->collectives.of[SIDE_B].amount.count)
             buffer_add_string(&verdict->text, " without collectives");
+        if (comparison_shows_net(verdict->comparison))
+            buffer_add_string(&verdict->text, ", in net time");
         end_with_noise(verdict, &a->steps, &b->steps);
+        add_typical_step(verdict, STEP_KERNELS, a->ns_per_step, b->ns_per_step);
     }
 }
 
@@ -122,7 +171,7 @@ static void explain_kernel_time(struct verdict *verdict)
     const struct row *kernels = &verdict->findings->totals.kernels;
     int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
     int by_step = direction(step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
-    bool misleads = has_step_times(verdict) && by_kernels != by_step &&
+    bool misleads = can_rank(verdict) && has_step_times(verdict) && by_kernels != by_step &&
                     !spreads_overlap(&verdict->a->wall_ns, &verdict->b->wall_ns);
     struct buffer *text = &verdict->text;
 
@@ -202,7 +251,7 @@ static void say_gaps(struct verdict *verdict)
     const struct breakdown *operations = &verdict->findings->operations;
     size_t named = 0;
 
-    if (!has_both_sides(verdict))
+    if (!can_rank(verdict))
         return;
     for (size_t i = 0; i < operations->count && named < GAPS_NAMED; i++) {
         const struct row *row = &operations->rows[i];
@@ -217,12 +266,13 @@ static void say_gaps(struct verdict *verdict)
 
 static void say_lead(struct verdict *verdict)
 {
-    leads_add_sentence(&verdict->text, &verdict->findings->groups, verdict->comparison);
+    if (can_rank(verdict))
+        leads_add_sentence(&verdict->text, &verdict->findings->groups, verdict->comparison);
 }
 
 static void say_operations(struct verdict *verdict)
 {
-    for (enum status status = 0; status < STATUS_COUNT && has_both_sides(verdict); status++) {
+    for (enum status status = 0; status < STATUS_COUNT && can_rank(verdict); status++) {
         long long count = verdict->statuses[status];
 
         if (status < A_ONLY)
@@ -254,6 +304,7 @@ static const struct sentence {
     {"compared", "Compared", say_compared},
     {"gate", "Gate", say_gate},
     {"step", "Step", say_step},
+    {"cause", "Cause", say_cause},
     {"kernels", "Kernels", say_kernels},
     {"collectives", "Collectives", say_collectives},
     {"gpu", "GPU", say_gpu},
@@ -264,11 +315,13 @@ static const struct sentence {
     {"layers", "Layers", say_layers},
 };
 
-enum { RATIO = COUNT_OF(sentences), STATUSES, COLUMN_COUNT = STATUSES + STATUS_COUNT };
+enum { RATIO = COUNT_OF(sentences), STATUSES, NET_RATIO = STATUSES + STATUS_COUNT, COLUMN_COUNT };
 
 static void start(struct sheet *sheet, struct comparison *comparison)
 {
-    struct column columns[COLUMN_COUNT] = {[RATIO] = {"ratio", "Ratio", .detail = true}};
+    struct column columns[COLUMN_COUNT] = {
+        [RATIO] = {"ratio", "Ratio", .detail = true},
+        [NET_RATIO] = {"net_ratio", "Net ratio", .detail = true}};
 
     for (size_t i = 0; i < COUNT_OF(sentences); i++)
         columns[i] = (struct column){sentences[i].name, sentences[i].title};
@@ -296,6 +349,8 @@ void verdict_write(const struct findings *findings, struct comparison *compariso
     if (a->kernels.ns || b->kernels.ns)
         table_real(&sheet.table, RATIO,
                    a->kernels.ns ? (double)b->kernels.ns / (double)a->kernels.ns : INFINITY);
+    table_quotient(&sheet.table, NET_RATIO, (double)amount_net(comparison->ledgers[SIDE_B].kernels),
+                   (double)amount_net(comparison->ledgers[SIDE_A].kernels));
     for (size_t i = 0; i < STATUS_COUNT; i++)
         table_int(&sheet.table, STATUSES + i, verdict.statuses[i]);
     table_row(&sheet.table);

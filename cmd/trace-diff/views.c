@@ -3,7 +3,18 @@
 #include "layers.h"
 #include "stream/view.h"
 
-/* Names the sides, and the columns to chart: those per step, where they differ from the totals. */
+/* The columns go by whether net time is shown, and then by whether steps are. */
+static const struct {
+    const char *key, *columns[2][2];
+} measures[] = {
+    {"a", {{"a_ns", "a_step_ns"}, {"a_net_ns", "a_step_net_ns"}}},
+    {"b", {{"b_ns", "b_step_ns"}, {"b_net_ns", "b_step_net_ns"}}},
+    {"gap", {{"gap_ns", "step_gap_ns"}, {"net_gap_ns", "step_net_gap_ns"}}},
+    {"ratio", {{"ratio", "step_ratio"}, {"net_ratio", "step_net_ratio"}}},
+};
+
+/* Names the sides, and the columns to chart: those per step, where they differ from the totals, and
+ * those of net time, where kernels overlap. */
 static void add_measures(struct comparison *comparison)
 {
     struct writer *writer = &comparison->writer;
@@ -11,10 +22,9 @@ static void add_measures(struct comparison *comparison)
     bool per_step = comparison_shows_steps(comparison);
 
     writer_strings(writer, "sides", (const char *[]){a->label, b->label}, SIDE_COUNT);
-    writer_string(writer, "a", per_step ? "a_step_ns" : "a_ns");
-    writer_string(writer, "b", per_step ? "b_step_ns" : "b_ns");
-    writer_string(writer, "gap", per_step ? "step_gap_ns" : "gap_ns");
-    writer_string(writer, "ratio", per_step ? "step_ratio" : "ratio");
+    for (size_t i = 0; i < COUNT_OF(measures); i++)
+        writer_string(writer, measures[i].key,
+                      measures[i].columns[comparison_shows_net(comparison)][per_step]);
     if (per_step)
         buffer_printf(writer_key(writer, "steps"), "[%lld,%lld]", (long long)a->steps,
                       (long long)b->steps);

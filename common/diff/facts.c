@@ -6,10 +6,6 @@ enum { WARNING_LIMIT = 100, ABSENT = -1, STEPS_PER_WORD = 32 };
 
 const char *const phase_names[] = {"all", "prefill", "decode", "mixed"};
 
-struct step_row {
-    int64_t step, dur_ns, requests, tokens;
-};
-
 void facts_init(struct side *side, const char *path)
 {
     *side = (struct side){.path = path, .source = input_name_of(path)};
@@ -26,7 +22,7 @@ enum scope scope_of(const struct record *work, enum phase chosen)
     return record_has(work, FIELD_STEP) ? SCOPE_STEP : SCOPE_NO_STEP;
 }
 
-static enum phase phase_of(const struct record *work)
+enum phase phase_of(const struct record *work)
 {
     enum phase phase = PHASE_COUNT - 1;
 

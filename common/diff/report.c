@@ -155,3 +155,9 @@ void sides_write_warnings(const struct sides *sides, struct writer *writer)
     explain_phase(writer, a, sides->phase);
     explain_phase(writer, b, sides->phase);
 }
+
+void sides_explain_net_time(struct writer *writer)
+{
+    writer_info(writer, "some kernels overlap, so the sides are judged by net time, which counts "
+                        "each moment once, and not by summed durations");
+}

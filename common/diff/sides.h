@@ -12,6 +12,7 @@
 
 #include "base/arena.h"
 #include "base/intmap.h"
+#include "kernels/overlaps.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 
@@ -64,23 +65,47 @@ enum scope {
 
 enum scope scope_of(const struct record *work, enum phase chosen);
 
+/* PHASE_ALL for work of no known phase. */
+enum phase phase_of(const struct record *work);
+
 struct amount {
     int64_t count, ns;
+    int64_t waited_ns, shared_ns; /* as in struct overlap; 0 where only durations are summed */
 };
+
+static inline struct amount amount_of(struct overlap overlap)
+{
+    return (struct amount){1, overlap.dur_ns, overlap.waited_ns, overlap.shared_ns};
+}
+
+#define NET_HELP "kernel time in which each moment counts once"
+
+/* The time that counts once, by which the sides are judged. */
+static inline int64_t amount_net(struct amount amount)
+{
+    return amount.ns - amount.waited_ns - amount.shared_ns;
+}
 
 static inline void amount_add(struct amount *total, struct amount more)
 {
     total->count += more.count;
     number_add(&total->ns, more.ns);
+    total->waited_ns += more.waited_ns;
+    total->shared_ns += more.shared_ns;
 }
 
 /* Values of some of a side's steps. All zero is none. */
 struct spread {
     int64_t count, sum, least, most;
+    int64_t second_least, second_most; /* if there are two values or more */
 };
 
 static inline void spread_add(struct spread *spread, int64_t value)
 {
+    int64_t upper = number_max(spread->least, value), lower = number_min(spread->most, value);
+
+    spread->second_least = spread->count > 1 ? number_min(spread->second_least, upper) : upper;
+    spread->second_most = spread->count > 1 ? number_max(spread->second_most, lower) : lower;
     spread->least = spread->count ? number_min(spread->least, value) : value;
     spread->most = spread->count++ ? number_max(spread->most, value) : value;
     number_add(&spread->sum, value);
@@ -90,6 +115,11 @@ static inline double spread_mean(const struct spread *spread)
 {
     return spread->count ? (double)spread->sum / (double)spread->count : 0;
 }
+
+/* A row of the table `steps`. A value that it lacks is negative. */
+struct step_row {
+    int64_t step, dur_ns, requests, tokens;
+};
 
 /* A string that is not known is "", and a number 0. */
 struct side {
@@ -122,7 +152,8 @@ struct side {
 
     struct list warnings;
     struct intmap busy_steps; /* a bit for each step that launched a kernel */
-    struct buffer step_rows, scratch;
+    struct buffer step_rows;  /* of struct step_row */
+    struct buffer scratch;
     struct arena strings;
 };
 
@@ -158,6 +189,9 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
  * caller reports what does not count.
  */
 void sides_write_warnings(const struct sides *sides, struct writer *writer);
+
+/* A note that says why figures differ from the summed durations. Call it if kernels overlap. */
+void sides_explain_net_time(struct writer *writer);
 
 /* The table `sides`, as trace-diff(1) describes it. */
 void sides_write_table(const struct sides *sides, struct writer *writer);

@@ -98,7 +98,8 @@ b: own"
     trace-diff --fail-over 10% a edge >out
     contains "$(says gate)" Passed
     run -1 trace-diff --fail-over 10% -o out a over
-    same "$output" "trace-diff: over's kernels take 10.1% longer per step, and the limit is 10% longer"
+    same "$output" "trace-diff: over's kernels take 10.1% longer per step, and the limit is 10% longer; \
+the main cause is kernel time (+101 ns), most of all in gemm"
     contains "$(fmt-table out)" Failed
     run -0 trace-diff --fail-over 10.2% a over
     run -0 trace-diff --fail-over 0% over a
@@ -111,7 +112,7 @@ b: own"
     steps 2000 gemm=1000 gemm=1000 >a
     steps 2500 gemm=1000 >stalled
     steps 2000 gemm=1500 >slow
-    run -0 trace-diff --fail-over 10% a stalled
+    run -0 trace-diff --fail-over 10% --metric kernel a stalled
     run -1 trace-diff --fail-over 10% --metric wall -o out a stalled
     same "$(rows gate baseline candidate metric status failed a_ns b_ns gap_ns ratio per limit <out)" \
         "a stalled wall failed 1 2000 2500 500 1.25 step 0.1"

@@ -130,7 +130,7 @@ gemm similar 9000 9000 9000"
 @test "collectives stand apart" {
     { kernel gemm 0 100 && kernel collective 1 900 '"name":"ncclDevKernel_AllReduce(args)"'; } >a
     { kernel gemm 0 100 && kernel collective 1 5000 '"collective":"allreduce"'; } >b
-    trace-diff --fail-over 1% a b >out
+    trace-diff --fail-over 1% --metric kernel a b >out
     contains "$(says kernels)" "the same time: 100 ns against 100 ns without collectives"
     contains "$(says collectives)" "5.000 µs against 900 ns"
     same "$(says gaps)" "None is beyond noise."

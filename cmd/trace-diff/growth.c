@@ -1,0 +1,256 @@
+#include "growth.h"
+
+#include <math.h>
+
+#include "base/alloc.h"
+
+enum { STEPS_TO_TRIM = 3 };
+
+static const double standard_errors = 3, odd_of_two = 1.2;
+
+/* In a normal distribution, the standard deviation over the median distance from the median. */
+static const double deviation_per_distance = 1.4826;
+
+struct sample {
+    double *values;
+    size_t count;
+};
+
+static struct sample sample_new(size_t count)
+{
+    return (struct sample){alloc_zeroed(count, sizeof(double)), count};
+}
+
+/* In order of step. The lists are those of `phases` consecutive phases. */
+static struct sample sample_of(const struct step_list *lists, size_t phases,
+                               enum step_measure measure)
+{
+    size_t count = 0;
+
+    for (size_t phase = 0; phase < phases; phase++)
+        count += lists[phase].count;
+
+    struct sample sample = sample_new(count);
+    double *value = sample.values;
+
+    for (size_t phase = 0; phase < phases; phase++)
+        for (size_t i = 0; i < lists[phase].count; i++)
+            *value++ = lists[phase].items[i].of[measure];
+    return sample;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static void sort(struct sample sample)
+{
+    qsort(sample.values, sample.count, sizeof *sample.values, ascending);
+}
+
+/* From here to growth_median(), samples are sorted and not empty. */
+static double median(struct sample sample)
+{
+    return (sample.values[(sample.count - 1) / 2] + sample.values[sample.count / 2]) / 2;
+}
+
+static double mean(struct sample sample)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < sample.count; i++)
+        sum += sample.values[i];
+    return sum / (double)sample.count;
+}
+
+/* A longer run loses more at each end, since it has had more chances to meet a rare step. */
+static struct sample trimmed(struct sample sample, size_t other_count)
+{
+    size_t ends = (sample.count + other_count - 1) / other_count;
+
+    if (sample.count < STEPS_TO_TRIM)
+        return sample;
+    if (ends > sample.count / 4)
+        ends = sample.count < 4 ? 1 : sample.count / 4;
+    return (struct sample){sample.values + ends, sample.count - 2 * ends};
+}
+
+/* An estimate of the standard deviation that ignores any minority of the values. */
+static double usual_deviation(struct sample sample)
+{
+    struct sample distances = sample_new(sample.count);
+
+    for (size_t i = 0; i < sample.count; i++)
+        distances.values[i] = fabs(sample.values[i] - median(sample));
+    sort(distances);
+
+    double distance = median(distances);
+
+    free(distances.values);
+    return deviation_per_distance * distance;
+}
+
+/* An estimate that ignores only the least value and the greatest. */
+static double deviation(struct sample sample)
+{
+    struct sample inner = trimmed(sample, sample.count);
+    double centre = mean(inner), squares = 0;
+
+    for (size_t i = 0; i < inner.count; i++)
+        squares += (inner.values[i] - centre) * (inner.values[i] - centre);
+    return fmax(usual_deviation(sample),
+                inner.count > 1 ? sqrt(squares / (double)(inner.count - 1)) : 0);
+}
+
+/* Stalls that recur only in the candidate are a regression, so they do not count as noise. */
+static struct growth by_means(struct sample a, struct sample b)
+{
+    struct sample a_kept = trimmed(a, b.count), b_kept = trimmed(b, a.count);
+    double error =
+        fmax(deviation(a), usual_deviation(b)) * sqrt(1 / (double)a.count + 1 / (double)b.count);
+    bool are_apart = b.values[0] > a.values[a.count - 1];
+
+    return (struct growth){{mean(a_kept), mean(b_kept)}, are_apart ? 0 : standard_errors * error};
+}
+
+/* The rank test of Mann and Whitney, which several odd steps do not upset. */
+static bool ranks_higher(struct sample a, struct sample b)
+{
+    double pairs = (double)a.count * (double)b.count, wins = 0;
+    size_t below = 0, not_above = 0;
+
+    for (size_t i = 0; i < b.count; i++) {
+        while (below < a.count && a.values[below] < b.values[i])
+            below++;
+        while (not_above < a.count && a.values[not_above] <= b.values[i])
+            not_above++;
+        wins += (double)(below + not_above) / 2;
+    }
+    return wins - pairs / 2 > standard_errors * sqrt(pairs * (double)(a.count + b.count + 1) / 12);
+}
+
+double growth_median(const struct step_list *list, enum step_measure measure)
+{
+    struct sample sample = sample_of(list, 1, measure);
+
+    sort(sample);
+
+    double middle = median(sample);
+
+    free(sample.values);
+    return middle;
+}
+
+/*
+ * Steps that differ by nature, as with inputs of many lengths, are not noise if both runs go
+ * through them in one order. Returns the ratio of step to step if it is over 1 beyond noise, and
+ * else 0.
+ */
+static double paired_ratio(struct sample a, struct sample b)
+{
+    struct sample ratios = sample_new(a.count);
+    double ratio = 0;
+
+    ratios.count = 0;
+    for (size_t i = 0; i < a.count && i < b.count; i++)
+        if (a.values[i] > 0)
+            ratios.values[ratios.count++] = b.values[i] / a.values[i];
+    if (ratios.count >= STEPS_TO_TRIM) {
+        sort(ratios);
+
+        struct sample kept = trimmed(ratios, ratios.count);
+        /* Few ratios often agree by chance, so the error grows with the share that is trimmed. */
+        double error = deviation(ratios) * sqrt((double)ratios.count) / (double)kept.count;
+
+        if (mean(kept) - 1 > standard_errors * error)
+            ratio = mean(kept);
+    }
+    free(ratios.values);
+    return ratio;
+}
+
+/* The samples are in order of step, and are left sorted. */
+static struct growth compare_samples(struct sample a, struct sample b)
+{
+    double ratio = paired_ratio(a, b);
+
+    sort(a);
+    sort(b);
+
+    struct growth growth = by_means(a, b);
+
+    if (growth_gap(growth) > growth.noise_ns)
+        return growth;
+    if (ranks_higher(a, b))
+        return (struct growth){{median(a), median(b)}};
+    if (ratio > 0)
+        return (struct growth){{growth.ns[SIDE_A], growth.ns[SIDE_A] * ratio}};
+    return growth;
+}
+
+/*
+ * Two steps have no majority. If they are far apart, one was cut short or warmed up. The one to
+ * keep has nearer to the other run's number of launches, or else is the shorter.
+ */
+static void drop_odd_of_two(struct sample *times, struct sample launches, struct sample others)
+{
+    double *ns = times->values, usual = 0;
+
+    if (times->count != 2 || fmax(ns[0], ns[1]) <= odd_of_two * fmin(ns[0], ns[1]))
+        return;
+    for (size_t i = 0; i < others.count; i++)
+        usual = fmax(usual, others.values[i]);
+
+    double first = fabs(launches.values[0] - usual), second = fabs(launches.values[1] - usual);
+
+    ns[0] = first == second ? fmin(ns[0], ns[1]) : ns[second < first];
+    times->count = 1;
+}
+
+static struct growth compare_lists(const struct step_list *const lists[SIDE_COUNT], size_t phases,
+                                   enum step_measure measure)
+{
+    struct sample times[SIDE_COUNT], launches[SIDE_COUNT];
+    struct growth growth = {0};
+
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        times[side] = sample_of(lists[side], phases, measure);
+        launches[side] = sample_of(lists[side], phases, STEP_LAUNCHES);
+    }
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        drop_odd_of_two(&times[side], launches[side], launches[!side]);
+    if (times[SIDE_A].count && times[SIDE_B].count)
+        growth = compare_samples(times[SIDE_A], times[SIDE_B]);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        free(times[side].values);
+        free(launches[side].values);
+    }
+    return growth;
+}
+
+/* A lone prefill among decode steps is no odd step, so each phase is compared with itself. */
+struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure)
+{
+    double weights[PHASE_COUNT], all = 0;
+    struct growth whole = {0};
+
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+        int64_t in_a = a->in_phase[phase].steps, in_b = b->in_phase[phase].steps;
+
+        all += weights[phase] = in_a && in_b ? (double)(in_a + in_b) : 0;
+    }
+    if (all == 0)
+        return compare_lists((const struct step_list *[]){a->in_phase, b->in_phase}, PHASE_COUNT,
+                             measure);
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+        const struct step_list *lists[] = {&a->in_phase[phase], &b->in_phase[phase]};
+        struct growth part = compare_lists(lists, 1, measure);
+        double share = weights[phase] / all;
+
+        whole.ns[SIDE_A] += share * part.ns[SIDE_A];
+        whole.ns[SIDE_B] += share * part.ns[SIDE_B];
+        whole.noise_ns = hypot(whole.noise_ns, share * part.noise_ns);
+    }
+    return whole;
+}

@@ -1,0 +1,26 @@
+/*
+ * How a measure of the typical step differs between the sides, and how much of that may be noise.
+ * trace-diff(1) describes the method.
+ */
+#ifndef GROWTH_H
+#define GROWTH_H
+
+#include "steps.h"
+
+struct growth {
+    double ns[SIDE_COUNT]; /* in the typical step */
+    double noise_ns;       /* a gap up to this may be chance */
+};
+
+static inline double growth_gap(struct growth growth)
+{
+    return growth.ns[SIDE_B] - growth.ns[SIDE_A];
+}
+
+/* All zero if a side has no kernel. */
+struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure);
+
+/* The list must not be empty. */
+double growth_median(const struct step_list *list, enum step_measure measure);
+
+#endif

@@ -1,0 +1,151 @@
+#!/usr/bin/env bats
+# What --fail-over takes for a regression, what for noise, and what it names as the cause.
+
+load helpers
+load diff
+
+# timeline STEP...: a step is parts such as host=50,gemm=100, one after the other on one stream.
+# `host` is a pause before a launch, `queue` one after it, and `memcpy` a copy. A bare number is a
+# pause of the host, and then a GEMM of 100. A step may begin with its phase, as in decode:gemm=9.
+timeline() {
+    awk 'BEGIN {
+        for (step = 1; step < ARGC; step++) {
+            phase = split(ARGV[step], halves, ":") > 1 ? ",\"phase\":\"" halves[1] "\"" : ""
+            parts = halves[phase ? 2 : 1]
+            count = split(parts ~ /=/ ? parts : "host=" parts ",gemm=100", list, ",")
+            start = now
+            for (i = 1; i <= count; i++) {
+                split(list[i], part, "=")
+                if (part[1] != "host" && part[1] != "queue") {
+                    printf "{\"kind\":\"%s\",\"ts_ns\":%d,\"dur_ns\":%d,\"launch_ns\":%d,",
+                        part[1] == "memcpy" ? "memcpy" : "kernel", now, part[2], launch
+                    printf "\"pid\":1,\"device\":0,\"stream\":7,\"name\":\"%s\",\"class\":\"%s\",\"step\":%d%s}\n",
+                        part[1], part[1], step, phase
+                }
+                now += part[2]
+                if (part[1] != "queue")
+                    launch = now
+            }
+            printf "{\"kind\":\"row\",\"table\":\"steps\",\"step\":%d,\"dur_ns\":%d}\n", step, now - start
+        }
+    }' "$@"
+}
+
+# judges STATUS STEPS STEPS [OPTION...]
+judges() {
+    # shellcheck disable=SC2086 # A word is a step.
+    timeline $2 >a
+    # shellcheck disable=SC2086
+    timeline $3 >b
+    run "-$1" trace-diff --fail-over 5% -o out "${@:4}" a b
+}
+
+# repeat COUNT STEP
+repeat() {
+    for ((i = 0; i < $1; i++)); do
+        printf '%s ' "$2"
+    done
+}
+
+@test "a step that the host, the queue, a collective or a copy makes longer fails, with its cause" {
+    for cause in 'host:the host' 'queue:idle time with work queued' collective:collectives memcpy:copies; do
+        for count in 1 2 6; do
+            judges 1 "$(repeat "$count" "gemm=50,${cause%:*}=10,gemm=50")" \
+                "$(repeat "$count" "gemm=50,${cause%:*}=450,gemm=50")"
+            contains "$output" "b takes 5.00 times as long per step by wall time"
+            contains "$output" "the main cause is ${cause#*:}"
+            contains "$(says cause)" "the main cause is ${cause#*:}"
+            same "$(rows gate metric status a_ns b_ns gap_ns ratio <out)" "wall failed 110 550 440 5"
+        done
+        run -0 trace-diff --fail-over 5% --metric kernel a b
+        run -0 trace-diff --fail-over 5% b a
+    done
+}
+
+@test "slower kernels fail even where the step hides them" {
+    judges 1 "$(repeat 4 host=900,gemm=90,norm=10)" "$(repeat 4 host=850,gemm=90,norm=60)"
+    contains "$output" "the main cause is kernel time (+50 ns), most of all in norm"
+    same "$(rows gate metric a_ns b_ns <out)" "kernel 100 150"
+    run -0 trace-diff --fail-over 5% --metric wall a b
+}
+
+@test "jitter passes, and a shift of the same steps does not" {
+    judges 0 '10 40 0 30 20 50' '50 20 60 30 10 40'
+    contains "$(says gate)" "may be chance"
+    same "$(rows gate metric a_ns b_ns <out)" "wall 125 135"
+    judges 1 '10 40 0 30 20 50' '100 70 110 80 60 90'
+}
+
+@test "one odd step in either run neither fails the gate nor hides a regression" {
+    local warm=host=5000,gemm=900,gemm=900 short=gemm=10 quick=gemm=50,gemm=50 slow=gemm=50,host=30,gemm=50
+    for count in 1 2 5; do
+        for odd in "$warm %s" "%s $short"; do
+            judges 1 "${odd/\%s/$(repeat "$count" "$quick")}" "$(repeat 3 "$slow")"
+            same "$(rows gate a_ns b_ns <out)" "100 130"
+            judges 1 "$(repeat 3 "$quick")" "${odd/\%s/$(repeat "$count" "$slow")}"
+            same "$(rows gate a_ns b_ns <out)" "100 130"
+            judges 0 "$(repeat 3 "$quick")" "${odd/\%s/$(repeat "$count" "$quick")}"
+            run -0 trace-diff --fail-over 5% b a
+        done
+    done
+}
+
+@test "the verdict and the statuses see past an odd step too" {
+    judges 1 "gemm=1000 $(repeat 5 gemm=100)" "$(repeat 6 gemm=150)"
+    contains "$(says kernels)" "In the typical step, b takes 50.0% longer: 150 ns against 100 ns."
+    same "$(rows operations status <out)" similar
+    judges 1 "$(repeat 6 gemm=100)" "$(repeat 5 gemm=150) gemm=20"
+    same "$(rows operations status <out)" slower
+}
+
+@test "several warm-up steps do not hide a regression in a long run" {
+    judges 1 "900 900 900 $(repeat 20 0)" "$(repeat 23 20)"
+    same "$(rows gate a_ns b_ns <out)" "100 120"
+}
+
+@test "a stall that recurs fails, unless the baseline has it too" {
+    judges 1 "$(repeat 12 0)" "$(repeat 3 '0 0 0 400')"
+    judges 0 '0 0 0 400' "$(repeat 3 '0 0 0 400')"
+}
+
+@test "steps that differ by nature are held against their counterparts" {
+    judges 1 'gemm=100 gemm=900 gemm=300 gemm=700 gemm=500' 'gemm=120 gemm=1080 gemm=360 gemm=840 gemm=600'
+    same "$(rows gate a_ns b_ns <out)" "500 600"
+}
+
+@test "a lone prefill is no odd step" {
+    judges 1 "prefill:gemm=1000 $(repeat 7 decode:gemm=40)" "prefill:gemm=2000 $(repeat 7 decode:gemm=40)"
+    same "$(rows gate a_ns b_ns <out)" "160 285"
+}
+
+@test "runs without steps are judged by their span" {
+    { kernel gemm 0 100 && kernel gemm 100 100; } >a
+    { kernel gemm 0 100 && kernel gemm 900 100; } >b
+    run -1 trace-diff --fail-over 5% -o out a b
+    contains "$output" "the main cause is the host, for which the GPU waits (+800 ns)"
+    same "$(rows gate metric a_ns b_ns per <out)" "wall 200 1000 run"
+}
+
+@test "a run of very many steps is judged like any other" {
+    for ns in 100 110; do
+        seq 60000 | awk -v ns="$ns" '{ printf "{\"kind\":\"kernel\",\"launch_ns\":%d,\"dur_ns\":%d,", $1, ns
+                                       printf "\"class\":\"gemm\",\"step\":%d}\n", $1 }' >"$ns"
+    done
+    run -1 trace-diff --fail-over 5% --memory 1M -o out 100 110
+    same "$(rows gate metric a_ns b_ns <out)" "kernel 100 110"
+}
+
+@test "a missing GPU or process is no speed-up" {
+    kernel gemm 0 5000 >one
+    { cat one && kernel gemm 0 5000 '"device":1'; } >two
+    trace-diff two one >out
+    same "$(notes)" "the runs are not alike: two ran kernels on 2 GPUs and one on 1"
+    same "$(says kernels)" "one takes 5.000 µs against 10.00 µs."
+    same "$(says gaps) $(says lead) $(rows operations status winner <out)" "- - similar -"
+    refuses 'on 2 GPUs and one on 1' trace-diff --fail-over 5% two one
+    refuses 'on 1 GPU and two on 2' trace-diff --fail-over 5% one two
+    { cat one && kernel gemm 0 5000 '"pid":2'; } >workers
+    refuses 'in 2 processes and one in 1' trace-diff --fail-over 5% workers one
+    { cat one && kernel gemm 0 5 '"device":1'; } >stray
+    run -0 trace-diff --fail-over 5% one stray
+}
