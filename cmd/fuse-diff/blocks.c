@@ -24,7 +24,8 @@ static void add_block(struct alignment *alignment, struct block block)
 
 static double mean_ns(const struct reading *reading, int side, size_t at)
 {
-    return (double)reading->alignment->strands[side].slots[at].ns / (double)reading->repeats[side];
+    return (double)reading->alignment->strands[side].slots[at].net_ns /
+           (double)reading->repeats[side];
 }
 
 /* The same kernel for the same time on both sides: neither does anything more than the other. */

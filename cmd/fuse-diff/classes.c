@@ -86,12 +86,14 @@ static void write_opportunity(struct table *table, const struct study *study, st
         NS,
         GROUP_NS = NS + 2,
         TIME_RATIO = GROUP_NS + 2,
+        GROUP_NET,
+        NET_RATIO = GROUP_NET + 2,
         STATUS,
         GROUPS,
         TOTAL_GROUPS
     };
     const struct sequence *fused = study->of[fuser].typical;
-    double launches[SIDE_COUNT], ns[SIDE_COUNT];
+    double launches[SIDE_COUNT], ns[SIDE_COUNT], net_ns[SIDE_COUNT];
 
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct study_side *own = &study->of[side];
@@ -99,10 +101,12 @@ static void write_opportunity(struct table *table, const struct study *study, st
 
         launches[side] = per(amount.count, own->sequences->repeats);
         ns[side] = per(amount.ns, own->sequences->repeats);
+        net_ns[side] = per(amount_net(amount), own->sequences->repeats);
         table_int(table, COUNT + side, amount.count);
         table_real(table, GROUP_COUNT + side, launches[side]);
         table_int(table, NS + side, amount.ns);
         table_int(table, GROUP_NS + side, amount.ns / own->sequences->repeats);
+        table_int(table, GROUP_NET + side, amount_net(amount) / own->sequences->repeats);
     }
     table_text(table, CLASS, class);
     table_text(table, FUSED_BY, side_letter((size_t)fuser));
@@ -112,8 +116,9 @@ static void write_opportunity(struct table *table, const struct study *study, st
     table_int(table, SAVED, effect.saved);
     table_quotient(table, RATIO, launches[SIDE_B], launches[SIDE_A]);
     table_quotient(table, TIME_RATIO, ns[SIDE_B], ns[SIDE_A]);
+    table_quotient(table, NET_RATIO, net_ns[SIDE_B], net_ns[SIDE_A]);
     if (ns[SIDE_A] > 0 && ns[SIDE_B] > 0) /* Else the time has only moved to another class. */
-        table_text(table, STATUS, time_status(ns[SIDE_A], ns[SIDE_B]));
+        table_text(table, STATUS, time_status(net_ns[SIDE_A], net_ns[SIDE_B]));
     table_int(table, GROUPS, effect.groups);
     table_int(table, TOTAL_GROUPS, study->of[!fuser].sequences->repeats);
     table_row(table);
@@ -122,7 +127,8 @@ static void write_opportunity(struct table *table, const struct study *study, st
 static void write_opportunities(const struct study *study, const struct text *classes, size_t count,
                                 struct writer *writer)
 {
-    static const struct column columns[] = {
+    bool net = study_shows_net(study);
+    const struct column columns[] = {
         {"class", "Class", .key = true},
         {"fused_by", "Fused by", .key = true},
         {"extent", "Fused", .help = "fully if the fusing side has none of the class left"},
@@ -132,8 +138,10 @@ static void write_opportunities(const struct study *study, const struct text *cl
         TWIN_COLUMNS("group_count", "Each", .help = "launches per group"),
         {"ratio", "b/a", .help = "of launches per group"},
         TWIN_COLUMNS("ns", "All time", "ns", .detail = true),
-        TWIN_COLUMNS("group_ns", "Time", "ns", .help = "per group"),
-        {"time_ratio", "b/a", .help = "of time per group"},
+        TWIN_COLUMNS("group_ns", "Time", "ns", .help = "per group", .detail = net),
+        {"time_ratio", "b/a", .help = "of time per group", .detail = net},
+        TWIN_COLUMNS("group_net_ns", "Net", "ns", .help = NET_HELP, .detail = !net),
+        {"net_ratio", "b/a", .help = "of net time per group", .detail = !net},
         {"status", "b is", .help = "slower beyond 1.2, and faster below 0.8"},
         {"groups", "Groups", .help = "those affected, on the side that does not fuse"},
         {"total_groups", "Of"},

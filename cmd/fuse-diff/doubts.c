@@ -83,8 +83,8 @@ static void add_unlikeness(struct buffer *out, const struct study *study)
     else if (is_far_from(tokens[SIDE_A], tokens[SIDE_B], 1.1))
         buffer_printf(out, "%.0f tokens a step against %.0f", tokens[SIDE_A], tokens[SIDE_B]);
     else if (!add_one_sided_work(out, study) &&
-             is_far_from((double)sequence_mean_ns(a->typical, true),
-                         (double)sequence_mean_ns(b->typical, true), UNLIKE_TIME_FACTOR))
+             is_far_from((double)sequence_heavy_ns(a->typical),
+                         (double)sequence_heavy_ns(b->typical), UNLIKE_TIME_FACTOR))
         buffer_printf(out, "matrix multiplies and attention take over %d times as long on one",
                       UNLIKE_TIME_FACTOR);
 }

@@ -54,9 +54,12 @@ static void write_fusions(const struct study *study, size_t count, struct writer
         CALLS = GROUPS + 2,
         NS = CALLS + 2,
         MEAN_NS = NS + 2,
-        STEP_NS = MEAN_NS + 2
+        STEP_NS = MEAN_NS + 2,
+        MEAN_NET = STEP_NS + 2,
+        STEP_NET = MEAN_NET + 2
     };
-    static const struct column columns[] = {
+    bool net = study_shows_net(study);
+    const struct column columns[] = {
         {"finding", "Candidate", .key = true},
         {"type", "Type"},
         {"fused_by", "Side", .detail = true},
@@ -73,9 +76,12 @@ static void write_fusions(const struct study *study, size_t count, struct writer
         TWIN_COLUMNS("groups", "Groups", .detail = true),
         TWIN_COLUMNS("occurrences", "Occurrences", .detail = true),
         TWIN_COLUMNS("ns", "Time", "ns", .detail = true),
-        TWIN_COLUMNS("mean_ns", "Mean time on", "ns", .help = "the mean time of one occurrence"),
+        TWIN_COLUMNS("mean_ns", "Mean time on", "ns", .help = "the mean time of one occurrence",
+                     .detail = net),
         TWIN_COLUMNS("step_ns", "Per step on", "ns",
-                     .help = "the time of all occurrences in a step"),
+                     .help = "the time of all occurrences in a step", .detail = net),
+        TWIN_COLUMNS("mean_net_ns", "Mean net time on", "ns", .help = NET_HELP, .detail = !net),
+        TWIN_COLUMNS("step_net_ns", "Net per step on", "ns", .help = NET_HELP, .detail = !net),
     };
     const struct table_spec spec = {"fusions",           "Fusion candidates", columns,
                                     COUNT_OF(columns),   .layout = "card",    .top = 10,
@@ -113,6 +119,8 @@ static void write_fusions(const struct study *study, size_t count, struct writer
             table_int(table, NS + side, on->ns);
             table_int(table, MEAN_NS + side, on->ns / on->sites);
             table_int(table, STEP_NS + side, on->ns / study->of[side].recording->steps);
+            table_int(table, MEAN_NET + side, on->net_ns / on->sites);
+            table_int(table, STEP_NET + side, on->net_ns / study->of[side].recording->steps);
         }
         table_row(table);
     }
@@ -132,9 +140,11 @@ static void write_differences(const struct study *study, size_t first, struct wr
         GROUPS,
         RECURS,
         NS,
-        STEP_NS
+        STEP_NS,
+        STEP_NET
     };
-    static const struct column columns[] = {
+    bool net = study_shows_net(study);
+    const struct column columns[] = {
         {"finding", "#", .key = true},
         {"type", "Type"},
         {"side", "Side"},
@@ -145,7 +155,8 @@ static void write_differences(const struct study *study, size_t first, struct wr
         {"groups", "Groups", .detail = true},
         {"recurs", "Recurs in", .help = "layers, or steps"},
         {"ns", "Time", "ns", .detail = true},
-        {"step_ns", "Per step", "ns"},
+        {"step_ns", "Per step", "ns", .detail = net},
+        {"step_net_ns", "Net per step", "ns", .help = NET_HELP, .detail = !net},
     };
     const struct table_spec spec = {"differences", "Extra and split work",
                                     columns,       COUNT_OF(columns),
@@ -171,6 +182,7 @@ static void write_differences(const struct study *study, size_t first, struct wr
         sheet_say(&sheet, RECURS);
         table_int(table, NS, finding->on[side].ns);
         table_int(table, STEP_NS, finding->on[side].ns / study->of[side].recording->steps);
+        table_int(table, STEP_NET, finding->on[side].net_ns / study->of[side].recording->steps);
         table_row(table);
     }
     sheet_finish(&sheet);

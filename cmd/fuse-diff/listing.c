@@ -3,7 +3,17 @@
 #include "report.h"
 #include "sheet.h"
 
-enum { ROW, BLOCK, TYPE, FINDING, CLASS, OP = CLASS + 2, NAME = OP + 2, MEAN_NS = NAME + 2 };
+enum {
+    ROW,
+    BLOCK,
+    TYPE,
+    FINDING,
+    CLASS,
+    OP = CLASS + 2,
+    NAME = OP + 2,
+    MEAN_NS = NAME + 2,
+    NET_NS = MEAN_NS + 2
+};
 
 static const struct column columns[] = {
     {"row", "Row", .key = true},
@@ -14,6 +24,7 @@ static const struct column columns[] = {
     TWIN_COLUMNS("op", "Operator", .detail = true),
     TWIN_COLUMNS("name", "Kernel", .unit = NULL),
     TWIN_COLUMNS("mean_ns", "Mean", "ns", "sum"),
+    TWIN_COLUMNS("mean_net_ns", "Net", "ns", "sum", .help = NET_HELP),
 };
 
 static void set_kernel(struct table *table, const struct study *study, size_t side,
@@ -23,14 +34,20 @@ static void set_kernel(struct table *table, const struct study *study, size_t si
     table_text_if_any(table, OP + side, slot->kernel->op);
     table_text(table, NAME + side, slot->kernel->name);
     table_int(table, MEAN_NS + side, slot->ns / study->of[side].typical->repeats);
+    table_int(table, NET_NS + side, slot->net_ns / study->of[side].typical->repeats);
 }
 
 void report_alignment(const struct study *study, struct writer *writer)
 {
-    static const struct table_spec spec = {"alignment", "The typical sequences, aligned", columns,
-                                           COUNT_OF(columns), .detail = true};
+    struct column shown[COUNT_OF(columns)];
+    const struct table_spec spec = {"alignment", "The typical sequences, aligned", shown,
+                                    COUNT_OF(columns), .detail = true};
     const struct alignment *alignment = &study->alignment;
     struct sheet sheet;
+
+    memcpy(shown, columns, sizeof shown);
+    shown[NET_NS + SIDE_A].detail = shown[NET_NS + SIDE_B].detail = !study_shows_net(study);
+
     struct table *table = sheet_start(&sheet, &spec, writer);
     int64_t rows = 0;
 

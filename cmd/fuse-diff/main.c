@@ -34,6 +34,8 @@ static void write_report(const struct sides *sides, const struct study *study,
                          struct writer *writer)
 {
     sides_write_warnings(sides, writer);
+    if (study_shows_net(study))
+        sides_explain_net_time(writer);
     report_verdict(study, report_doubts(study, writer), writer);
     report_findings(study, writer);
     report_classes(study, writer);
@@ -46,12 +48,13 @@ static void write_report(const struct sides *sides, const struct study *study,
 int main(int argc, char **argv)
 {
     struct list operands = options_parse(&command, argc, argv);
-    struct recording recordings[SIDE_COUNT] = {{.phase = (enum phase)settings.phase},
-                                               {.phase = (enum phase)settings.phase}};
+    struct recording recordings[SIDE_COUNT];
     struct writer writer;
     struct sides sides;
     struct study study;
 
+    for (int side = 0; side < SIDE_COUNT; side++)
+        recording_init(&recordings[side], &settings);
     writer_open(&writer, output_path);
     sides_announce(operands, &writer);
     sides_read(&sides, &settings, operands,

@@ -3,14 +3,28 @@
 #include "base/alloc.h"
 #include "base/error.h"
 
-enum { MOST_LANES = 256, NONE = -1 };
+enum { MOST_LANES = 256, NONE = -1, MEMORY_SHARES = 16 };
 
 struct lane {
     struct draft drafts[UNIT_COUNT];
     int64_t step, layer;
 };
 
-static struct lane *lane_of(struct tally *tally, const struct record *work)
+/* The note on a kernel, until its overlap is known. */
+struct pending {
+    const struct kernel *kernel; /* NULL if it is of another phase */
+    int64_t step, layer;
+    uint32_t scope, lane;
+};
+
+void recording_init(struct recording *recording, const struct diff_options *options)
+{
+    *recording = (struct recording){.phase = (enum phase)options->phase};
+    overlaps_init(&recording->overlaps, ACROSS_STREAMS,
+                  (size_t)(options->memory ? options->memory : DEFAULT_MEMORY) / MEMORY_SHARES);
+}
+
+static uint32_t lane_of(struct tally *tally, const struct record *work)
 {
     if (tally->lane_ids.count >= (size_t)2 * MOST_LANES)
         die("kernels run in over %d processes and GPUs; choose some with span-filter", MOST_LANES);
@@ -19,7 +33,7 @@ static struct lane *lane_of(struct tally *tally, const struct record *work)
     uint32_t id = intern_add(&tally->lane_ids, process, record_text(work, FIELD_DEVICE));
 
     ALLOC_GROW(tally->lanes, tally->lane_capacity, id + 1);
-    return &tally->lanes[id];
+    return id;
 }
 
 static int64_t tag_of(const struct record *work, enum field field)
@@ -45,32 +59,31 @@ static void close_unit(struct tally *tally, struct lane *lane, enum unit unit)
 }
 
 static void add_to_unit(struct grouping *grouping, struct draft *draft, const struct kernel *kernel,
-                        int64_t ns)
+                        struct amount amount)
 {
-    draft_add(draft, kernel, ns);
+    draft_add(draft, kernel, amount);
     ALLOC_GROW(grouping->by_class, grouping->class_capacity, kernel->class_id + 1);
-    amount_add(&grouping->by_class[kernel->class_id], (struct amount){1, ns});
-    amount_add(&grouping->total, (struct amount){1, ns});
+    amount_add(&grouping->by_class[kernel->class_id], amount);
+    amount_add(&grouping->total, amount);
 }
 
-static void add_work(struct tally *tally, const struct record *work, const struct kernel *kernel)
+static void add_work(struct tally *tally, const struct pending *work, struct amount amount)
 {
-    struct lane *lane = lane_of(tally, work);
-    int64_t step = tag_of(work, FIELD_STEP), layer = tag_of(work, FIELD_LAYER);
-    int64_t ns = record_time(work, FIELD_DUR);
+    struct lane *lane = &tally->lanes[work->lane];
+    int64_t step = work->step, layer = work->layer;
 
     if (step != lane->step) {
         close_unit(tally, lane, UNIT_STEP);
         close_unit(tally, lane, UNIT_LAYER);
         lane->step = step;
     }
-    add_to_unit(&tally->by[UNIT_STEP], &lane->drafts[UNIT_STEP], kernel, ns);
+    add_to_unit(&tally->by[UNIT_STEP], &lane->drafts[UNIT_STEP], work->kernel, amount);
     if (layer == NONE) /* It may come from another thread, so the open layer stays open. */
         return;
     if (layer != lane->layer)
         close_unit(tally, lane, UNIT_LAYER);
     lane->layer = layer;
-    add_to_unit(&tally->by[UNIT_LAYER], &lane->drafts[UNIT_LAYER], kernel, ns);
+    add_to_unit(&tally->by[UNIT_LAYER], &lane->drafts[UNIT_LAYER], work->kernel, amount);
 }
 
 void recording_take(void *context, const struct record *record)
@@ -81,13 +94,31 @@ void recording_take(void *context, const struct record *record)
         return;
 
     enum scope scope = scope_of(record, recording->phase);
+    struct pending *pending = overlaps_add(&recording->overlaps, record, sizeof *pending);
 
+    *pending =
+        (struct pending){NULL, tag_of(record, FIELD_STEP), tag_of(record, FIELD_LAYER), scope};
     if (scope == SCOPE_OTHER_PHASE)
         return;
     recording->whole_graphs += record->kind == KIND_GRAPH;
-    add_work(&recording->tallies[scope], record,
-             kernels_add(&recording->kernels, record_text(record, FIELD_CLASS), op_of(record),
-                         record_text(record, FIELD_NAME)));
+    pending->lane = lane_of(&recording->tallies[scope], record);
+    pending->kernel = kernels_add(&recording->kernels, record_text(record, FIELD_CLASS),
+                                  op_of(record), record_text(record, FIELD_NAME));
+}
+
+static void add_scope(struct recording *recording, enum scope scope)
+{
+    struct overlap overlap;
+
+    for (const struct pending *work; (work = overlaps_next(&recording->overlaps, &overlap));) {
+        if (work->scope == scope) {
+            add_work(&recording->tallies[scope], work, amount_of(overlap));
+            recording->has_overlaps |= overlap.waited_ns || overlap.shared_ns;
+        } else {
+            recording->left_out += work->scope != SCOPE_OTHER_PHASE;
+        }
+    }
+    overlaps_free(&recording->overlaps);
 }
 
 void recording_finish(struct recording *recording, const struct side *side)
@@ -97,6 +128,7 @@ void recording_finish(struct recording *recording, const struct side *side)
                                                        : SCOPE_NO_STEP;
     struct tally *tally = &recording->tallies[scope];
 
+    add_scope(recording, scope);
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
         for (size_t i = 0; i < tally->lane_capacity; i++)
             close_unit(tally, &tally->lanes[i], unit);

@@ -23,18 +23,21 @@ struct tally {
     size_t lane_capacity;
 };
 
-/* All zero but for `phase` to begin with. */
 struct recording {
     enum phase phase;
+    struct overlaps overlaps; /* Kernels wait here until the side has been read. */
     struct kernels kernels;
     struct tally tallies[SCOPE_OTHER_PHASE];
     int64_t whole_graphs;
 
     /* Set by recording_finish(). */
     const struct grouping *by; /* those of the scope that is compared, indexed by unit */
-    bool has_steps;
+    int64_t left_out;          /* the kernels of the other scopes, but not those of other phases */
+    bool has_steps, has_overlaps;
     int64_t steps; /* on all GPUs; without annotations, passes through the layers; at least 1 */
 };
+
+void recording_init(struct recording *recording, const struct diff_options *options);
 
 /* A side_handler, whose context is the recording. */
 void recording_take(void *context, const struct record *record);

@@ -2,16 +2,16 @@
 
 #include "base/alloc.h"
 
-enum { MOST_SLOT_BYTES = 8 << 20 };
+enum { MOST_SLOT_BYTES = 12 << 20 };
 
-void draft_add(struct draft *draft, const struct kernel *kernel, int64_t ns)
+void draft_add(struct draft *draft, const struct kernel *kernel, struct amount amount)
 {
     if (draft->length == LONGEST_SEQUENCE) {
         draft->cut = true;
         return;
     }
     ALLOC_GROW(draft->slots, draft->capacity, draft->length + 1);
-    draft->slots[draft->length++] = (struct slot){kernel, ns};
+    draft->slots[draft->length++] = (struct slot){kernel, amount.ns, amount_net(amount)};
 }
 
 static void add_new(struct sequences *sequences, const struct draft *draft)
@@ -32,8 +32,10 @@ static void add_new(struct sequences *sequences, const struct draft *draft)
 static void add_repeat(struct sequence *sequence, const struct draft *draft)
 {
     sequence->repeats++;
-    for (size_t i = 0; i < draft->length; i++)
+    for (size_t i = 0; i < draft->length; i++) {
         number_add(&sequence->slots[i].ns, draft->slots[i].ns);
+        sequence->slots[i].net_ns += draft->slots[i].net_ns;
+    }
 }
 
 void sequences_add(struct sequences *sequences, struct draft *draft)
@@ -80,13 +82,22 @@ void sequences_free(struct sequences *sequences)
     buffer_free(&sequences->key);
 }
 
-int64_t sequence_mean_ns(const struct sequence *sequence, bool only_heavy)
+int64_t sequence_mean_ns(const struct sequence *sequence)
 {
     int64_t ns = 0;
 
     for (size_t i = 0; i < sequence->length; i++)
-        if (!only_heavy || sequence->slots[i].kernel->nature == HEAVY)
-            number_add(&ns, sequence->slots[i].ns);
+        number_add(&ns, sequence->slots[i].ns);
+    return ns / sequence->repeats;
+}
+
+int64_t sequence_heavy_ns(const struct sequence *sequence)
+{
+    int64_t ns = 0;
+
+    for (size_t i = 0; i < sequence->length; i++)
+        if (sequence->slots[i].kernel->nature == HEAVY)
+            number_add(&ns, sequence->slots[i].net_ns);
     return ns / sequence->repeats;
 }
 

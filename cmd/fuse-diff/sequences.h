@@ -6,13 +6,14 @@
 #ifndef SEQUENCES_H
 #define SEQUENCES_H
 
+#include "diff/sides.h"
 #include "kernels.h"
 
 enum { LONGEST_SEQUENCE = 4096 };
 
 struct slot {
     const struct kernel *kernel;
-    int64_t ns; /* over all repeats */
+    int64_t ns, net_ns; /* over all repeats */
 };
 
 struct sequence {
@@ -39,7 +40,7 @@ struct sequences {
     struct buffer key;
 };
 
-void draft_add(struct draft *draft, const struct kernel *kernel, int64_t ns);
+void draft_add(struct draft *draft, const struct kernel *kernel, struct amount amount);
 
 /* Counts the draft, if it holds anything, and empties it. */
 void sequences_add(struct sequences *sequences, struct draft *draft);
@@ -49,8 +50,10 @@ void sequences_rank(struct sequences *sequences);
 
 void sequences_free(struct sequences *sequences);
 
-/* The time of the kernels in one repeat: of all of them, or only of the heavy ones. */
-int64_t sequence_mean_ns(const struct sequence *sequence, bool only_heavy);
+/* In one repeat: the summed durations of all kernels, and the net time of the heavy ones. */
+int64_t sequence_mean_ns(const struct sequence *sequence);
+int64_t sequence_heavy_ns(const struct sequence *sequence);
+
 size_t sequence_heavy_count(const struct sequence *sequence);
 
 #endif

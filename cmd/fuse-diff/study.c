@@ -150,14 +150,38 @@ static void count_site(struct recurrence *recurrence, const struct sequence *seq
         recurrence->groups += sequence->repeats;
     recurrence->latest = sequence;
     recurrence->sites += sequence->repeats;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         number_add(&recurrence->ns, slots[i].ns);
+        recurrence->net_ns += slots[i].net_ns;
+    }
+}
+
+static bool have_same_roles(const struct sequence *a, const struct sequence *b)
+{
+    if (a->cut || b->cut || a->length != b->length)
+        return false;
+    for (size_t i = 0; i < a->length; i++)
+        if (a->slots[i].kernel->role_id != b->slots[i].kernel->role_id)
+            return false;
+    return true;
+}
+
+/* Whether the other side has the same sequence, in the same share of its groups. */
+static bool has_twin(const struct study *study, int side, const struct sequence *sequence)
+{
+    const struct sequences *own = study->of[side].sequences, *other = study->of[!side].sequences;
+
+    for (size_t i = 0; i < other->count && i < MOST_EXAMINED; i++)
+        if (have_same_roles(sequence, &other->items[i]))
+            return (double)sequence->repeats * (double)other->repeats ==
+                   (double)other->items[i].repeats * (double)own->repeats;
+    return false;
 }
 
 static void count_recurrences(struct study *study, int side, const struct sequence *sequence,
                               const struct alignment *alignment)
 {
-    size_t extra = 0;
+    size_t extra = 0, covered = 0;
 
     for (size_t i = 0; i < alignment->count; i++) {
         const struct block *block = &alignment->blocks[i];
@@ -165,10 +189,15 @@ static void count_recurrences(struct study *study, int side, const struct sequen
 
         if (block->relation == EXTRA)
             extra += block->count[side];
+        if (block->relation == PAIRED || id != INTERN_NONE)
+            covered += block->count[side];
         if (id != INTERN_NONE && block->count[side])
             count_site(&study->findings[id].on[side], sequence, block_slots(alignment, block, side),
                        block->count[side]);
     }
+    if (covered < sequence->length && has_twin(study, side, sequence))
+        covered = sequence->length;
+    study->of[side].covered += (int64_t)covered * sequence->repeats;
     study->of[side].examined += sequence->repeats;
     if (2 * extra <= sequence->length)
         study->of[side].matched += sequence->repeats;

@@ -13,7 +13,7 @@ struct finding {
     /* Over the whole recording; zero for a side that has no kernels in the block. */
     struct recurrence {
         int64_t groups; /* layers or steps that show it */
-        int64_t sites, ns;
+        int64_t sites, ns, net_ns;
         const struct sequence *latest;
     } on[SIDE_COUNT];
 };
@@ -25,6 +25,7 @@ struct study_side {
     const struct sequences *sequences;
     const struct sequence *typical; /* NULL if either side has no kernels */
     int64_t examined, matched;      /* groups that were aligned, and that mostly found partners */
+    int64_t covered;                /* kernels that have a partner, or are part of a finding */
 };
 
 struct study {
@@ -43,6 +44,12 @@ void study_make(struct study *study, const struct sides *sides,
                 struct recording recordings[SIDE_COUNT], bool whole_step);
 
 void study_free(struct study *study);
+
+/* Whether net time differs from the summed durations, and so is the one to show. */
+static inline bool study_shows_net(const struct study *study)
+{
+    return study->of[SIDE_A].recording->has_overlaps || study->of[SIDE_B].recording->has_overlaps;
+}
 
 /* How many more launches the one side has for it in the typical group. */
 static inline int64_t finding_launches(const struct finding *finding)

@@ -1,4 +1,5 @@
 /* What was compared, and what came of it in a few lines. */
+#include "coverage.h"
 #include "phrases.h"
 #include "report.h"
 #include "sheet.h"
@@ -50,7 +51,12 @@ static void add_fusions(struct buffer *out, const struct study *study)
                       (long long)yield.apart, (long long)yield.fused, (long long)yield.sites,
                       number_plural(yield.sites));
     }
-    if (out->size == 0)
+    if (out->size)
+        return;
+    if (!coverage_is_whole(study))
+        buffer_add_string(out,
+                          "none found in the kernels that are covered; the others are not judged");
+    else
         buffer_add_string(out,
                           study->finding_count ? "none found" : "none: every kernel has a partner");
 }
@@ -115,28 +121,35 @@ static void add_absence(struct buffer *out, const struct study *study)
 static void set_cost(struct table *table, size_t column, const struct study *study)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        int64_t ns = 0;
+        int64_t ns = 0, net_ns = 0, steps = study->of[side].recording->steps;
 
-        for (size_t i = 0; i < study->fusion_count; i++)
+        for (size_t i = 0; i < study->fusion_count; i++) {
             number_add(&ns, study->findings[i].on[side].ns);
-        table_int(table, column + side, ns / study->of[side].recording->steps);
+            net_ns += study->findings[i].on[side].net_ns;
+        }
+        table_int(table, column + side, ns / steps);
+        table_int(table, column + SIDE_COUNT + side, net_ns / steps);
     }
 }
 
 void report_verdict(const struct study *study, bool alike, struct writer *writer)
 {
-    static const struct column columns[] = {
+    bool net = study_shows_net(study);
+    const struct column columns[] = {
         {"compared", "Compared"},
+        {"covered", "Covered"},
         {"fusions", "Fusions"},
         {"largest", "Largest"},
         {"others", "Otherwise"},
         TWIN_COLUMNS("step_ns", "Their time per step on", "ns",
-                     .help = "the time per step of the kernels in all fusions"),
+                     .help = "the time per step of the kernels in all fusions", .detail = net),
+        TWIN_COLUMNS("step_net_ns", "Their net time per step on", "ns", .help = NET_HELP,
+                     .detail = !net),
     };
-    static const struct table_spec spec = {"verdict", "Verdict", columns, COUNT_OF(columns),
-                                           .layout = "card"};
+    const struct table_spec spec = {"verdict", "Verdict", columns, COUNT_OF(columns),
+                                    .layout = "card"};
     static void (*const lines[])(struct buffer *, const struct study *) = {
-        add_compared, add_fusions, add_largest, add_others};
+        add_compared, coverage_add_sentence, add_fusions, add_largest, add_others};
     bool aligned = study->of[SIDE_A].typical;
     struct sheet sheet;
 
@@ -145,7 +158,7 @@ void report_verdict(const struct study *study, bool alike, struct writer *writer
         (aligned ? lines[i] : add_absence)(&sheet.phrase, study);
         sheet_say(&sheet, i);
     }
-    if (alike && study->fusion_count)
+    if (alike && study->fusion_count && coverage_has_all_groups(study))
         set_cost(&sheet.table, COUNT_OF(lines), study);
     table_row(&sheet.table);
     sheet_finish(&sheet);
@@ -164,7 +177,8 @@ void report_compared(const struct study *study, struct writer *writer)
         MATCHED,
         COVERAGE,
         TYPICAL_KERNELS,
-        TYPICAL_NS
+        TYPICAL_NS,
+        COVERED
     };
     static const struct column columns[] = {
         {"side", "Side", .key = true},
@@ -176,9 +190,10 @@ void report_compared(const struct study *study, struct writer *writer)
         {"groups", "Groups"},
         {"matched", "Matched",
          .help = "groups in which at least half of the kernels found a partner"},
-        {"coverage", "Coverage", "share", .help = "the share of kernel time that lies in a group"},
+        {"coverage", "In groups", "share", .help = "the share of kernel time that lies in a group"},
         {"typical_kernels", "Typical kernels", .detail = true},
         {"typical_ns", "Typical time", "ns"},
+        {"covered", "Covered", .help = "kernels that have a partner, or are part of a finding"},
     };
     static const struct table_spec spec = {"compared", "What was compared", columns,
                                            COUNT_OF(columns)};
@@ -201,7 +216,8 @@ void report_compared(const struct study *study, struct writer *writer)
                        (double)all.ns);
         if (side->typical) {
             table_int(table, TYPICAL_KERNELS, (int64_t)side->typical->length);
-            table_int(table, TYPICAL_NS, sequence_mean_ns(side->typical, false));
+            table_int(table, TYPICAL_NS, sequence_mean_ns(side->typical));
+            table_int(table, COVERED, side->covered);
         }
         table_row(table);
     }

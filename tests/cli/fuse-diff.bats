@@ -222,3 +222,22 @@ reduce fully 8 1 8 8"
     model 1 2 "$MM $ATTENTION rope::rotary $MM norm::n $ATTENTION" >b
     lacks "$(fuse-diff a b | records note text)" "the other lacks"
 }
+
+@test "the verdict speaks only of the kernels that it covers" {
+    model 2 3 "$MM norm::n" "$MM norm::n" "$MM $ATTENTION" >a
+    same "$(fuse-diff a a | rows verdict covered fusions)" "- none: every kernel has a partner"
+
+    model 2 3 "$MM norm::n" "$MM norm::n" "$MM elementwise:add norm::n" >b
+    fuse-diff a b >report
+    same "$(rows compared kernels covered <report)" $'12 10\n14 12'
+    contains "$(rows verdict covered <report)" "b (b): 12 of 14 kernels; 2 are in groups unlike the typical one"
+    contains "$(rows verdict fusions <report)" "the others are not judged"
+
+    model 1 3 "$MM" | sed '2,3s/,"layer":[0-9]*//' >outside
+    contains "$(fuse-diff outside outside | rows verdict covered)" "1 of 3 kernels; 2 are outside the layers"
+
+    model 0 0 "$(printf "norm::n $MM %.0s" {1..2100})" >long
+    fuse-diff long long >report
+    contains "$(rows verdict covered <report)" "4,096 of 4,200 kernels; 104 are beyond the part that was aligned"
+    lacks "$(rows verdict fusions <report)" "every kernel"
+}
