@@ -4,7 +4,13 @@
 /* The figures of an operation or a layer, by trace. */
 struct figures {
     int64_t counts[2], ns[2];
+    int64_t rival_ns; /* what trace2 takes for as many steps as trace1 has */
 };
+
+static int64_t steps_of(const struct report *report, enum trace trace)
+{
+    return row_amount(report, report_side(report, SIDES, trace), NO_TRACE, "steps");
+}
 
 static struct figures figures_of(const struct report *report, const struct row *row)
 {
@@ -14,6 +20,10 @@ static struct figures figures_of(const struct report *report, const struct row *
         figures.counts[trace] = row_amount(report, row, trace, "count");
         figures.ns[trace] = row_amount(report, row, trace, "ns");
     }
+    figures.rival_ns = figures.ns[TRACE2];
+    if (steps_of(report, TRACE1) && steps_of(report, TRACE2))
+        figures.rival_ns =
+            amount_scaled(figures.ns[TRACE2], steps_of(report, TRACE1), steps_of(report, TRACE2));
     return figures;
 }
 
@@ -47,8 +57,12 @@ static void write_judgement(struct sink *sink, const struct row *row, const stru
         sink_fraction(sink_key(sink, trace, "total_ms"), milliseconds(figures->ns[trace]), 2);
     sink_fraction(sink_key(sink, NO_TRACE, "ratio"), ratio, 3);
     sink_fraction(sink_key(sink, NO_TRACE, "gap_ms"),
-                  milliseconds(figures->ns[TRACE1] - figures->ns[TRACE2]), 2);
+                  milliseconds(figures->ns[TRACE1] - figures->rival_ns), 2);
     write_status(sink_key(sink, NO_TRACE, "status"), row);
+    for (enum trace trace = TRACE1; trace <= TRACE2 && !sink->is_csv; trace++)
+        if (row_value(sink->report, row, trace, "net_ns"))
+            sink_fraction(sink_key(sink, trace, "net_ms"),
+                          milliseconds(row_amount(sink->report, row, trace, "net_ns")), 2);
 }
 
 static void write_operation(struct sink *sink, const struct row *row)
@@ -83,7 +97,7 @@ static void write_layer(struct sink *sink, const struct row *row)
     sink_amount(sink_key(sink, NO_TRACE, "layer"), row, NO_TRACE, "layer");
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
         sink_int(sink_key(sink, trace, "kernels"), figures.counts[trace]);
-    write_judgement(sink, row, &figures, fraction_of(figures.ns[TRACE1], figures.ns[TRACE2]));
+    write_judgement(sink, row, &figures, fraction_of(figures.ns[TRACE1], figures.rival_ns));
     sink_bool(sink_key(sink, NO_TRACE, "in_both"),
               figures.counts[TRACE1] && figures.counts[TRACE2]);
 }

@@ -7,6 +7,13 @@ static wide product(const int64_t factors[2])
     return (wide)llabs(factors[0]) * (wide)factors[1];
 }
 
+int64_t amount_scaled(int64_t amount, int64_t over, int64_t under)
+{
+    wide scaled = ((wide)amount * (wide)over + (wide)under / 2) / (wide)under;
+
+    return scaled < LARGEST_AMOUNT ? (int64_t)scaled : LARGEST_AMOUNT;
+}
+
 static void write_whole(struct buffer *out, wide whole)
 {
     char digits[40];

@@ -33,6 +33,9 @@ static inline struct fraction ratio_of_means(const int64_t totals[2], const int6
     return (struct fraction){{totals[0], counts[1]}, {counts[1] ? totals[1] : 0, counts[0]}};
 }
 
+/* An amount times `over`, divided by `under` and rounded, but at most LARGEST_AMOUNT. */
+int64_t amount_scaled(int64_t amount, int64_t over, int64_t under);
+
 /* False for what would be infinite or not a number. */
 static inline bool fraction_has_value(struct fraction fraction)
 {

@@ -143,3 +143,14 @@ elementwise,24,4,1.235,0.100,6.173,3.000,NVIDIA,6,8"
     same "$(fmt-compare --format json report | jq -c '[.metadata.trace1_total_ms, .metadata.trace2_total_ms, (.layers | length)]')" \
         '[0.388344,0.307197,4]'
 }
+
+@test "a gap agrees with its status where the numbers of steps differ" {
+    {
+        row sides '"side":"a","label":"old","steps":4'
+        row sides '"side":"b","label":"new","steps":2'
+        row operations '"name":"gemm","a_count":4,"b_count":2,"a_ns":24000000,"b_ns":18000000,"status":"slower"'
+        row layers '"layer":0,"a_count":4,"b_count":2,"a_ns":24000000,"b_ns":18000000,"status":"slower"'
+    } | framed >report
+    same "$(csv report | sed 1d)" "gemm,2,4,9000.00,6000.00,18.00,24.00,1.500,6.00,slower,,,,"
+    same "$(csv --layers report | sed 1d)" "0,2,4,18.00,24.00,1.500,6.00,slower,true"
+}
