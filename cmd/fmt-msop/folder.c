@@ -7,8 +7,12 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "io/input.h"
+#include "ownership.h"
 
-enum action { MADE_FOLDER, DRAFTED, SET_ASIDE, PUBLISHED };
+enum { HEAD_SIZE = 64 << 10 };
+
+enum action { MADE_FOLDER, DRAFTED, LOCKED, SET_ASIDE, PUBLISHED };
 
 /* `hidden` is where the file lies while it is not at `path`. */
 struct step {
@@ -24,6 +28,7 @@ static struct {
 
 static const char *root;
 static char *hidden_folder;
+static int lock_fd;
 
 static sigset_t hold_signals(void)
 {
@@ -144,11 +149,69 @@ int64_t folder_finish(struct output *output)
     return status.st_size;
 }
 
+/* The holder removes the file before it lets go, so a lock counts only if the file is still there.
+ */
+static bool try_lock(const char *path)
+{
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    struct stat held, named;
+
+    lock_fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (lock_fd < 0 || fcntl(lock_fd, F_SETLKW, &whole) != 0 || fstat(lock_fd, &held) != 0)
+        die("%s: cannot lock (%s); choose another --output", path, strerror(errno));
+    if (stat(path, &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino)
+        return true;
+    close(lock_fd);
+    return false;
+}
+
+static void lock(void)
+{
+    char *path = folder_path_of(".profpipe-lock");
+
+    while (!try_lock(path))
+        continue;
+
+    sigset_t before = hold_signals();
+
+    remember(LOCKED, path, NULL);
+    release_signals(&before);
+    free(path);
+}
+
+static bool is_own(const char *path)
+{
+    struct stat status;
+    struct input input;
+
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || access(path, R_OK) != 0)
+        return false;
+    input_open(&input, path);
+
+    bool found = is_report_file(text_of(path), input_peek(&input, HEAD_SIZE));
+
+    input_close(&input);
+    return found;
+}
+
+void folder_claim(void)
+{
+    lock();
+    for (const struct step *step = journal.steps; step < journal.steps + journal.count; step++) {
+        struct stat status;
+
+        if (step->action == DRAFTED && lstat(step->path, &status) == 0 && !is_own(step->path))
+            die("%s: cannot replace what an earlier report did not write; move it, or choose "
+                "another --output",
+                step->path);
+    }
+}
+
 static void set_aside(const char *path)
 {
     struct stat status;
 
-    if (lstat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (lstat(path, &status) != 0)
         return;
 
     const struct step *step = remember(SET_ASIDE, path, next_hidden_path());
@@ -162,7 +225,8 @@ void folder_remove(const char *name)
     sigset_t before = hold_signals();
     char *path = folder_path_of(name);
 
-    set_aside(path);
+    if (is_own(path))
+        set_aside(path);
     free(path);
     release_signals(&before);
 }
@@ -204,6 +268,9 @@ void folder_commit(void)
         if (step->action == SET_ASIDE) {
             unlink(step->hidden);
             remove_empty_parents(step->path);
+        } else if (step->action == LOCKED) {
+            unlink(step->path);
+            close(lock_fd);
         }
         free(step->path);
         free(step->hidden);

@@ -21,7 +21,13 @@ void folder_draft(const char *name, struct output *output);
 /* Closes a draft, and returns its size in bytes. */
 int64_t folder_finish(struct output *output);
 
-/* Removes a file, if there is one. */
+/*
+ * Waits until no other run is replacing files here, and keeps others waiting until the commit. Dies
+ * if a draft would take the place of anything but a report's file. Call it after the last draft.
+ */
+void folder_claim(void);
+
+/* Removes a file, if there is one and a report wrote it. */
 void folder_remove(const char *name);
 
 /* Gives each draft its name, in the order in which they were opened. */

@@ -88,8 +88,8 @@ static void add_launches(struct list paths, struct report *report)
 
 static void replace_earlier_report(const struct report *report)
 {
-    if (payload_only)
-        html_remove_earlier(INDEX_NAME);
+    folder_claim();
+    html_remove_earlier(INDEX_NAME);
     folder_remove(INDEX_NAME); /* First out and last in, so that it vouches for the rest. */
     debug_remove_earlier();
     folder_publish();

@@ -7,9 +7,6 @@
 #include "folder.h"
 #include "views.h"
 
-#define PAYLOAD_NAME "report_payload.json"
-#define TIMING_NAME "_internal/visualization_timing.json"
-
 /* What the index says of a launch, which outlasts its tables. */
 struct listing {
     struct buffer source, profile, notes;
@@ -41,7 +38,7 @@ void report_start(struct report *report)
     json->pretty = report->pretty;
     folder_draft(PAYLOAD_NAME, &json->output);
     emit_open(json, NULL, '{');
-    emit_string(json, "schema", "profpipe-msop-report/v1");
+    emit_string(json, "schema", PAYLOAD_SCHEMA);
     emit_string(json, "renderer_version", PROFPIPE_VERSION);
     emit_string(json, "architecture", "msop-decode | fmt-msop");
 }

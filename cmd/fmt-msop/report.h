@@ -5,6 +5,9 @@
 #include "pages.h"
 
 #define INDEX_NAME "report_index.json"
+#define PAYLOAD_NAME "report_payload.json"
+#define PAYLOAD_SCHEMA "profpipe-msop-report/v1"
+#define TIMING_NAME "_internal/visualization_timing.json"
 
 enum phase { PHASE_READ, PHASE_PAYLOAD, PHASE_DEBUG, PHASE_HTML, PHASE_COUNT };
 

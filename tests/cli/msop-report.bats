@@ -150,22 +150,86 @@ END
 @test "a new report removes the stale files of the last, and no others" {
     report --input "$SAMPLE"
     touch out/mine.html out/_debug/memory_edges/block_my_edges.csv
+    cp out/report.html out/kept.html
+    echo 'my,figures' >out/_debug/memory_edges/block_77_edges.csv
     report --input "$SAMPLE" --feature roofline --payload-only
-    same "$(find out -type f -printf '%f\n' | sort | xargs)" \
-        'block_my_edges.csv mine.html report_index.json report_payload.json visualization_timing.json'
+    same "$(find out -type f -printf '%f\n' | LC_ALL=C sort | xargs)" \
+        'block_77_edges.csv block_my_edges.csv kept.html mine.html report_index.json report_payload.json visualization_timing.json'
 
-    touch outside.html
-    echo '{"html":"../outside.html"}' >out/report_index.json
-    report --input "$SAMPLE" --feature roofline --payload-only
-    [ -e outside.html ]
+    cp out/kept.html outside.html
+    for named in ../outside.html mine.html; do
+        sed -i "s|\"html\": null|\"html\": \"$named\"|" out/report_index.json
+        report --input "$SAMPLE" --feature roofline --payload-only
+        [ -e "out/$named" ]
+    done
 }
 
-@test "a report inside its profile is not read as part of it" {
-    cp -R "$SAMPLE" p
-    profpipe msop-report --input p --output p/out >summary
-    cp p/out/report_payload.json first
-    profpipe msop-report --input p --output p/out >summary
-    cmp first p/out/report_payload.json
+@test "every kind of file is written again, and goes when the next report lacks it" {
+    prof-synth --scenario operator --layout simulator -o model
+    for _ in 1 2; do
+        msop-decode model "$SAMPLE" | fmt-msop -o out --report-name first.html --pretty-payload >summary
+    done
+    same "$(find out/_debug/launch_1/source -type f | wc -l)" 6
+    report --input "$SAMPLE" --feature roofline --report-name second.html
+    same "$(find out -mindepth 1 -printf '%f\n' | LC_ALL=C sort | xargs)" \
+        '_internal report_index.json report_payload.json second.html visualization_timing.json'
+}
+
+@test "a stranger's file, a profile or a link is never replaced, even within an earlier report" {
+    prof-synth --scenario operator --layout simulator -o model
+    msop-decode model "$SAMPLE" >stream
+    fmt-msop -o clean stream >summary
+    for name in $(find clean -type f ! -name 'block_[1-9]*' -printf '%P\n'); do
+        rm -rf out
+        cp -R clean out
+        echo '{"html":"report.html","payload":"report_payload.json"}' >"out/$name"
+        before=$(state)
+        refuses "out/$name: cannot replace" fmt-msop -o out stream
+        same "$(state)" "$before"
+    done
+
+    rm -r out
+    mkdir out
+    cp "$SAMPLE/trace.json" out/report_payload.json
+    ln -s ../clean/report.html out/link.html
+    before=$(state)
+    refuses 'report_payload.json: cannot replace' fmt-msop -o out stream
+    same "$(state)" "$before"
+    rm out/report_payload.json
+    refuses 'link.html: cannot replace' fmt-msop -o out --report-name link.html stream
+}
+
+@test "runs into one folder at once leave the whole report of one" {
+    for run in 1 2 3 4; do
+        # shellcheck disable=SC2046 # One word for each block.
+        paths $(seq -f "%g:$run" "${run}0" "$((run * 10 + 40))") >$run.bin
+        msop-decode $run.bin >$run.stream
+        fmt-msop -o alone$run --report-name $run.html $run.stream >summary
+    done
+    for _ in 1 2 3 4 5; do
+        jobs=()
+        for run in 1 2 3 4; do
+            fmt-msop -o out --report-name $run.html $run.stream >summary$run 3>&- &
+            jobs+=($!)
+        done
+        for job in "${jobs[@]}"; do
+            wait "$job"
+        done
+        last=$(jq -r .html out/report_index.json)
+        diff -r -x report_index.json -x visualization_timing.json out "alone${last%.html}"
+    done
+}
+
+@test "a report in or inside its profile is not read as part of it" {
+    prof-synth --scenario operator --layout kernels --blocks 2 -o several
+    cp -R "$SAMPLE" one
+    for profile in one several; do
+        msop-decode $profile >wanted
+        for folder in . out core0.report simulator; do
+            profpipe msop-report --input $profile --output $profile/$folder >summary
+            msop-decode $profile | cmp - wanted
+        done
+    done
 }
 
 @test "bad input leaves an earlier report whole, and --partial saves what is sound" {
