@@ -198,7 +198,7 @@ void csv_read(struct csv *csv, const char *path)
             continue;
         if (csv->column_count == 0)
             csv->column_count = used;
-        else if (used > csv->column_count && text_is(csv_header(csv, 0), "code"))
+        else if (used > csv->column_count && csv_column(csv, "code") == 0)
             join_path(csv, csv->cells + parser.count, used);
         else if (used > csv->column_count || written < csv->column_count)
             die("%s: line %lld: %zu field%s, where the header has %zu; copy the file again, or "

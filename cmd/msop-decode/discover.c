@@ -86,7 +86,7 @@ void discover(struct discovery *discovery, const char *operand)
     if (discovery->count == 0)
         die("%s: holds no visualize_data.bin, metric CSV files or collection_manifest.json; name "
             "the OPPROF folder that msprof op wrote or, for any other profiler, the trace or "
-            "export itself",
+            "export itself, such as torch_npu's trace_view.json",
             operand);
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "csv_kinds.h"
 #include "discover.h"
 #include "io/sniff.h"
 #include "values.h"
@@ -68,22 +69,27 @@ static bool is_named(const struct entry *entry, const char *start, const char *e
     return !entry->is_folder && text_take_start(&name, start) && text_take_ending(&name, end);
 }
 
-static bool is_metric_csv(const struct entry *entry)
+/* Other profilers have files with similar names, such as torch_npu's memory_record.csv. */
+static bool is_known_csv(const struct entry *entry, const char *core)
 {
-    static const char *const metrics[] = {"OpBasicInfo",     "ArithmeticUtilization",
-                                          "L2Cache",         "Memory",
-                                          "PipeUtilization", "ResourceConflictRatio"};
-
-    for (size_t i = 0; i < COUNT_OF(metrics); i++)
-        if (is_named(entry, metrics[i], ".csv"))
-            return true;
-    return false;
+    return is_named(entry, "", ".csv") && csv_kind_of(csv_title_of(entry->name, core));
 }
 
-static bool is_core(const struct entry *entry)
+/* A simulated core's folder. The name does not suffice: a user may have a core0.report. */
+static bool is_core(struct discovery *discovery, const struct entry *entry)
 {
-    return entry->is_folder && strncmp(entry->name, "core", 4) == 0 &&
-           isdigit((unsigned char)entry->name[4]);
+    if (!entry->is_folder || strncmp(entry->name, "core", 4) != 0 ||
+        !isdigit((unsigned char)entry->name[4]))
+        return false;
+
+    struct listing listing = list_folder(discovery, entry->path);
+    bool found = false;
+
+    for (size_t i = 0; i < listing.count && !found; i++)
+        found = is_known_csv(&listing.entries[i], entry->name) ||
+                is_named(&listing.entries[i], "trace", ".json");
+    free(listing.entries);
+    return found;
 }
 
 /* By its name, so that a damaged one is reported; or, if it was renamed, by its content. */
@@ -174,7 +180,7 @@ static void add_files(struct discovery *discovery, struct launch *launch,
          entry++) {
         if (passes_over(launch, entry, listing))
             continue;
-        if (is_core(entry))
+        if (is_core(discovery, entry))
             add_core(discovery, launch, entry);
         else if (is_bin(entry))
             add_one(launch, &replay->bin, entry);
@@ -235,6 +241,31 @@ static bool is_first_visit(struct discovery *discovery, const char *folder)
                       (struct text){(const char *)identity, sizeof identity}) == known;
 }
 
+static bool is_simulator(const char *folder)
+{
+    struct text path = text_of(folder);
+
+    while (text_take_ending(&path, "/"))
+        continue;
+    return text_is(take_last(&path), "simulator");
+}
+
+static bool marks_a_launch(struct discovery *discovery, const char *folder,
+                           const struct entry *entry)
+{
+    if (entry->is_folder)
+        return (strchr(entry->name, '.') || is_simulator(folder)) && is_core(discovery, entry);
+    return is_known_csv(entry, NULL) || is_bin(entry) ||
+           (is_named(entry, "trace", ".json") && is_simulator(folder));
+}
+
+/* dump has raw counters. The others are a report's, which a run may be replacing at this moment. */
+static bool may_hold_launches(const struct entry *entry)
+{
+    return entry->is_folder && strcmp(entry->name, "dump") != 0 &&
+           strcmp(entry->name, "_debug") != 0 && strcmp(entry->name, "_internal") != 0;
+}
+
 static void walk(struct discovery *discovery, const char *root, const char *folder, int depth)
 {
     if (!is_first_visit(discovery, folder))
@@ -246,11 +277,7 @@ static void walk(struct discovery *discovery, const char *root, const char *fold
 
     for (const struct entry *entry = listing.entries; entry < end; entry++) {
         manifest = is_named(entry, "collection_manifest", ".json") ? entry : manifest;
-        is_launch =
-            is_launch || is_metric_csv(entry) || is_bin(entry) ||
-            (is_core(entry) &&
-             (strchr(entry->name, '.') || text_ends(text_of(folder), TEXT("simulator")))) ||
-            (is_named(entry, "trace", ".json") && text_ends(text_of(folder), TEXT("simulator")));
+        is_launch = is_launch || marks_a_launch(discovery, folder, entry);
     }
     if (manifest) {
         discover_collection(discovery, folder, manifest->path);
@@ -262,7 +289,7 @@ static void walk(struct discovery *discovery, const char *root, const char *fold
     }
     for (const struct entry *entry = listing.entries;
          entry < end && !manifest && depth < DEPTH_LIMIT; entry++)
-        if (entry->is_folder && strcmp(entry->name, "dump") != 0 && !(is_launch && is_core(entry)))
+        if (may_hold_launches(entry) && !(is_launch && is_core(discovery, entry)))
             walk(discovery, root, entry->path, depth + 1);
     free(listing.entries);
 }

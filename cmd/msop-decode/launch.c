@@ -1,11 +1,8 @@
 #include "launch.h"
 
-#include <ctype.h>
-#include <strings.h>
-
 #include "base/alloc.h"
-
-enum { STAMP_DIGITS = 17 };
+#include "base/error.h"
+#include "csv_kinds.h"
 
 static const char *keep(struct launch *launch, struct text text)
 {
@@ -46,30 +43,12 @@ void artifacts_add(struct artifacts *list, struct artifact *artifact)
     list->items[list->count++] = artifact;
 }
 
-/* core0.veccore1_instr_exe_20261118104353997.csv is "instr_exe". */
-static struct text title_of(const char *path, const char *core)
-{
-    const char *slash = strrchr(path, '/');
-    struct text title = text_of(slash ? slash + 1 : path);
-    size_t digits = 0;
-
-    text_take_ending(&title, ".gz");
-    text_take_ending(&title, ".csv");
-    while (digits < title.size && isdigit((unsigned char)title.data[title.size - 1 - digits]))
-        digits++;
-    if (digits == STAMP_DIGITS && digits < title.size && title.data[title.size - 1 - digits] == '_')
-        title.size -= digits + 1;
-    if (core && text_take(&title, text_of(core)))
-        text_take(&title, TEXT("_"));
-    return title;
-}
-
 void launch_add_csv(struct launch *launch, struct replay *replay, const char *path,
                     const char *core)
 {
     struct artifact *artifact = launch_add_artifact(launch, path);
 
-    artifact->title = keep(launch, title_of(path, core));
+    artifact->title = keep(launch, csv_title_of(path, core));
     artifact->core = core ? keep(launch, text_of(core)) : NULL;
     artifacts_add(&replay->csvs, artifact);
 }
@@ -161,18 +140,41 @@ struct frames *replay_frames(struct launch *launch, const struct replay *replay)
 
 const struct csv *artifact_csv(struct artifact *artifact)
 {
-    if (!artifact->is_read)
-        csv_read(&artifact->csv, artifact->path);
+    if (artifact->is_read)
+        return &artifact->csv;
+
+    const struct csv_kind *kind = csv_kind_of(text_of(artifact->title));
+
+    csv_read(&artifact->csv, artifact->path);
     artifact->is_read = true;
+    if (kind && artifact->csv.column_count) {
+        artifact->lacks_known_columns = !csv_match_headings(&artifact->csv, kind);
+        csv_check_rows(&artifact->csv, artifact->path);
+    }
     return &artifact->csv;
 }
 
 const struct csv *replay_csv(const struct replay *replay, const char *title)
 {
     for (size_t i = 0; replay && i < replay->csvs.count; i++)
-        if (strcasecmp(replay->csvs.items[i]->title, title) == 0)
+        if (strcmp(replay->csvs.items[i]->title, title) == 0)
             return artifact_csv(replay->csvs.items[i]);
     return NULL;
+}
+
+void launch_refuse_foreign(struct launch *launch)
+{
+    const struct replay *replay = launch->replays;
+
+    if (launch_is_collection(launch) || replay->bin || replay->trace || replay->core_traces.count ||
+        !replay->csvs.count)
+        return;
+    for (size_t i = 0; i < replay->csvs.count; i++)
+        if (csv_is_msopprofs(artifact_csv(replay->csvs.items[i])))
+            return;
+    die("%s: has no column of figures that msOpProf writes; restore its header or, for any other "
+        "profiler, name the trace or export itself",
+        replay->csvs.items[0]->path);
 }
 
 void launch_forget_trees(struct launch *launch)
@@ -188,7 +190,14 @@ void launch_write_notes(const struct launch *launch, struct writer *writer)
     for (const struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next) {
         if (artifact->frames)
             frames_write_notes(artifact->frames, writer);
-        if (artifact->is_read && artifact->title && !artifact->core && !artifact->csv.row_count)
+        /* Without source data the simulator leaves code_exe empty, so that is no loss. */
+        if (artifact->lacks_known_columns)
+            writer_warning(writer,
+                           "%s is used only as raw data, since it has no known column of figures; "
+                           "restore the header that msOpProf wrote",
+                           artifact->path);
+        else if (artifact->is_read && strcmp(artifact->title, "code_exe") != 0 &&
+                 !artifact->csv.row_count)
             writer_warning(writer, "%s has no rows", artifact->path);
     }
 }

@@ -21,7 +21,7 @@ struct artifact {
     const char *core;  /* the simulated core that it is about, or NULL */
     struct frames *frames;
     struct csv csv;
-    bool is_read;
+    bool is_read, lacks_known_columns;
     dev_t device;
     ino_t inode;
     struct artifact *next; /* in its launch */
@@ -95,6 +95,9 @@ static inline const struct json *replay_json(struct launch *launch, const struct
 {
     return frames_json(replay_frames(launch, replay), type);
 }
+
+/* Dies if it has nothing but CSV files, and none of them has a column that the profiler writes. */
+void launch_refuse_foreign(struct launch *launch);
 
 /* Frees the parsed frames of every file. It is called between sections. */
 void launch_forget_trees(struct launch *launch);

@@ -82,6 +82,7 @@ static void decode_launch(struct launch *launch, struct writer *writer)
         launch->memory_info.count = 0;
     for (size_t i = 0; i < settings.memory_info.count; i++)
         list_add(&launch->memory_info, settings.memory_info.items[i]);
+    launch_refuse_foreign(launch);
     begin_launch(launch, writer);
     report_launch(launch, &settings, writer);
 }

@@ -15,6 +15,7 @@ load msop
 @test "a heading can be anything, and stays as the title" {
     mkdir p
     printf '%s\n' 'kind,table,a,a,a_2,"say ""x"" \",μ,row,ts_ns,pid,name' 1,2,3,4,5,6,7,8,x,y,9 >p/Memory.csv
+    printf 'Op Name\nadd\n' >p/OpBasicInfo.csv
     msop-decode --feature raw p >out
     same "$(rows raw_memory kind_2 table_2 a a_2 a_2_2 say_x unnamed row_2 <out)" "1 2 3 4 5 6 7 8"
     same "$(fmt-table --table raw_memory --format csv out | tr -d '\r' | sed -n '$s/.*,8,//p')" x,y,9

@@ -149,6 +149,51 @@ metrics() {
     contains "$(msop-decode folder | records note text)" 'left out 2 compute figures'
 }
 
+@test "headers in upper case give the same rows, in one file or in all" {
+    for layout in single simulator; do
+        prof-synth --scenario operator --layout $layout --blocks 2 -o $layout
+        find $layout -name visualize_data.bin -delete
+        msop-decode $layout | grep '^{"kind":"row"' >wanted
+        for file in $(find $layout -name '*.csv' | sort); do
+            sed -i '1y/abcdefghijklmnopqrstuvwxyz/ABCDEFGHIJKLMNOPQRSTUVWXYZ/' "$file"
+            msop-decode $layout | grep '^{"kind":"row"' | cmp - wanted
+        done
+    done
+}
+
+@test "headings in words and ids with a point are read, and a row of totals is refused" {
+    metrics 'block_id,sub_block_id,aiv_time(us),aiv_vec_ratio\n10,vector0,1.5,0.25\n'
+    wanted=$(msop-decode folder)
+    contains "$wanted" '"block":10,'
+    metrics 'Block Id,Sub Block Id,Aiv Time(Us),Aiv Vec Ratio\n10.0,vector0,1.5,0.25\n'
+    same "$(msop-decode folder)" "$wanted"
+    for label in Total ''; do
+        metrics "block_id,sub_block_id,aiv_time(us)\n0,vector0,1.5\n$label,,1.5\n"
+        refuses 'row 2 below the header names no block' msop-decode folder
+    done
+    printf 'instr,addr,pipe,cycles\nVADD,4,VECTOR,7\nTotal,4,,7\n' >instr_exe.csv
+    refuses 'row 2 below the header names no pipe' msop-decode instr_exe.csv
+}
+
+@test "a known CSV file without a known column is named" {
+    metrics 'block_id,sub_block_id,Vektor,Laden\n0,vector0,0.25,0.5\n'
+    contains "$(msop-decode folder | pick '.level == "warning"' text)" \
+        'folder/PipeUtilization.csv is used only as raw data'
+    rm folder/OpBasicInfo.csv
+    refuses 'folder/PipeUtilization.csv: has no column of figures' msop-decode folder
+}
+
+@test "the folder or the table of another profiler is refused" {
+    mkdir -p npu/core0.logs npu/traffic_simulator monitor
+    printf 'Component,Timestamp(us),Total Allocated(MB)\nAPP,1,2\n' >npu/memory_record.csv
+    cp trace npu/trace_view.json
+    cp trace npu/traffic_simulator/trace.json
+    refuses "such as torch_npu's trace_view.json" msop-decode npu
+    refuses 'name the trace or export itself' msop-decode npu/memory_record.csv
+    printf 'time,used\n1,2\n' >monitor/memory.csv
+    refuses 'name the trace or export itself' msop-decode --feature roofline monitor
+}
+
 @test "a file in a result that is empty, a broken link or there twice is named in a warning" {
     metrics 'block_id,sub_block_id,aiv_vec_ratio\n0,vector0,0.25\n'
     wanted=$(msop-decode folder --feature raw,details | grep '^{"kind":"row"')
