@@ -3,23 +3,58 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "values.h"
+#include "blocks.h"
+#include "durations.h"
+#include "pipe_names.h"
+#include "readings.h"
 
-static void add_share(struct activity *activity, enum core_kind core, struct text pipe,
+/* One replay's figures on their way into an activity. */
+struct reading {
+    struct activity *activity;
+    struct durations durations;
+    int64_t block; /* whose figures are being read */
+};
+
+/* False if it is no figure. */
+static bool add_share(struct activity *activity, enum core_kind core, struct text pipe,
                       double share)
 {
     /* Some releases list these for vector cores, which have neither. */
     bool is_phantom =
         core == CORE_VECTOR && share == 0 && (text_is(pipe, "MTE1") || text_is(pipe, "FIXP"));
 
-    if (!is_phantom && !isnan(share))
-        spreads_add(&activity->pipes, core, pipe, share);
+    if (is_phantom || isnan(share))
+        return false;
+    spreads_add(&activity->pipes, core, pipe, share);
+    return true;
 }
 
-static void add_load(void *context, const struct load *load)
+/* A share of the time of one sub-core of the current block, which gives a busy time too. */
+static void add_own_share(struct reading *reading, struct text subcore, enum core_kind core,
+                          struct text pipe, double share)
+{
+    double own_ns = durations_on(&reading->durations, reading->block, subcore);
+
+    if (add_share(reading->activity, core, pipe, share) && !isnan(own_ns))
+        spreads_add(&reading->activity->busy, core, pipe, share * own_ns);
+}
+
+static void add_frame_load(void *context, const struct load *load)
+{
+    struct reading *reading = context;
+
+    reading->block = load->block;
+    if (load->group == LOAD_PIPE)
+        add_own_share(reading, load->subcore, core_kind_of(load->subcore), load->name, load->value);
+}
+
+static void add_csv_load(void *context, const struct load *load)
 {
     struct activity *activity = context;
 
+    if (load->busy_pipe)
+        spreads_add(&activity->busy, core_kind_of(load->subcore), text_of(load->busy_pipe),
+                    load->value);
     if (load->group == LOAD_PIPE) {
         add_share(activity, core_kind_of(load->subcore), load->name, load->value);
         activity->basis = load->unit;
@@ -48,9 +83,10 @@ static struct text cell_under(const struct json *headings, const struct json *va
     return TEXT("");
 }
 
-static void read_native_table(struct activity *activity, const struct json *table,
+static void read_native_table(struct reading *reading, const struct json *table,
                               enum core_kind op_type)
 {
+    struct activity *activity = reading->activity;
     const struct json *headings = json_member(table, "header_name"),
                       *rows = json_member(table, "row");
     struct text title = value_of(json_member(table, "table_name"));
@@ -69,8 +105,8 @@ static void read_native_table(struct activity *activity, const struct json *tabl
             activity->odd += is_pipes;
         } else if (is_pipes &&
                    number_parse_real(cell_under(headings, values, "active rate(%)"), &percent)) {
-            add_share(activity, text_is(title, "Pipe") ? op_type : core_kind_of(title), name,
-                      percent / 100);
+            add_own_share(reading, title, text_is(title, "Pipe") ? op_type : core_kind_of(title),
+                          name, percent / 100);
         } else if (text_is(name, "L2 Cache Total")) {
             add_count(&activity->l2_hits, cell_under(headings, values, "hit"));
             add_count(&activity->l2_misses, cell_under(headings, values, "miss"));
@@ -78,22 +114,24 @@ static void read_native_table(struct activity *activity, const struct json *tabl
     }
 }
 
-static void read_native_tables(struct activity *activity, const struct json *frame)
+static void read_native_tables(struct reading *reading, const struct json *frame)
 {
     const struct json *blocks = json_member(frame, "table_per_block");
+    struct block_ids ids = {0};
     struct json_parser parser = {0};
 
     JSON_EACH_UNFOLDED (block, blocks, &parser) {
         const struct json *tables = json_member(block, "table_detail");
         enum core_kind op_type = core_kind_of(value_of(json_member(block, "table_op_type")));
 
+        reading->block = block_of_entry(&ids, json_member(block, "block_id"));
         JSON_EACH_ITEM (table, tables)
-            read_native_table(activity, table, op_type);
+            read_native_table(reading, table, op_type);
     }
     json_parser_free(&parser);
 }
 
-static void add_units(struct activity *activity, const struct json *block)
+static void add_units(struct reading *reading, const struct json *block)
 {
     static const char *const keys[] = {"Cube", "Vector", "Vector1"};
     bool is_whole = json_string_is(json_member(block, "soc"), "310P");
@@ -101,34 +139,38 @@ static void add_units(struct activity *activity, const struct json *block)
 
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (json_real(json_member(json_member(block, keys[i]), "ratio"), &percent))
-            add_share(activity,
-                      is_whole ? CORE_WHOLE
-                      : i      ? CORE_VECTOR
-                               : CORE_CUBE,
-                      i ? TEXT("Vector") : TEXT("Cube"), percent / 100);
+            add_own_share(reading, text_of(keys[i]),
+                          is_whole ? CORE_WHOLE
+                          : i      ? CORE_VECTOR
+                                   : CORE_CUBE,
+                          i ? TEXT("Vector") : TEXT("Cube"), percent / 100);
 }
 
 /* Frame 8 repeats what frames 6 and 9 say, so it is read only for what they lack. */
-static void read_frames(struct activity *activity, struct frames *frames)
+static void read_frames(struct reading *reading, struct frames *frames)
 {
-    loads_of_frame(frames, FRAME_LOAD_SHARES, (struct load_visitor){add_load, activity});
+    struct activity *activity = reading->activity;
+
+    loads_of_frame(frames, FRAME_LOAD_SHARES, (struct load_visitor){add_frame_load, reading});
 
     bool needs_units = !activity->pipes.count;
 
-    read_native_tables(activity, frames_json(frames, FRAME_TABLES));
+    read_native_tables(reading, frames_json(frames, FRAME_TABLES));
 
     bool needs_cache = activity->l2_hits + activity->l2_misses == 0;
     const struct json *blocks =
         needs_units || needs_cache
             ? json_member(frames_json(frames, FRAME_PATHS), "core_memory_map")
             : NULL;
+    struct block_ids ids = {0};
     struct json_parser parser = {0};
 
     JSON_EACH_UNFOLDED (block, blocks, &parser) {
         const struct json *cache = needs_cache ? json_member(block, "L2cache") : NULL;
 
+        reading->block = block_of_entry(&ids, json_member(block, "core_no"));
         if (needs_units)
-            add_units(activity, block);
+            add_units(reading, block);
         add_count(&activity->l2_hits, value_of(json_member(cache, "hit")));
         add_count(&activity->l2_misses, value_of(json_member(cache, "miss")));
     }
@@ -159,9 +201,8 @@ struct cycles {
 static void add_cycles(struct cycles *cycles, struct text core, struct text pipe,
                        struct text instruction, struct text amount)
 {
-    /* Flags are how one pipe waits for another, and waiting is not work. */
-    if (text_starts(instruction, TEXT("WAIT_")) || text_starts(instruction, TEXT("SET_FLAG")) ||
-        value_is_missing(pipe) || value_is_missing(amount))
+    if (slice_role_of(instruction) != SLICE_WORK || value_is_missing(pipe) ||
+        value_is_missing(amount))
         return;
 
     uint32_t whole = intern_add(&cycles->names, 0, core);
@@ -207,8 +248,7 @@ static void read_instruction_frame(struct cycles *cycles, const struct json *fra
     json_parser_free(&parser);
 }
 
-static void read_simulator(struct activity *activity, struct launch *launch,
-                           const struct replay *replay)
+static void read_simulator(struct activity *activity, struct launch *launch, struct replay *replay)
 {
     struct cycles cycles = {0};
 
@@ -225,7 +265,9 @@ static void read_simulator(struct activity *activity, struct launch *launch,
                       intern_text(&cycles.names, i), cycles.of[i] / cycles.of[scope - 1]);
     }
     activity->basis = "the core's instruction cycles";
-    activity->is_simulated = true;
+    activity->counts_cycles = true;
+    if (activity->pipes.count || strcmp(launch->schema, "simulator") == 0)
+        activity->simulated = replay;
     intern_free(&cycles.names);
     free(cycles.of);
 }
@@ -245,30 +287,35 @@ static void prefer_csv(struct activity *activity, struct launch *launch,
     static const char *const titles[] = {"PipeUtilization", NULL};
     struct activity other = {0};
 
-    loads_of_csvs(launch, replay, titles, (struct load_visitor){add_load, &other});
+    loads_of_csvs(launch, replay, titles, (struct load_visitor){add_csv_load, &other});
     if (other.pipes.count) {
-        spreads_free(&activity->pipes);
+        activity_free(activity);
         activity->pipes = other.pipes;
+        activity->busy = other.busy;
         activity->basis = other.basis;
+    } else {
+        activity_free(&other);
     }
 }
 
 /* True if it had any pipes. Otherwise only its cache counts stay, until a later one has some. */
-static bool try_replay(struct activity *activity, struct launch *launch,
-                       const struct replay *replay)
+static bool try_replay(struct activity *activity, struct launch *launch, struct replay *replay)
 {
     struct activity found = {.basis = OF_OWN_TIME};
+    struct reading reading = {&found};
 
     if (!replay)
         return false;
-    read_frames(&found, replay_frames(launch, replay));
+    durations_read(&reading.durations, launch, replay);
+    read_frames(&reading, replay_frames(launch, replay));
+    durations_free(&reading.durations);
     if (found.l2_hits + found.l2_misses == 0)
         read_cache_csv(&found, replay_csv(replay, "L2Cache"));
     if (!has_pipes(&found.pipes))
         prefer_csv(&found, launch, replay);
     if (!found.pipes.count)
         read_simulator(&found, launch, replay);
-    if (found.pipes.count || found.l2_hits + found.l2_misses > 0 || found.odd)
+    if (found.pipes.count || found.simulated || found.l2_hits + found.l2_misses > 0 || found.odd)
         *activity = found;
     return found.pipes.count > 0;
 }
@@ -281,26 +328,56 @@ void activity_read(struct activity *activity, struct launch *launch)
     *activity = (struct activity){0};
     for (size_t i = 0; launch_is_collection(launch) && i < COUNT_OF(blocks) && !is_found; i++)
         is_found = try_replay(activity, launch, launch_replay(launch, blocks[i]));
-    for (const struct replay *replay = launch->replays; replay && !is_found; replay = replay->next)
+    for (struct replay *replay = launch->replays; replay && !is_found; replay = replay->next)
         is_found = try_replay(activity, launch, replay);
-    spreads_settle(&activity->pipes);
+}
+
+void activity_free(struct activity *activity)
+{
+    spreads_free(&activity->pipes);
+    spreads_free(&activity->busy);
+}
+
+void activity_add_simulated(struct activity *activity, struct text core, struct text pipe,
+                            int64_t busy_ns, int64_t span_ns)
+{
+    if (activity->counts_cycles) {
+        spreads_free(&activity->pipes);
+        activity->pipes = (struct spreads){0};
+        activity->basis = "the simulated time";
+        activity->counts_cycles = false;
+    }
+    add_share(activity, core_kind_of(core), pipe, (double)busy_ns / (double)span_ns);
+    spreads_add(&activity->busy, core_kind_of(core), pipe, (double)busy_ns);
+}
+
+static void set_busy(struct table *table, size_t column, const struct activity *activity,
+                     const struct spread *pipe)
+{
+    uint32_t id = intern_find(&activity->busy.names, pipe->scope, pipe->name);
+
+    if (id != INTERN_NONE)
+        reading_put(table, column, round(spread_mean(&activity->busy.items[id])));
 }
 
 void activity_write(const struct activity *activity, struct writer *writer)
 {
-    enum { CORE, PIPE, MEDIAN, MIN, MAX, COUNT, BASIS };
-    static const struct column columns[] = {
+    enum { CORE, PIPE, MEDIAN, MIN, MAX, BUSY, COUNT, BASIS, SIMULATED };
+    const struct column columns[] = {
         [CORE] = {"core", "Cores", .key = true},
         [PIPE] = {"pipe", "Pipe", .key = true},
         [MEDIAN] = {"median", "Median", "share"},
         [MIN] = {"min", "Least", "share"},
         [MAX] = {"max", "Most", "share"},
+        [BUSY] = {"busy_ns", "Busy", "ns", .help = "the mean time on one sub-core of one block",
+                  .overlaps = true},
         [COUNT] = {"measured", "Measured",
                    .help = "how many sub-cores of all blocks gave a figure"},
         [BASIS] = {"share_of", "Of", .detail = true},
+        [SIMULATED] = {activity->simulated ? "simulated" : NULL, "Simulated", .detail = true},
     };
     char *title = alloc_printf("Units and pipes: %s of %s",
-                               activity->is_simulated ? "share" : "active share", activity->basis);
+                               activity->counts_cycles ? "share" : "active share", activity->basis);
     const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
     struct table table;
 
@@ -316,8 +393,10 @@ void activity_write(const struct activity *activity, struct writer *writer)
             table_real(&table, MEDIAN, seven_digits(pipe->median));
             table_real(&table, MIN, seven_digits(pipe->min));
             table_real(&table, MAX, seven_digits(pipe->max));
+            set_busy(&table, BUSY, activity, pipe);
             table_int(&table, COUNT, (int64_t)pipe->count);
             table_text(&table, BASIS, text_of(activity->basis));
+            table_value(&table, SIMULATED, &(struct value){TEXT("true"), JSON_TRUE});
             table_row(&table);
         }
     }

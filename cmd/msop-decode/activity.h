@@ -6,15 +6,22 @@
 #include "spreads.h"
 
 struct activity {
-    struct spreads pipes; /* settled; the scope is an enum core_kind */
-    const char *basis;    /* what they are shares of */
-    bool is_simulated;
+    struct spreads pipes;     /* shares, for the caller to settle; the scope is an enum core_kind */
+    const char *basis;        /* what they are shares of */
+    struct spreads busy;      /* the same pipes in nanoseconds, where that is known */
+    struct replay *simulated; /* the simulator's run; NULL for a board */
+    bool counts_cycles; /* of instructions, which overlap, so its shares say nothing of time */
     double l2_hits, l2_misses;
     int64_t odd; /* rows that made no sense */
 };
 
 /* From the first replay that has any pipes, so that the large frames are parsed once. */
 void activity_read(struct activity *activity, struct launch *launch);
+void activity_free(struct activity *activity);
+
+/* A pipe's time in the simulator's trace. The first call discards the shares of cycles. */
+void activity_add_simulated(struct activity *activity, struct text core, struct text pipe,
+                            int64_t busy_ns, int64_t span_ns);
 
 /* Writes the table `pipes`. */
 void activity_write(const struct activity *activity, struct writer *writer);

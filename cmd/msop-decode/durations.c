@@ -1,9 +1,16 @@
 #include "durations.h"
 
 #include <ctype.h>
+#include <math.h>
 
 #include "base/alloc.h"
+#include "loads.h"
 #include "values.h"
+
+static size_t slot_of(struct text subcore)
+{
+    return core_kind_of(subcore) != CORE_VECTOR ? 0 : text_ends(subcore, TEXT("1")) ? 2 : 1;
+}
 
 static void add(struct durations *durations, int64_t block, struct text subcore, struct text micros)
 {
@@ -130,6 +137,39 @@ static void find_slowest(struct durations *durations)
     }
 }
 
+static void gather_blocks(struct durations *durations)
+{
+    for (size_t i = 0; i < durations->count; i++) {
+        const struct duration *duration = &durations->items[i];
+        int64_t *place = intmap_add(&durations->places, (uint64_t)duration->block);
+
+        if (*place == 0) {
+            ALLOC_GROW(durations->blocks, durations->block_capacity, durations->block_count + 1);
+            durations->blocks[durations->block_count++] =
+                (struct block_time){*duration, {NAN, NAN, NAN}};
+            *place = (int64_t)durations->block_count;
+        }
+
+        struct block_time *block = &durations->blocks[*place - 1];
+
+        block->nanos[slot_of(durations->subcores.items[duration->subcore].name)] =
+            (double)duration->nanos;
+        if (duration->nanos > block->longest.nanos)
+            block->longest = *duration;
+    }
+}
+
+double durations_on(const struct durations *durations, int64_t block, struct text subcore)
+{
+    const int64_t *place = intmap_find(&durations->places, (uint64_t)block);
+
+    if (!place)
+        return NAN;
+    if (durations->count == durations->block_count)
+        return (double)durations->blocks[*place - 1].longest.nanos;
+    return durations->blocks[*place - 1].nanos[slot_of(subcore)];
+}
+
 void durations_read(struct durations *durations, struct launch *launch, const struct replay *replay)
 {
     static const char *const titles[] = {"PipeUtilization",
@@ -157,11 +197,14 @@ void durations_read(struct durations *durations, struct launch *launch, const st
     }
     spreads_settle(&durations->subcores);
     find_slowest(durations);
+    gather_blocks(durations);
 }
 
 void durations_free(struct durations *durations)
 {
     free(durations->items);
     free(durations->slowest);
+    free(durations->blocks);
+    intmap_free(&durations->places);
     spreads_free(&durations->subcores);
 }

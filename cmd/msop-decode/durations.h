@@ -2,6 +2,7 @@
 #ifndef MSOP_DECODE_DURATIONS_H
 #define MSOP_DECODE_DURATIONS_H
 
+#include "base/intmap.h"
 #include "launch.h"
 #include "spreads.h"
 
@@ -10,17 +11,34 @@ struct duration {
     uint32_t subcore; /* an index into `subcores` */
 };
 
+enum { SUBCORE_LIMIT = 3 };
+
+struct block_time {
+    struct duration longest;
+    double nanos[SUBCORE_LIMIT]; /* on cube0, vector0 and vector1; NAN where it has none */
+};
+
 struct durations {
     struct duration *items;
     size_t count, capacity;
     struct spreads subcores; /* settled */
     int64_t *slowest;        /* the block, for each sub-core */
     int64_t odd;             /* values that made no sense */
+
+    struct block_time *blocks; /* in order of first appearance */
+    size_t block_count, block_capacity;
+    struct intmap places; /* of each block id among them, from 1 */
 };
 
 /* From frame 5 of any generation, or else from the first CSV that has times. Takes NULL. */
 void durations_read(struct durations *durations, struct launch *launch,
                     const struct replay *replay);
 void durations_free(struct durations *durations);
+
+/*
+ * How long a block ran on a sub-core, or NAN. `subcore` may have any of the profiler's spellings.
+ * It does not count where each block has only one.
+ */
+double durations_on(const struct durations *durations, int64_t block, struct text subcore);
 
 #endif

@@ -1,37 +1,31 @@
 #include "highlights.h"
 
-#include "runs.h"
+#include "hot_lines.h"
 
-/* Of equals the first, which is the user's line rather than the header's that it inlines. */
-static const struct site *worst_line_for(const struct listing *lines, size_t reason)
+/* The first whose number is known, or NULL. */
+static const struct hot_line *hottest(const struct hot_lines *ranking)
 {
-    const struct site *worst = NULL;
-    int64_t most = 0;
-
-    for (size_t i = 0; i < lines->count; i++) {
-        const struct samples *stalls = site_stalls(lines->sites[i]);
-
-        if (stalls && lines->sites[i]->line > 0 && stalls->of[reason] > most) {
-            worst = lines->sites[i];
-            most = stalls->of[reason];
-        }
-    }
-    return worst;
+    for (size_t i = 0; i < ranking->count; i++)
+        if (ranking->items[i].line->line > 0)
+            return &ranking->items[i];
+    return NULL;
 }
 
 static void add_stall(const struct runs *runs, struct buffer *out)
 {
     size_t reason = samples_main_reason(&runs->stalls);
-    const struct site *line = worst_line_for(&runs->sampled->lines, reason);
+    struct hot_lines ranking = hot_lines_rank_stalls(runs->sampled, reason);
+    const struct hot_line *worst = hottest(&ranking);
 
     buffer_printf(out, "%.*s causes %.0f%% of the stalls",
                   TEXT_BRIEF(reason_name(&runs->reasons, reason)),
                   100 * (double)runs->stalls.of[reason] / (double)runs->stalls.stalls);
-    if (line) {
+    if (worst) {
         buffer_add_string(out, ", most at ");
-        site_add_place(out, line);
+        site_add_place(out, worst->line);
     }
     buffer_add_char(out, '.');
+    free(ranking.items);
 }
 
 bool highlight_stall(struct launch *launch, struct buffer *out)
@@ -48,18 +42,23 @@ bool highlight_stall(struct launch *launch, struct buffer *out)
     return found;
 }
 
-static void add_line(const struct code *code, const struct site *line, enum heat heat,
-                     struct buffer *out)
+static void add_line(const struct hot_line *hot, enum heat heat, double total, struct buffer *out)
 {
     static const char *const nouns[] = {"samples", "cycles", "executed instructions"};
-    double share = site_heat_share(line, heat, listing_total_heat(&code->instructions, heat));
+    double share = site_heat_share(hot->line, heat, total);
 
     buffer_add_string(out, "The hottest line is ");
-    site_add_place(out, line);
+    site_add_place(out, hot->line);
+    if (hot->own < hot->heat && total > 0) {
+        buffer_printf(out, ", with %.0f%% of the %s, or %.0f%% with the lines that it inlines.",
+                      100 * hot->own / total, nouns[heat], 100 * share);
+        return;
+    }
     if (share > 0)
-        buffer_printf(out, ", with %.0f%% of the %s.", 100 * share, nouns[heat]);
+        buffer_printf(out, ", with %.0f%% of the %s", 100 * share, nouns[heat]);
     else
-        buffer_printf(out, ", with %.0f %s.", site_heat(line, heat), nouns[heat]);
+        buffer_printf(out, ", with %.0f %s", hot->heat, nouns[heat]);
+    buffer_add_string(out, hot->own == hot->heat ? "." : ", including any lines that it inlines.");
 }
 
 bool highlight_line(struct launch *launch, struct buffer *out)
@@ -69,14 +68,14 @@ bool highlight_line(struct launch *launch, struct buffer *out)
     runs_read(&runs, launch);
 
     enum heat heat = listing_heat(&runs.listed.lines);
-    struct ranking ranking = listing_rank(&runs.listed.lines, heat);
-    size_t first = 0;
+    struct hot_lines ranking =
+        heat == HEAT_NONE ? (struct hot_lines){0} : hot_lines_rank(&runs.listed, heat);
+    const struct hot_line *hot = hottest(&ranking);
+    bool found = hot != NULL;
 
-    while (first < ranking.count && ranking.items[first].site->line == 0)
-        first++;
-    if (first < ranking.count)
-        add_line(&runs.listed, ranking.items[first].site, heat, out);
+    if (found)
+        add_line(hot, heat, ranking.total, out);
     free(ranking.items);
     runs_free(&runs);
-    return first < ranking.count;
+    return found;
 }

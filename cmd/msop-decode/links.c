@@ -25,7 +25,8 @@ static void link_ranges(struct links *links, const struct code *code, const stru
             bool is_exact = instruction->file == line->file && instruction->line == line->line;
 
             is_placed[next] |= is_exact;
-            add_link(links, (struct link){line, instruction, true, is_exact});
+            add_link(links, (struct link){line, instruction, true, is_exact,
+                                          line->ranges[i].high - line->ranges[i].low});
         }
     }
 }

@@ -8,6 +8,7 @@ struct link {
     const struct site *line; /* the instruction itself, if it names a line that is not mapped */
     const struct site *instruction;
     bool by_range, is_exact;
+    uint64_t range_size; /* of the range that holds the instruction */
 };
 
 struct links {

@@ -162,6 +162,8 @@ static struct load describe_column(struct text header, const char *basis)
         load.name = pipe ? text_of(pipe) : load.name;
         load.unit = basis;
     } else {
+        struct text stem = load.name;
+
         load.unit = text_take_ending(&load.name, "(us)")     ? "ns"
                     : text_take_ending(&load.name, "(GB/s)") ? "GiB/s"
                     : ends_in(header, "_rate")               ? "share"
@@ -169,6 +171,7 @@ static struct load describe_column(struct text header, const char *basis)
                     : ends_in(header, "_fops")               ? "operations"
                     : ends_in(header, "instr_number")        ? "instructions"
                                                              : NULL;
+        load.busy_pipe = text_take_ending(&stem, "_time(us)") ? pipe_named(stem) : NULL;
     }
     return load;
 }

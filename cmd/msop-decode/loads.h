@@ -23,9 +23,10 @@ struct load {
     int64_t block;
     struct text subcore, name; /* they last for the call */
     enum load_group group;
-    const char *unit; /* a counter's, or NULL; for a share, what it is a share of */
-    double value;     /* NAN if it was not measured */
-    double cycles;    /* behind a share, or NAN */
+    const char *unit;      /* a counter's, or NULL; for a share, what it is a share of */
+    double value;          /* NAN if it was not measured */
+    double cycles;         /* behind a share, or NAN */
+    const char *busy_pipe; /* the unit or pipe whose busy time this counter is, or NULL */
 };
 
 struct load_visitor {

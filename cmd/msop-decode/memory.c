@@ -3,7 +3,9 @@
 #include "base/intmap.h"
 #include "blocks.h"
 #include "chip.h"
+#include "durations.h"
 #include "native.h"
+#include "operation.h"
 #include "readings.h"
 
 /* One path of one block; or of all, with sums for the first two figures. */
@@ -12,7 +14,7 @@ struct traffic {
     double requests, bandwidth, peak;
     bool is_theoretical;
 
-    double most_bandwidth;
+    double most_bandwidth, bytes;
     int64_t measured; /* blocks with a bandwidth */
 };
 
@@ -117,6 +119,27 @@ static void read_paths(struct memory *memory)
     }
 }
 
+/* A bandwidth is over the task's time for a mix kernel, and otherwise over the block's. */
+static void find_bytes(struct memory *memory)
+{
+    const double gib = 1 << 30;
+    struct launch *launch = memory->section->launch;
+    const struct replay *replay = memory->section->replay;
+    bool is_mix = operation_is_mix(launch, replay);
+    struct durations durations;
+    int64_t nanos;
+    double task_ns = operation_duration(launch, replay, &nanos) ? (double)nanos : NAN;
+
+    durations_read(&durations, launch, replay);
+    for (size_t i = 0; i < memory->by_block.count; i++) {
+        struct traffic *one = &memory->by_block.items[i];
+        double over_ns = is_mix ? task_ns : durations_on(&durations, one->block, TEXT(""));
+
+        one->bytes = memory->is_early ? NAN : one->bandwidth * gib * over_ns / 1e9;
+    }
+    durations_free(&durations);
+}
+
 static void add_up(struct memory *memory)
 {
     struct intmap places = {0}; /* among the totals, from 1 */
@@ -126,7 +149,7 @@ static void add_up(struct memory *memory)
         int64_t *place = intmap_add(&places, (uint64_t)one->path);
 
         if (*place == 0) {
-            append(&memory->totals, (struct traffic){0, one->path, NAN, NAN, NAN, false, NAN});
+            append(&memory->totals, (struct traffic){0, one->path, NAN, NAN, NAN, false, NAN, 0});
             *place = (int64_t)memory->totals.count;
         }
 
@@ -134,6 +157,7 @@ static void add_up(struct memory *memory)
 
         total->requests = reading_sum(total->requests, one->requests);
         total->bandwidth = reading_sum(total->bandwidth, one->bandwidth);
+        total->bytes += one->bytes;
         total->measured += !isnan(one->bandwidth);
         total->most_bandwidth = fmax(total->most_bandwidth, one->bandwidth);
         total->peak = fmax(total->peak, one->peak);
@@ -142,8 +166,8 @@ static void add_up(struct memory *memory)
     intmap_free(&places);
 }
 
-/* Both tables of paths have these columns, less the one that means nothing there. */
-enum { BLOCK, PATH, FROM, TO, REQUESTS, BANDWIDTH, MOST_BANDWIDTH, PEAK, THEORETICAL };
+/* Both tables of paths have these columns, less those that mean nothing there. */
+enum { BLOCK, PATH, FROM, TO, REQUESTS, BYTES, BANDWIDTH, MOST_BANDWIDTH, PEAK, THEORETICAL };
 
 static void put_traffic(struct table *table, const struct traffic *traffic)
 {
@@ -155,6 +179,7 @@ static void put_traffic(struct table *table, const struct traffic *traffic)
     table_text(table, FROM, text_of(from));
     table_text(table, TO, text_of(to));
     reading_put(table, REQUESTS, traffic->requests);
+    reading_put(table, BYTES, round(traffic->bytes));
     reading_put(table, BANDWIDTH, traffic->bandwidth / (double)number_max(traffic->measured, 1));
     reading_put(table, MOST_BANDWIDTH, traffic->most_bandwidth);
     reading_put(table, PEAK, traffic->peak);
@@ -173,6 +198,8 @@ static void write_traffic(struct memory *memory, const struct traffic_list *list
         [TO] = {"to", "To"},
         [REQUESTS] = {"requests", "Requests", .merge = "sum", .overlaps = true,
                       .help = "their size differs from path to path"},
+        [BYTES] = {is_total ? "bytes" : NULL, "Moved", "bytes", "sum", .overlaps = true,
+                   .help = "each block's bandwidth times the time that it is over"},
         [BANDWIDTH] = {"bandwidth", is_total ? "Mean" : "Bandwidth", unit,
                        .help = "the bandwidth of one block"},
         [MOST_BANDWIDTH] = {is_total ? "max_bandwidth" : NULL, "Most", unit,
@@ -318,6 +345,7 @@ void write_memory(struct section *section)
     struct memory memory = {section, entries_of(launch, section->replay)};
 
     read_paths(&memory);
+    find_bytes(&memory);
     add_up(&memory);
     if (memory.totals.count) {
         write_traffic(&memory, &memory.totals);

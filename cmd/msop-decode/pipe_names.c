@@ -1,6 +1,6 @@
 #include "pipe_names.h"
 
-#include <strings.h>
+#include "base/number.h"
 
 /* In display order. The one without a name is the place of all others. */
 static const struct {
@@ -48,16 +48,31 @@ size_t pipe_rank(struct text pipe)
     return of_others;
 }
 
-static bool take_word(struct text *text, struct text word)
+bool lane_is_pipe(struct text lane)
 {
-    if (text->size < word.size || strncasecmp(text->data, word.data, word.size) != 0)
-        return false;
-    *text = text_after(*text, word.size);
-    return true;
+    return !text_is(lane, "CACHEMISS") && !text_is(lane, "USERMARK") && !text_is(lane, "ALL") &&
+           !text_take_start(&lane, "WARP");
 }
 
-bool is_synchronisation(struct text instruction)
+static bool is_numbered(struct text name, const char *stem)
 {
-    return (take_word(&instruction, TEXT("SET_")) || take_word(&instruction, TEXT("WAIT_"))) &&
-           (take_word(&instruction, TEXT("FLAG")) || take_word(&instruction, TEXT("INTRA_BLOCK")));
+    int64_t number;
+
+    return text_take_start(&name, stem) && number_parse_int(text_trim(name), &number);
+}
+
+enum slice_role slice_role_of(struct text name)
+{
+    struct text rest = name;
+
+    if (text_take_start(&rest, "SET_"))
+        return text_take_start(&rest, "FLAG") || text_take_start(&rest, "EVENT") ||
+                       text_take_start(&rest, "INTRA_BLOCK")
+                   ? SLICE_WAIT
+                   : SLICE_WORK;
+    if (text_take_start(&rest, "WAIT_"))
+        return SLICE_WAIT;
+    if (text_is(name, "cache_time") || text_is(name, "ccu_time") || is_numbered(name, "Region"))
+        return SLICE_ANNOTATION;
+    return SLICE_WORK;
 }

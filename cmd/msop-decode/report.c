@@ -1,7 +1,7 @@
 #include "report.h"
 
 #include "catalog.h"
-#include "section.h"
+#include "timeline.h"
 
 static void (*const writers[FEATURES])(struct section *section) = {
     [FEATURE_DETAILS] = write_basics,    [FEATURE_OCCUPANCY] = write_occupancy,
@@ -62,7 +62,13 @@ static void write_sections(struct report *report)
                 make_section(report, feature_facts[feature].name, feature_facts[feature].page);
         }
     }
-    write_summary(&summary);
+
+    struct timelines timelines = {find_section(report, FEATURE_TIMELINE),
+                                  find_section(report, FEATURE_INSTRUCTION_TIMELINE)};
+
+    if (!timelines.instructions)
+        timelines.instructions = find_section(report, FEATURE_TIMELINE_DETAIL);
+    write_summary(&summary, &timelines);
     buffer_free(&summary.reason);
     for (size_t i = 0; i < report->section_count; i++) {
         launch_forget_trees(report->launch);
@@ -70,11 +76,7 @@ static void write_sections(struct report *report)
             writers[report->features[i]](&report->sections[i]);
     }
     launch_forget_trees(report->launch);
-
-    struct section *instructions = find_section(report, FEATURE_INSTRUCTION_TIMELINE);
-
-    write_timelines(find_section(report, FEATURE_TIMELINE),
-                    instructions ? instructions : find_section(report, FEATURE_TIMELINE_DETAIL));
+    timelines_finish(&timelines);
 }
 
 static void gather_pages(struct report *report)

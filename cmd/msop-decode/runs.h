@@ -41,7 +41,7 @@ struct ranking {
     size_t count;
 };
 
-/* The sites with any heat, hottest first. Of equals, the user's line comes before a header's. */
+/* The sites with any heat, hottest first. For lines see hot_lines.h. */
 struct ranking listing_rank(const struct listing *listing, enum heat heat);
 
 #endif

@@ -50,11 +50,12 @@ void section_count(struct section *section, const char *name, int64_t count);
 /* Says why there is nothing to show, where "no such data" would not be enough. */
 void section_explain(struct section *section, const char *format, ...) PRINTF_LIKE(2);
 
-/*
- * The writers, one for each feature. Each writes nothing at all if it finds no data. The summary is
- * written whatever the features, and goes first.
+/* It is written whatever the features, and goes first. */
+struct timelines;
+void write_summary(struct section *section, struct timelines *timelines);
+
+/* The writers of features, but for the timelines. Each writes nothing at all if it finds no data.
  */
-void write_summary(struct section *section);
 void write_basics(struct section *section);
 void write_occupancy(struct section *section);
 void write_compute(struct section *section);
@@ -66,8 +67,5 @@ void write_onchip_memory(struct section *section);
 void write_source(struct section *section);
 void write_stalls(struct section *section);
 void write_raw_data(struct section *section);
-
-/* Events must be in stream order together, so the timelines are written by one call. */
-void write_timelines(struct section *pipes, struct section *instructions); /* either may be NULL */
 
 #endif

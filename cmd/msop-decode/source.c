@@ -1,8 +1,8 @@
 /* The source page: the hottest lines and instructions, then the whole listing. */
 #include <inttypes.h>
 
+#include "hot_lines.h"
 #include "listings.h"
-#include "runs.h"
 #include "site_cells.h"
 
 enum { HOT_LIMIT = 5, NAMED_HOT_LIMIT = 20 };
@@ -20,51 +20,101 @@ static double whole(double heat)
     return heat < (double)JSON_EXACT_LIMIT ? (double)(int64_t)(heat + 0.5) : heat;
 }
 
-static void write_hottest(struct section *section, const struct code *code, bool of_lines)
+enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, OWN_SHARE, HEAT, SHARE, CONTENT, HOT_COLUMNS };
+
+static void name_hot_columns(struct column *columns, enum heat heat, bool of_lines)
 {
-    enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, HEAT, SHARE, CONTENT };
-    const struct listing *listing = of_lines ? &code->lines : &code->instructions;
-    enum heat heat = listing_heat(listing);
-
-    if (heat == HEAT_NONE)
-        return;
-
-    struct column columns[] = {
+    const struct column all[HOT_COLUMNS] = {
         [RANK] = {"rank", "Rank", .key = true},
         [ADDRESS] = {of_lines ? NULL : "address", "Address"},
         [PIPE] = {of_lines ? NULL : "pipe", "Pipe"},
         [PLACE] = {"place", "Line"},
         [PATH] = {"file", "File", .detail = true},
         [LINE] = {"line", "Line number", .detail = true},
+        [OWN_SHARE] = {of_lines ? "own_share" : NULL, "Own share", "share",
+                       .help = "without the user's lines that it inlines"},
         [HEAT] = heat_columns[heat],
         [SHARE] = {"share", "Share", "share", .help = "of the total over all instructions"},
         [CONTENT] = {"text", of_lines ? "Text" : "Instruction"},
     };
-    const struct table_spec spec = {of_lines ? "source_hot_lines" : "source_hot_instructions",
-                                    of_lines ? "Hottest lines, with what they inline"
-                                             : "Hottest instructions",
-                                    columns, COUNT_OF(columns)};
-    struct ranking ranking = listing_rank(listing, heat);
-    double total = listing_total_heat(&code->instructions, heat);
-    int64_t rank = 0, limit = section->is_named ? NAMED_HOT_LIMIT : HOT_LIMIT;
+
+    memcpy(columns, all, sizeof all);
+    columns[HEAT].overlaps = columns[SHARE].overlaps = of_lines;
+}
+
+static size_t hot_limit(const struct section *section, size_t count)
+{
+    size_t limit = section->is_named ? NAMED_HOT_LIMIT : HOT_LIMIT;
+
+    return count < limit ? count : limit;
+}
+
+static void set_hot_site(struct table *table, size_t index, const struct site *site, enum heat heat,
+                         double total)
+{
+    table_int(table, RANK, (int64_t)index + 1);
+    cell_place(table, PLACE, site);
+    cell_file_and_line(table, PATH, site);
+    table_real(table, HEAT, whole(site_heat(site, heat)));
+    cell_share(table, SHARE, site_heat_share(site, heat, total));
+}
+
+/* Returns the hottest whose number is known, or NULL. */
+static const struct site *write_hot_lines(struct section *section, const struct code *code)
+{
+    enum heat heat = listing_heat(&code->lines);
+
+    if (heat == HEAT_NONE)
+        return NULL;
+
+    struct column columns[HOT_COLUMNS];
+    const struct table_spec spec = {"source_hot_lines", "Hottest lines", columns, HOT_COLUMNS};
+    struct hot_lines ranking = hot_lines_rank(code, heat);
+    const struct site *hottest = NULL;
     struct table table;
 
-    /* A line hotter than all instructions together shows that the file lacks some of them. */
-    if (ranking.items[0].heat > total)
-        total = 0;
-    columns[HEAT].overlaps = columns[SHARE].overlaps = of_lines;
+    name_hot_columns(columns, heat, true);
     table_open(&table, &spec, section->writer);
-    for (size_t i = 0; i < ranking.count && rank < limit; i++) {
+    for (size_t i = 0; i < hot_limit(section, ranking.count); i++) {
+        const struct hot_line *hot = &ranking.items[i];
+
+        if (!hottest && hot->line->line > 0)
+            hottest = hot->line;
+        set_hot_site(&table, i, hot->line, heat, ranking.total);
+        if (ranking.total > 0 && hot->own >= 0)
+            table_real(&table, OWN_SHARE, measure_rounded(hot->own / ranking.total, 7));
+        table_text_if_any(&table, CONTENT, site_source_text(hot->line));
+        table_row(&table);
+    }
+    table_finish(&table);
+    section_view(section, "table", spec.title, spec.id);
+    free(ranking.items);
+    return hottest;
+}
+
+static void write_hot_instructions(struct section *section, const struct listing *instructions)
+{
+    enum heat heat = listing_heat(instructions);
+
+    if (heat == HEAT_NONE)
+        return;
+
+    struct column columns[HOT_COLUMNS];
+    const struct table_spec spec = {"source_hot_instructions", "Hottest instructions", columns,
+                                    HOT_COLUMNS};
+    struct ranking ranking = listing_rank(instructions, heat);
+    double total = listing_total_heat(instructions, heat);
+    struct table table;
+
+    name_hot_columns(columns, heat, false);
+    table_open(&table, &spec, section->writer);
+    for (size_t i = 0; i < hot_limit(section, ranking.count); i++) {
         const struct site *site = ranking.items[i].site;
 
-        table_int(&table, RANK, ++rank);
+        set_hot_site(&table, i, site, heat, total);
         cell_address(&table, ADDRESS, site->address);
         table_text_if_any(&table, PIPE, site->pipe);
-        cell_place(&table, PLACE, site);
-        cell_file_and_line(&table, PATH, site);
-        table_real(&table, HEAT, whole(ranking.items[i].heat));
-        cell_share(&table, SHARE, site_heat_share(site, heat, total));
-        table_text_if_any(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
+        table_text_if_any(&table, CONTENT, site->text);
         table_row(&table);
     }
     table_finish(&table);
@@ -124,7 +174,7 @@ static void write_fusion(struct section *section, const struct fusion *fusion)
 
 struct candidate {
     const struct site *line;
-    double merits[5]; /* the earlier counts for more */
+    double merits[6]; /* the earlier counts for more */
 };
 
 static bool is_better(const struct candidate *a, const struct candidate *b)
@@ -139,8 +189,9 @@ static bool is_better(const struct candidate *a, const struct candidate *b)
     return false;
 }
 
-/* The hottest line of the first file that has any, and of the user's if one has. Or NULL. */
-static const struct site *choose_opening(const struct code *code, const struct links *links)
+/* The best line of the first file that has any, and of the user's if one has. Or NULL. */
+static const struct site *choose_opening(const struct code *code, const struct links *links,
+                                         const struct site *hottest)
 {
     struct candidate best = {0};
     size_t next = 0;
@@ -154,8 +205,9 @@ static const struct site *choose_opening(const struct code *code, const struct l
             related += links->items[next].line == line;
 
         struct candidate candidate = {line,
-                                      {site_heat(line, HEAT_SAMPLES), site_heat(line, HEAT_STALLS),
-                                       line->cycles, related, line->executed}};
+                                      {line == hottest, site_heat(line, HEAT_SAMPLES),
+                                       site_heat(line, HEAT_STALLS), line->cycles, related,
+                                       line->executed}};
 
         if (line->line > 0 && is_better(&candidate, &best))
             best = candidate;
@@ -163,10 +215,10 @@ static const struct site *choose_opening(const struct code *code, const struct l
     return best.line || links->count == 0 ? best.line : links->items[0].line;
 }
 
-static void write_view(struct listings *listings)
+static void write_view(struct listings *listings, const struct site *hottest)
 {
     const struct code *code = listings->code;
-    const struct site *opening = choose_opening(code, &listings->links);
+    const struct site *opening = choose_opening(code, &listings->links, hottest);
     enum heat line_heat = listing_heat(&code->lines);
     enum heat instruction_heat = listing_heat(&code->instructions);
     struct writer *writer = listings->section->writer;
@@ -200,7 +252,8 @@ static void warn_of_conflicts(struct section *section, const struct code *code)
                        count, number_plural(count), TEXT_ARGS(first->path));
 }
 
-static int64_t write_listings(struct section *section, const struct code *code)
+static int64_t write_listings(struct section *section, const struct code *code,
+                              const struct site *hottest)
 {
     struct listings listings = {section, code, links_find(code)};
     int64_t files = 0;
@@ -208,7 +261,7 @@ static int64_t write_listings(struct section *section, const struct code *code)
     for (size_t i = 0; i < code->file_count; i++)
         files += file_is_listed(code->files[i]);
     listings_write(&listings);
-    write_view(&listings);
+    write_view(&listings, hottest);
     section_count(section, "files", files);
     section_count(section, "mapped_lines", (int64_t)code->lines.count);
     section_count(section, "instructions", (int64_t)code->instructions.count);
@@ -230,11 +283,13 @@ void write_source(struct section *section)
 
     if (code->lines.count || code->instructions.count) {
         section->replay = code->replay;
-        write_hottest(section, code, true);
-        write_hottest(section, code, false);
+
+        const struct site *hottest = write_hot_lines(section, code);
+
+        write_hot_instructions(section, &code->instructions);
         if (runs.fusion.is_tried)
             write_fusion(section, &runs.fusion);
-        oddities += write_listings(section, code);
+        oddities += write_listings(section, code, hottest);
         warn_of_conflicts(section, code);
     }
     if (oddities)

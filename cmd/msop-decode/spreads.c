@@ -53,6 +53,15 @@ void spreads_settle(struct spreads *spreads)
     }
 }
 
+double spread_mean(const struct spread *spread)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < spread->count; i++)
+        sum += spread->values[i];
+    return sum / (double)spread->count;
+}
+
 void spreads_free(struct spreads *spreads)
 {
     for (size_t i = 0; i < spreads->count; i++)

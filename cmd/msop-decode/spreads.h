@@ -23,6 +23,8 @@ uint32_t spreads_add(struct spreads *spreads, uint32_t scope, struct text name, 
 void spreads_settle(struct spreads *spreads);
 void spreads_free(struct spreads *spreads);
 
+double spread_mean(const struct spread *spread);
+
 void sort_values(double *values, size_t count);
 
 /* The value that this share of them lie below, interpolated. There must be some. */

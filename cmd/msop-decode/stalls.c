@@ -4,8 +4,9 @@
  */
 #include <inttypes.h>
 
+#include "base/alloc.h"
 #include "catalog.h"
-#include "runs.h"
+#include "hot_lines.h"
 #include "section.h"
 #include "site_cells.h"
 
@@ -152,19 +153,30 @@ static void write_breakdown(const struct places *places, const char *id, const c
     writer_finish(writer);
 }
 
+static struct ranking rank_lines(const struct code *code)
+{
+    struct hot_lines lines = hot_lines_rank(code, HEAT_STALLS);
+    struct ranking ranking = {alloc_zeroed(lines.count + 1, sizeof *ranking.items), lines.count};
+
+    for (size_t i = 0; i < lines.count; i++)
+        ranking.items[i] = (struct ranked){lines.items[i].line, lines.items[i].heat};
+    free(lines.items);
+    return ranking;
+}
+
 static void write_places(struct section *section, const struct runs *runs, bool of_lines)
 {
     static const struct {
         const char *id, *title, *breakdown_id, *breakdown_title;
     } names[] = {
         {"stall_addresses", "Stalls by address", "stall_address_reasons", "Reasons by address"},
-        {"stall_lines", "Stalls by line, with what it inlines", "stall_line_reasons",
-         "Reasons by line"},
+        {"stall_lines", "Stalls by line, with what it inlines, ranked by its own",
+         "stall_line_reasons", "Reasons by line"},
     };
     const struct code *code = runs->sampled;
-    struct places places = {
-        section, runs, of_lines,
-        listing_rank(of_lines ? &code->lines : &code->instructions, HEAT_STALLS)};
+    struct places places = {section, runs, of_lines,
+                            of_lines ? rank_lines(code)
+                                     : listing_rank(&code->instructions, HEAT_STALLS)};
 
     if (places.ranking.count) {
         write_ranking(&places, names[of_lines].id, names[of_lines].title);

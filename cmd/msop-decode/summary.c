@@ -1,5 +1,6 @@
 /* What every report opens with: the verdict, the operator, and the pipes behind the verdict. */
 #include "operation.h"
+#include "timeline.h"
 #include "verdict.h"
 
 static void write_pipes(struct section *section, const struct activity *activity)
@@ -15,13 +16,16 @@ static void write_pipes(struct section *section, const struct activity *activity
     writer_finish(section->writer);
 }
 
-void write_summary(struct section *section)
+void write_summary(struct section *section, struct timelines *timelines)
 {
     const struct replay *basics = operation_replay(section->launch);
     struct activity activity;
 
     activity_read(&activity, section->launch);
     launch_forget_trees(section->launch);
+    if (activity.simulated)
+        timelines_measure(timelines, section, &activity);
+    spreads_settle(&activity.pipes);
     verdict_write(section, basics, &activity);
     if (operation_is_known(section->launch, basics)) {
         operation_write(section, basics);
@@ -34,5 +38,5 @@ void write_summary(struct section *section)
             section->writer,
             "the summary leaves out %lld Pipe row%s whose values do not fit the headings",
             (long long)activity.odd, number_plural(activity.odd));
-    spreads_free(&activity.pipes);
+    activity_free(&activity);
 }

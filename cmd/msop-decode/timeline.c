@@ -1,7 +1,9 @@
 /* Finds the traces of the two timeline pages. The same events are stored up to three times over. */
+#include "timeline.h"
+
 #include "base/alloc.h"
 #include "io/sniff.h"
-#include "track.h"
+#include "pipe_names.h"
 
 static int64_t has_trace(struct launch *launch, struct replay *replay)
 {
@@ -103,7 +105,8 @@ static void write_notes(struct track *track)
 
 static void free_track(struct track *track)
 {
-    sorter_free(track->events);
+    if (track->events)
+        sorter_free(track->events);
     lanes_free(&track->lanes);
     free(track->uses);
 }
@@ -128,7 +131,23 @@ static void read_instructions(struct track *track, struct section *section,
     read_track(track, section);
 }
 
-static void write_tracks(struct track *tracks, size_t count)
+static void read_tracks(struct timelines *timelines)
+{
+    struct section *pipes = timelines->pipes, *instructions = timelines->instructions;
+    bool only_detail = instructions && strcmp(instructions->feature, "timeline-detail") == 0;
+    const struct replay *of_pipes = choose_replay(pipes, "timeline");
+    const struct replay *of_instructions = choose_replay(
+        instructions, only_detail ? "timeline_detail" : "instruction_timeline timeline_detail");
+
+    if (of_pipes)
+        read_track(&timelines->tracks[timelines->count++], pipes);
+    if (of_pipes && share_a_trace(of_pipes, of_instructions))
+        choose_page(&timelines->tracks[0], pipes, instructions);
+    else if (of_instructions)
+        read_instructions(&timelines->tracks[timelines->count++], instructions, of_pipes);
+}
+
+static void write_events(struct track *tracks, size_t count)
 {
     for (struct track *track = tracks; track < tracks + count; track++) {
         track->name = track->section->page;
@@ -137,28 +156,71 @@ static void write_tracks(struct track *tracks, size_t count)
     }
     tracks_write_events(tracks, count);
     for (struct track *track = tracks; track < tracks + count; track++) {
+        sorter_free(track->events);
+        track->events = NULL;
+    }
+}
+
+static void write_events_once(struct timelines *timelines)
+{
+    if (timelines->has_written_events)
+        return;
+    read_tracks(timelines);
+    write_events(timelines->tracks, timelines->count);
+    timelines->has_written_events = true;
+}
+
+static void take_busy_times(struct activity *activity, const struct track *track)
+{
+    for (uint32_t lane = 0; lane < track->lanes.tids.count; lane++)
+        if (track->uses[lane].busy.union_ns > 0 && lane_is_pipe(track_pipe(track, lane)))
+            activity_add_simulated(activity, track_core(track, lane), track_pipe(track, lane),
+                                   track->uses[lane].busy.union_ns, cover_span(&track->slices));
+}
+
+/* For a trace that no page shows. */
+static void measure_alone(struct section section, struct activity *activity)
+{
+    struct settings settings = *section.settings;
+    struct track track;
+
+    settings.no_events = true;
+    section.settings = &settings;
+    read_track(&track, &section);
+    write_events(&track, 1);
+    take_busy_times(activity, &track);
+    free_track(&track);
+}
+
+void timelines_measure(struct timelines *timelines, struct section *summary,
+                       struct activity *activity)
+{
+    struct section section = *summary;
+
+    section.replay = has_trace(section.launch, activity->simulated)
+                         ? activity->simulated
+                         : launch_best(section.launch, "timeline_detail", has_trace);
+    if (!section.replay)
+        return;
+    write_events_once(timelines);
+    for (size_t i = 0; i < timelines->count; i++) {
+        if (share_a_trace(timelines->tracks[i].section->replay, section.replay)) {
+            take_busy_times(activity, &timelines->tracks[i]);
+            return;
+        }
+    }
+    measure_alone(section, activity);
+}
+
+void timelines_finish(struct timelines *timelines)
+{
+    write_events_once(timelines);
+    for (struct track *track = timelines->tracks; track < timelines->tracks + timelines->count;
+         track++) {
         if (track->counts[KIND_RANGE] > 0)
             track_write_tables(track);
         else
             section_explain(track->section, "its trace has no slices");
         free_track(track);
     }
-}
-
-void write_timelines(struct section *pipes, struct section *instructions)
-{
-    bool only_detail = instructions && strcmp(instructions->feature, "timeline-detail") == 0;
-    const struct replay *of_pipes = choose_replay(pipes, "timeline");
-    const struct replay *of_instructions = choose_replay(
-        instructions, only_detail ? "timeline_detail" : "instruction_timeline timeline_detail");
-    struct track tracks[TRACK_LIMIT];
-    size_t count = 0;
-
-    if (of_pipes)
-        read_track(&tracks[count++], pipes);
-    if (of_pipes && share_a_trace(of_pipes, of_instructions))
-        choose_page(&tracks[0], pipes, instructions);
-    else if (of_instructions)
-        read_instructions(&tracks[count++], instructions, of_pipes);
-    write_tracks(tracks, count);
 }

@@ -19,7 +19,7 @@ struct track_event {
     int64_t to_ns; /* a flow's */
     uint32_t lane, to_lane;
     uint8_t kind;
-    bool is_wait;
+    uint8_t role; /* an enum slice_role */
 };
 
 struct lane_use {

@@ -1,4 +1,5 @@
 /* Takes the events of tracks out in order, measures every slice, and writes those that are kept. */
+#include "pipe_names.h"
 #include "track.h"
 
 /* A track's place in the merge. */
@@ -64,7 +65,8 @@ static bool measure(struct track *track, const struct track_event *slice, struct
 
     cover_add(&track->slices, start, end);
     cover_add(&use->all, start, end);
-    cover_add(slice->is_wait ? &use->waiting : &use->busy, start, end);
+    if (slice->role != SLICE_ANNOTATION)
+        cover_add(slice->role == SLICE_WAIT ? &use->waiting : &use->busy, start, end);
     use->credit += use->kept;
     if (use->credit < use->slices)
         return false;
@@ -86,7 +88,9 @@ static void write_target(const struct track *track, const struct track_event *fl
 
 static void write_domain(const struct track *track, const struct track_event *event)
 {
-    struct text domain = event->is_wait ? TEXT("wait") : track_pipe(track, event->lane);
+    struct text domain = event->role == SLICE_WORK   ? track_pipe(track, event->lane)
+                         : event->role == SLICE_WAIT ? TEXT("wait")
+                                                     : TEXT("annotation");
 
     writer_text(track->writer, "domain", domain.size ? domain : TEXT("default"));
 }

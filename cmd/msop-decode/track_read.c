@@ -60,7 +60,7 @@ static struct track_event describe(struct reading *reading, enum kind kind)
     reading->track->has_instructions |= event_raw(event, ARG_ADDRESS).size > 0;
     return (struct track_event){.lane = find_lane(reading),
                                 .kind = (uint8_t)kind,
-                                .is_wait = is_synchronisation(event_raw(event, KEY_NAME))};
+                                .role = (uint8_t)slice_role_of(event_raw(event, KEY_NAME))};
 }
 
 /* Puts an event aside, with `members`. */

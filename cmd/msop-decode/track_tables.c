@@ -16,8 +16,8 @@ struct pipe_total {
     int64_t lanes, slices, busy_ns, wait_ns, span_ns, most_busy_ns;
 };
 
-static const char *const BUSY_HELP = "time within at least one slice that is not synchronisation";
-static const char *const WAIT_HELP = "time within SET_FLAG, WAIT_FLAG or their intra-block forms";
+static const char *const BUSY_HELP = "time within at least one slice of work";
+static const char *const WAIT_HELP = "time in setting or waiting for a flag or an event";
 
 static int compare_numbers(int64_t a, int64_t b)
 {

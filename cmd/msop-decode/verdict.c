@@ -2,14 +2,11 @@
 
 #include <math.h>
 
-#include "durations.h"
+#include "balance.h"
 #include "highlights.h"
 #include "operation.h"
 #include "roofline.h"
 #include "text/quantity.h"
-
-/* A block that takes this many times the median is worth a look. */
-#define UNEVEN_AT 1.1
 
 enum { STORED, ROOF, CORES, BALANCE = CORES + CORE_KINDS, CACHE, CLOCK, STALL, LINE, SENTENCES };
 
@@ -98,7 +95,8 @@ static void say_roofline(struct buffer *sentences, struct launch *launch)
 
 static bool is_unit(const struct spread *pipe)
 {
-    return text_is(pipe->name, "Cube") || text_is(pipe->name, "Vector");
+    return text_is(pipe->name, "Cube") || text_is(pipe->name, "Vector") ||
+           text_is(pipe->name, "CUBE") || text_is(pipe->name, "VECTOR");
 }
 
 /* The busiest unit, or the busiest pipe, of a kind of core, other than `taken`; or NULL. */
@@ -127,9 +125,15 @@ static void say_cores(struct buffer *out, const struct activity *activity, enum 
 
     if (!first)
         return;
-    buffer_printf(out, "On the %s cores %s%.*s%s %s a median ", core_kind_names[core],
-                  unit ? "the " : "", TEXT_ARGS(first->name), unit ? " unit" : "",
-                  activity->is_simulated ? "accounts for" : "is active for");
+    if (activity->counts_cycles) {
+        buffer_printf(out,
+                      "Which pipe is busiest on the %s cores cannot be told, since the cycles of "
+                      "instructions overlap; that needs the simulator's trace.json.",
+                      core_kind_names[core]);
+        return;
+    }
+    buffer_printf(out, "On the %s cores %s%.*s%s is active for a median ", core_kind_names[core],
+                  unit ? "the " : "", TEXT_ARGS(first->name), unit ? " unit" : "");
     add_percent(out, first->median);
     if (unit && pipe) {
         buffer_printf(out, " and %.*s for ", TEXT_ARGS(pipe->name));
@@ -141,33 +145,6 @@ static void say_cores(struct buffer *out, const struct activity *activity, enum 
         add_percent(out, next->median);
     }
     buffer_add_char(out, '.');
-}
-
-static double unevenness(const struct spread *times)
-{
-    return times->count > 1 && times->median > 0 ? times->max / times->median : 0;
-}
-
-/* Blocks are compared on the same sub-core, since the sub-cores of one do different work. */
-static void say_balance(struct buffer *out, const struct durations *durations, int64_t task_ns)
-{
-    const struct spread *worst = NULL;
-
-    for (size_t i = 0; i < durations->subcores.count; i++)
-        if (unevenness(&durations->subcores.items[i]) > (worst ? unevenness(worst) : 0))
-            worst = &durations->subcores.items[i];
-    if (worst && unevenness(worst) < UNEVEN_AT) {
-        buffer_printf(out, "The blocks are even: none takes more than %.0f%% over the median.",
-                      ceil((unevenness(worst) - 1) * 100));
-    } else if (worst) {
-        buffer_printf(out, "The blocks are uneven: block %lld takes ",
-                      (long long)durations->slowest[worst - durations->subcores.items]);
-        quantity_write_time(out, worst->max);
-        buffer_printf(out, " on %.*s, %.1f times the median.", TEXT_ARGS(worst->name),
-                      unevenness(worst));
-        if (worst->max > (double)task_ns)
-            buffer_add_string(out, " That is longer than the whole task, so it is in doubt.");
-    }
 }
 
 static void say_cache(struct buffer *out, const struct activity *activity)
@@ -187,9 +164,9 @@ static void say_basics(struct buffer *sentences, struct launch *launch, const st
     int64_t task_ns;
 
     if (!operation_duration(launch, basics, &task_ns))
-        task_ns = INT64_MAX;
+        task_ns = 0;
     durations_read(&durations, launch, basics);
-    say_balance(&sentences[BALANCE], &durations, task_ns);
+    balance_say(&sentences[BALANCE], &durations, task_ns);
     durations_free(&durations);
     if (operation_clock(launch, basics, &clock) && clock.is_throttled)
         buffer_printf(&sentences[CLOCK], "The chip is throttled to %g of its rated %g MHz.",

@@ -66,9 +66,47 @@ first_block() {
         '0 cube0 1500,0 vector0 2000,1 cube0 4500'
     same "$(rows block_summary subcore blocks min_ns median_ns max_ns slowest_block <out | first)" \
         'cube0 2 1500 3000 4500 1'
-    same "$(rows verdict balance <out)" \
-        'The blocks are uneven: block 1 takes 4.500 µs on cube0, 1.5 times the median.'
     same "$(records table id <out | first 2 | xargs)" 'verdict op'
+}
+
+# mix_times TASK ROW...: frame 5 of a mix kernel. A ROW is a block's three times, with commas between.
+mix_times() {
+    jq -nc --argjson task "$1" '{op_type: "mix", duration: $task, mix_block_detail: {
+        head_name: ["Block ID", ("Cube0", "Vector0", "Vector1") + " Duration (μs)"],
+        row: [$ARGS.positional | to_entries[] | {value: (["\(.key)"] + (.value | split(",")))}]}}' \
+        --args "${@:2}"
+}
+
+balance() {
+    decode 5 "$(mix_times "$@")"
+    rows verdict balance <out
+}
+
+@test "blocks are uneven only if that holds up the task" {
+    same "$(balance 102 100,3,3 100,3,7 100,3,3)" 'The blocks are even: none takes more than 0% over the median.'
+    same "$(balance 102 100,3,3 100,3,101.5 100,3,3)" 'The blocks are even: none takes more than 2% over the median.'
+    same "$(balance 152 100,3,3 100,3,150 100,3,3)" \
+        'The blocks are uneven: block 1 takes 150.0 µs on vector1, 1.5 times the median.'
+    same "$(balance 102 100,3,3 2,1,1 100,3,3)" \
+        'The blocks are uneven: the median one takes 100.0 µs, and the fastest 2.000 µs.'
+    same "$(balance 100 4,3,3 4,3,7 4,3,3)" \
+        'No block holds up the task: the slowest takes 3.000 µs over the median, which is 3.0% of the task.'
+    same "$(balance 10 4,3,3 600,3,3 4,3,3)" \
+        'The balance cannot be told: block 1 reads 600.0 µs, which is longer than the whole task.'
+}
+
+@test "a pipe's busy time is its share of its own sub-core's time, or what a CSV file states" {
+    decode 5 "$(mix_times 500 100,10,40 300,20,80)" 9 "$(jq -nc '
+        def pipe($table; $rate): {table_name: $table, header_name: ["", "active rate(%)"],
+            row: [{name: "MTE2", value: [$rate]}]};
+        {table_per_block: [
+            {block_id: 0, table_detail: [pipe("Pipe Cube"; 50), pipe("Pipe Vector Core0"; 100), pipe("Pipe Vector Core1"; 25)]},
+            {block_id: 1, table_detail: [pipe("Pipe Cube"; 10), pipe("Pipe Vector Core0"; 50), pipe("Pipe Vector Core1"; 25)]}]}')"
+    same "$(rows pipes core busy_ns <out)" $'cube 40000\nvector 12500'
+
+    printf '%s\n' 'block_id,sub_block_id,aiv_mte2_time(us),aiv_mte2_ratio' 0,vector0,1.5,0.9 1,vector0,2.5,0.9 \
+        >PipeUtilization.csv
+    same "$(msop-decode PipeUtilization.csv | rows pipes pipe busy_ns)" 'MTE2 2000'
 }
 
 @test "durations are read in the vector, 310P and early forms" {
@@ -202,12 +240,31 @@ first_block() {
     done
 }
 
-@test "the simulator's pipes are shares of its cycles, without waiting" {
+@test "the simulator's busiest pipe is that with the most time, however many cycles overlap" {
+    mkdir -p op/simulator/core0.veccore0
+    printf '%s\n' instr,addr,pipe,cycles LD,0,SCALAR,40000 MOV,4,MTE2,8000 VADD,8,VECTOR,2000 \
+        >op/simulator/core0.veccore0/core0.veccore0_instr_exe.csv
+    jq -n 'def slice($name; $pipe; $ts; $dur): {ph: "X", pid: "core0.veccore0", tid: $pipe, $name, $ts, $dur};
+        {traceEvents: [(range(40) | slice("LD"; "SCALAR"; 0; 1)), slice("MOV"; "MTE2"; 0; 8),
+            slice("WAIT_FLAG"; "VECTOR"; 0; 8), slice("VADD"; "VECTOR"; 8; 2),
+            slice("0x10"; "CACHEMISS"; 0; 9), slice("mine"; "USERMARK"; 0; 10)]}' >op/simulator/trace.json
+    for preset in complete fast; do
+        msop-decode op --preset $preset >out
+        same "$(rows pipes pipe median busy_ns <out | paste -sd,)" 'SCALAR 0.1 1000,MTE2 0.8 8000,VECTOR 0.2 2000'
+        same "$(rows verdict vector <out)" \
+            'On the vector cores the VECTOR unit is active for a median 20% and MTE2 for 80% of the simulated time; next is SCALAR, with 10%.'
+    done
+    lacks "$(<out)" '"kind":"range"'
+}
+
+@test "without a trace the simulator's pipes are shares of its cycles, and none is called the busiest" {
     mkdir -p op/simulator/core0.veccore0
     printf '%s\n' 'instr,addr,pipe,call_count,cycles,running_time(us),detail' 'WAIT_FLAG,0,MTE3,1,900,0,""' \
+        'wait_event,12,MTE3,1,900,0,""' 'set_event,16,MTE2,1,9,0,""' \
         'MOV,4,MTE2,1,75,0,"a,b"' 'VADD,8,VECTOR,1,25,0,""' \
         >op/simulator/core0.veccore0/core0.veccore0_instr_exe.csv
     same "$(msop-decode op | rows pipes core pipe median | paste -sd,)" 'vector MTE2 0.75,vector VECTOR 0.25'
+    contains "$(msop-decode op | rows verdict vector)" 'cannot be told'
     contains "$(msop-decode op)" "Units and pipes: share of the core's instruction cycles"
     decode 4 '{"Cores":["core0.cubecore0","core1.cubecore0"],"Instructions":[
         {"Address":"0x0","Pipe":"CUBE","Source":"MMAD","Cycles":[1,3]},

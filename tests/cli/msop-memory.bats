@@ -216,3 +216,10 @@ END
     same "$(gzip <data | msop-decode --partial - | rows memory_paths path requests)" '12 257'
     refuses "runs past the end" msop-decode <(head -c 900000 data)
 }
+
+@test "the bytes of a path are its requests times their size" {
+    needs_corpus
+    msop-decode "$CORPUS/ascend/910b-mix" --feature memory >out
+    same "$(jq -r 'select(.table == "memory_summary" and (.path == 0 or .path == 6)) |
+        .bytes / .requests * 100 | round' out | xargs)" '12800 51200'
+}

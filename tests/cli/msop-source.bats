@@ -62,7 +62,7 @@ block() {
     same "$(table stalls reason samples share)" \
         'Scoreboard_Not_Ready 30 0.75,Warp_Level_Sync 8 0.2,Others 2 0.05'
     same "$(table stall_lines place stalls share reason text)" \
-        'k.asc:2 30 0.75 Scoreboard_Not_Ready load();,h.h:1 30 0.75 Scoreboard_Not_Ready -,k.asc:3 10 0.25 Warp_Level_Sync add();'
+        'k.asc:2 30 0.75 Scoreboard_Not_Ready load();,k.asc:3 10 0.25 Warp_Level_Sync add();,h.h:1 30 0.75 Scoreboard_Not_Ready -'
     same "$(table stall_address_reasons address reason stalls)" \
         '0x00000100 Scoreboard_Not_Ready 30,0x00000104 Warp_Level_Sync 8,0x00000104 Others 2'
     same "$(jq 'select(.id == "stall_lines").columns[] | select(.name == "stalls").overlaps' out)" true
@@ -78,6 +78,45 @@ block() {
     kernel 0x10 1 | msop-decode | grep '"table":"verdict"' >out
     contains "$(<out)" 'Scoreboard_Not_Ready causes 75% of the stalls, most at k.asc:2.'
     contains "$(<out)" 'The hottest line is k.asc:3, with 60% of the samples.'
+}
+
+# nested FIGURE: line 30 is the entry and calls line 20, which inlines lines 10 and 11. Those inline
+# a header's line. FIGURE is a jq filter that makes a row's figures of its heat.
+nested() {
+    local rows="def figures: $1;"'
+        def line($number; $low; $high; $heat): {Line: $number, "Address Range": [[$low, $high]]} + ($heat | figures);
+        def at($address; $place; $heat): {Address: $address, "AscendC Inner Code": $place} + ($heat | figures);'
+
+    frame 3 "$(jq -nc "$rows"'{Cores: ["c"], Files: [
+        {Source: "k.asc", Lines: [line(30; "0x0"; "0xc"; 100), line(20; "0x4"; "0xc"; 95),
+            line(10; "0x8"; "0x8"; 30), line(11; "0xc"; "0xc"; 50)]},
+        {Source: "/tikcpp/copy.h", Lines: [line(7; "0x8"; "0xc"; 80)]}]}')"
+    frame 4 "$(jq -nc "$rows"'{Cores: ["c"], Instructions: [at("0x0"; "k.asc:30"; 5), at("0x4"; "k.asc:20"; 15),
+        at("0x8"; "/tikcpp/copy.h:7"; 30), at("0xc"; "/tikcpp/copy.h:7"; 50)]}')"
+}
+
+@test "the hottest line is the user's line with the most of its own, and not the entry" {
+    nested '{Cycles: [.]}' >bin
+    decode bin
+    same "$(table verdict line)" 'The hottest line is k.asc:11, with 50% of the cycles.'
+    same "$(table source_hot_lines line own_share cycles)" '11 0.5 50,10 0.3 30,20 0.15 95,30 0.05 100,7 0 80'
+    same "$(opening)" 'k.asc 11'
+
+    nested '{"Stall Sampling(Not Issue)": {Details: {Nop_Cycles: .}}}' >bin
+    decode bin
+    same "$(table verdict stall)" 'Nop_Cycles causes 100% of the stalls, most at k.asc:11.'
+    same "$(table stall_lines line)" 11,10,20,30,7
+}
+
+@test "in the simulator's CSV files, the lines that enclose all others are not the hottest" {
+    mkdir p
+    printf 'instr,addr,pipe,cycles\nMOV,0,MTE2,100\n' >p/instr_exe.csv
+    for case in '30,100 20,98 11,60 10,35' '30,100 20,98 11,95 10,2' '11,92 10,8'; do
+        # shellcheck disable=SC2086 # One word for each line.
+        { echo code,cycles && printf 'k.asc:%s\n' $case; } >p/code_exe.csv
+        decode p
+        contains "$(table verdict line)" 'The hottest line is k.asc:11,'
+    done
 }
 
 @test "type 15 gives the stalls when instructions do not, and is checked when they do" {
@@ -292,7 +331,7 @@ block() {
         'Scoreboard_Not_Ready 70,Warp_Level_Sync 20,Register_bank_conflict 5,Resource_conflict 5'
     same "$(table stall_addresses address share)" \
         '0x12000004 0.6,0x12000010 0.2,0x12000008 0.15,0x1200000c 0.05'
-    contains "$(table stall_lines rank place share)" '1 demo.asc:4 0.6,2 simt.h:3 0.6,'
+    contains "$(table stall_lines rank place share)" '1 demo.asc:4 0.6,2 demo.asc:5 0.2,3 demo.asc:6 0.2,4 simt.h:3 0.6'
     same "$(opening)" '/src/demo.asc 5'
     same "$(warnings)" ''
 }

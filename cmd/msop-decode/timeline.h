@@ -1,0 +1,25 @@
+/* A launch's two timeline pages. Their events must be in stream order together. */
+#ifndef MSOP_DECODE_TIMELINE_H
+#define MSOP_DECODE_TIMELINE_H
+
+#include "activity.h"
+#include "track.h"
+
+struct timelines {
+    struct section *pipes, *instructions; /* the caller sets these; either may be NULL */
+    struct track tracks[TRACK_LIMIT];
+    size_t count;
+    bool has_written_events;
+};
+
+/*
+ * Gives a simulated run's activity the busy times in its trace, if it has one. So that no trace is
+ * read twice, this writes the pages' events ahead of their tables.
+ */
+void timelines_measure(struct timelines *timelines, struct section *summary,
+                       struct activity *activity);
+
+/* Writes whatever is not yet written, and frees the tracks. */
+void timelines_finish(struct timelines *timelines);
+
+#endif
