@@ -49,6 +49,16 @@ static bool launch_counts_differ(const struct match *match)
     return false;
 }
 
+static bool has_estimates(const struct match *match)
+{
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
+            for (size_t i = 0; i < pair->change_counts[topic]; i++)
+                if (pair->changes[topic][i].is_estimate)
+                    return true;
+    return false;
+}
+
 static bool is_mostly_unshared(const struct match *match, size_t side)
 {
     double unshared_ns = 0;
@@ -82,11 +92,14 @@ void msop_warn(const struct match *match, struct comparison *comparison)
     if (first_differing(match, SETTING_CHIP))
         writer_warning(writer, "the chips differ, and with them may the size of a request");
     if (first_differing(match, SETTING_BLOCKS))
-        writer_info(writer, "the numbers of blocks differ: requests, hits and misses are of all "
-                            "blocks, but bandwidth and block durations are of one");
+        writer_info(writer, "the numbers of blocks differ: bytes, requests, hits and misses are of "
+                            "all blocks, but bandwidth, busy times and block durations are of one");
     if (first_differing(match, SETTING_TYPE))
         writer_warning(writer, "the kernel types differ: a mix kernel's bandwidth is over the "
                                "task's time, and any other's over the block's");
+    if (has_estimates(match))
+        writer_info(writer, "a side lacks busy times or bytes, so they are estimated for both, "
+                            "from shares and bandwidths");
     if (launch_counts_differ(match))
         writer_warning(writer, "the numbers of launches differ, and means are compared");
     for (size_t side = 0; side < SIDE_COUNT; side++) {

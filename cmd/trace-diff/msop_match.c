@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "msop_estimate.h"
 
 enum { HASH_DIGITS = 32 };
 
@@ -134,11 +135,44 @@ static void judge_durations(struct match *match)
     qsort(match->pairs, match->count, sizeof *match->pairs, rows_compare);
 }
 
-static double mean_of(const struct figure *figure, size_t quantity)
+/* Both sides are estimated or neither, so that the error of an estimate is not taken for a gap. */
+static void estimate_first(struct change *change, const struct pair *pair, enum topic_id topic,
+                           const struct figure *a, const struct figure *b)
 {
-    return figure && figure->launches[quantity]
-               ? figure->sums[quantity] / (double)figure->launches[quantity]
-               : NAN;
+    if (!a || !b || !isnan(change->of[SIDE_A][0] + change->of[SIDE_B][0]))
+        return;
+
+    double before = estimate_of(pair->of[SIDE_A], topic, a);
+    double after = estimate_of(pair->of[SIDE_B], topic, b);
+
+    change->is_estimate = !isnan(before + after);
+    if (change->is_estimate) {
+        change->of[SIDE_A][0] = before;
+        change->of[SIDE_B][0] = after;
+    }
+}
+
+static bool is_comparable(const struct pair *pair, enum topic_id topic, size_t quantity)
+{
+    return topic != TOPIC_PIPES ||
+           !pair_differs(pair, quantity == PIPE_SHARE ? SETTING_SHARE_OF : SETTING_RAN_ON);
+}
+
+/*
+ * Requests differ in size from path to path, so paths are ranked by bytes. Those are worked out
+ * from a rounded bandwidth, and on one chip cannot have changed unless the requests have. Without
+ * bytes, the relative change in requests is at most 1, and so ranks below any change in bytes.
+ */
+static double weigh_path(const struct change *path, const struct pair *pair)
+{
+    double requests = fabs(path->gap[PATH_REQUESTS]);
+
+    if (requests == 0 && !pair_differs(pair, SETTING_CHIP))
+        return 0;
+    if (!isnan(path->gap[PATH_BYTES]))
+        return fabs(path->gap[PATH_BYTES]);
+    return requests /
+           fmax(1, fmax(path->of[SIDE_A][PATH_REQUESTS], path->of[SIDE_B][PATH_REQUESTS]));
 }
 
 static void add_change(struct pair *pair, enum topic_id topic, const struct figure *a,
@@ -146,27 +180,30 @@ static void add_change(struct pair *pair, enum topic_id topic, const struct figu
 {
     size_t place = pair->change_counts[topic]++;
     struct change *change = &pair->changes[topic][place];
-    bool compares = topic != TOPIC_PIPES || !pair_differs(pair, SETTING_SHARE_OF);
 
     *change = (struct change){(a ? a : b)->keys, .place = place};
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
-        double before = change->of[SIDE_A][i] = mean_of(a, i);
-        double after = change->of[SIDE_B][i] = mean_of(b, i);
+        change->of[SIDE_A][i] = figure_mean(a, i);
+        change->of[SIDE_B][i] = figure_mean(b, i);
+    }
+    estimate_first(change, pair, topic, a, b);
+    for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
+        double before = change->of[SIDE_A][i], after = change->of[SIDE_B][i];
+        bool compares = is_comparable(pair, topic, i);
 
         change->gap[i] = compares ? after - before : NAN;
         change->ratio[i] = compares && before > 0 ? after / before : NAN;
     }
+    change->weight = topic == TOPIC_PATHS ? weigh_path(change, pair) : fabs(change->gap[0]);
+    if (isnan(change->weight))
+        change->weight = -1;
 }
 
 static int compare_changes(const void *first, const void *second)
 {
     const struct change *a = first, *b = second;
-    double a_size = isnan(a->gap[0]) ? -1 : fabs(a->gap[0]);
-    double b_size = isnan(b->gap[0]) ? -1 : fabs(b->gap[0]);
 
-    if (a_size != b_size)
-        return a_size > b_size ? -1 : 1;
-    return a->place < b->place ? -1 : 1;
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->place, b->place);
 }
 
 static void find_changes(struct match *match, struct pair *pair, enum topic_id topic)

@@ -10,7 +10,9 @@ struct change {
     const struct text *keys;
     double of[SIDE_COUNT][QUANTITY_LIMIT];
     double gap[QUANTITY_LIMIT], ratio[QUANTITY_LIMIT];
-    size_t place; /* in the decoder's order */
+    bool is_estimate; /* its first quantity is; see msop_estimate.h */
+    double weight;    /* what it is ranked by; below 0 if the sides have nothing to compare */
+    size_t place;     /* in the decoder's order */
 };
 
 struct pair {

@@ -182,8 +182,10 @@ static void take_figure(struct result *result, enum topic_id topic, const struct
     if (topic == TOPIC_PIPES) {
         struct text whole = text_in(result, row, "share_of");
 
-        /* Nothing else tells that a lone file is the simulator's. */
-        result->is_simulated |= text_ends(whole, TEXT("instruction cycles"));
+        /* Nothing else tells that a lone file is the simulator's. Older streams have only the
+         * whole. */
+        result->is_simulated |= json_is(json_member(row, "simulated"), JSON_TRUE) ||
+                                text_ends(whole, TEXT("instruction cycles"));
         take_setting(result, SETTING_SHARE_OF, whole);
     }
 }
@@ -213,6 +215,13 @@ void result_take(void *context, const struct record *record)
         take_view(result, record_json(record));
     else if (record_is_table(record, topics[TOPIC_PATHS].source))
         take_paths_table(result, record_json(record));
+}
+
+double figure_mean(const struct figure *figure, size_t quantity)
+{
+    return figure && figure->launches[quantity]
+               ? figure->sums[quantity] / (double)figure->launches[quantity]
+               : NAN;
 }
 
 const struct figure *result_twin(const struct result *result, const struct kernel *kernel,

@@ -27,6 +27,9 @@ struct figure {
     struct figure *next;
 };
 
+/* The mean over the launches; NAN if none measured it, or for NULL. */
+double figure_mean(const struct figure *figure, size_t quantity);
+
 struct kernel {
     uint32_t id;
     struct text name; /* the simulator may not give one */

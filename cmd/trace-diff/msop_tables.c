@@ -166,9 +166,20 @@ static struct text common_whole(const struct match *match)
     return common;
 }
 
-static void start_topic(struct sheet *sheet, const struct topic *topic, const char *title,
+static bool any_row_lacks_first(const struct match *match, enum topic_id topic)
+{
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
+        for (size_t row = 0; row < pair->change_counts[topic]; row++)
+            if (isnan(pair->changes[topic][row].of[SIDE_A][0]) &&
+                isnan(pair->changes[topic][row].of[SIDE_B][0]))
+                return true;
+    return false;
+}
+
+static void start_topic(struct sheet *sheet, enum topic_id id, const char *title,
                         const struct match *match, struct comparison *comparison)
 {
+    const struct topic *topic = &topics[id];
     struct column columns[QUANTITIES + QUANTITY_LIMIT * QUANTITY_WIDTH] = {
         [KERNEL] = {"kernel", "Kernel", .key = true, .detail = match->count == 1},
     };
@@ -177,9 +188,10 @@ static void start_topic(struct sheet *sheet, const struct topic *topic, const ch
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
         const struct quantity *of = &topic->quantities[i];
         struct column *own = &columns[QUANTITIES + i * QUANTITY_WIDTH];
+        bool detail = of->detail || (of->stands_in && !any_row_lacks_first(match, id));
 
         own[VALUES + SIDE_A] =
-            (struct column){of->a, of->title, of->unit, .help = of->help, .detail = of->detail};
+            (struct column){of->a, of->title, of->unit, .help = of->help, .detail = detail};
         if (!of->unit) { /* A count, whose rows overlap or differ in size. */
             own[VALUES].merge = "sum";
             own[VALUES].overlaps = true;
@@ -187,9 +199,9 @@ static void start_topic(struct sheet *sheet, const struct topic *topic, const ch
         own[VALUES + SIDE_B] = own[VALUES + SIDE_A];
         own[VALUES + SIDE_B].name = of->b;
         own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = "candidate minus baseline",
-                                   .detail = of->detail || !of->shows_gap};
+                                   .detail = detail || !of->shows_gap};
         own[RATIO] = (struct column){of->ratio, "Ratio", .help = "candidate over baseline",
-                                     .detail = of->detail || of->shows_gap};
+                                     .detail = detail || of->shows_gap};
     }
     sheet_init(
         sheet, comparison,
@@ -210,11 +222,11 @@ static void write_topic(const struct match *match, enum topic_id topic,
                         struct comparison *comparison)
 {
     struct text whole = topic == TOPIC_PIPES ? common_whole(match) : TEXT("");
-    char *title = alloc_printf("%s%s%.*s", topics[topic].title, whole.size ? ", as shares of " : "",
-                               TEXT_ARGS(whole));
+    char *title = alloc_printf("%s%s%.*s", topics[topic].title,
+                               whole.size ? ", with shares of " : "", TEXT_ARGS(whole));
     struct sheet sheet;
 
-    start_topic(&sheet, &topics[topic], title, match, comparison);
+    start_topic(&sheet, topic, title, match, comparison);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         for (size_t row = 0; row < pair->change_counts[topic]; row++) {
             const struct change *change = &pair->changes[topic][row];

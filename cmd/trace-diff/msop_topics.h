@@ -8,9 +8,10 @@ enum topic_id { TOPIC_BLOCKS, TOPIC_PIPES, TOPIC_PATHS, TOPIC_CACHE, TOPIC_COUNT
 
 enum { KEY_LIMIT = 2, QUANTITY_LIMIT = 3 };
 
-/* The places of quantities that are spoken of by name. A topic's first one puts its rows in order.
- */
-enum { PIPE_SHARE = 0, PATH_REQUESTS = 0, PATH_BANDWIDTH, CACHE_RATE = 0 };
+/* The places of quantities that are spoken of by name. A topic's first puts its rows in order. */
+enum { BLOCK_MEDIAN = 0, CACHE_RATE = 0 };
+enum { PIPE_BUSY, PIPE_SHARE };
+enum { PATH_BYTES, PATH_REQUESTS, PATH_BANDWIDTH };
 
 struct quantity {
     const char *field; /* in the decoder's rows; NULL past the last */
@@ -19,6 +20,7 @@ struct quantity {
     const char *help;
     bool shows_gap; /* a person sees that, and else the ratio */
     bool detail;
+    bool stands_in; /* a person sees it only if some row lacks the first quantity */
 };
 
 struct topic {

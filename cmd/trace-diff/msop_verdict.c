@@ -3,12 +3,13 @@
 
 #include "msop_report.h"
 #include "sheet.h"
+#include "text/quantity.h"
 #include "text/words.h"
 #include "verdict.h"
 
 enum { GAPS_NAMED = 3, CHANGES_NAMED = 2 };
 
-/* Less than a point of a share, or a hundredth of a count, is not worth a mention. */
+/* Less than a point of a share, or a hundredth of an amount, is not worth a mention. */
 static const double least_change = 0.01;
 
 struct verdict {
@@ -126,21 +127,28 @@ static bool compares(struct verdict *verdict, enum topic_id topic)
     if (!lead->of[SIDE_A]->first[topic] || !lead->of[SIDE_B]->first[topic])
         buffer_printf(&verdict->text, "Only %s has figures.",
                       lead->of[SIDE_A]->first[topic] ? verdict->a : verdict->b);
-    else if (topic == TOPIC_PIPES && pair_differs(lead, SETTING_SHARE_OF))
-        buffer_printf(&verdict->text, "They do not compare: %s has shares of %.*s, and %s of %.*s.",
-                      verdict->b, TEXT_ARGS(lead->of[SIDE_B]->settings[SETTING_SHARE_OF]),
-                      verdict->a, TEXT_ARGS(lead->of[SIDE_A]->settings[SETTING_SHARE_OF]));
-    else if (isnan(lead->changes[topic][0].gap[0]))
-        buffer_add_string(&verdict->text, "The sides have no figure in common.");
+    else if (topic == TOPIC_PIPES && pair_differs(lead, SETTING_RAN_ON))
+        buffer_add_string(&verdict->text, "They do not compare, since only one side is simulated.");
+    else if (lead->changes[topic][0].weight < 0)
+        buffer_printf(&verdict->text, "The sides have no %s in common.",
+                      topic == TOPIC_PIPES ? "busy time" : "figure");
     return verdict->text.size == 0;
 }
 
+static bool is_notable(const struct change *change, size_t quantity)
+{
+    double gap = fabs(change->gap[quantity]);
+
+    return gap > 0 && gap >= least_change * change->of[SIDE_A][quantity];
+}
+
+/* The first row must have a busy time on that side. */
 static const struct change *busiest_pipe(const struct pair *pair, size_t side)
 {
     const struct change *pipes = pair->changes[TOPIC_PIPES], *busiest = pipes;
 
     for (const struct change *pipe = pipes; pipe < pipes + pair->change_counts[TOPIC_PIPES]; pipe++)
-        if (pipe->of[side][PIPE_SHARE] > busiest->of[side][PIPE_SHARE])
+        if (pipe->of[side][PIPE_BUSY] > busiest->of[side][PIPE_BUSY])
             busiest = pipe;
     return busiest;
 }
@@ -148,6 +156,7 @@ static const struct change *busiest_pipe(const struct pair *pair, size_t side)
 #define PIPE_FORMAT "%.*s of the %.*s cores"
 #define PIPE_ARGS(pipe) TEXT_BRIEF((pipe)->keys[1]), TEXT_BRIEF((pipe)->keys[0])
 
+/* Shares would mislead: when one pipe's time changes the whole, every other pipe's share moves. */
 static void say_pipes(struct verdict *verdict)
 {
     if (!compares(verdict, TOPIC_PIPES))
@@ -157,39 +166,90 @@ static void say_pipes(struct verdict *verdict)
     const struct change *a = busiest_pipe(verdict->lead, SIDE_A);
     const struct change *b = busiest_pipe(verdict->lead, SIDE_B);
 
-    if (fabs(pipe->gap[PIPE_SHARE]) < least_change)
-        buffer_add_string(&verdict->text, "No share moves by a point.");
+    if (pipe->weight == 0 || pipe->weight < least_change * a->of[SIDE_A][PIPE_BUSY])
+        buffer_add_string(&verdict->text, "No busy time changes by 1% of the longest.");
     else
-        buffer_printf(&verdict->text, PIPE_FORMAT " moves most, from %s to %s.", PIPE_ARGS(pipe),
-                      words_share(pipe->of[SIDE_A][PIPE_SHARE]).text,
-                      words_share(pipe->of[SIDE_B][PIPE_SHARE]).text);
-    buffer_printf(&verdict->text, " The busiest is %s " PIPE_FORMAT ", at %s",
+        buffer_printf(&verdict->text,
+                      PIPE_FORMAT " changes most, from %s to %s of busy time in a block.",
+                      PIPE_ARGS(pipe), words_time(pipe->of[SIDE_A][PIPE_BUSY]).text,
+                      words_time(pipe->of[SIDE_B][PIPE_BUSY]).text);
+    buffer_printf(&verdict->text, " The busiest is %s " PIPE_FORMAT ", with %s",
                   a == b ? "still" : "now", PIPE_ARGS(b),
-                  words_share(b->of[SIDE_B][PIPE_SHARE]).text);
+                  words_time(b->of[SIDE_B][PIPE_BUSY]).text);
     if (a != b)
-        buffer_printf(&verdict->text, "; it was " PIPE_FORMAT ", at %s", PIPE_ARGS(a),
-                      words_share(a->of[SIDE_A][PIPE_SHARE]).text);
+        buffer_printf(&verdict->text, "; it was " PIPE_FORMAT ", with %s", PIPE_ARGS(a),
+                      words_time(a->of[SIDE_A][PIPE_BUSY]).text);
     buffer_add_char(&verdict->text, '.');
+}
+
+static void add_amount(struct buffer *out, size_t quantity, double amount)
+{
+    if (quantity == PATH_BYTES) {
+        quantity_write_size(out, amount);
+    } else if (quantity == PATH_REQUESTS) {
+        buffer_add_string(out, words_count(amount).text);
+    } else {
+        quantity_write_real(out, amount);
+        buffer_add_string(out, " GiB/s");
+    }
+}
+
+static void add_path_change(struct buffer *out, const struct change *path, size_t quantity)
+{
+    buffer_printf(out, " on %.*s to %.*s, from ", TEXT_BRIEF(path->keys[0]),
+                  TEXT_BRIEF(path->keys[1]));
+    add_amount(out, quantity, path->of[SIDE_A][quantity]);
+    buffer_add_string(out, " to ");
+    add_amount(out, quantity, path->of[SIDE_B][quantity]);
+    if (quantity == PATH_REQUESTS)
+        buffer_add_string(out, " requests");
+}
+
+static void say_traffic(struct buffer *out, const struct change *paths, size_t count)
+{
+    size_t named = 0;
+
+    for (const struct change *path = paths; path < paths + count && named < CHANGES_NAMED; path++) {
+        size_t quantity = isnan(path->gap[PATH_BYTES]) ? (size_t)PATH_REQUESTS : PATH_BYTES;
+
+        if (path->weight > 0 && is_notable(path, quantity)) {
+            buffer_add_string(out, named++ ? ", and next" : "Traffic changes most");
+            add_path_change(out, path, quantity);
+        }
+    }
+    buffer_add_string(out, named ? "." : "No shared path's traffic changes by 1%.");
+}
+
+static void say_bandwidth(struct buffer *out, const struct change *paths, size_t count)
+{
+    const struct change *most = NULL;
+    bool is_known = false;
+
+    for (const struct change *path = paths; path < paths + count; path++) {
+        is_known |= !isnan(path->gap[PATH_BANDWIDTH]);
+        if (is_notable(path, PATH_BANDWIDTH) &&
+            (!most || fabs(path->gap[PATH_BANDWIDTH]) > fabs(most->gap[PATH_BANDWIDTH])))
+            most = path;
+    }
+    if (most) {
+        buffer_add_string(out, " A block's bandwidth changes most");
+        add_path_change(out, most, PATH_BANDWIDTH);
+        buffer_add_char(out, '.');
+    } else if (is_known) {
+        buffer_add_string(out, " No bandwidth changes by 1%.");
+    }
 }
 
 static void say_memory(struct verdict *verdict)
 {
-    size_t named = 0;
-
     if (!compares(verdict, TOPIC_PATHS))
         return;
-    for (size_t i = 0; i < verdict->lead->change_counts[TOPIC_PATHS] && named < CHANGES_NAMED;
-         i++) {
-        const struct change *path = &verdict->lead->changes[TOPIC_PATHS][i];
-        double a = path->of[SIDE_A][PATH_REQUESTS], b = path->of[SIDE_B][PATH_REQUESTS];
 
-        if (a != b && fabs(b - a) >= least_change * a)
-            buffer_printf(&verdict->text, "%s on %.*s to %.*s, from %s to %s",
-                          named++ ? ", and next" : "Requests change most",
-                          TEXT_BRIEF(path->keys[0]), TEXT_BRIEF(path->keys[1]), words_count(a).text,
-                          words_count(b).text);
-    }
-    buffer_add_string(&verdict->text, named ? "." : "No shared path's requests change by 1%.");
+    const struct change *paths = verdict->lead->changes[TOPIC_PATHS];
+    size_t count = verdict->lead->change_counts[TOPIC_PATHS];
+
+    say_traffic(&verdict->text, paths, count);
+    say_bandwidth(&verdict->text, paths, count);
 }
 
 static void say_cache(struct verdict *verdict)

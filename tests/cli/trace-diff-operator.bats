@@ -19,6 +19,21 @@ pipe() {
     echo "pipes \"core\":\"vector\",\"pipe\":\"$1\",\"median\":$2,\"share_of\":\"${3:-its time}\""
 }
 
+# busy NAME SHARE BUSY_NS [WHOLE]
+busy() {
+    echo "$(pipe "$1" "$2" "${4:-}"),\"busy_ns\":$3"
+}
+
+# decoded NAME DUR_NS MEMBERS ROW...: a launch whose bandwidths have a unit.
+decoded() {
+    launch "$@" | sed '2a{"kind":"table","id":"memory_summary","columns":[{"name":"bandwidth","unit":"GiB/s"}]}'
+}
+
+# path FROM TO REQUESTS BANDWIDTH [BYTES]
+path() {
+    echo "memory_summary \"from\":\"$1\",\"to\":\"$2\",\"requests\":$3,\"bandwidth\":$4${5:+,\"bytes\":$5}"
+}
+
 # of TABLE FIELD...: from the file `report`.
 of() {
     pick ".table == \"$1\"" "${@:2}" <report
@@ -44,25 +59,55 @@ duration_ns() {
 }
 
 @test "the verdict gives the durations, and what changed most" {
-    launch add 40000 '"block_dim":8,"clock_mhz":1800' "$(pipe MTE2 0.9)" "$(pipe Vector 0.3)" \
+    launch add 40000 '"block_dim":8,"clock_mhz":1800' "$(busy MTE2 0.9 36000)" "$(busy Vector 0.3 12000)" \
         'memory_summary "path":12,"from":"L2","to":"UB","requests":4000' \
         'memory_summary "path":13,"from":"UB","to":"L2","requests":1000' \
         'cache_summary "name":"L2","hits":50,"misses":50,"hit_rate":0.5' >old
-    launch add 30000 '"block_dim":16,"clock_mhz":1800' "$(pipe MTE2 0.5)" "$(pipe Vector 0.6)" \
+    launch add 30000 '"block_dim":16,"clock_mhz":1800' "$(busy MTE2 0.5 15000)" "$(busy Vector 0.6 18000)" \
         'memory_summary "path":13,"from":"UB","to":"L2","requests":1001' \
         'memory_summary "path":12,"from":"L2","to":"UB","requests":2000' \
         'cache_summary "name":"L2","hits":75,"misses":25,"hit_rate":0.75' >new
     trace-diff old new >report
     same "$(of verdict duration ratio)" 'new takes 25.0% less time: 30.00 µs against 40.00 µs. 0.75'
     same "$(of verdict setup)" 'new has a block count of 16, not 8.'
-    same "$(of verdict pipes)" 'MTE2 of the vector cores moves most, from 90.0% to 50.0%. The busiest is now Vector of the vector cores, at 60.0%; it was MTE2 of the vector cores, at 90.0%.'
-    same "$(of verdict memory)" 'Requests change most on L2 to UB, from 4,000 to 2,000.'
+    same "$(of verdict pipes)" 'MTE2 of the vector cores changes most, from 36.00 µs to 15.00 µs of busy time in a block. The busiest is now Vector of the vector cores, with 18.00 µs; it was MTE2 of the vector cores, with 36.00 µs.'
+    same "$(of verdict memory)" 'Traffic changes most on L2 to UB, from 4,000 to 2,000 requests.'
     same "$(of verdict cache)" 'The hit rate of L2 moves most, from 50.0% to 75.0%.'
     same "$(of durations a_ns b_ns mean_gap_ns status a_block_dim)" '40000 30000 -10000 faster 8'
     same "$(of pipes pipe share_gap)" $'MTE2 -0.4\nVector 0.3'
     same "$(of memory_paths from requests_gap requests_ratio)" $'L2 -2000 0.5\nUB 1 1.001'
     same "$(of cache hit_rate_gap misses_gap hits_ratio)" '0.25 -25 1.5'
     contains "$(notes)" 'the numbers of blocks differ'
+}
+
+@test "pipes are ranked by busy time, which is estimated for a stream that lacks it" {
+    launch add 400 '' "$(busy Vector 0.1 40)" "$(busy MTE2 0.95 380)" >old
+    launch add 100 '' "$(busy Vector 0.4 40)" "$(busy MTE2 0.9 90)" >new
+    trace-diff old new >report
+    same "$(of pipes pipe a_busy_ns b_busy_ns busy_gap_ns)" $'MTE2 380 90 -290\nVector 40 40 0'
+    lacks "$(notes)" estimated
+
+    launch add 900 '' "$(pipe Vector 0.1)" "$(pipe MTE2 0.95)" 'block_summary "subcore":"cube0","median_ns":800' \
+        'block_summary "subcore":"vector0","median_ns":400' >saved
+    trace-diff saved new >report
+    same "$(of pipes pipe a_busy_ns b_busy_ns busy_gap_ns)" $'MTE2 380 90 -290\nVector 40 40 0'
+    contains "$(notes)" estimated
+}
+
+@test "paths are ranked by bytes, and a change of bandwidth alone is reported" {
+    decoded add 1000 '' "$(path GM L2 1000 10 128000)" "$(path L0A Cube 500 20 256000)" >old
+    decoded add 1000 '' "$(path GM L2 2000 20 256000)" "$(path L0A Cube 1000 40 512000)" >more
+    decoded add 2000 '' "$(path GM L2 1000 5 128001)" "$(path L0A Cube 500 10 256000)" >slow
+    trace-diff old more >report
+    same "$(of memory_paths from bytes_gap requests_gap)" $'L0A 256000 500\nGM 128000 1000'
+    contains "$(of verdict memory)" 'Traffic changes most on L0A to Cube, from 250.0 KiB to 500.0 KiB, and next on GM'
+    trace-diff old slow >report
+    same "$(of verdict memory)" \
+        "No shared path's traffic changes by 1%. A block's bandwidth changes most on L0A to Cube, from 20.00 GiB/s to 10.00 GiB/s."
+
+    decoded add 1000000000 '"op_type":"mix","block_dim":2' "$(path GM L2 1000 1)" >saved
+    trace-diff saved saved >report
+    same "$(of memory_paths a_bytes)" $((2 << 30))
 }
 
 @test "folders agree with their CSV files, and with their streams" {
@@ -91,12 +136,12 @@ duration_ns() {
     refuses "untimed: lacks a kernel's duration" trace-diff --fail-over 5% old untimed
 }
 
-@test "shares of different wholes have no gap" {
-    launch add 100 '' "$(pipe MTE2 0.5 "its time")" >old
-    launch add 100 '' "$(pipe MTE2 0.25 "the task's time")" >new
+@test "shares of different wholes have no gap, and their busy times have" {
+    launch add 100 '' "$(busy MTE2 0.5 25 "its time")" >old
+    launch add 100 '' "$(busy MTE2 0.25 25 "the task's time")" >new
     trace-diff old new >report
-    same "$(of pipes a_share b_share share_gap share_ratio)" '0.5 0.25 - -'
-    contains "$(of verdict pipes)" 'They do not compare'
+    same "$(of pipes a_share b_share share_gap share_ratio busy_gap_ns)" '0.5 0.25 - - 0'
+    contains "$(of verdict pipes)" 'No busy time changes'
 }
 
 @test "kernels are paired by name, launches are averaged, and the gaps add up" {
@@ -144,7 +189,7 @@ fresh - - - 100 100 b_only"
     trace-diff board model >report
     same "$(of durations b_ns b_ran_on status)" "$(jq '[.traceEvents[] | select(.ph == "X")] |
         ((map(.ts + .dur) | max) - (map(.ts) | min)) * 1000 | round' model/simulator/trace.json) simulator -"
-    same "$(of pipes share_gap | sort -u)" -
+    same "$(of pipes share_gap busy_gap_ns | sort -u)" '- -'
     contains "$(of verdict duration)" 'only the former is simulated'
     refuses 'one ran on a board' trace-diff --fail-over 5% board model
     synth several --layout kernels
