@@ -205,9 +205,9 @@ static const struct site *choose_opening(const struct code *code, const struct l
             related += links->items[next].line == line;
 
         struct candidate candidate = {line,
-                                      {line == hottest, site_heat(line, HEAT_SAMPLES),
-                                       site_heat(line, HEAT_STALLS), line->cycles, related,
-                                       line->executed}};
+                                      {hottest && line->index == hottest->index,
+                                       site_heat(line, HEAT_SAMPLES), site_heat(line, HEAT_STALLS),
+                                       line->cycles, related, line->executed}};
 
         if (line->line > 0 && is_better(&candidate, &best))
             best = candidate;

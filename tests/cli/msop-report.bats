@@ -179,7 +179,9 @@ END
     prof-synth --scenario operator --layout simulator -o model
     msop-decode model "$SAMPLE" >stream
     fmt-msop -o clean stream >summary
-    for name in $(find clean -type f ! -name 'block_[1-9]*' -printf '%P\n'); do
+    mapfile -t names < <(find clean -type f ! -name 'block_[1-9]*' -printf '%P\n')
+    same ${#names[@]} 13
+    for name in "${names[@]}"; do
         rm -rf out
         cp -R clean out
         echo '{"html":"report.html","payload":"report_payload.json"}' >"out/$name"

@@ -83,6 +83,7 @@ block() {
 # nested FIGURE: line 30 is the entry and calls line 20, which inlines lines 10 and 11. Those inline
 # a header's line. FIGURE is a jq filter that makes a row's figures of its heat.
 nested() {
+    # shellcheck disable=SC2016 # The variables are jq's.
     local rows="def figures: $1;"'
         def line($number; $low; $high; $heat): {Line: $number, "Address Range": [[$low, $high]]} + ($heat | figures);
         def at($address; $place; $heat): {Address: $address, "AscendC Inner Code": $place} + ($heat | figures);'

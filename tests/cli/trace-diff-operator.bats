@@ -96,9 +96,9 @@ duration_ns() {
 
 @test "paths are ranked by bytes, and a change of bandwidth alone is reported" {
     decoded add 1000 '' "$(path GM L2 1000 10 128000)" "$(path L0A Cube 500 20 256000)" >old
-    decoded add 1000 '' "$(path GM L2 2000 20 256000)" "$(path L0A Cube 1000 40 512000)" >more
+    decoded add 1000 '' "$(path GM L2 2000 20 256000)" "$(path L0A Cube 1000 40 512000)" >doubled
     decoded add 2000 '' "$(path GM L2 1000 5 128001)" "$(path L0A Cube 500 10 256000)" >slow
-    trace-diff old more >report
+    trace-diff old doubled >report
     same "$(of memory_paths from bytes_gap requests_gap)" $'L0A 256000 500\nGM 128000 1000'
     contains "$(of verdict memory)" 'Traffic changes most on L0A to Cube, from 250.0 KiB to 500.0 KiB, and next on GM'
     trace-diff old slow >report
