@@ -12,7 +12,7 @@
 
 enum { HEAD_SIZE = 64 << 10 };
 
-enum action { MADE_FOLDER, DRAFTED, LOCKED, SET_ASIDE, PUBLISHED };
+enum action { MADE_FOLDER, DRAFTED, AWAITED_LOCK, LOCKED, SET_ASIDE, PUBLISHED };
 
 /* `hidden` is where the file lies while it is not at `path`. */
 struct step {
@@ -54,7 +54,7 @@ static void undo(void)
             rmdir(step->path);
         else if (step->action == SET_ASIDE)
             (void)rename(step->hidden, step->path);
-        else
+        else if (step->action != AWAITED_LOCK)
             unlink(step->action == DRAFTED ? step->hidden : step->path);
     }
 }
@@ -165,16 +165,18 @@ static bool try_lock(const char *path)
     return false;
 }
 
+/* Signals stay open while it waits, and must not remove a lock that another run holds. */
 static void lock(void)
 {
+    sigset_t before = hold_signals();
     char *path = folder_path_of(".profpipe-lock");
 
+    remember(AWAITED_LOCK, path, NULL);
+    release_signals(&before);
     while (!try_lock(path))
         continue;
-
-    sigset_t before = hold_signals();
-
-    remember(LOCKED, path, NULL);
+    before = hold_signals();
+    journal.steps[journal.count - 1].action = LOCKED;
     release_signals(&before);
     free(path);
 }

@@ -39,9 +39,14 @@ setup_file() {
 setup() {
     common_setup
     ln -s "$BATS_FILE_TMPDIR/in" in
+    $FOLDER_JOB -o folder >/dev/null
+    mark_as_earlier
+}
+
+# Only a report's own files are replaced, so they keep their content and gain a last line.
+mark_as_earlier() {
     echo earlier >out
-    mkdir folder
-    echo earlier | tee folder/report.html >folder/report_index.json
+    printf '\nearlier\n' | tee -a folder/report.html >>folder/report_index.json
 }
 
 teardown() {
@@ -60,7 +65,7 @@ writing_to() {
 }
 
 earlier_is_whole() {
-    same "$(<out) $(<folder/report.html) $(<folder/report_index.json)" 'earlier earlier earlier'
+    same "$(<out) $(tail -qn1 folder/report.html folder/report_index.json | xargs)" 'earlier earlier earlier'
 }
 
 no_trace_is_left() {
@@ -91,7 +96,7 @@ survives_allocations() {
         failing_allocation $number $3 -o $target >/dev/null 2>messages || code=$?
         if [ $code -eq 0 ]; then
             cmp "want-$target$page" $target$page
-            echo earlier | tee out folder/report.html >folder/report_index.json
+            mark_as_earlier
         else
             same $code 2
             contains "$(<messages)" memory
