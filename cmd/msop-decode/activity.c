@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "blocks.h"
 #include "durations.h"
+#include "operation.h"
 #include "pipe_names.h"
 #include "readings.h"
 
@@ -281,14 +282,32 @@ static bool has_pipes(const struct spreads *pipes)
     return false;
 }
 
+/* The profiler divides by the task's time cut to whole microseconds, which inflates its shares. */
+static void share_out_task(struct activity *activity, double task_ns)
+{
+    for (size_t i = 0; i < activity->busy.count; i++) {
+        const struct spread *busy = &activity->busy.items[i];
+        uint32_t id = intern_find(&activity->pipes.names, busy->scope, busy->name);
+
+        if (id == INTERN_NONE || activity->pipes.items[id].count != busy->count)
+            continue;
+        for (size_t row = 0; row < busy->count; row++)
+            activity->pipes.items[id].values[row] = busy->values[row] / task_ns;
+    }
+}
+
 static void prefer_csv(struct activity *activity, struct launch *launch,
                        const struct replay *replay)
 {
     static const char *const titles[] = {"PipeUtilization", NULL};
     struct activity other = {0};
+    int64_t task_ns;
 
     loads_of_csvs(launch, replay, titles, (struct load_visitor){add_csv_load, &other});
     if (other.pipes.count) {
+        if (strcmp(other.basis, OF_TASK_TIME) == 0 &&
+            operation_duration(launch, replay, &task_ns) && task_ns > 0)
+            share_out_task(&other, (double)task_ns);
         activity_free(activity);
         activity->pipes = other.pipes;
         activity->busy = other.busy;

@@ -109,6 +109,14 @@ balance() {
     same "$(msop-decode PipeUtilization.csv | rows pipes pipe busy_ns)" 'MTE2 2000'
 }
 
+@test "a short mix kernel's pipes are shares of its whole time, and not of whole microseconds" {
+    mkdir op
+    printf 'Op Type,Task Duration(us)\nmix,2.5\n' >op/OpBasicInfo.csv
+    printf 'block_id,sub_block_id,aic_mte2_time(us),aic_mte2_ratio\n0,cube0,2.25,1.125\n' >op/PipeUtilization.csv
+    msop-decode op >out
+    same "$(rows pipes median <out) $(rows compute share <out)" '0.9 1.125'
+}
+
 @test "durations are read in the vector, 310P and early forms" {
     decode 5 '{"block_detail":{"head_name":["Block ID","Core Type","Duration (μs)"],
         "row":[{"value":["7","vector","1.25"]}]}}'

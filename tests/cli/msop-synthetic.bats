@@ -27,15 +27,16 @@ rows_match() {
     [ -s wanted ] && rows "$@" <out | sort | diff wanted -
 }
 
-# The files hold six decimals. A pipe that was never busy has no row in the truth.
+# pipes_match [TOLERANCE]: the files hold six decimals. A pipe that was never busy has no row in
+# the truth.
 pipes_match() {
-    jq -cn --slurpfile want truth --slurpfile got out '
+    jq -cn --slurpfile want truth --slurpfile got out --argjson tolerance "${1:-2e-6}" '
         def pipes: [foreach .[] as $row (0; if $row.table == "op" then . + 1 else . end;
             {launch: .} + $row | select(.kind == "row" and .table == "pipes" and .max > 0)
             | {key: [.launch, .core, (.pipe | ascii_upcase)], shares: [.min, .median, .max]})]
             | sort_by(.key);
         [($want | pipes), ($got | pipes)] | transpose[] | select(.[0].key != .[1].key
-            or any(map(.shares) | transpose[]; (.[0] - .[1] | fabs) > 2e-6))' >differences &&
+            or any(map(.shares) | transpose[]; (.[0] - .[1] | fabs) > $tolerance))' >differences &&
         same "$(cat differences)" ''
 }
 
@@ -83,7 +84,7 @@ timeline_matches() {
         generate csv --chip "$chip"
         rows_match op name op_type dur_ns block_dim
         rows_match block_durations block dur_ns
-        pipes_match
+        pipes_match 2e-5 # Busy times are rounded to the nanosecond, in a task of some 40 µs.
         no_warnings
     done
 }

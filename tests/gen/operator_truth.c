@@ -38,13 +38,13 @@ static int ascending(const void *left, const void *right)
 
 /*
  * The share for which a pipe is busy, over the units of one kind: of their own time, or of the
- * task's in whole microseconds, as the CSV files of a mix kernel have it.
+ * task's, as for the CSV files of a mix kernel.
  */
 static void add_pipe(struct buffer *out, const struct launch *launch, bool on_cubes, int pipe,
                      bool of_task)
 {
     const char *core = launch->type == OP_WHOLE_CORE ? "AI" : on_cubes ? "cube" : "vector";
-    int64_t task_cycles = launch->dur_ns / 1000 * chips[launch->chip].mhz;
+    double task_cycles = (double)(launch->dur_ns * chips[launch->chip].mhz) / 1000;
     double *shares = alloc_zeroed(launch->block_count * MAX_UNITS, sizeof *shares);
     size_t count = 0;
 
@@ -54,7 +54,7 @@ static void add_pipe(struct buffer *out, const struct launch *launch, bool on_cu
 
             if (unit->is_cube == on_cubes && unit->busy[pipe] > 0)
                 shares[count++] =
-                    (double)unit->busy[pipe] / (double)(of_task ? task_cycles : unit->cycles);
+                    (double)unit->busy[pipe] / (of_task ? task_cycles : (double)unit->cycles);
         }
     }
     qsort(shares, count, sizeof *shares, ascending);
