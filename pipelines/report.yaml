@@ -36,8 +36,7 @@ stages:
   - {if: *read, run: [kern-stats, {forward: memory}]}
   - {if: *read, run: [prof-verdict, {forward: memory}]}
 
-  - unless: format=html
-    run: [fmt-table, {if: format=csv, unless: table, then: [--table, ranges]}, {use: report}]
+  - {unless: format=html, run: [fmt-table, {use: report}]}
   - use: report
 
 examples:

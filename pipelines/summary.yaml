@@ -20,8 +20,7 @@ stages:
   - [cp-sweep]
   - [kern-attr, --no-events]
   - [prof-verdict, --brief, {forward: memory}]
-  - unless: format=html
-    run: [fmt-table, {if: format=csv, unless: table, then: [--table, ranges]}, {use: report}]
+  - {unless: format=html, run: [fmt-table, {use: report}]}
   - use: report
 
 examples:

@@ -196,48 +196,54 @@ static int compare_fits(struct fit a, struct fit b)
     return a.items != b.items ? COMPARE(a.items, b.items) : COMPARE(a.standing, b.standing);
 }
 
-static void list_ids(const struct intern *ids, struct text except, struct buffer *out)
+/* A table that repeats the one before it for other rows, as `copies` does `kernels`. */
+static bool is_supplement(const struct sheet *sheet, const struct sheet *before)
 {
-    for (uint32_t i = 0; i < ids->count; i++)
-        if (!text_equal(intern_text(ids, i), except))
-            buffer_printf(out, "%s%.*s", out->size ? ", " : "", TEXT_BRIEF(intern_text(ids, i)));
+    if (!before || before->row_count == 0 || text_equal(sheet->id, before->id))
+        return false;
+    for (size_t i = 0; i < before->column_count; i++) {
+        size_t twin = sheet_find(sheet, before->columns[i].name);
+
+        if (before->columns[i].key ? twin != i : twin == NO_COLUMN && !before->columns[i].detail)
+            return false;
+    }
+    for (size_t i = 0; i < sheet->column_count; i++)
+        if (sheet->columns[i].key && sheet_find(before, sheet->columns[i].name) != i)
+            return false;
+    return true;
 }
 
 struct text request_one_table(const struct settings *settings, const struct report *report)
 {
-    struct intern shown = {0}, best = {0};
-    struct fit best_fit = {0};
-    struct text chosen = {0};
-    struct buffer names = {0};
+    const struct sheet *chosen = NULL;
+    struct intern shown = {0};
+    struct fit best = {0};
+    struct buffer others = {0};
 
     for (const struct source *source = report->sources;
          source < report->sources + report->source_count; source++) {
         for (size_t i = 0; i < source->sheet_count; i++) {
             const struct sheet *sheet = source->sheets[i];
             struct fit fit = fit_of(settings, source, sheet);
+            int order = compare_fits(fit, best);
 
             if (!request_shows(settings, sheet))
                 continue;
             intern_add(&shown, 0, sheet->id);
-            if (compare_fits(fit, best_fit) > 0)
-                intern_free(&best);
-            if (compare_fits(fit, best_fit) >= 0) {
-                intern_add(&best, 0, sheet->id);
-                best_fit = fit;
-                chosen = sheet->id;
+            /* Later stages refine earlier ones. */
+            if (order > 0 || (order == 0 && !is_supplement(sheet, chosen))) {
+                chosen = sheet;
+                best = fit;
             }
         }
     }
-    if (best.count > 1) {
-        list_ids(&best, TEXT(""), &names);
-        die("CSV holds one table; choose it with --table: %s", buffer_string(&names));
-    }
-    list_ids(&shown, chosen, &names);
-    if (names.size)
-        warn("CSV holds one table, so this is '%s'; --table chooses another: %s", chosen.data,
-             buffer_string(&names));
-    buffer_free(&names);
+    for (uint32_t i = 0; chosen && i < shown.count; i++)
+        if (!text_equal(intern_text(&shown, i), chosen->id))
+            buffer_printf(&others, "%s%s", others.size ? ", " : "", intern_text(&shown, i).data);
+    if (others.size)
+        warn("CSV holds one table, so this is '%s'; --table chooses another: %s", chosen->id.data,
+             buffer_string(&others));
+    buffer_free(&others);
     intern_free(&shown);
-    intern_free(&best);
-    return chosen;
+    return chosen ? chosen->id : (struct text){0};
 }

@@ -26,7 +26,7 @@ void request_check(const struct settings *settings, const struct report *report)
 
 /*
  * For a format that holds one table: the id of the one that is meant, whose data is NULL if there
- * are none. Dies, listing the choices, if the options leave that open.
+ * are none. It names any others on standard error.
  */
 struct text request_one_table(const struct settings *settings, const struct report *report);
 

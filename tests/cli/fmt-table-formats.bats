@@ -40,7 +40,7 @@ named() {
 }
 
 @test "CSV is one table, exact and whole, with the rest on standard error" {
-    fmt-table --format csv --sort gap_ns in >out 2>err
+    fmt-table --format csv in >out 2>err
     same "$(cat out)" $'name,gap_ns,fine\r\nx|y_z <_*`[&,5000,\r\n"a,""b""",-1000,0.125\r'
     contains "$(cat err)" "one: warning: mind <b>"
     contains "$(cat err)" "--table chooses another: first"
@@ -48,19 +48,19 @@ named() {
     contains "$(cat err)" "leaves out 1 row"
 }
 
-@test "CSV is the table that the options point to, and never one of several" {
+@test "CSV is the table that the options point to" {
     header() {
         fmt-table --format csv "$@" 2>err | first | tr -d '\r'
     }
-    refuses 'choose it with --table: first, t' fmt-table -o out.csv in
-    [ ! -e out.csv ]
-    refuses 'choose it with --table: first, t' fmt-table --format csv --table t,first in
+    same "$(header --table t,first in)" name,gap_ns,fine
     same "$(header --sort n in)" n
     same "$(header --columns first.n in)" n
 
     { range a 0 9 && work kernel 1 5 && work memcpy 2 7; } >events
     kern-stats events >stats
-    refuses 'choose it with --table: kernels, copies' fmt-table --format csv --sort p99_ns --top 5 stats
+    same "$(fmt-table --format csv --sort p99_ns --top 5 stats 2>err | cut -d , -f 1)" $'name\nk1'
+    same "$(fmt-table --format csv stats stats 2>err | cut -d , -f 2)" $'name\nk1\nk1'
+    same "$(fmt-table --format csv --sort bytes stats 2>err | cut -d , -f 1)" $'name\nk2'
     same "$(fmt-table --format csv --table kernels --columns name,p99_ns stats)" $'name,p99_ns\r\nk1,5\r'
     same "$(span-filter --window a events | cp-sweep | header)" domain,name,count,host_ns,self_ns
     same "$(cp-sweep events | cat - <(framed s <<<'{"kind":"table","id":"d","detail":true}') | header)" \
@@ -115,11 +115,11 @@ named() {
 
 @test "the ending of -o sets the format, unless --format does" {
     for pair in txt:text md:markdown csv:csv json:json ndjson:ndjson other:text; do
-        fmt-table --table t -o "out.${pair%:*}" in 2>err
-        fmt-table --table t --format "${pair#*:}" in 2>err | cmp - "out.${pair%:*}"
+        fmt-table -o "out.${pair%:*}" in 2>err
+        fmt-table --format "${pair#*:}" in 2>err | cmp - "out.${pair%:*}"
     done
     refuses "the formats are text" fmt-table -o out.html in
     [ ! -e out.html ]
-    fmt-table --table t --format json -o out.html in
+    fmt-table --format json -o out.html in
     cmp out.html out.json
 }
