@@ -8,8 +8,8 @@ static const struct topic {
 } topics[] = {
     {DURATIONS, {NULL}, {"mean_ns"}},
     {BLOCKS, {"subcore"}, {"median_ns", "max_ns"}},
-    {PIPES, {"core", "pipe"}, {"share"}},
-    {MEMORY_PATHS, {"from", "to"}, {"requests", "bandwidth"}},
+    {PIPES, {"core", "pipe"}, {"share", "busy_ns"}},
+    {MEMORY_PATHS, {"from", "to"}, {"requests", "bandwidth", "bytes"}},
     {CACHE, {"name"}, {"hit_rate", "misses", "hits"}},
 };
 

@@ -241,7 +241,8 @@ fresh - - - 100 100 b_only"
     same "$(tr -d '\r' <report.csv)" 'table,kernel,key,subkey,metric,a,b,gap,ratio
 durations,add,,,mean_ns,4000,2000,-2000,0.5
 memory_paths,add,L2,UB,requests,4000,2000,-2000,0.5
-memory_paths,add,L2,UB,bandwidth,,,,'
+memory_paths,add,L2,UB,bandwidth,,,,
+memory_paths,add,L2,UB,bytes,,,,'
     same "$(jq -c '[.verdict[0].ratio, .memory_paths[0].b_requests, .cache]' report.json)" '[0.5,2000,[]]'
     for ending in txt md ndjson; do
         contains "$(cat "report.$ending")" 'new takes 50.0% less time'
