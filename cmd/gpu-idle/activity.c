@@ -6,7 +6,7 @@
 struct work {
     int64_t dur_ns;
     uint32_t device, thread, step;
-    bool is_kernel, is_collective;
+    bool is_kernel, is_collective, is_migration;
 };
 
 void activity_init(struct activity *activity, size_t memory)
@@ -16,9 +16,12 @@ void activity_init(struct activity *activity, size_t memory)
 
 static uint32_t find_device(struct activity *activity, const struct record *work)
 {
+    size_t known = activity->device_ids.count;
     uint32_t id = intern_add(&activity->device_ids, 0, record_text(work, FIELD_DEVICE));
 
     ALLOC_GROW(activity->devices, activity->device_capacity, id + 1);
+    if (id == known)
+        activity->devices[id].thread = NO_THREAD;
     if (record_has(work, FIELD_DEVICE))
         activity->devices[id].id_type = work->values[FIELD_DEVICE].type;
     return id;
@@ -59,6 +62,9 @@ void activity_add(struct activity *activity, const struct record *work, uint32_t
     item->step = find_step(activity, work);
     item->is_kernel = kind_is_kernel(work->kind);
     item->is_collective = text_is(record_text(work, FIELD_CLASS), "collective");
+    item->is_migration = thread == NO_THREAD && !record_lost_launch(work);
+    if (activity->devices[item->device].thread == NO_THREAD)
+        activity->devices[item->device].thread = thread;
     activity->has_classes |= record_has(work, FIELD_CLASS);
 }
 
@@ -131,6 +137,10 @@ static struct gap gap_before(const struct device *device, struct sort_key when,
 {
     int64_t start = device->all.count ? device->all.end : 0;
 
+    /* Pages move on an idle GPU because the host asks for them, as it touches or prefetches them.
+     */
+    if (work->is_migration)
+        return (struct gap){start, when.major, when.major, work->device, device->thread};
     return (struct gap){start, when.major, number_min(number_max(when.minor, start), when.major),
                         work->device, work->thread};
 }
@@ -201,7 +211,7 @@ static void run_work(struct activity *activity, const struct sweep *sweep, struc
     }
     expose_until(activity, device, when.major);
     cover_work(device, when.major, work);
-    device->thread = work->thread;
+    device->thread = gap.thread;
     usage.busy_ns += device->all.union_ns;
     charge(activity, device, work->step, &usage);
 }

@@ -27,7 +27,7 @@ struct device {
     int64_t launches, wait_ns;    /* the sum of their times from launch to start */
 
     int64_t now;
-    uint32_t thread;          /* which launched the latest work */
+    uint32_t thread;          /* which launched the latest work; before the sweep, the first */
     uint32_t collective_step; /* of the collective that ends last */
 };
 

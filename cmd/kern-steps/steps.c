@@ -82,15 +82,19 @@ void steps_mark(struct steps *steps, const struct record *range, struct reading 
                                   .ts_ns = record_time(range, FIELD_TS),
                                   .dur_ns = record_time(range, FIELD_DUR),
                                   .reading = reading};
+    steps->latest_process = id;
     process->name.size = 0;
     buffer_add(&process->name, record_text(range, FIELD_NAME));
 }
 
 struct tag steps_add_work(struct steps *steps, const struct record *work)
 {
-    uint32_t id = intern_find(&steps->pids, 0, record_text(work, FIELD_PID));
+    /* A migration names no process, so it goes to the step that began last. */
+    uint32_t id = record_has(work, FIELD_LAUNCH)
+                      ? intern_find(&steps->pids, 0, record_text(work, FIELD_PID))
+                      : steps->latest_process;
 
-    if (id == INTERN_NONE || !record_has(work, FIELD_LAUNCH))
+    if (id >= steps->pids.count || record_lost_launch(work))
         return (struct tag){NO_STEP};
 
     struct step *step = &steps->processes[id].step;

@@ -16,7 +16,8 @@ struct steps {
     struct intern pids; /* of the processes that have steps */
     struct process *processes;
     size_t capacity;
-    struct sorter *ended; /* by process, then number */
+    uint32_t latest_process; /* to begin a step */
+    struct sorter *ended;    /* by process, then number */
 };
 
 void steps_init(struct steps *steps, size_t memory);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "stream/selection.h"
 
 /* 0 for what is absent, or is no length or count. */
 static int64_t amount(const struct json *row, const char *column)
@@ -165,6 +166,11 @@ static void add_range(struct facts *facts, const struct json *row)
          amount(row, "count"));
 }
 
+static void add_selection(struct facts *facts, const struct json *row)
+{
+    number_add(&facts->dropped_ns, amount(row, "dropped_between_ns"));
+}
+
 static const struct {
     const char *table;
     void (*add)(struct facts *facts, const struct json *row);
@@ -173,7 +179,7 @@ static const struct {
     {"idle_causes", add_cause}, {"idle_ranges", add_idle_range},
     {"classes", add_class},     {"kernels", add_kernel},
     {"copies", add_copy},       {"ranges", add_range},
-    {"idle_gaps", add_gap},
+    {"idle_gaps", add_gap},     {SELECTION_TABLE, add_selection},
 };
 
 void facts_add(struct facts *facts, const struct record *record)
@@ -190,6 +196,23 @@ void facts_add(struct facts *facts, const struct record *record)
             if (record_is_row(record, readers[i].table))
                 readers[i].add(facts, record_json(record));
     }
+}
+
+static void forget_idle_time(struct gpus *gpus)
+{
+    gpus->span_ns = gpus->busy_ns;
+    gpus->idle_ns = gpus->host_ns = 0;
+}
+
+void facts_settle(struct facts *facts)
+{
+    facts->idle_is_unknown = facts->dropped_ns > facts_gpus(facts)->idle_ns / 10;
+    if (!facts->idle_is_unknown)
+        return;
+    forget_idle_time(&facts->computing);
+    forget_idle_time(&facts->copying);
+    facts->lead_in.ns = facts->lead_out.ns = facts->recording_ns = 0;
+    facts->step_count = 0;
 }
 
 const struct entry *facts_holder(const struct facts *facts)

@@ -48,12 +48,18 @@ struct facts {
     struct entry lead_out;   /* and the time after the last; of several devices, the least */
     int64_t unranged_ns;     /* idle time under no range */
     int64_t recording_ns;
+    int64_t dropped_ns;   /* GPU work that a selection left out from between the rest */
+    bool idle_is_unknown; /* since that work looks like idle time */
     struct step *steps;
     size_t step_count, step_capacity;
     struct buffer scratch;
 };
 
 void facts_add(struct facts *facts, const struct record *record);
+
+/* Call it after the last record. Where idle time is unknown, only the busy time remains. */
+void facts_settle(struct facts *facts);
+
 void facts_free(struct facts *facts);
 
 /* The range that best explains the idle time; its `ns` is 0 if none holds most of it. */

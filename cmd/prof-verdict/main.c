@@ -51,6 +51,7 @@ static void judge_source(struct filter *filter)
         die("%s: the table 'gpu' is missing, so there is nothing to judge by; put gpu-idle earlier "
             "in the pipeline",
             filter_source(filter));
+    facts_settle(&facts);
     if (!facts.has_verdict)
         verdict_write(&facts, &filter->writer);
     results_release(results, settings.brief, &filter->writer);

@@ -61,9 +61,10 @@ static void say_limit(struct verdict *verdict)
                       verdict->gpus->count ? "Next to no" : "No");
         return;
     }
-    buffer_printf(&verdict->text, "%s. The %s %s for %s of the time", wordings[first.limit].heading,
-                  verdict->gpus->count > 1 ? "average GPU" : "GPU", wordings[first.limit].state,
-                  words_share(of_span(verdict, first.ns)).text);
+    buffer_printf(&verdict->text, "%s. The %s %s for %s of the %stime",
+                  wordings[first.limit].heading, verdict->gpus->count > 1 ? "average GPU" : "GPU",
+                  wordings[first.limit].state, words_share(of_span(verdict, first.ns)).text,
+                  verdict->facts->idle_is_unknown ? "selected work's " : "");
     if (is_a_limit(verdict, second.limit))
         buffer_printf(&verdict->text, ", and %s for %s", wordings[second.limit].state,
                       words_share(of_span(verdict, second.ns)).text);
@@ -74,7 +75,7 @@ static void say_gpu(struct verdict *verdict)
 {
     const struct gpus *gpus = verdict->gpus;
 
-    if (gpus->count == 0)
+    if (gpus->count == 0 || verdict->facts->idle_is_unknown)
         return;
     buffer_printf(&verdict->text, "Busy for %s of %s (%s)",
                   words_time((double)gpus->busy_ns / (double)gpus->count).text,
@@ -257,7 +258,13 @@ static void say_caution(struct verdict *verdict)
                                            ? say_outer_wait(verdict, &facts->lead_in, "first")
                                            : say_outer_wait(verdict, &facts->lead_out, "finally"));
 
-    if (!verdict->facts->python_frames)
+    if (facts->idle_is_unknown)
+        buffer_printf(&verdict->text,
+                      "The selection left out %s of work in between, which the tables below show "
+                      "as idle time. To judge the host too, keep all the work of one stretch of "
+                      "time.",
+                      words_time((double)facts->dropped_ns).text);
+    if (!facts->python_frames || facts->idle_is_unknown)
         return;
     say(verdict, waits_outside ? " " : "");
     say(verdict, "Python stacks were recorded, which inflates host time");

@@ -12,9 +12,9 @@
 
 /* An event that has passed every test but those of time. When spooled, its line follows. */
 struct candidate {
-    int64_t host_ns, dur_ns;
+    struct tallied tallied;
+    int64_t host_ns;
     uint32_t thread, caller, step;
-    enum kind kind;
     bool timed;    /* host_ns is known */
     bool unplaced; /* GPU work without a launch, whose host_ns is only its own start */
 };
@@ -40,22 +40,22 @@ static struct candidate candidate_of(struct selection *selection, const struct r
     bool timed = record_order(event, &key);
 
     return (struct candidate){
+        .tallied = tally_describe(&selection->tally, event),
         .host_ns = key.major,
-        .dur_ns = record_time(event, FIELD_DUR),
         .thread = origin.thread,
         .caller = origin.caller,
         .step =
             kind_is_gpu_work(event->kind) ? earlier_step_of(&selection->earlier, event) : NO_STEP,
-        .kind = event->kind,
         .timed = timed,
-        .unplaced = kind_is_gpu_work(event->kind) && !record_has(event, FIELD_LAUNCH),
+        .unplaced = kind_is_gpu_work(event->kind) && record_lost_launch(event),
     };
 }
 
 static bool is_in_time(struct selection *selection, const struct candidate *event)
 {
     const struct criteria *criteria = selection->criteria;
-    int64_t start = event->host_ns, end = start + (event->kind == KIND_RANGE ? event->dur_ns : 0);
+    int64_t start = event->host_ns,
+            end = start + (event->tallied.kind == KIND_RANGE ? event->tallied.dur_ns : 0);
 
     if (criteria_have_times(criteria) &&
         !(event->timed &&
@@ -72,15 +72,16 @@ static bool judge(struct selection *selection, const struct candidate *event)
     ALLOC_GROW(selection->kept, selection->kept_capacity, event->thread + 1);
 
     struct cover *kept = &selection->kept[event->thread];
-    bool in_kept_range = kind_is_gpu_work(event->kind) && !event->unplaced && kept->count > 0 &&
-                         event->host_ns < kept->end;
+    bool in_kept_range = kind_is_gpu_work(event->tallied.kind) && !event->unplaced &&
+                         kept->count > 0 && event->host_ns < kept->end;
     bool keep = in_kept_range || is_in_time(selection, event);
 
-    if (keep && event->kind == KIND_RANGE && selection->criteria->whole_ranges)
-        cover_add(kept, event->host_ns, event->host_ns + event->dur_ns);
+    if (keep && event->tallied.kind == KIND_RANGE && selection->criteria->whole_ranges)
+        cover_add(kept, event->host_ns, event->host_ns + event->tallied.dur_ns);
     if (keep)
-        earlier_keep_work(&selection->earlier, event->step, event->kind, event->dur_ns);
-    tally_add(&selection->tally, event->kind, event->host_ns, event->dur_ns, keep);
+        earlier_keep_work(&selection->earlier, event->step, event->tallied.kind,
+                          event->tallied.dur_ns);
+    tally_add(&selection->tally, event->tallied, keep);
     return keep;
 }
 
@@ -104,7 +105,7 @@ static void consider(struct selection *selection, const struct record *event, st
     if (origin.reveals && drops_some_ranges(selection->criteria))
         backward_write_thread(&selection->filter->writer, event);
     if (!criteria_accept(selection->criteria, &selection->domains, event)) {
-        tally_add(&selection->tally, event->kind, 0, record_time(event, FIELD_DUR), false);
+        tally_add(&selection->tally, tally_describe(&selection->tally, event), false);
     } else if (criteria_have_windows(selection->criteria)) {
         put_aside(selection, event, origin);
     } else {
@@ -169,6 +170,7 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
     selection.windows =
         (struct windows){&criteria->windows, &selection.backward.ids, criteria->whole_ranges};
     spool_init(&selection.spool, memory / 16); /* The rest is for the windows, which may be many. */
+    tally_init(&selection.tally, memory / 16);
     for (const struct record *record; (record = filter_next(filter));) {
         struct origin origin =
             needs_origins ? backward_follow(&selection.backward, record) : (struct origin){0};
@@ -194,6 +196,7 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
     if (windowed)
         windows_write(&selection.windows, &filter->writer);
 
+    tally_free(&selection.tally);
     windows_free(&selection.windows);
     spool_free(&selection.spool);
     backward_free(&selection.backward);

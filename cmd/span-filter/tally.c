@@ -1,9 +1,10 @@
 #include "tally.h"
 
+#include "base/alloc.h"
 #include "stream/selection.h"
 #include "stream/table.h"
 
-enum { DOMAINS, FILTER, WINDOWS, WINDOW_WALL, RANGES, RANGE_WALL, GPU, DROPPED_GPU };
+enum { DOMAINS, FILTER, WINDOWS, WINDOW_WALL, RANGES, RANGE_WALL, GPU, DROPPED_GPU, BETWEEN };
 
 static const struct column columns[] = {
     [DOMAINS] = {"domain", "Domain", .key = true},
@@ -16,13 +17,74 @@ static const struct column columns[] = {
                     .help = "from the first selected range's start to the last one's end"},
     [GPU] = {"gpu_ns", "GPU time kept", "ns", "sum"},
     [DROPPED_GPU] = {"dropped_gpu_ns", "GPU time left out", "ns", "sum"},
+    [BETWEEN] = {"dropped_between_ns", "Of that, between kept work", "ns", "sum", .detail = true,
+                 .help = "it ran within the span of its GPU's kept work, where it looks idle"},
 };
 
 static const struct table_spec spec = {SELECTION_TABLE, "Selection", columns, COUNT_OF(columns),
                                        .layout = "card"};
 
-void tally_add(struct tally *tally, enum kind kind, int64_t start, int64_t dur_ns, bool kept)
+struct kept_span {
+    bool has_work;
+    int64_t start, end;
+};
+
+void tally_init(struct tally *tally, size_t memory)
 {
+    *tally = (struct tally){0};
+    spool_init(&tally->dropped_work, memory);
+}
+
+void tally_free(struct tally *tally)
+{
+    intern_free(&tally->devices);
+    free(tally->spans);
+    spool_free(&tally->dropped_work);
+}
+
+struct tallied tally_describe(struct tally *tally, const struct record *event)
+{
+    uint32_t device = INTERN_NONE;
+
+    if (kind_is_gpu_work(event->kind) && record_has(event, FIELD_TS)) {
+        device = intern_add(&tally->devices, 0, record_text(event, FIELD_DEVICE));
+        ALLOC_GROW(tally->spans, tally->span_capacity, device + 1);
+    }
+    return (struct tallied){record_time(event, FIELD_TS), record_time(event, FIELD_DUR), device,
+                            event->kind};
+}
+
+static void extend_span(struct kept_span *span, int64_t start, int64_t end)
+{
+    *span = span->has_work ? (struct kept_span){true, number_min(span->start, start),
+                                                number_max(span->end, end)}
+                           : (struct kept_span){true, start, end};
+}
+
+static int64_t dropped_between(struct tally *tally)
+{
+    int64_t total_ns = 0;
+
+    spool_rewind(&tally->dropped_work);
+    for (const struct spool_item *item; (item = spool_next(&tally->dropped_work));) {
+        const struct tallied *work = (const void *)item->bytes;
+        const struct kept_span *span = &tally->spans[work->device];
+        int64_t end = number_min(work->ts_ns + work->dur_ns, span->end);
+
+        total_ns += number_max(end - number_max(work->ts_ns, span->start), 0);
+    }
+    return total_ns;
+}
+
+void tally_add(struct tally *tally, struct tallied event, bool kept)
+{
+    enum kind kind = event.kind;
+    int64_t start = event.ts_ns, dur_ns = event.dur_ns;
+
+    if (event.device != INTERN_NONE && kept)
+        extend_span(&tally->spans[event.device], start, start + dur_ns);
+    else if (event.device != INTERN_NONE)
+        memcpy(spool_add(&tally->dropped_work, sizeof event), &event, sizeof event);
     if (kind_is_gpu_work(kind)) {
         number_add(kept ? &tally->gpu_ns : &tally->dropped_gpu_ns, dur_ns);
         ++*(kept ? &tally->operations : &tally->dropped_operations);
@@ -48,8 +110,8 @@ static void set_description(struct table *table, const struct criteria *criteria
     buffer_free(&words);
 }
 
-void tally_write(const struct tally *tally, const struct criteria *criteria,
-                 const struct cover *windows, struct writer *writer)
+void tally_write(struct tally *tally, const struct criteria *criteria, const struct cover *windows,
+                 struct writer *writer)
 {
     struct table table;
 
@@ -72,6 +134,7 @@ void tally_write(const struct tally *tally, const struct criteria *criteria,
     if (tally->gpu_ns > 0 || tally->dropped_gpu_ns > 0) {
         table_int(&table, GPU, tally->gpu_ns);
         table_int(&table, DROPPED_GPU, tally->dropped_gpu_ns);
+        table_int(&table, BETWEEN, dropped_between(tally));
     }
     table_row(&table);
     table_finish(&table);

@@ -15,7 +15,7 @@ void facts_init(struct side *side, const char *path)
 
 enum scope scope_of(const struct record *work, enum phase chosen)
 {
-    if (!record_has(work, FIELD_LAUNCH))
+    if (record_lost_launch(work))
         return SCOPE_NO_LAUNCH;
     if (chosen != PHASE_ALL && !text_is(record_text(work, FIELD_PHASE), phase_names[chosen]))
         return SCOPE_OTHER_PHASE;

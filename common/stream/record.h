@@ -172,6 +172,14 @@ bool record_int(const struct record *record, enum field field, int64_t *result);
 /* The whole record as a tree. Several times slower than the fields above. */
 const struct json *record_json(const struct record *record);
 
+/* GPU work whose launch the recording lacks. A migration of unified memory never had one. */
+static inline bool record_lost_launch(const struct record *work)
+{
+    return !record_has(work, FIELD_LAUNCH) &&
+           (work->kind != KIND_MEMCPY ||
+            !json_is(json_member(record_json(work), "migration"), JSON_TRUE));
+}
+
 /* Its line without the closing brace, and without the fields in `omitted`. It may lie in `scratch`.
  */
 struct text record_reopen(const struct record *record, uint64_t omitted, struct buffer *scratch);

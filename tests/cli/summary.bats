@@ -157,3 +157,15 @@ says() {
     profpipe summary "$CORPUS/kineto/timesformer_h100.json.gz" --format ndjson >out
     same "$(says limit)" kernels
 }
+
+@test "work that a selection left out is not taken for a late host" {
+    { paced 10 1000000 0 100000 && paced 10 1000000 100000 900000 my_norm; } | span-sort | kern-class >all
+    span-filter --where class=gemm all | judge
+    same "$(rows selection dropped_gpu_ns dropped_between_ns <out)" '9000000 8100000'
+    same "$(says limit) $(says idle)" 'kernels -'
+    contains "$(says caution)" 'left out 8.100 ms of work in between'
+
+    # One stretch of time keeps all that ran in it, so its idle time is real.
+    paced 10 2000000 0 100000 | span-filter --from 3ms --to 15ms | judge
+    same "$(rows selection dropped_between_ns <out) $(says limit)" '0 host'
+}
