@@ -1,96 +1,207 @@
 #include "ascend.h"
 
+#include "ascend_tasks.h"
+#include "base/alloc.h"
 #include "gpu.h"
 
-/* The low bits of a device lane's pid are the device's number. */
-enum { DEVICE_MASK = 31 };
+/* The pid of a lane is that of the process, then five bits for the lane and five for the device. */
+enum { PROCESS_SHIFT = 10, DEVICE_MASK = 31 };
 
-/* An arrow from the operator is better than one from the runtime's own thread. */
-static const char *const arrow_categories[] = {"async_npu", "HostToDevice"};
+/* The sorts of arrow, best first. The ids of the runtime's arrows are unique only in a process. */
+enum { FROM_OPERATOR, FROM_RUNTIME, FROM_ANY_RUNTIME };
 
-/* Correlation ids have a minor of 0. */
-static struct sort_key key_of_task(struct trace *trace, int64_t start)
+/* What the trace's `repeats` hold, in the order that they take at equal times. */
+enum { COLLECTIVE_START, STEP_END, TASK_END };
+
+struct collective_part {
+    struct interval interval;
+    uint32_t device;
+};
+
+/* The minor is negative, which that of a correlation id never is. */
+static struct sort_key key_of_task(uint32_t lane, int64_t start)
 {
-    return (struct sort_key){start, (int64_t)lanes_find(&trace->lanes, trace->event) + 1};
-}
-
-/* KIND_UNKNOWN for waits, signals, and the steps of a collective, which has a span of its own. */
-static enum kind kind_of_task(struct text type, struct text name)
-{
-    static const char *const computing[] = {"AI_", "MIX_", "KERNEL_", "DSA", "DVPP", "FFTS"};
-
-    for (size_t i = 0; i < COUNT_OF(computing); i++)
-        if (text_starts(type, text_of(computing[i])))
-            return KIND_KERNEL;
-    if (text_starts(name, TEXT("MEMCPY")) || text_starts(type, TEXT("MEMCPY")))
-        return KIND_MEMCPY;
-    return text_starts(name, TEXT("MEMSET")) ? KIND_MEMSET : KIND_UNKNOWN;
+    return (struct sort_key){start, -1 - (int64_t)lane};
 }
 
 /* hcom_allReduce__586_0_1 ends in the numbers of its group and its call. */
 static struct text without_call_numbers(struct text name)
 {
-    const char *numbers = text_find(name, TEXT("__"));
+    size_t size = name.size;
 
-    return numbers ? text_between(name.data, numbers) : name;
+    while (size > 0 && strchr("_0123456789", name.data[size - 1]))
+        size--;
+    while (size < name.size && name.data[size] != '_')
+        size++;
+    return (struct text){name.data, size};
+}
+
+/* The pid of the process that the current event's lane belongs to, in the trace's `spare`. */
+static struct text process_of_lane(struct trace *trace)
+{
+    struct split_pid pid = ranks_split_pid(event_raw(trace->event, KEY_PID));
+
+    trace->spare.size = 0;
+    buffer_add(&trace->spare, pid.label);
+    buffer_add_int(&trace->spare, number_max(pid.number, 0) >> PROCESS_SHIFT);
+    return buffer_text(&trace->spare);
+}
+
+static uint32_t device_of_lane(struct trace *trace)
+{
+    int64_t pid = ranks_split_pid(event_raw(trace->event, KEY_PID)).number;
+    char number[NUMBER_SIZE];
+    size_t size = pid < 0 ? 0 : number_format_int(number, pid & DEVICE_MASK);
+    uint32_t lane = lanes_add(&trace->lanes, process_of_lane(trace), TEXT(""));
+
+    return devices_add(&trace->devices, intern_scope(&trace->lanes.tids, lane),
+                       (struct text){number, size});
+}
+
+static void add_part(struct trace *trace, struct sort_key key, struct interval interval)
+{
+    struct collective_part *part = sorter_add(trace->repeats, key, sizeof *part);
+
+    memset(part, 0, sizeof *part);
+    part->interval = interval;
+    part->device = device_of_lane(trace);
+}
+
+static void add_collective(struct trace *trace, struct interval interval)
+{
+    struct text name = event_raw(trace->event, KEY_NAME);
+    struct sort_key key = key_of_task(lanes_find(&trace->lanes, trace->event), interval.start);
+
+    trace->metadata.vendor = VENDOR_ASCEND;
+    if (!trace->settings->raw_names)
+        trace->scanner.event.tokens[KEY_NAME].text = without_call_numbers(name);
+    gpu_describe(trace, TEXT("HCCL"));
+    text_take(&name, TEXT("hcom_"));
+    trace_add_text(trace, "collective", without_call_numbers(name));
+    gpu_hold(trace, trace->launches.work, key,
+             gpu_held(KIND_KERNEL, interval, device_of_lane(trace)));
+    add_part(trace, (struct sort_key){interval.start, COLLECTIVE_START}, interval);
+}
+
+static void add_task(struct trace *trace, struct interval interval)
+{
+    struct text type = event_raw(trace->event, ARG_TASK_TYPE);
+    enum task task = task_of(type, event_raw(trace->event, KEY_NAME));
+
+    trace->metadata.vendor = VENDOR_ASCEND;
+    if (task == TASK_NO_WORK) {
+        trace->not_work++;
+        metadata_count_skipped(&trace->metadata, type);
+        return;
+    }
+
+    enum kind kind = task == TASK_COPY   ? KIND_MEMCPY
+                     : task == TASK_FILL ? KIND_MEMSET
+                                         : KIND_KERNEL;
+    struct held_event work = gpu_held(kind, interval, device_of_lane(trace));
+
+    work.lane = lanes_find(&trace->lanes, trace->event);
+    gpu_describe(trace, event_raw(trace->event, KEY_TID));
+    if (task == TASK_COLLECTIVE_KERNEL || task == TASK_COPY)
+        gpu_hold(trace, trace->repeats, (struct sort_key){interval.start + interval.dur, TASK_END},
+                 work);
+    else
+        gpu_hold(trace, trace->launches.work, key_of_task(work.lane, interval.start), work);
 }
 
 bool ascend_add_task(struct trace *trace, struct interval interval)
 {
-    struct trace_event *event = &trace->scanner.event;
-    struct text name = event_raw(event, KEY_NAME);
-    bool is_collective = !event_find(event, ARG_TASK_TYPE) && event_find(event, ARG_ALGORITHM);
+    struct text name = event_raw(trace->event, KEY_NAME);
+    bool has_category = event_find(trace->event, KEY_CATEGORY);
 
-    if (!is_collective && !event_find(event, ARG_TASK_TYPE))
-        return false;
-    trace->metadata.vendor = VENDOR_ASCEND;
-
-    enum kind kind =
-        is_collective ? KIND_KERNEL : kind_of_task(event_raw(event, ARG_TASK_TYPE), name);
-
-    if (kind == KIND_UNKNOWN) {
-        trace->not_work++;
-        metadata_count_skipped(&trace->metadata, event_raw(event, ARG_TASK_TYPE));
+    if (event_find(trace->event, ARG_TASK_TYPE)) {
+        add_task(trace, interval);
         return true;
     }
-
-    char device[NUMBER_SIZE];
-    int64_t pid;
-    size_t size = number_parse_int(event_raw(event, KEY_PID), &pid)
-                      ? number_format_int(device, pid & DEVICE_MASK)
-                      : 0;
-    struct sort_key key = key_of_task(trace, interval.start);
-
-    if (is_collective && !trace->settings->raw_names)
-        event->tokens[KEY_NAME].text = without_call_numbers(name);
-    gpu_describe(trace, (struct text){device, size},
-                 is_collective ? TEXT("HCCL") : event_raw(event, KEY_TID));
-    if (is_collective) {
-        text_take(&name, TEXT("hcom_"));
-        trace_add_text(trace, "collective", without_call_numbers(name));
+    if (event_find(trace->event, ARG_ALGORITHM) ||
+        (!has_category && text_starts(name, TEXT("hcom_")) &&
+         without_call_numbers(name).size < name.size)) {
+        add_collective(trace, interval);
+        return true;
     }
-    gpu_hold(trace, kind, interval, &key);
-    return true;
+    if (!has_category && text_is(name, "Memcpy"))
+        add_part(trace, (struct sort_key){interval.start + interval.dur, STEP_END}, interval);
+    return false;
 }
 
-bool ascend_add_arrow(struct trace *trace, bool is_start)
+/* What a device's collectives have shown so far. */
+struct collectives {
+    bool have_begun, have_copied;
+    int64_t end;
+    struct interval copy;
+};
+
+/* A copy must be the very step of a collective. A kernel need only overlap one. */
+static bool is_repeat(const struct held_event *task, const struct collectives *seen)
 {
-    uint16_t rank = 0;
+    if (task->kind == KIND_MEMCPY)
+        return seen->have_copied && seen->copy.start == task->start && seen->copy.dur == task->dur;
+    return seen->have_begun && seen->end > task->start;
+}
 
-    while (!text_is(event_raw(trace->event, KEY_CATEGORY), arrow_categories[rank]))
-        if (++rank == COUNT_OF(arrow_categories))
-            return false;
+void ascend_drop_repeats(struct trace *trace)
+{
+    struct collectives *devices = alloc_zeroed(trace->devices.numbers.count, sizeof *devices);
 
-    struct sort_key id = {event_id_number(event_raw(trace->event, KEY_ID)), rank};
+    for (const struct sorted_item *item; (item = sorter_next(trace->repeats));) {
+        const struct collective_part *part = (const void *)item->bytes;
+        const struct held_event *task = (const void *)item->bytes;
+        struct collectives *seen =
+            &devices[item->key.minor == TASK_END ? task->device : part->device];
+        struct text bytes = sorted_text(item);
+
+        if (item->key.minor == COLLECTIVE_START) {
+            int64_t end = part->interval.start + part->interval.dur;
+
+            seen->end = seen->have_begun ? number_max(seen->end, end) : end;
+            seen->have_begun = true;
+        } else if (item->key.minor == STEP_END) {
+            seen->copy = part->interval;
+            seen->have_copied = true;
+        } else if (is_repeat(task, seen)) {
+            trace->not_work++;
+            metadata_count_skipped(&trace->metadata, TEXT("step of a collective"));
+        } else {
+            memcpy(
+                sorter_add(trace->launches.work, key_of_task(task->lane, task->start), bytes.size),
+                bytes.data, bytes.size);
+        }
+    }
+    free(devices);
+}
+
+/* Arrows are joined by their id within a scope. */
+static void add_arrow_end(struct trace *trace, bool is_start, uint16_t sort, int64_t scope)
+{
+    struct sort_key id = {event_id_number(event_raw(trace->event, KEY_ID)), scope};
+    uint32_t lane = lanes_find(&trace->lanes, trace->event);
     int64_t time = trace_instant(trace);
 
     if (is_start)
-        join_add_launch(
-            &trace->flows, id,
-            (struct launch){time, lanes_find(&trace->lanes, trace->event), rank, CALL_OTHER});
+        join_add_launch(&trace->flows, id, (struct launch){time, lane, sort, CALL_OTHER});
     else
         *(struct sort_key *)sorter_add(trace->flows.work, id, sizeof(struct sort_key)) =
-            key_of_task(trace, time);
+            key_of_task(lane, time);
+}
+
+/* A tool that merges traces may have rewritten the pids, so an id is tried in any process too. */
+bool ascend_add_arrow(struct trace *trace, bool is_start)
+{
+    struct text category = event_raw(trace->event, KEY_CATEGORY);
+
+    if (text_is(category, "async_npu")) {
+        add_arrow_end(trace, is_start, FROM_OPERATOR, -1);
+    } else if (text_is(category, "HostToDevice")) {
+        add_arrow_end(trace, is_start, FROM_RUNTIME, event_id_number(process_of_lane(trace)));
+        add_arrow_end(trace, is_start, FROM_ANY_RUNTIME, -2);
+    } else {
+        return false;
+    }
     return true;
 }
 
@@ -99,7 +210,7 @@ void ascend_join_arrows(struct trace *trace)
     const struct launch *start;
 
     for (const struct sorted_item *end; (end = join_next(&trace->flows, &start));)
-        if (start)
+        if (start && !trace->flows.rivalled)
             join_add_launch(&trace->launches, *(const struct sort_key *)(const void *)end->bytes,
                             *start);
 }

@@ -12,6 +12,9 @@
 bool ascend_add_task(struct trace *trace, struct interval interval);
 bool ascend_add_arrow(struct trace *trace, bool is_start);
 
+/* Adds the tasks that might repeat a collective's own span to the work, unless they do. */
+void ascend_drop_repeats(struct trace *trace);
+
 /* Turns the arrows into launches. */
 void ascend_join_arrows(struct trace *trace);
 

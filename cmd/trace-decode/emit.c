@@ -1,6 +1,7 @@
 #include "emit.h"
 
 #include "ascend.h"
+#include "base/alloc.h"
 #include "gpu.h"
 #include "io/progress.h"
 #include "stream/notes.h"
@@ -20,11 +21,15 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
     int64_t waits = trace->not_work;
 
     oddities_write(trace->oddities, "", writer);
+    if (trace->metadata.joins_ranks)
+        writer_info(writer, "the trace joins %zu ranks, and the figures cover them all",
+                    trace->ranks.count);
     if (waits > 0)
-        writer_info(writer,
-                    "not counted as work: %lld device task%s, which are waits, signals or the "
-                    "steps of a collective",
-                    (long long)waits, number_plural(waits));
+        writer_info(
+            writer,
+            "not counted as work: %lld device task%s, which are waits, signals, bookkeeping or the "
+            "steps of a collective",
+            (long long)waits, number_plural(waits));
     write_no_launch_note(writer, trace->no_launch);
     warn_of(writer, join->idle[CALL_GRAPH],
             "no kernels for %lld graph replay%s, so GPU time is too low; some versions of ROCm "
@@ -34,7 +39,7 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
             "the calls were captured into a graph");
     warn_of(writer, join->ambiguous,
             "%lld GPU operation%s with a correlation id that several threads used, given to the "
-            "earliest call; if the trace merges several ranks, decode each on its own");
+            "earliest call");
 }
 
 /* Settles the members of a range whose domain only its process can tell. False if not wanted. */
@@ -56,7 +61,23 @@ static bool settle_members(struct trace *trace, const struct held_event *range, 
     return true;
 }
 
-static void write_event(struct trace *trace, const struct sorted_item *item, struct writer *writer)
+/* `latest` has the device that each thread last used, plus one. */
+static struct text device_member(const struct trace *trace, const struct held_event *work,
+                                 uint32_t *latest)
+{
+    uint32_t device = work->device;
+
+    if (work->is_to_host)
+        device = devices_of_host_copy(&trace->devices, device,
+                                      work->has_launch ? latest[work->lane] - 1 : NO_DEVICE,
+                                      trace->metadata.members[ROCTRACER].size > 0);
+    else if (work->has_launch)
+        latest[work->lane] = device + 1;
+    return trace->devices.items[device].member;
+}
+
+static void write_event(struct trace *trace, const struct sorted_item *item,
+                        uint32_t *latest_devices, struct writer *writer)
 {
     const struct held_event *event = (const void *)item->bytes;
     struct text label = labels_members(&trace->labels, event->label), members = held_members(item);
@@ -80,6 +101,8 @@ static void write_event(struct trace *trace, const struct sorted_item *item, str
         writer_int(writer, "launch_ns", item->key.major - trace->extent.first_ns);
     if (has_thread)
         writer_members(writer, trace->lanes.threads[event->lane].members);
+    if (is_work)
+        writer_members(writer, device_member(trace, event, latest_devices));
     writer_members(writer, label);
     writer_members(writer, members);
     writer_finish(writer);
@@ -87,9 +110,11 @@ static void write_event(struct trace *trace, const struct sorted_item *item, str
 
 void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
 {
+    uint32_t *latest_devices = alloc_zeroed(trace->lanes.tids.count, sizeof *latest_devices);
     const struct sorted_item *item;
 
-    metadata_write(&trace->metadata, trace->extent.first_ns,
+    trace->metadata.joins_ranks = trace->ranks.count > 1;
+    metadata_write(&trace->metadata, &trace->devices, trace->extent.first_ns,
                    trace->extent.last_ns - trace->extent.first_ns, writer);
     if (!is_whole)
         writer_incomplete(
@@ -102,9 +127,10 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
     launching_prepare(&trace->launching, trace->lanes.tids.count);
     progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));
     for (int64_t count = 1; (item = sorter_next(trace->events)); count++) {
-        write_event(trace, item, writer);
+        write_event(trace, item, latest_devices, writer);
         if (count % PROGRESS_EVENTS == 0)
             progress_advance(PROGRESS_EVENTS);
     }
     progress_end();
+    free(latest_devices);
 }

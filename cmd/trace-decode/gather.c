@@ -5,6 +5,7 @@
 #include "gpu.h"
 #include "halves.h"
 #include "host.h"
+#include "owners.h"
 #include "trace/export.h"
 
 static void take_span(struct trace *trace)
@@ -98,6 +99,10 @@ enum trace_item gather_trace(struct trace *trace)
 
     halves_pair(trace);
     ascend_join_arrows(trace);
+    ascend_drop_repeats(trace);
+    if (trace->ranks.count > 1)
+        owners_assign(trace);
     gpu_join(trace);
+    devices_name(&trace->devices, &trace->lanes.pids);
     return item;
 }

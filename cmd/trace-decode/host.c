@@ -105,8 +105,16 @@ static void hold(struct trace *trace, enum kind kind, struct sort_key key)
 
 void host_add_range(struct trace *trace, enum role role, struct interval interval)
 {
-    if (host_describe(trace, role))
-        hold(trace, KIND_RANGE, order_of_range(interval.start, interval.dur));
+    if (!host_describe(trace, role))
+        return;
+
+    struct held_event range = host_held(trace, KIND_RANGE);
+
+    if (role <= ROLE_ANNOTATION)
+        ranks_add_operator(&trace->ranks, &trace->scanner,
+                           intern_scope(&trace->lanes.tids, range.lane), interval.start);
+    trace_hold(trace->events, order_of_range(interval.start, interval.dur), range,
+               buffer_text(&trace->members));
 }
 
 /* Kineto's own instants: one for each allocation, and the two ends of the recording. */

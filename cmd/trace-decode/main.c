@@ -44,10 +44,11 @@ static void trace_init(struct trace *trace, struct input *input)
                             .event = &trace->scanner.event,
                             .labels.memory = eighth / 2,
                             .events = sorter_new(3 * eighth),
-                            .halves = sorter_new(eighth)};
+                            .halves = sorter_new(eighth),
+                            .repeats = sorter_new(eighth / 2)};
     scanner_init(&trace->scanner, input);
     join_init(&trace->launches, 2 * eighth);
-    join_init(&trace->flows, eighth);
+    join_init(&trace->flows, eighth / 2);
     launching_init(&trace->launching, eighth / 2);
 }
 
@@ -56,10 +57,13 @@ static void trace_free(struct trace *trace)
     scanner_free(&trace->scanner);
     metadata_free(&trace->metadata);
     lanes_free(&trace->lanes);
+    ranks_free(&trace->ranks);
+    devices_free(&trace->devices);
     labels_free(&trace->labels);
     launching_free(&trace->launching);
     sorter_free(trace->events);
     sorter_free(trace->halves);
+    sorter_free(trace->repeats);
     join_free(&trace->launches);
     join_free(&trace->flows);
     buffer_free(&trace->members);

@@ -1,14 +1,13 @@
 #include "metadata.h"
 
 #include "base/alloc.h"
-#include "trace/lanes.h"
 
 static const char *const member_names[] = {
     [BASE_TIME] = "baseTimeNanoseconds",     [DEVICES] = "deviceProperties",
     [DISTRIBUTED] = "distributedInfo",       [CUPTI] = "cupti_version",
     [CUDA_RUNTIME] = "cuda_runtime_version", [CUDA_DRIVER] = "cuda_driver_version",
     [ROCTRACER] = "roctracer_version",       [HIP_RUNTIME] = "hip_runtime_version",
-    [HIP_DRIVER] = "hip_driver_version",
+    [HIP_DRIVER] = "hip_driver_version",     [ROCPROFILER] = "rocprofiler-sdk_version",
 };
 
 static const char *const vendor_names[] = {
@@ -55,12 +54,12 @@ static bool member_int(const struct metadata *metadata, enum member member, int6
     return number_parse_int(buffer_text(&metadata->members[member]), value);
 }
 
-static enum vendor find_vendor(const struct metadata *metadata)
+enum vendor metadata_vendor(const struct metadata *metadata)
 {
     const struct buffer *members = metadata->members;
     struct text devices = buffer_text(&members[DEVICES]);
 
-    if (members[ROCTRACER].size || members[HIP_RUNTIME].size)
+    if (members[ROCTRACER].size || members[ROCPROFILER].size || members[HIP_RUNTIME].size)
         return VENDOR_AMD;
     if (members[CUPTI].size || members[CUDA_RUNTIME].size)
         return VENDOR_NVIDIA;
@@ -88,14 +87,19 @@ static void write_version(const struct metadata *metadata, const char *key, enum
 
 static void write_versions(const struct metadata *metadata, struct writer *writer)
 {
-    enum member tracer = metadata->members[ROCTRACER].size ? ROCTRACER : CUPTI;
+    static const char *const names[] = {
+        [CUPTI] = "CUPTI", [ROCTRACER] = "roctracer", [ROCPROFILER] = "rocprofiler-sdk"};
+    enum member tracer = metadata->members[ROCPROFILER].size ? ROCPROFILER
+                         : metadata->members[ROCTRACER].size ? ROCTRACER
+                                                             : CUPTI;
+    struct text digits = buffer_text(&metadata->members[tracer]);
     double version;
 
     write_version(metadata, "runtime", CUDA_RUNTIME, HIP_RUNTIME, writer);
     write_version(metadata, "driver", CUDA_DRIVER, HIP_DRIVER, writer);
-    if (number_parse_real(buffer_text(&metadata->members[tracer]), &version))
-        buffer_printf(writer_key(writer, "tracer"), "\"%s %g\"",
-                      tracer == CUPTI ? "CUPTI" : "roctracer", version);
+    if (number_parse_real(digits, &version)) /* Its digits are kept: 1.10 is not 1.1. */
+        buffer_printf(writer_key(writer, "tracer"), "\"%s %.*s\"", names[tracer],
+                      TEXT_BRIEF(digits));
 }
 
 static void copy_int(struct writer *writer, const char *key, const struct json *object,
@@ -122,7 +126,7 @@ static void write_skipped(const struct metadata *metadata, struct writer *writer
 static void write_profile(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
                           const struct json *distributed, struct writer *writer)
 {
-    enum vendor vendor = find_vendor(metadata);
+    enum vendor vendor = metadata_vendor(metadata);
     int64_t origin_ns = 0;
 
     if (!member_int(metadata, BASE_TIME, &origin_ns))
@@ -135,7 +139,8 @@ static void write_profile(const struct metadata *metadata, int64_t first_ns, int
                                           : "chrome");
     buffer_printf(writer_key(writer, "origin_ns"), "\"%lld\"", (long long)origin_ns);
     writer_int(writer, "dur_ns", dur_ns);
-    copy_int(writer, "rank", distributed, "rank", 0);
+    if (!metadata->joins_ranks) /* It would be only that of the first. */
+        copy_int(writer, "rank", distributed, "rank", 0);
     copy_int(writer, "world_size", distributed, "world_size", 1);
     if (vendor != VENDOR_UNKNOWN)
         writer_string(writer, "vendor", vendor_names[vendor]);
@@ -166,7 +171,7 @@ static void write_device(struct text id, const struct json *properties, enum ven
     int64_t major, minor;
 
     writer_start(writer, KIND_DEVICE);
-    lanes_format_id(writer_key(writer, "id"), id);
+    writer_json(writer, "id", id);
     if (json_is(name, JSON_STRING) && !json_string_is(name, ""))
         writer_text(writer, "name", json_text(name, &scratch));
     if (vendor != VENDOR_UNKNOWN)
@@ -182,8 +187,8 @@ static void write_device(struct text id, const struct json *properties, enum ven
     buffer_free(&scratch);
 }
 
-void metadata_write(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
-                    struct writer *writer)
+void metadata_write(const struct metadata *metadata, const struct devices *devices,
+                    int64_t first_ns, int64_t dur_ns, struct writer *writer)
 {
     struct json_parser parser = {0};
 
@@ -191,13 +196,12 @@ void metadata_write(const struct metadata *metadata, int64_t first_ns, int64_t d
                   writer);
 
     const struct json *list = parse_member(metadata, DEVICES, &parser, writer);
-    enum vendor vendor = find_vendor(metadata);
+    enum vendor vendor = metadata_vendor(metadata);
 
-    for (uint32_t i = 0; i < metadata->devices.count; i++) {
-        struct text id = intern_text(&metadata->devices, i);
-
-        write_device(id, find_properties(list, id), vendor, writer);
-    }
+    for (uint32_t i = 0; i < devices->numbers.count; i++)
+        if (devices->items[i].id.size)
+            write_device(devices->items[i].id, find_properties(list, devices_number(devices, i)),
+                         vendor, writer);
     json_parser_free(&parser);
 }
 
@@ -205,7 +209,6 @@ void metadata_free(struct metadata *metadata)
 {
     for (size_t i = 0; i < MEMBERS; i++)
         buffer_free(&metadata->members[i]);
-    intern_free(&metadata->devices);
     intern_free(&metadata->skipped);
     free(metadata->skipped_counts);
 }

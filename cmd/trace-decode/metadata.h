@@ -6,6 +6,7 @@
 #define TRACE_DECODE_METADATA_H
 
 #include "base/intern.h"
+#include "devices.h"
 #include "stream/writer.h"
 #include "trace/scanner.h"
 
@@ -19,6 +20,7 @@ enum member {
     CUDA_RUNTIME,
     CUDA_DRIVER,
     ROCTRACER,
+    ROCPROFILER,
     HIP_RUNTIME,
     HIP_DRIVER,
     MEMBERS
@@ -29,9 +31,8 @@ struct metadata {
     struct buffer members[MEMBERS]; /* as written; empty if absent */
 
     /* What the events show. */
-    bool is_pytorch, has_frames;
+    bool is_pytorch, has_frames, joins_ranks;
     enum vendor vendor;
-    struct intern devices;   /* the ids of those used */
     struct intern skipped;   /* the sorts of event that were left out... */
     int64_t *skipped_counts; /* ...and how many of each */
     size_t skipped_capacity;
@@ -42,9 +43,11 @@ void metadata_take(struct metadata *metadata, struct scanner *scanner);
 
 void metadata_count_skipped(struct metadata *metadata, struct text sort);
 
+enum vendor metadata_vendor(const struct metadata *metadata);
+
 /* `first_ns` is the origin, on the events' clock. */
-void metadata_write(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
-                    struct writer *writer);
+void metadata_write(const struct metadata *metadata, const struct devices *devices,
+                    int64_t first_ns, int64_t dur_ns, struct writer *writer);
 
 void metadata_free(struct metadata *metadata);
 

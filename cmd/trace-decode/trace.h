@@ -5,10 +5,12 @@
 #ifndef TRACE_DECODE_TRACE_H
 #define TRACE_DECODE_TRACE_H
 
+#include "devices.h"
 #include "io/join.h"
 #include "labels.h"
 #include "launching.h"
 #include "metadata.h"
+#include "ranks.h"
 #include "trace/clock.h"
 #include "trace/lanes.h"
 
@@ -25,10 +27,12 @@ struct held_event {
     int64_t start, dur; /* of GPU work */
     uint32_t lane;      /* the thread; for GPU work, that of its launch */
     uint32_t label;
+    uint32_t device; /* of GPU work */
     uint8_t kind;
-    bool has_launch, has_start;
-    bool needs_process; /* only the name of its process can tell what it is */
-    bool needs_launch;  /* it is wanted only if it launches GPU work */
+    bool has_launch : 1, has_start : 1;
+    bool is_to_host : 1;    /* a copy, whose `device` on ROCm may be a CPU */
+    bool needs_process : 1; /* only the name of its process can tell what it is */
+    bool needs_launch : 1;  /* it is wanted only if it launches GPU work */
 };
 
 struct trace {
@@ -37,16 +41,19 @@ struct trace {
     const struct trace_event *event; /* the scanner's */
     struct metadata metadata;
     struct lanes lanes;
+    struct ranks ranks;
+    struct devices devices;
     struct labels labels;
     struct launching launching;
 
-    struct sorter *events; /* in stream order */
-    struct sorter *halves; /* begin and end events, by time */
-    struct join launches;  /* calls and GPU work */
-    struct join flows;     /* the two ends of Ascend's arrows */
+    struct sorter *events;  /* in stream order */
+    struct sorter *halves;  /* begin and end events, by time */
+    struct join launches;   /* calls and GPU work */
+    struct join flows;      /* the two ends of Ascend's arrows */
+    struct sorter *repeats; /* Ascend's collectives, and the tasks that may be parts of them */
 
     struct extent extent;
-    int64_t recognised, work, not_work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
+    int64_t recognised, launch_calls, work, not_work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
 
     /* What has been made of the event in hand. */
     uint32_t label;

@@ -1,0 +1,50 @@
+/* The devices that work ran on, each known by its number and the rank that used it. */
+#ifndef TRACE_DECODE_DEVICES_H
+#define TRACE_DECODE_DEVICES_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+/* Work has this rank until its own is known, and keeps it in the trace of a single rank. */
+#define NO_RANK INTERN_NONE
+
+#define NO_DEVICE INTERN_NONE
+
+struct device {
+    bool has_work, has_host_copies; /* the second counts only ROCm's, and the first all else */
+    uint32_t stand_in;              /* the device that those copies go to, by default */
+    struct text id;                 /* as JSON; set by devices_name() if the stream is to show it */
+    struct text member;             /* that id, as a member of a record */
+};
+
+/* All zero to begin with. */
+struct devices {
+    struct intern numbers; /* each in the scope of its rank */
+    struct device *items;
+    size_t capacity;
+    uint32_t latest;
+    struct arena text;
+};
+
+/* `rank` is the id of a pid, or NO_RANK. `number` is empty if the trace gives none. */
+uint32_t devices_add(struct devices *devices, uint32_t rank, struct text number);
+
+static inline struct text devices_number(const struct devices *devices, uint32_t device)
+{
+    return intern_text(&devices->numbers, device);
+}
+
+/* A device's id is its number. If two ranks use the same number, every id is "PID/NUMBER". */
+void devices_name(struct devices *devices, const struct intern *pids);
+
+/*
+ * The device to show for a copy to the host that ROCm put on `device`. rocprofiler-sdk gives such a
+ * copy the number of the receiving CPU, and roctracer that of the GPU. `latest` is the device that
+ * the thread last used, or NO_DEVICE.
+ */
+uint32_t devices_of_host_copy(const struct devices *devices, uint32_t device, uint32_t latest,
+                              bool may_be_right);
+
+void devices_free(struct devices *devices);
+
+#endif
