@@ -3,6 +3,7 @@
 #include "relay.h"
 #include "run/locate.h"
 #include "stream/reader.h"
+#include "trace/folder.h"
 
 static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
 static const char *output;
@@ -34,12 +35,27 @@ static const struct command command = {
 };
 
 static struct writer writer;
+static struct list traces; /* owns the paths that were found in folders */
 
 /* False for standard input and for pipes, whose bytes can be read only once. */
 static bool look_up(const char *path, struct stat *status)
 {
     return strcmp(path, "-") != 0 && stat(path, status) == 0 &&
            (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
+}
+
+/* Replaces each folder that holds a trace with that trace. */
+static void find_traces(struct list paths)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        struct stat status;
+        char *trace = look_up(paths.items[i], &status) && S_ISDIR(status.st_mode)
+                          ? trace_in_folder(paths.items[i])
+                          : NULL;
+
+        if (trace)
+            list_add(&traces, paths.items[i] = trace);
+    }
 }
 
 /* Opens the input, unless it is a decoder's folder. NULL means that it is a stream already. */
@@ -102,12 +118,15 @@ static void add_profile(const char *path)
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    const char *first = paths.count ? paths.items[0] : "-";
     struct stat status;
 
     locate_hint(argv[0]);
     if (!output || strcmp(output, "-") == 0)
-        writer_promise_source(text_of(input_name_of(first)));
+        writer_promise_source(text_of(input_name_of(paths.count ? paths.items[0] : "-")));
+    find_traces(paths);
+
+    const char *first = paths.count ? paths.items[0] : "-";
+
     if (paths.count == 1 && look_up(first, &status))
         become_decoder(first);
     writer_open(&writer, output);

@@ -11,6 +11,7 @@
 #include "io/sniff.h"
 #include "run/child.h"
 #include "run/locate.h"
+#include "trace/folder.h"
 
 enum { PEEK_LIMIT = 16 << 20, MESSAGE_LIMIT = 64 << 10, PROGRESS_MS = 200 };
 
@@ -181,7 +182,12 @@ static void examine(struct operand *operand, bool partial)
     struct input *original = &operand->original;
 
     if (is_folder(operand->path)) {
-        operand->is_msop = operand->through_child = true;
+        char *trace = trace_in_folder(operand->path);
+
+        operand->through_child = true;
+        operand->is_profile = trace != NULL;
+        operand->is_msop = !operand->is_profile;
+        free(trace);
         return;
     }
     input_open(original, operand->path);

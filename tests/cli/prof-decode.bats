@@ -82,3 +82,42 @@ END
     refuses stream prof-decode trace.json stream -o stream
     refuses trace.json prof-decode trace.json -o trace.json
 }
+
+# npu_output FOLDER: what torch_npu writes for one rank.
+npu_output() {
+    mkdir -p "$1/ASCEND_PROFILER_OUTPUT"
+    echo 'Component,Timestamp(us)' >"$1/ASCEND_PROFILER_OUTPUT/memory_record.csv"
+    echo '[{"ph":"X","name":"MatMul","pid":5408,"tid":2,"ts":"1","dur":'"${2:-3}"',"args":{"Task Type":"AI_CORE"}}]' \
+        >"$1/ASCEND_PROFILER_OUTPUT/trace_view.json"
+}
+
+@test "torch_npu's folder gives its trace, at any of its levels" {
+    npu_output 'logs[1]/a_ascend_pt'
+    for folder in 'logs[1]' 'logs[1]/a_ascend_pt/' 'logs[1]/a_ascend_pt/ASCEND_PROFILER_OUTPUT'; do
+        prof-decode "$folder" | cmp - <(trace-decode logs*/*/*/trace_view.json)
+    done
+    gzip logs*/*/*/trace_view.json
+    same "$(prof-decode trace.json 'logs[1]' | records kernel name | xargs)" 'k MatMul'
+}
+
+@test "a folder with several traces, or with none, is refused" {
+    npu_output logs/a_ascend_pt
+    npu_output logs/b_ascend_pt
+    refuses 'logs: holds 2 profiles, such as logs/a_ascend_pt/' prof-decode logs
+    rm logs/a_ascend_pt/*/trace_view.json
+    refuses 'has no trace_view.json' prof-decode logs/a_ascend_pt
+    refuses 'has no trace_view.json' prof-decode logs/a_ascend_pt/ASCEND_PROFILER_OUTPUT
+    refuses 'has no trace_view.json' trace-diff logs/a_ascend_pt logs/b_ascend_pt
+    refuses 'logs: holds 2 profiles' prof-decode logs
+}
+
+@test "two of torch_npu's folders can be compared" {
+    npu_output a 3
+    npu_output b 5
+    for diff in trace-diff fuse-diff; do
+        $diff --labels a,b a b | pick '.kind == "row" and .table != "sides"' table name a_ns b_ns >folders
+        $diff --labels a,b {a,b}/*/trace_view.json | pick '.kind == "row" and .table != "sides"' table name a_ns b_ns |
+            cmp - folders
+    done
+    contains "$(profpipe compare a b)" MatMul
+}

@@ -151,10 +151,151 @@ api cudaLaunchKernel - -'
         '1 kernel launch call and no GPU work'
 }
 
-@test "ranks that were merged into one file are a warning" {
-    { launch 1 1 && span cuda_runtime cudaLaunchKernel 2 1 '"correlation": 1' 60 60 && kernel 5 1 1; } |
+@test "an id that two threads of a process use is a warning" {
+    { launch 1 1 && span cuda_runtime cudaLaunchKernel 2 1 '"correlation": 1' 50 60 && kernel 5 1 1; } |
         document | trace-decode >out
     contains "$(records note text <out)" 'a correlation id that several threads used'
+}
+
+# rank N DEVICE [FIRST_ID]: the process 5N launches two kernels of N+1 us from the operator opN.
+# Rank 1 starts 1 ms after rank 0, and each kernel follows its launch by 10 us.
+rank() {
+    local id start=$(($1 * 1000 + 100))
+    span cpu_op "op$1" $start 2000 '' "5$1" "5$1"
+    for id in "${3:-1}" $((${3:-1} + 1)); do
+        span cuda_runtime cudaLaunchKernel $((start += 900)) 1 "\"correlation\": $id" "5$1" "5$1"
+        span kernel "k$1" $((start + 10)) $(($1 + 1)) "\"device\": $2, \"correlation\": $id" "$2" 7
+    done
+}
+
+# owners: each operator's kernel time, and the devices.
+owners() {
+    trace-decode "$@" | kern-attr >out
+    rows ranges name kernel_ns <out | sort | xargs
+    records device id <out | sort | xargs
+}
+
+@test "joined ranks keep their kernels, however a tool renamed and ordered them" {
+    while read -r order rename; do
+        for n in 0 1; do
+            rank $n $n | jq -c --argjson n $n "$rename"
+        done | jq -s "$order" >t.json
+        same "$order $rename $(owners t.json)" "$order $rename op0 2000 op1 4000"$'\n0 1'
+        same "$(owners --memory 0 t.json)" $'op0 2000 op1 4000\n0 1'
+    done <<'END'
+sort_by(.name) .pid = "[TP0\($n)] \(.pid)"
+sort_by(.name) .pid = "\(.pid)_rank\($n)"
+sort_by(.name) .pid = $n
+sort_by(.name) .pid += $n * 100000
+. .
+reverse .
+sort_by(.ts) .
+sort_by(.name) .args.correlation += $n * 10
+END
+}
+
+@test "joined ranks that both have a device 0 have two devices" {
+    { rank 0 0 && rank 1 0; } | document '"distributedInfo": {"rank": 0, "world_size": 2}' >t.json
+    same "$(owners t.json)" $'op0 2000 op1 4000\n50/0 51/0'
+    same "$(records kernel name device <out | sort -u)" $'k0 50/0\nk1 51/0'
+    same "$(records profile rank world_size <out)" '- 2'
+    same "$(gpu-idle out | rows gpu device busy_ns)" $'50/0 2000\n51/0 4000'
+    { rank 0 0 && rank 3 0; } | jq -s 'sort_by(.ts)' >in-turn.json
+    same "$(owners in-turn.json)" $'op0 2000 op3 8000\n50/0 53/0'
+}
+
+@test "work that was queued before one rank's recording does not get another rank's launch" {
+    { rank 0 0 && rank 1 1 5 && span kernel early 2500 7 '"device": 1, "correlation": 1' 1 7; } |
+        document | trace-decode >out
+    same "$(pick '.name == "early"' device launch_ns <out)" '1 -'
+}
+
+@test "joined ranks that nothing tells apart are refused" {
+    { rank 0 0 && rank 1 0; } | jq -s 'sort_by(.ts)' >mixed.json
+    refuses 'joins 2 ranks that use the same correlation ids' trace-decode mixed.json
+    { rank 0 0 && rank 0 1; } | document >twins.json
+    refuses 'joins ranks that have the same pid' trace-decode twins.json
+}
+
+@test "ROCm: a copy to the host is on the GPU that its thread uses, and not on the CPU" {
+    copy() {
+        launch "$1" "$1" hipMemcpyAsync
+        span gpu_memcpy 'Memcpy DtoH (Device -> Host)' $(($1 + 50)) 1 "\"device\": 0, \"correlation\": $1" 0 0
+    }
+    on() {
+        launch "$1" "$1" hipLaunchKernel
+        span kernel k $(($1 + 50)) 1 "\"device\": $2, \"correlation\": $1" "$2" 0
+    }
+    { copy 1 && on 2 5 && copy 3 && on 4 6 && copy 5; } |
+        document '' '"rocprofiler-sdk_version": 1.10' | trace-decode >out
+    same "$(records memcpy device <out | xargs)" '5 5 6'
+    same "$(records device id <out | xargs)" '5 6'
+    same "$(records profile vendor tracer <out)" 'AMD rocprofiler-sdk 1.10'
+
+    # The CPU's number is that of a GPU too. Other tracers give the right one.
+    { on 1 0 && on 2 1 && copy 3; } >events
+    same "$(document '"rocprofiler-sdk_version": 1.1' <events | trace-decode | records memcpy device)" 1
+    same "$(document '"roctracer_version": 4.1' <events | trace-decode | records memcpy device)" 0
+    same "$(document '"cupti_version": 26' <events | trace-decode | records memcpy device)" 0
+}
+
+@test "MTIA's events are work, and what other devices record beside their work is no range" {
+    {
+        span mtia_runtime runFunction 1 1 '"correlation": 1'
+        span mtia_ccp_events job 5 3 '"device": 2, "stream": 1, "correlation": 1' 2 1
+        for category in xpu_sync xpu_scope_profiler mtia_insight mtia_counters; do
+            span $category aside 5 3 '' 2 1
+        done
+    } | document | trace-decode >out
+    same "$(pick .ts_ns kind name device dur_ns launch_ns <out)" 'kernel job 2 3000 0'
+}
+
+# task NAME TYPE TS DUR [PID]: on an Ascend device. With no type it is a part of a collective.
+task() {
+    printf '{"ph": "X", "name": "%s", "pid": %s, "tid": 2, "ts": "%s", "dur": %s, "args": {%s}}\n' \
+        "$1" "${5:-5408}" "$3" "$4" "${2:+\"Task Type\": \"$2\"}"
+}
+
+@test "torch_npu: a task is work unless it is known not to be" {
+    {
+        for type in FUSION AIV_SQE AIC AIV Other NEW_UNIT; do
+            task "Op$type" $type 1 1
+        done
+        task RecordValue7 Other 1 1
+        task MemcopyAsync other 2 1
+        for name in EVENT_WAIT NOTIFY_RECORD REDUCE_ASYNC_V2 Other; do
+            task $name Other 3 1
+        done
+        for type in MEM_WAIT_VALUE 'Write Value' MODEL_EXECUTE PLACE_HOLDER_SQE SDMA NOP; do
+            task "$type" "$type" 3 1
+        done
+    } | document | trace-decode >out
+    same "$(pick .ts_ns kind name <out | xargs)" "$(printf 'kernel %s ' OpFUSION OpAIV_SQE OpAIC \
+        OpAIV OpOther OpNEW_UNIT RecordValue7)memcpy MemcopyAsync"
+    contains "$(records note text <out)" 'not counted as work: 10 device tasks'
+}
+
+@test "torch_npu: the tasks that run a collective count once" {
+    {
+        task allreduceAicpuKernel AI_CPU 9 12
+        task MEMCPY_ASYNC Other 11 2
+        task MEMCPY_ASYNC Other 11 3
+        task hcom_allReduce__586_0_1 '' 10 10 5472
+        task Memcpy '' 11 2 5472
+        task allgatherAicpuKernel AI_CPU 30 5
+    } | document | trace-decode >out
+    same "$(pick .stream kind name dur_ns <out)" 'kernel hcom_allReduce 10000
+memcpy MEMCPY_ASYNC 3000
+kernel allgatherAicpuKernel 5000'
+}
+
+@test "torch_npu: joined ranks keep their kernels and their devices" {
+    for pid in 5 6; do
+        task "k$pid" AI_CORE 20 1 $((pid * 1024 + 288))
+        echo "{\"ph\": \"s\", \"cat\": \"HostToDevice\", \"id\": 9, \"pid\": $((pid * 1024 + 255)), \"tid\": $pid, \"ts\": $pid}"
+        echo "{\"ph\": \"f\", \"cat\": \"HostToDevice\", \"id\": 9, \"pid\": $((pid * 1024 + 288)), \"tid\": 2, \"ts\": 20}"
+    done | document | trace-decode >out
+    same "$(records kernel name tid device <out)" $'k5 5 5/0\nk6 6 6/0'
 }
 
 @test "torch_npu: tasks are joined by arrows, and waits are not work" {
@@ -300,11 +441,20 @@ copy'
 
 @test "corpus: Ascend's kernels are those of the vendor's kernel_details.csv" {
     needs_corpus
-    gzip -dc "$CORPUS/ascend/torch-npu/kernel_details.csv.gz" |
-        awk -F, 'NR > 1 { printf "%s %.0f\n", $5, $10 * 1000 }' | sort >wanted
-    trace-decode --raw-names "$CORPUS/ascend/torch-npu/trace_view.json.gz" |
-        records kernel name dur_ns | sort | paste wanted - >both
-    same "$(wc -l <both)" 191
-    # The vendor rounds halves to even.
-    same "$(awk '$1 != $3 || $2 - $4 > 1 || $4 - $2 > 1' both)" ""
+    while read -r folder count; do
+        gzip -dcf "$CORPUS/$folder"/kernel_details.csv* | awk -F, '
+            NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+            NR > 1 { printf "%s %.0f\n", $column["Name"], $column["Duration(us)"] * 1000 }' |
+            sort -k1,1 -k2n >wanted
+        prof-decode --raw-names "$CORPUS/$folder" | records kernel name dur_ns | sort -k1,1 -k2n |
+            paste wanted - >both
+        same "$folder $(wc -l <both)" "$folder $count"
+        # The vendor rounds halves to even.
+        same "$(awk '$1 != $3 || $2 - $4 > 1 || $4 - $2 > 1' both)" ""
+    done <<'END'
+ascend/torch-npu 191
+ascend/torch-npu-2024 349
+ascend-app/text_level1_rank1/ASCEND_PROFILER_OUTPUT 191
+ascend-app/text_2026/ASCEND_PROFILER_OUTPUT 10
+END
 }

@@ -1,0 +1,11 @@
+/* Finds the trace in a folder that torch_npu or msprof wrote. */
+#ifndef TRACE_FOLDER_H
+#define TRACE_FOLDER_H
+
+/*
+ * The path of the trace, for the caller to free; or NULL if neither tool wrote the folder. Dies if
+ * one did, and the folder holds several traces or none.
+ */
+char *trace_in_folder(const char *folder);
+
+#endif
