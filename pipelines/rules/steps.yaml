@@ -29,5 +29,15 @@ steps:
   - {match: '^prefill\[bs=([0-9]+)(.* tok=([0-9]+))?', phase: prefill, requests: 1, tokens: 3}
   - {match: '^decode\[bs=([0-9]+)(.* tok=([0-9]+))?', phase: decode, requests: 1, tokens: 3}
 
+  # TensorRT-LLM. A generating request counts as one token. The earliest names have no number.
+  #   [Executor] _forward_step 65: 1 ctx reqs, 512 ctx tokens, 31 gen reqs
+  - match: '^\[Executor\] _forward_step( [0-9]+)?: ([0-9]+) ctx reqs, ([0-9]+) ctx tokens, ([0-9]+) gen reqs'
+    prefill-requests: 2
+    decode-requests: 4
+    tokens: [3, 4]
+  - match: '^\[Executor\] _forward_step( [0-9]+)?: ([0-9]+) ctx reqs, ([0-9]+) gen reqs'
+    prefill-requests: 2
+    decode-requests: 3
+
   # The schedule of PyTorch's profiler. In a server, one of these may span many true steps.
   - {match: '^ProfilerStep#[0-9]+', fallback: true}

@@ -47,6 +47,19 @@ decode 117 117
 - - -"
 }
 
+@test "the forms of TensorRT-LLM" {
+    mark='[Executor] _forward_step'
+    same "$(reads "$mark 7: 2 ctx reqs, 900 ctx tokens, 0 gen reqs" \
+        "$mark 8: 1 ctx reqs, 512 ctx tokens, 31 gen reqs" "$mark 9: 0 ctx reqs, 0 ctx tokens, 32 gen reqs" \
+        "$mark 9: 0 ctx reqs, 32 gen reqs" "$mark: 3 ctx reqs, 0 gen reqs" "$mark 1: 0 ctx reqs, 0 gen reqs")" \
+        "prefill 2 900
+mixed 32 543
+decode 32 32
+decode 32 -
+prefill 3 -
+idle 0 -"
+}
+
 @test "graph capture and other annotations are not steps" {
     same "$(reads capture_32_DECODE capture_8192_PIECEWISE 'gpu_model_runner: forward' \
         '## Call CompiledFxGraph abc ##' nccl:all_reduce 'Optimizer.step#SGD.step' 'step[3]')" ""
