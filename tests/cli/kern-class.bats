@@ -55,6 +55,74 @@ copy batched_transpose_256x4_half
 END
 }
 
+@test "an expert's GEMM is neither routing nor a dense GEMM" {
+    classifies <<'END'
+moe_gemm void marlin_moe_wna16::Marlin<1l, 128>(int4 const*)
+moe_gemm void marlin_moe::MarlinMoE<1l>(int4 const*)
+moe_gemm void moe_wna16_gemm_kernel<half, 4>(half const*)
+moe_gemm fused_moe_kernel_gptq_awq
+moe_gemm void deep_gemm::sm100_bf16_mega_moe_impl<8u>(void*)
+moe_gemm mfma_moe2_afp4_wfp4_bf16_cshuffle_t32x256x256
+moe_gemm flydsl_moe1_afp4_wfp4_bf16_t32x128x256_w2
+moe_gemm aiter::fmoe_bf16_blockscaleFp8_g1u1_vs_silu_1tg_ps_32x256
+moe_gemm void ck::kernel_moe_mxgemm_2lds<ck::GridwiseMoeGemmMX_BPreshuffle<int>>(int)
+moe_gemm _ZN7ck_tile6kentryILi2ENS_15MoeFlatmmKernelINS_33GemmSpatiallyLocalTilePartitionerIiEEEEEvv
+moe_gemm void cutlass::Kernel<cutlass::gemm::kernel::MoeFCGemm<int>>(P)
+moe_gemm void cutlass::Kernel<cutlass::gemm::kernel::GemmGrouped<int>>(P)
+moe_gemm _ZN7cutlass13device_kernelINS_4gemm6kernel13GemmUniversalINS1_17GroupProblemShapeIiEEEEEEvv
+moe_gemm void deep_gemm::sm100_fp8_gemm_1d1d_impl<0u, (deep_gemm::GemmType)1, float>(int*)
+moe_gemm _ZN9deep_gemm23sm90_fp8_gemm_1d2d_implILj0ELNS_8GemmTypeE2EEEvPf
+gemm void deep_gemm::sm100_fp8_gemm_1d1d_impl<0u, (deep_gemm::GemmType)0, float>(int*)
+gemm void deep_gemm::sm90_bf16_gemm_impl<0u, (deep_gemm::GemmType)4, float>(int*)
+gemm void cutlass::device_kernel<cutlass::gemm::kernel::GemmUniversal<cute::tuple<int, int>>>(P)
+gemm void marlin::Marlin<1l, 128>(int4 const*)
+gemm void ck_tile::kentry<2, ck_tile::FlatmmKernel<int>>(int)
+gemm void vllm::moe::router_gemm_kernel_float_output<int>(float*)
+gemm _gemm_a16_w16_kernel_BLOCK_SIZE_M_16_GROUP_SIZE_M_1
+copy void deep_gemm::transpose_fp32<512u>(float const*)
+moe_route void vllm::moe::moe_align_block_size_kernel<int>(int const*)
+moe_route void vllm::moe::moe_sum_kernel<half, 2>(half*)
+moe_route void ck_tile::kentry<1, ck_tile::MoeSortingKernel<int>>(int)
+moe_route void aiter::fused_mx_quant_moe_sort_kernel<int>(int)
+moe_route void aiter::grouped_topk_kernel<float>(float*)
+moe_route void tensorrt_llm::kernels::deepseek_v3_topk_kernel<float>(float*)
+moe_route void tensorrt_llm::kernels::cutlass_kernels::expandInputRowsKernel<int>(int)
+moe_route void tensorrt_llm::kernels::cutlass_kernels::computeStridesTmaWarpSpecializedKernel<int>(int)
+moe_route void tensorrt_llm::kernels::cutlass_kernels::finalizeMoeRoutingKernel<int>(int)
+moe_route void __get_group_gemm_starts<int>(int*)
+moe_route _fwd_kernel_ep_scatter_2
+activation void tensorrt_llm::kernels::cutlass_kernels::doGatedActivationKernel<int>(int)
+activation void moe::dev::activation::activationDeepSeekKernel<P>(P)
+moe_route fused_moe_router_kernel
+END
+}
+
+@test "the attention, communication and sampling of inference servers" {
+    classifies <<'END'
+attention void flashinfer::SingleDecodeWithKVCacheKernel<int>(int)
+attention void flashinfer::PODWithKVCacheTensorKernel<int>(int)
+attention kernel_mha
+attention aiter::pa_bf16_pertokenFp8_gqa8_2tg_4w
+attention _ZN5aiter27pa_bf16_noquant_gqa8_1tg_4wE
+attention sage_fwd
+attention void qk_int_sv_f8_attn_kernel<128u>(char*)
+attention _fwd_grouped_kernel_stage1
+attention void deep_gemm::sm90_fp8_paged_mqa_logits<1u>(int)
+collective void tensorrt_llm::kernels::moe_comm::moeA2ADispatchKernel<8>(int)
+collective void flashinfer::comm::ulysses::ulysses_a2a_kernel<int>(int)
+collective void flashinfer::comm::pcie_ipc::ipc_rsag_push_param_kernel<int>(int)
+collective EpDispatchIntraNodeKernel_bf16
+sort_sample void flashinfer::sampling::TopPRenormProbKernel<1024u>(float*)
+softmax void flashinfer::sampling::OnlineSoftmaxFusedKernel<1024u>(float*)
+elementwise aclnnAdd_a2a4f09c_Add
+other mhc_pre_big_fuse
+copy trans_Cast_10
+copy atomic_memset-1_394_0
+sort_sample void flashinfer::sampling::RadixTopKRenormProbKernel_MultiCTA<1024u>(float*)
+attention void flashinfer::PrefillWithKVCacheKernel<flashinfer::AttentionKernelTraits<true>>(int)
+END
+}
+
 @test "a generic kernel is classed by its functor" {
     classifies <<'END'
 elementwise void at::native::vectorized_elementwise_kernel<4, CUDAFunctor_add<float> >(int)
