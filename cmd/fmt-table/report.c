@@ -172,24 +172,40 @@ static bool is_passed(struct intake *intake, const struct record *record)
     return !tables->count || list_has(tables, sheet_for(intake, record)->id);
 }
 
-static void hold_line(struct report *report, struct text line)
+static void hold_line(struct spool *lines, struct text line)
 {
-    char *item = spool_add(&report->records, line.size + 1);
+    char *item = spool_add(lines, line.size + 1);
 
     memcpy(item, line.data, line.size);
     item[line.size] = '\n';
 }
 
-/* As with the filters, an anonymous source gains a frame. */
+/*
+ * As with the filters, an anonymous source gains a frame. Its `begin` waits for the first event,
+ * since it must say whether events were dropped.
+ */
 static void copy_source(struct intake *intake, struct reader *reader)
 {
+    struct spool *lines = &intake->report->records, front;
+    const struct record *record;
+
     if (!reader->framed)
         writer_make_begin(&reader->begin, intake->source->name);
-    hold_line(intake->report, buffer_text(&reader->begin));
-    for (const struct record *record; (record = reader_next(reader));)
+    spool_init(&front, RECORDS_MEMORY);
+    while ((record = reader_next(reader)) && !kind_is_event(record->kind))
         if (is_passed(intake, record))
-            hold_line(intake->report, record->line);
-    hold_line(intake->report, TEXT("{\"kind\":\"end\"}"));
+            hold_line(&front, record->line);
+    if (record && !is_passed(intake, record) && !reader->lost_events)
+        writer_mark_no_events(&reader->begin);
+    hold_line(lines, buffer_text(&reader->begin));
+    spool_rewind(&front);
+    for (const struct spool_item *line; (line = spool_next(&front));)
+        memcpy(spool_add(lines, line->size), line->bytes, line->size);
+    spool_free(&front);
+    for (; record; record = reader_next(reader))
+        if (is_passed(intake, record))
+            hold_line(lines, record->line);
+    hold_line(lines, TEXT("{\"kind\":\"end\"}"));
 }
 
 static void read_source(struct report *report, struct reader *reader,

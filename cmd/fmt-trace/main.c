@@ -34,6 +34,7 @@ int main(int argc, char **argv)
     reader.hides_homes = true;
     reader.partial = partial;
     reader.needs_order = true;
+    reader.needs_events = true;
     while (reader_next_source(&reader))
         timeline_write(&reader, &alignment, &document);
     reader_close(&reader);

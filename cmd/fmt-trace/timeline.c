@@ -134,8 +134,6 @@ void timeline_write(struct reader *reader, struct alignment *alignment, struct d
 {
     struct timeline timeline = {reader, alignment, {document, {document}}};
 
-    if (reader->lost_events)
-        reader_die(reader, "an earlier stage dropped the events; leave out its --no-events");
     document->sources++;
     buffer_add(&timeline.text, TEXT("{\"name\":"));
     json_add_string(&timeline.text, buffer_text(&reader->source));

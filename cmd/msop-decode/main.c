@@ -68,10 +68,8 @@ static void begin_launch(const struct launch *launch, struct writer *writer)
     struct buffer line = {0};
 
     writer_make_begin(&line, text_of(launch->source));
-    if (settings.no_events) {
-        line.size--;
-        buffer_add(&line, TEXT(",\"events\":false}"));
-    }
+    if (settings.no_events)
+        writer_mark_no_events(&line);
     writer_begin_line(writer, buffer_text(&line));
     buffer_free(&line);
 }

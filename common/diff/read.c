@@ -64,11 +64,8 @@ static void *read_side(void *context)
     reader_adopt(&reader, &operand->stream);
     reader.needs_order = !operand->is_msop;
     reader.partial = reading->options->partial || operand->through_child;
+    reader.needs_events = !operand->is_msop;
     reader_next_source(&reader);
-    if (reader.lost_events && !operand->is_msop)
-        reader_die(&reader,
-                   "an earlier stage dropped the events, as for a report; name the profile, or a "
-                   "stream from 'profpipe annotate'");
     if (!operand->is_fed || strcmp(buffer_string(&reader.source), input_name_of("-")) != 0)
         reading->side->source = facts_keep(reading->side, buffer_text(&reader.source));
     reading->whole = read_source(reading, &reader);

@@ -141,8 +141,12 @@ void sides_announce(struct list operands, struct writer *writer)
 
     char *source = alloc_printf("%s vs %s", input_name_of(operands.items[SIDE_A]),
                                 input_name_of(operands.items[SIDE_B]));
+    struct buffer begin = {0};
 
-    writer_begin(writer, text_of(source));
+    writer_make_begin(&begin, text_of(source));
+    writer_mark_no_events(&begin);
+    writer_begin_line(writer, buffer_text(&begin));
+    buffer_free(&begin);
     free(source);
 }
 

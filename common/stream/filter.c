@@ -14,20 +14,13 @@ bool filter_next_source(struct filter *filter)
 {
     struct reader *reader = &filter->reader;
 
+    reader->needs_events = !filter->takes_reports;
     if (!reader_next_source(reader))
         return false;
-    if (reader->lost_events && !filter->takes_reports)
-        reader_die(reader,
-                   "an earlier stage dropped the events of %s; show a saved report with fmt-table "
-                   "or fmt-html, and give --no-events only to the last filter",
-                   buffer_string(&reader->source));
     if (!reader->framed)
         writer_make_begin(&reader->begin, buffer_text(&reader->source));
-    if (filter->no_events && !reader->lost_events) {
-        while (reader->begin.data[--reader->begin.size] != '}')
-            continue;
-        buffer_add(&reader->begin, TEXT(",\"events\":false}"));
-    }
+    if (filter->no_events && !reader->lost_events)
+        writer_mark_no_events(&reader->begin);
     writer_begin_line(&filter->writer, buffer_text(&reader->begin));
     return true;
 }

@@ -166,11 +166,21 @@ static void enter_frame(struct reader *reader)
     buffer_free(&scratch);
 }
 
+static _Noreturn void refuse_results(struct reader *reader)
+{
+    reader_die(reader,
+               "an earlier stage dropped the events of %s; show a saved report with fmt-table or "
+               "fmt-html, name the profile itself for anything else, and give --no-events only to "
+               "the last filter",
+               buffer_string(&reader->source));
+}
+
 bool reader_next_source(struct reader *reader)
 {
     reader->framed = reader->lost_events = reader->source_over = false;
     reader->source.size = reader->begin.size = 0;
     reader->latest = (struct sort_key){INT64_MIN, INT64_MIN};
+    reader->dropped = (struct dropped){0};
     for (;;) {
         if (!reader->input_is_open && !open_next_input(reader))
             return false;
@@ -189,6 +199,8 @@ bool reader_next_source(struct reader *reader)
     }
     if (reader->source.size == 0)
         buffer_add_string(&reader->source, reader->input.name);
+    if (reader->needs_events && reader->lost_events)
+        refuse_results(reader);
     return true;
 }
 
@@ -246,8 +258,15 @@ const struct record *reader_next(struct reader *reader)
         return reader->framed ? break_frame(reader, "a source begins before the last has ended")
                               : NULL;
     }
-    if (reader->record.kind == KIND_END)
-        return reader->framed ? NULL : break_frame(reader, "an end record has no begin");
+    if (reader->record.kind == KIND_END) {
+        if (!reader->framed)
+            return break_frame(reader, "an end record has no begin");
+        if (dropped_is_evident(&reader->dropped))
+            refuse_results(reader);
+        return NULL;
+    }
+    if (reader->needs_events && !reader->dropped.has_events)
+        dropped_add(&reader->dropped, &reader->record);
     if (reader->needs_order)
         check_order(reader);
     return &reader->record;

@@ -12,6 +12,7 @@
 
 #include "cli/options.h"
 #include "io/input.h"
+#include "stream/dropped.h"
 #include "stream/parse.h"
 
 enum { LINE_LIMIT = 64 << 20 };
@@ -23,11 +24,12 @@ struct reader {
     bool partial;             /* a broken frame yields a note, not a failure */
     bool needs_order;         /* events out of stream order are a failure */
     bool hides_homes;         /* for formatters; see home_folders.h */
+    bool needs_events;        /* a source whose events were dropped is a failure */
     struct writer *passes_to; /* settled before lines that are `in_place` move */
 
     /* About the current source. */
     bool framed;
-    bool lost_events;     /* an earlier stage had --no-events */
+    bool lost_events;     /* its `begin` says that they were dropped */
     struct buffer source; /* its name; for an anonymous source, that of the file */
     struct buffer begin;  /* its first line, if framed */
 
@@ -43,6 +45,7 @@ struct reader {
     bool record_held;        /* read, and not yet handed out */
     bool source_over;
     struct sort_key latest;
+    struct dropped dropped;
     struct buffer note_line;
     struct record note;
 };

@@ -64,6 +64,13 @@ void writer_make_begin(struct buffer *line, struct text source)
     buffer_add_char(line, '}');
 }
 
+void writer_mark_no_events(struct buffer *line)
+{
+    while (line->data[--line->size] != '}')
+        continue;
+    buffer_add(line, TEXT(",\"events\":false}"));
+}
+
 void writer_begin(struct writer *writer, struct text source)
 {
     struct buffer line = {0};

@@ -38,6 +38,9 @@ void writer_promise_source(struct text source);
 /* Appends the `begin` that writer_begin() would write. */
 void writer_make_begin(struct buffer *line, struct text source);
 
+/* Makes a `begin` say that the source's events were dropped. */
+void writer_mark_no_events(struct buffer *line);
+
 /* Writes out `passing`. The reader must call it before its window moves. */
 void writer_settle(struct writer *writer);
 

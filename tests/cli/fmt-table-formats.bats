@@ -100,9 +100,10 @@ named() {
 }
 
 @test "NDJSON is the stream without its events" {
-    same "$(fmt-table --format ndjson --top 1 --sort x --columns y in)" "$(grep -v '"kind":"range"' in)"
+    sed '/"kind":"range"/d; 1s/}/,"events":false}/' in >marked
+    same "$(fmt-table --format ndjson --top 1 --sort x --columns y in)" "$(cat marked)"
     same "$(fmt-table --format ndjson --events in)" "$(cat in)"
-    same "$(fmt-table --format ndjson --table t in)" "$(grep -v -e '"kind":"range"' -e first in)"
+    same "$(fmt-table --format ndjson --table t in)" "$(grep -v first marked)"
     same "$(named a | fmt-table --format ndjson)" "$(named a | framed 'standard input')"
     refuses "the input has first, t" fmt-table --format ndjson --table x in
 }
