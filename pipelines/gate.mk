@@ -44,7 +44,7 @@ all: $(PAIRS)
 	@$(VARIABLES)
 	(cd -- "$$results" && sed -z 's|.*|./&.ndjson|' .state/names | xargs -0 cat) |
 		table-merge --by source --table gate -o "$$results/verdicts"
-	fmt-table --table gate --columns candidate,status,a_ns,b_ns,gap_ns,ratio --top 10 \
+	fmt-table --table gate --columns candidate,status,metric,a_ns,b_ns,gap_ns,ratio --top 10 \
 		<"$$results/verdicts"
 	passed=$$(grep -c '"status":"passed"' <"$$results/verdicts") || true
 	echo "$$passed of $(COUNT) passed"

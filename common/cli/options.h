@@ -11,7 +11,7 @@
 #include "cli/list.h"
 #include "io/progress.h"
 
-#define PROFPIPE_VERSION "0.1.0"
+#define PROFPIPE_VERSION "0.2.0"
 
 enum option_type {
     TAKES_NOTHING,  /* bool */
