@@ -102,7 +102,7 @@ static bool copy_string(struct text *text, bool hides, struct buffer *out)
             in_path = is_name_byte(*at) || *at == '~';
             *text = text_after(*text, *at == '\\' && text->size > 1 ? 2 : 1);
         } else if (hides && (end = end_of_home(*text, !in_path))) {
-            buffer_add(out, text_between(copied, in_path || *at == '\\' ? text->data : at));
+            buffer_add(out, text_between(copied, in_path || text->data[-1] == '\\' ? text->data : at));
             buffer_add_char(out, '~');
             *text = text_between(copied = end, text_end(*text));
             in_path = changed = true;

@@ -77,7 +77,7 @@ END
 @test "real comparisons and pages show none" {
     needs_corpus
     profpipe compare "$CORPUS"/kineto/old2021_{resnet50_v100,array_resnet50}.json.gz -o out.json
-    grep -q ';~/anaconda3/' out.json
+    grep -q '"~/anaconda3/' out.json
     run -1 grep -c /home/ out.json
     prof-decode --python "$CORPUS/ascend/torch-npu/trace_view.json.gz" \
         "$CORPUS/ascend/fixture-sim-source" -o out
