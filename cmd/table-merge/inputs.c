@@ -71,6 +71,7 @@ static void add_table(struct reading *reading, const struct json *header)
     struct inputs *inputs = reading->inputs;
     struct text id = json_text(json_member(header, "id"), &reading->scratch);
 
+    reading->input->is_selection |= text_is(id, SELECTION_TABLE);
     if (reading->wanted->count && !list_has(reading->wanted, id))
         return;
     ALLOC_GROW(inputs->tables, inputs->table_capacity, inputs->table_count + 1);

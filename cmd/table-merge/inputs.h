@@ -11,6 +11,7 @@
 struct merge_input {
     const char *file;
     struct source *source;
+    bool is_selection; /* span-filter chose among the events of one of its sources */
     bool is_merged, is_counted;
     size_t first_member, member_count; /* in `members`; a report is its own only member */
     size_t first_table, table_count;   /* in `tables` */

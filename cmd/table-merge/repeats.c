@@ -98,7 +98,10 @@ static void count_in(struct holdings *holdings, struct merge_input *input, bool 
         const struct source *source = member_of(holdings, input, i);
         const struct merge_input *twin = find(holdings, &holdings->recordings, source->recording);
         int64_t label = label_of(holdings, source);
+        const struct merge_input *namesake = find(holdings, &holdings->by_label, label);
 
+        if (!twin && namesake && namesake->is_selection != input->is_selection)
+            twin = namesake;
         if (twin && adds_up)
             die("%s: the recording '%.*s' is in %s too, with other results, and would count twice; "
                 "give one of the two, or use --by source",
@@ -151,9 +154,18 @@ static void check_repeat(struct holdings *holdings, const struct merge_input *in
 {
     if (find(holdings, &holdings->merges, input->source->results))
         return;
-    for (size_t i = 0; i < input->member_count; i++)
-        if (!holder_of(holdings, member_of(holdings, input, i)))
+    for (size_t i = 0; i < input->member_count; i++) {
+        const struct source *source = member_of(holdings, input, i);
+        const struct merge_input *holder = holder_of(holdings, source);
+
+        if (!holder)
             refuse_overlap(holdings, input);
+        if ((holder->is_selection || input->is_selection) &&
+            !find(holdings, &holdings->results, source->results))
+            die("%s: %s has '%.*s' too, and does not say which part of it; give the reports that "
+                "the older merge was made from",
+                input->file, holder->file, TEXT_ARGS(source->name));
+    }
     for (size_t i = 0; i < input->table_count; i++)
         check_table(holdings, input, table_of(holdings, input, i));
 }
@@ -202,9 +214,9 @@ void repeats_resolve(struct inputs *inputs, bool adds_up)
         check_repeat(&holdings, &inputs->items[i]);
         first_repeat = repeats++ ? first_repeat : &inputs->items[i];
     }
-    if (first_repeat)
+    if (first_repeat && first_repeat->member_count)
         warn("%s: note: counted once, since another input holds '%.*s' too (%zu repeat%s in all)",
-             first_repeat->file, TEXT_ARGS(first_repeat->source->name), repeats,
+             first_repeat->file, TEXT_ARGS(member_of(&holdings, first_repeat, 0)->name), repeats,
              number_plural((int64_t)repeats));
     holdings_free(&holdings);
     free(order);

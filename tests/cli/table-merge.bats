@@ -313,3 +313,15 @@ info 2 same (c, and 1 more)"
         "$(jq 'select(.file | startswith("multirank")) | .kernels[1]' "$CORPUS/kineto/expected.ndjson" | total)"
     table-merge 0.ndjson | table-merge 1.ndjson - | cmp - out
 }
+
+@test "a recording and a part of it are not added up" {
+    local profile=$DATA/synthetic-baseline.json.gz
+    prof-decode "$profile" | kern-stats --no-events -o whole
+    prof-decode "$profile" | span-filter --to 10ms | kern-stats --no-events -o early
+    prof-decode "$profile" | span-filter --from 10ms | kern-stats --no-events -o late
+    refuses 'would count twice' table-merge whole early
+    same "$(table-merge early late | rows kernels count | total)" "$(rows kernels count <whole | total)"
+
+    table-merge early | jq -c 'del(.recording, .results)' >unhashed
+    refuses 'does not say which part' table-merge unhashed late
+}
