@@ -70,7 +70,7 @@ enum slice_role slice_role_of(struct text name)
                        text_take_start(&rest, "INTRA_BLOCK")
                    ? SLICE_WAIT
                    : SLICE_WORK;
-    if (text_take_start(&rest, "WAIT_"))
+    if (text_take_start(&rest, "WAIT_") || text_is(name, "BAR"))
         return SLICE_WAIT;
     if (text_is(name, "cache_time") || text_is(name, "ccu_time") || is_numbered(name, "Region"))
         return SLICE_ANNOTATION;

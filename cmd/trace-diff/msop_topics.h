@@ -9,7 +9,8 @@ enum topic_id { TOPIC_BLOCKS, TOPIC_PIPES, TOPIC_PATHS, TOPIC_CACHE, TOPIC_COUNT
 enum { KEY_LIMIT = 2, QUANTITY_LIMIT = 3 };
 
 /* The places of quantities that are spoken of by name. A topic's first puts its rows in order. */
-enum { BLOCK_MEDIAN = 0, CACHE_RATE = 0 };
+enum { BLOCK_MEDIAN, BLOCK_MAX };
+enum { CACHE_RATE };
 enum { PIPE_BUSY, PIPE_SHARE };
 enum { PATH_BYTES, PATH_REQUESTS, PATH_BANDWIDTH };
 

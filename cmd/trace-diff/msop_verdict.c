@@ -156,6 +156,26 @@ static const struct change *busiest_pipe(const struct pair *pair, size_t side)
 #define PIPE_FORMAT "%.*s of the %.*s cores"
 #define PIPE_ARGS(pipe) TEXT_BRIEF((pipe)->keys[1]), TEXT_BRIEF((pipe)->keys[0])
 
+/* Busy times are means over the blocks, which hide a change in a single one. */
+static void say_slowest_block(struct verdict *verdict)
+{
+    const struct change *blocks = verdict->lead->changes[TOPIC_BLOCKS];
+
+    for (size_t i = 0; i < verdict->lead->change_counts[TOPIC_BLOCKS]; i++) {
+        const double *a = blocks[i].of[SIDE_A], *b = blocks[i].of[SIDE_B], *gap = blocks[i].gap;
+
+        if (fabs(gap[BLOCK_MAX]) > fmax(2 * fabs(gap[BLOCK_MEDIAN]), a[BLOCK_MAX] / 10)) {
+            buffer_printf(&verdict->text,
+                          "The gap lies in the slowest block, which goes from %s to %s while the "
+                          "median goes from %s to %s; the summary of %s names it. On average: ",
+                          words_time(a[BLOCK_MAX]).text, words_time(b[BLOCK_MAX]).text,
+                          words_time(a[BLOCK_MEDIAN]).text, words_time(b[BLOCK_MEDIAN]).text,
+                          gap[BLOCK_MAX] > 0 ? verdict->b : verdict->a);
+            return;
+        }
+    }
+}
+
 /* Shares would mislead: when one pipe's time changes the whole, every other pipe's share moves. */
 static void say_pipes(struct verdict *verdict)
 {
@@ -166,6 +186,7 @@ static void say_pipes(struct verdict *verdict)
     const struct change *a = busiest_pipe(verdict->lead, SIDE_A);
     const struct change *b = busiest_pipe(verdict->lead, SIDE_B);
 
+    say_slowest_block(verdict);
     if (pipe->weight == 0 || pipe->weight < least_change * a->of[SIDE_A][PIPE_BUSY])
         buffer_add_string(&verdict->text, "No busy time changes by 1% of the longest.");
     else

@@ -311,7 +311,7 @@ wait WAIT_FLAG 3000"
 
 @test "waits, regions and the time before an instruction runs are no work" {
     for case in wait_event:wait:9000 set_event:wait:9000 WAIT_FLAG_DEV:wait:9000 cache_time:annotation:0 \
-        ccu_time:annotation:0 Region12:annotation:0; do
+        BAR:wait:9000 ccu_time:annotation:0 Region12:annotation:0; do
         IFS=: read -r name domain wait_ns <<<"$case"
         { slice core0 VECTOR "$name" 0 9 && slice core0 VECTOR SET_CMPMASK 9 1; } | lone
         msop-decode a.bin >out

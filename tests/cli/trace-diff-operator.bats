@@ -260,3 +260,11 @@ memory_paths,add,L2,UB,bytes,,,,'
     same "$(of durations a_ns b_ns)" '13060 13700'
     same "$(of memory_paths a_requests b_bandwidth | sort -u)" '- -'
 }
+
+@test "a gap that lies in one block is not put down to the average block's pipes" {
+    launch add 100000 '' "$(busy Vector 0.4 40000)" 'block_summary "subcore":"vector0","median_ns":100000,"max_ns":100000' >old
+    launch add 300000 '' "$(busy Vector 0.5 50000)" 'block_summary "subcore":"vector0","median_ns":100000,"max_ns":300000' >new
+    trace-diff old new >report
+    same "$(of verdict pipes | cut -d , -f 1)" 'The gap lies in the slowest block'
+    contains "$(of verdict pipes)" 'from 100.0 µs to 300.0 µs'
+}
