@@ -89,12 +89,19 @@ static void measure_steps(struct breakdown *breakdown, size_t side, struct ledge
         tally->step_net_ns += time->net_ns;
     }
     for (size_t i = 0; i < breakdown->count; i++) {
-        struct tally *tally = &breakdown->rows[i].of[side];
-
-        close_step(tally);
-        fill_steps(&tally->steps, ledger->side->steps);
-        fill_steps(&tally->summed, ledger->side->steps);
+        close_step(&breakdown->rows[i].of[side]);
+        fill_steps(&breakdown->rows[i].of[side].summed, ledger->side->steps);
     }
+}
+
+/* Work that both runs have in only some steps is judged by those, or its zeros would overlap. */
+static void fill_unless_periodic(struct row *row, const struct sides *sides)
+{
+    if (row->of[SIDE_A].steps.count < sides->of[SIDE_A].steps &&
+        row->of[SIDE_B].steps.count < sides->of[SIDE_B].steps)
+        return;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        fill_steps(&row->of[side].steps, sides->of[side].steps);
 }
 
 /* An extreme step is odd if it lies further from the next than the rest do from each other. */
@@ -178,6 +185,8 @@ static void judge(struct breakdown *breakdown, const struct comparison *comparis
         for (size_t side = 0; side < SIDE_COUNT; side++)
             row->of[side].ns_per_step =
                 comparison_per_step(comparison, side, amount_net(row->of[side].amount));
+        if (comparison->sides.by_step)
+            fill_unless_periodic(row, &comparison->sides);
         row_judge(row, kernel_ns);
         check_own_time(row, comparison);
     }

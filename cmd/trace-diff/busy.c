@@ -82,6 +82,7 @@ static void run_on(struct gpu *gpu, int64_t start, const struct interval *work, 
     double compute = work->role == ROLE_KERNEL ? extend(&gpu->compute, start, end) : 0;
     double transfer = work->role == ROLE_KERNEL ? 0 : extend(&gpu->transfers, start, end);
 
+    of[STEP_OPERATIONS]++;
     of[STEP_ELAPSED] += any;
     of[STEP_COMPUTING] += compute;
     of[STEP_COMMUNICATING] += kernel - compute;
@@ -114,6 +115,10 @@ void busy_finish(struct busy *busy, const struct side *side, int64_t wall_ns, st
         if (item->key.major != gpu.id)
             close_gpu(busy, &gpu, wall_ns, steps);
         gpu.id = item->key.major;
+        /* The last step has no successor to end it, so a wait after its annotation is not its own.
+         */
+        gpu.interrupted |= steps->are_marked && interval->launch_ns >= side->steps_end_ns &&
+                           side->steps_end_ns > 0;
         if (side->counts[interval->scope])
             run_on(&gpu, item->key.minor, interval, steps);
         else if (interval->scope == SCOPE_NO_LAUNCH && gpu.cover.count == 0)

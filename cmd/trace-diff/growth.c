@@ -189,23 +189,23 @@ static struct growth compare_samples(struct sample a, struct sample b)
     return growth;
 }
 
-/*
- * Two steps have no majority. If they are far apart, one was cut short or warmed up. The one to
- * keep has nearer to the other run's number of launches, or else is the shorter.
- */
-static void drop_odd_of_two(struct sample *times, struct sample launches, struct sample others)
-{
-    double *ns = times->values, usual = 0;
+enum { BOTH = -1 };
 
-    if (times->count != 2 || fmax(ns[0], ns[1]) <= odd_of_two * fmin(ns[0], ns[1]))
-        return;
+/*
+ * Two steps have no majority. If they are far apart, the second counts unless it was cut short,
+ * since the first may warm up, and lacks the wait in front of it.
+ */
+static int choose_of_two(struct sample times, struct sample launches, struct sample others)
+{
+    const double *ns = times.values;
+    double usual = 0;
+
+    if (times.count != 2 || fmax(ns[0], ns[1]) <= odd_of_two * fmin(ns[0], ns[1]))
+        return BOTH;
     for (size_t i = 0; i < others.count; i++)
         usual = fmax(usual, others.values[i]);
-
-    double first = fabs(launches.values[0] - usual), second = fabs(launches.values[1] - usual);
-
-    ns[0] = first == second ? fmin(ns[0], ns[1]) : ns[second < first];
-    times->count = 1;
+    return launches.values[1] >= launches.values[0] ||
+           fabs(launches.values[1] - usual) <= fabs(launches.values[0] - usual);
 }
 
 static struct growth compare_lists(const struct step_list *const lists[SIDE_COUNT], size_t phases,
@@ -213,13 +213,22 @@ static struct growth compare_lists(const struct step_list *const lists[SIDE_COUN
 {
     struct sample times[SIDE_COUNT], launches[SIDE_COUNT];
     struct growth growth = {0};
+    int chosen[SIDE_COUNT];
 
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         times[side] = sample_of(lists[side], phases, measure);
         launches[side] = sample_of(lists[side], phases, STEP_LAUNCHES);
     }
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        drop_odd_of_two(&times[side], launches[side], launches[!side]);
+        chosen[side] = choose_of_two(times[side], launches[side], launches[!side]);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        int step = chosen[side] == BOTH ? chosen[!side] : chosen[side];
+
+        if (times[side].count == 2 && step != BOTH) {
+            times[side].values[0] = times[side].values[step];
+            times[side].count = 1;
+        }
+    }
     if (times[SIDE_A].count && times[SIDE_B].count)
         growth = compare_samples(times[SIDE_A], times[SIDE_B]);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -227,6 +236,59 @@ static struct growth compare_lists(const struct step_list *const lists[SIDE_COUN
         free(launches[side].values);
     }
     return growth;
+}
+
+static void add_weighted(struct growth *whole, struct growth part, double weight)
+{
+    whole->ns[SIDE_A] += weight * part.ns[SIDE_A];
+    whole->ns[SIDE_B] += weight * part.ns[SIDE_B];
+    whole->noise_ns = hypot(whole->noise_ns, weight * part.noise_ns);
+}
+
+enum { PLAIN, WITH_EXTRA_WORK, STEP_SORTS };
+
+/* Extra work is what only some steps run, such as an optimizer. In the first it may be a warm-up.
+ */
+static void split_by_work(const struct step_list *list, struct step_list sorts[STEP_SORTS])
+{
+    double usual = growth_median(list, STEP_OPERATIONS);
+
+    for (size_t i = 0; i < list->count; i++) {
+        bool has_extra =
+            list->count >= STEPS_TO_TRIM && i > 0 && list->items[i].of[STEP_OPERATIONS] > usual;
+        struct step_list *sort = &sorts[has_extra ? WITH_EXTRA_WORK : PLAIN];
+
+        ALLOC_GROW(sort->items, sort->capacity, sort->count + 1);
+        sort->items[sort->count++] = list->items[i];
+    }
+}
+
+/* Steps with extra work are not odd if both runs have some, and are then held against each other.
+ */
+static struct growth compare_phase(const struct step_list *a, const struct step_list *b,
+                                   enum step_measure measure)
+{
+    struct step_list of_a[STEP_SORTS] = {0}, of_b[STEP_SORTS] = {0};
+    struct growth whole = {0};
+
+    split_by_work(a, of_a);
+    split_by_work(b, of_b);
+
+    bool both_have_extra = of_a[WITH_EXTRA_WORK].count && of_b[WITH_EXTRA_WORK].count;
+
+    if (!both_have_extra)
+        whole = compare_lists((const struct step_list *[]){a, b}, 1, measure);
+    for (size_t sort = 0; sort < STEP_SORTS; sort++) {
+        const struct step_list *lists[] = {&of_a[sort], &of_b[sort]};
+
+        if (both_have_extra)
+            add_weighted(&whole, compare_lists(lists, 1, measure),
+                         (double)(of_a[sort].count + of_b[sort].count) /
+                             (double)(a->count + b->count));
+        free(of_a[sort].items);
+        free(of_b[sort].items);
+    }
+    return whole;
 }
 
 /* A lone prefill among decode steps is no odd step, so each phase is compared with itself. */
@@ -243,14 +305,9 @@ struct growth growth_of(const struct steps *a, const struct steps *b, enum step_
     if (all == 0)
         return compare_lists((const struct step_list *[]){a->in_phase, b->in_phase}, PHASE_COUNT,
                              measure);
-    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
-        const struct step_list *lists[] = {&a->in_phase[phase], &b->in_phase[phase]};
-        struct growth part = compare_lists(lists, 1, measure);
-        double share = weights[phase] / all;
-
-        whole.ns[SIDE_A] += share * part.ns[SIDE_A];
-        whole.ns[SIDE_B] += share * part.ns[SIDE_B];
-        whole.noise_ns = hypot(whole.noise_ns, share * part.noise_ns);
-    }
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        if (weights[phase] > 0)
+            add_weighted(&whole, compare_phase(&a->in_phase[phase], &b->in_phase[phase], measure),
+                         weights[phase] / all);
     return whole;
 }

@@ -59,7 +59,9 @@ static void add_annotations(struct steps *steps, const struct side *side)
 
     for (size_t i = 0; i < side->step_rows.size / sizeof *rows; i++)
         add_part(steps, rows[i].step, OF_ANNOTATION,
-                 (struct step_part){.step.of[STEP_ANNOTATION] = (double)rows[i].dur_ns});
+                 (struct step_part){
+                     .step.of = {[STEP_KERNELS] = (double)number_max(rows[i].kernel_ns, 0),
+                                 [STEP_ANNOTATION] = (double)rows[i].dur_ns}});
 }
 
 static void add_step(struct step *total, const struct step *step)
@@ -68,33 +70,58 @@ static void add_step(struct step *total, const struct step *step)
         total->of[i] += step->of[i];
 }
 
-/* Takes the parts of the step that `*item` begins. Of several processes or GPUs, the slowest
- * counts. */
+/*
+ * Of several processes or GPUs, the one that sets the pace: of those with at least half of the most
+ * work, the one that takes longest without its waits in collectives.
+ */
+static struct step pace_setter(const struct step_list *list, enum step_measure work,
+                               enum step_measure time)
+{
+    struct step chosen = {0};
+    double most = 0, longest = -1;
+
+    for (size_t i = 0; i < list->count; i++)
+        most = fmax(most, list->items[i].of[work]);
+    for (size_t i = 0; i < list->count; i++) {
+        const double *of = list->items[i].of;
+
+        if (2 * of[work] >= most && of[time] - of[STEP_COMMUNICATING] > longest) {
+            longest = of[time] - of[STEP_COMMUNICATING];
+            chosen = list->items[i];
+        }
+    }
+    return chosen;
+}
+
+/* Takes the parts of the step that `*item` begins. */
 static struct step_part read_step(struct sorter *parts, const struct sorted_item **item)
 {
-    struct sort_key key = (*item)->key;
+    struct sort_key key = {(*item)->key.major, OF_KERNELS};
+    struct step_list processes = {0}, gpus = {0};
     struct step_part whole = {0};
-    struct step gpu = {0}, slowest = {0};
 
     for (; *item && (*item)->key.major == key.major; *item = sorter_next(parts)) {
         const struct step_part *part = (const void *)(*item)->bytes;
-        double *annotation = &whole.step.of[STEP_ANNOTATION];
+        struct step_list *list = (*item)->key.minor == OF_ANNOTATION ? &processes : &gpus;
 
-        if ((*item)->key.minor != key.minor)
-            gpu = (struct step){0};
-        key = (*item)->key;
-        if (key.minor == OF_KERNELS) {
+        if ((*item)->key.minor == OF_KERNELS) {
             add_step(&whole.step, &part->step);
             whole.phase = part->phase;
-        } else if (key.minor == OF_ANNOTATION) {
-            *annotation = fmax(*annotation, part->step.of[STEP_ANNOTATION]);
-        } else {
-            add_step(&gpu, &part->step);
-            if (gpu.of[STEP_ELAPSED] > slowest.of[STEP_ELAPSED])
-                slowest = gpu;
+            continue;
         }
+        list->count += list == &processes || (*item)->key.minor != key.minor;
+        ALLOC_GROW(list->items, list->capacity, list->count);
+        add_step(&list->items[list->count - 1], &part->step);
+        key = (*item)->key;
     }
-    add_step(&whole.step, &slowest);
+
+    struct step gpu = pace_setter(&gpus, STEP_COMPUTING, STEP_ELAPSED);
+
+    add_step(&whole.step, &gpu);
+    whole.step.of[STEP_ANNOTATION] =
+        pace_setter(&processes, STEP_KERNELS, STEP_ANNOTATION).of[STEP_ANNOTATION];
+    free(processes.items);
+    free(gpus.items);
     return whole;
 }
 

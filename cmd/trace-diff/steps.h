@@ -10,11 +10,12 @@ enum step_measure {
     STEP_SHARED,  /* the time that concurrent streams saved those kernels */
     STEP_ANNOTATION,
 
-    /* The rest are of the GPU that took longest. */
-    STEP_ELAPSED, /* the step's work, and the gaps in front of it */
-    STEP_HIDDEN,  /* a collective or a copy ran beside another kernel */
-    STEP_QUEUED,  /* idle, with the next work launched */
-    STEP_WALL,    /* the annotation or the elapsed time, whichever is typically longer */
+    /* The rest are of the GPU that sets the pace. */
+    STEP_OPERATIONS, /* kernels, collectives and copies */
+    STEP_ELAPSED,    /* the step's work, and the gaps in front of it */
+    STEP_HIDDEN,     /* a collective or a copy ran beside another kernel */
+    STEP_QUEUED,     /* idle, with the next work launched */
+    STEP_WALL,       /* the annotation or the elapsed time, whichever is typically longer */
 
     /* These add up to the wall time. */
     STEP_COMPUTING,

@@ -60,6 +60,15 @@ static void add_change(struct verdict *verdict, double a, double b)
     buffer_printf(&verdict->text, "%s against %s", words_time(b).text, words_time(a).text);
 }
 
+static bool phase_mix_differs(const struct verdict *verdict)
+{
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        if (verdict->a->steps_in[phase] * verdict->b->steps !=
+            verdict->b->steps_in[phase] * verdict->a->steps)
+            return true;
+    return false;
+}
+
 /* `a` and `b` are the means that have just been stated. */
 static void add_typical_step(struct verdict *verdict, enum step_measure measure, double a, double b)
 {
@@ -68,7 +77,9 @@ static void add_typical_step(struct verdict *verdict, enum step_measure measure,
 
     if (fmax(by_means, by_typical) <= notable_disagreement * fmin(by_means, by_typical))
         return;
-    buffer_add_string(&verdict->text, " In the typical step, ");
+    buffer_add_string(&verdict->text, phase_mix_differs(verdict)
+                                          ? " But the mix of phases differs, and in an equal mix "
+                                          : " In the typical step, ");
     add_change(verdict, typical.ns[SIDE_A], typical.ns[SIDE_B]);
     buffer_add_char(&verdict->text, '.');
 }
@@ -109,7 +120,7 @@ static void say_step(struct verdict *verdict)
     if (host_runs_ahead(verdict))
         buffer_printf(&verdict->text,
                       ", by the span of the GPU's work. The wall times (%s against %s) mislead, "
-                      "as the host runs ahead.",
+                      "as the host runs ahead or works between the steps.",
                       words_time(spread_mean(b)).text, words_time(spread_mean(a)).text);
     else
         end_with_noise(verdict, a, b);

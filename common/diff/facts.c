@@ -117,8 +117,12 @@ static void take_note(struct side *side, const struct json *note)
 static void take_step_row(struct side *side, const struct json *row)
 {
     struct step_row step = {count_in(row, "step", ABSENT), count_in(row, "dur_ns", ABSENT),
-                            count_in(row, "requests", ABSENT), count_in(row, "tokens", ABSENT)};
+                            count_in(row, "requests", ABSENT), count_in(row, "tokens", ABSENT),
+                            count_in(row, "kernel_ns", ABSENT)};
+    int64_t start = count_in(row, "ts_ns", ABSENT);
 
+    if (start != ABSENT && start < TIME_LIMIT && step.dur_ns != ABSENT && step.dur_ns < TIME_LIMIT)
+        side->steps_end_ns = number_max(side->steps_end_ns, start + step.dur_ns);
     buffer_add_bytes(&side->step_rows, &step, sizeof step);
 }
 

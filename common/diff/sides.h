@@ -118,7 +118,7 @@ static inline double spread_mean(const struct spread *spread)
 
 /* A row of the table `steps`. A value that it lacks is negative. */
 struct step_row {
-    int64_t step, dur_ns, requests, tokens;
+    int64_t step, dur_ns, requests, tokens, kernel_ns;
 };
 
 /* A string that is not known is "", and a number 0. */
@@ -152,6 +152,7 @@ struct side {
 
     struct list warnings;
     struct intmap busy_steps; /* a bit for each step that launched a kernel */
+    int64_t steps_end_ns;     /* of the last annotation; 0 if unknown */
     struct buffer step_rows;  /* of struct step_row */
     struct buffer scratch;
     struct arena strings;

@@ -26,7 +26,8 @@ timeline() {
                 if (part[1] != "queue")
                     launch = now
             }
-            printf "{\"kind\":\"row\",\"table\":\"steps\",\"step\":%d,\"dur_ns\":%d}\n", step, now - start
+            printf "{\"kind\":\"row\",\"table\":\"steps\",\"step\":%d,\"ts_ns\":%d,\"dur_ns\":%d}\n",
+                step, start, now - start
         }
     }' "$@"
 }
@@ -148,4 +149,70 @@ repeat() {
     refuses 'in 2 processes and one in 1' trace-diff --fail-over 5% workers one
     { cat one && kernel gemm 0 5 '"device":1'; } >stray
     run -0 trace-diff --fail-over 5% one stray
+}
+
+@test "work that only some steps run is no odd step" {
+    for count in 3 7; do
+        for extra in foreach collective; do
+            judges 1 "$(repeat "$count" gemm=100) gemm=100,$extra=50" "$(repeat "$count" gemm=100) gemm=100,$extra=500"
+            same "$(pick ".table == \"operations\" and .name == \"$extra\"" status <out)" slower
+        done
+    done
+    same "$(rows gate a_ns b_ns <out)" "106.25 162.5"
+    judges 0 "$(repeat 2 'gemm=100 gemm=100 gemm=100,foreach=90')" "$(repeat 6 gemm=100) gemm=100,foreach=90"
+}
+
+@test "of two steps that are far apart the second counts, on both sides" {
+    judges 1 'gemm=100 gemm=100' 'gemm=104 gemm=300'
+    same "$(rows gate a_ns b_ns <out)" "100 300"
+    judges 0 '22 0' '19 0'
+    same "$(rows gate a_ns b_ns <out)" "100 100"
+}
+
+@test "a wait after the last step is no part of it" {
+    for count in 1 2 5; do
+        for late in 10 90000; do
+            # shellcheck disable=SC2046 # A word is a step.
+            timeline $(repeat "$count" gemm=1000) >"$late"
+            printf '{"kind":"kernel","ts_ns":%s,"dur_ns":1,"launch_ns":%s,"pid":1,"device":0,"class":"gemm","step":%s}\n' \
+                $((count * 1000 + late)) $((count * 1000 + late)) "$count" >>"$late"
+        done
+        run -0 trace-diff --fail-over 5% -o out 10 90000
+        same "$(rows gate ratio <out)" 1
+    done
+}
+
+# ranks STEP...: a process and a GPU for each, which repeat that step five times.
+ranks() {
+    local rank=0 step
+    for step; do
+        # shellcheck disable=SC2046 # A word is a step.
+        timeline $(repeat 5 "$step") | jq -sc --argjson rank $rank '
+            (map(select(.class == "gemm" and .step == 1).dur_ns) | add) as $ns | .[]
+            | .pid = $rank | if .kind == "row" then .kernel_ns = $ns else .device = $rank end'
+        rank=$((rank + 1))
+    done | span-sort
+}
+
+@test "the process that does the work sets the pace, and not one that waits" {
+    ranks gemm=1000 host=6000,gemm=1 >a
+    ranks host=4000,gemm=1000 host=6000,gemm=1 >b
+    run -1 trace-diff --fail-over 5% -o out a b
+    same "$(rows gate a_ns b_ns <out)" '1000 5000'
+    ranks gemm=1000 host=9000,gemm=1 >b
+    run -0 trace-diff --fail-over 5% a b
+
+    local even=gemm=1000,collective=50 waits=gemm=1000,collective=250 slow=gemm=1200,collective=50
+    ranks $even $even $even >a
+    for order in "$slow $waits $waits" "$waits $waits $slow"; do
+        # shellcheck disable=SC2086 # A word is a rank.
+        ranks $order >b
+        run -1 trace-diff --fail-over 5% -o out a b
+        contains "$(says cause)" 'the main cause is kernel time (+200 ns)'
+    done
+}
+
+@test "another mix of phases is no slowdown" {
+    judges 0 "prefill:gemm=5000 $(repeat 19 decode:gemm=200)" "$(repeat 3 prefill:gemm=5000) $(repeat 17 decode:gemm=200)"
+    contains "$(says kernels)" 'the mix of phases differs, and in an equal mix b takes the same time'
 }
