@@ -43,39 +43,58 @@ static bool is_digits(struct text text)
 
 static bool holds_homes(struct text folder)
 {
-    return text_is(folder, "Users") || text_is(folder, "users") || text_is(folder, "homes") ||
-           (text_take(&folder, TEXT("home")) && is_digits(folder));
+    if (text_take(&folder, TEXT("home")))
+        return is_digits(folder) || text_is(folder, "s") || strchr("_-", folder.data[0]);
+    return text_is(folder, "Users") || text_is(folder, "nethome");
 }
 
-/* Some sites put users under a number or an initial: /home1/01234/NAME, /global/homes/n/NAME. */
+/* Sites group their users: /home1/01234/NAME, /homes/n/NAME, /home/users/NAME, /home/CORP\NAME. */
 static void take_group(struct text *text)
 {
+    static const char *const endings[] = {"users", ".com", ".org", ".edu", ".net", ".local"};
     struct text rest = *text, group = take_name(&rest, false);
+    bool is_group = is_digits(group) || (text->data[-1] == '/' && text_starts(rest, TEXT("\\\\")));
 
-    if (take_separator(&rest) && group.size && rest.size &&
-        (is_digits(group) || (group.size == 1 && rest.data[0] == group.data[0])))
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        is_group |= text_ends(group, text_of(endings[i]));
+    if (take_separator(&rest) && rest.size &&
+        (is_group || (group.size == 1 && rest.data[0] == group.data[0])))
         *text = rest;
+}
+
+/* Whether the path goes on to a name with an ending, as that of a file does and a URL's seldom. */
+static bool names_file(struct text path)
+{
+    struct text name = {0};
+
+    while (take_separator(&path))
+        name = take_name(&path, false);
+    return text_find(name, TEXT("."));
 }
 
 /* What follows the home folder that `path` names after a separator, or NULL if it names none. */
 static const char *end_of_home(struct text path, bool is_first_folder)
 {
     struct text folder = take_name(&path, false);
+    bool may_be_url = text_is(folder, "users") || (is_first_folder && text_is(folder, "u"));
 
     if (text_is(folder, "root"))
         return is_first_folder && starts_with_separator(path) ? path.data : NULL;
-    if (!holds_homes(folder) || !take_separator(&path))
+    if ((!may_be_url && !holds_homes(folder)) || !take_separator(&path))
         return NULL;
-    if (folder.data[0] == 'h')
+    if (folder.data[0] != 'U')
         take_group(&path);
 
-    struct text rest = path, user = take_name(&rest, folder.data[0] == 'U');
+    struct text rest = path;
 
-    if (starts_with_separator(rest))
-        return is_digits(user) && folder.data[0] == 'u' ? NULL : rest.data;
-    /* With nothing after it, this may be a project's home/views.py, or the URL /users/list. */
-    return is_first_folder && folder.data[0] != 'u' && take_name(&path, false).size ? path.data
-                                                                                    : NULL;
+    take_name(&rest, folder.data[0] == 'U');
+    if (starts_with_separator(rest) || may_be_url)
+        return !may_be_url || names_file(rest) ? rest.data : NULL;
+
+    /* At the end of a longer path, a name with an ending is a project's file: home/views.py. */
+    struct text user = take_name(&path, false);
+
+    return user.size && (is_first_folder || !text_find(user, TEXT("."))) ? path.data : NULL;
 }
 
 /* A quick test that nearly every line fails. */
@@ -83,30 +102,44 @@ static bool may_name_home(struct text line, char separator)
 {
     for (const char *at; (at = memchr(line.data, separator, line.size));) {
         line = text_between(at + 1, text_end(line));
-        if (line.size && strchr("hrUu", line.data[0]) && end_of_home(line, true))
+        if (line.size && strchr("hnrUu", line.data[0]) && end_of_home(line, true))
             return true;
     }
     return false;
+}
+
+/* Whether a path is absolute if a separator follows its first word: "", ".." or an option, "-I". */
+static bool starts_absolute_path(struct text word)
+{
+    return word.size == 0 || text_is(word, "..") || (word.size == 2 && word.data[0] == '-');
 }
 
 /* Copies the content of the string that `text` is in, and takes it from `text`. */
 static bool copy_string(struct text *text, bool hides, struct buffer *out)
 {
     const char *copied = text->data;
-    bool in_path = false, changed = false;
+    bool changed = false;
 
     while (text->size && text->data[0] != '"') {
-        const char *at = text->data, *end;
+        bool is_hidden = text_take(text, TEXT("~"));
+        struct text word = take_name(text, false);
+        bool may_hide = hides && !is_hidden && starts_absolute_path(word), is_first = true;
+        const char *separator = text->data, *end;
 
-        if (!take_separator(text)) {
-            in_path = is_name_byte(*at) || *at == '~';
-            *text = text_after(*text, *at == '\\' && text->size > 1 ? 2 : 1);
-        } else if (hides && (end = end_of_home(*text, !in_path))) {
-            buffer_add(out, text_between(copied, in_path || text->data[-1] == '\\' ? text->data : at));
-            buffer_add_char(out, '~');
-            *text = text_between(copied = end, text_end(*text));
-            in_path = changed = true;
+        for (; take_separator(text); separator = text->data) {
+            if (may_hide && (end = end_of_home(*text, is_first))) {
+                bool is_whole = is_first && word.size == 0 && text->data[-1] == '/';
+
+                buffer_add(out, text_between(copied, is_whole ? separator : text->data));
+                buffer_add_char(out, '~');
+                *text = text_between(copied = end, text_end(*text));
+                may_hide = false;
+                changed = true;
+            }
+            is_first &= take_name(text, false).size == 0;
         }
+        if (text->size && text->data[0] != '"')
+            *text = text_after(*text, text->data[0] == '\\' && text->size > 1 ? 2 : 1);
     }
     buffer_add(out, text_between(copied, text->data));
     return changed;

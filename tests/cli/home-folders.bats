@@ -29,6 +29,15 @@ cd /home/al && ls|cd ~ && ls
 /Users/al/x.py|~/x.py
 C:\Users\Al Bo\x.py|C:\~\x.py
 /root/x.py|~/x.py
+/home/users/al/x.py|~/x.py
+/home/corp.com/al/x.py|~/x.py
+/home/CORP\al/x.py|~/x.py
+/home//al/x.py|~/x.py
+/nethome/al/x.py /home_local/al/x.py /u/al/x.py|~/x.py ~/x.py ~/x.py
+/data/home/al|/data/~
+file:///home/al/x|file://~/x
+tower/users/dense/x.py ranker/home/mlp/fwd|tower/users/dense/x.py ranker/home/mlp/fwd
+GET /api/users/search/v2|GET /api/users/search/v2
 /opt/root/x.py|/opt/root/x.py
 /srv/app/home/views.py|/srv/app/home/views.py
 /homework/al/x.py|/homework/al/x.py
