@@ -67,8 +67,8 @@ $(PAIRS): pair-%: names
 		exit 0
 	fi
 
-	if { [ -e "$$result.ndjson" ] || [ -e "$$result.txt" ]; } &&
-		! grep -qs '"table":"sides"' -- "$$result.ndjson"; then
+	if { [ -e "$$result.ndjson" ] && ! grep -qs '"table":"sides"' -- "$$result.ndjson"; } ||
+		{ [ -e "$$result.txt" ] && ! grep -qs '"status":"failed"' -- "$$result.ndjson"; }; then
 		printf '%s\n' "$$result.ndjson or .txt: the gate did not write it; move it, or set RESULTS" >&2
 		exit 2
 	fi

@@ -1,9 +1,11 @@
 #include "io/replaceable.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 
 #include "base/error.h"
+#include "io/output.h"
 #include "io/sniff.h"
 #include "trace/export.h"
 
@@ -12,14 +14,17 @@ enum { HEAD_SIZE = 1 << 20 };
 
 /* Keys of the JSON files that profilers write. Our own documents have none of them. */
 static const char *const profile_keys[] = {
-    "\"traceEvents\":",       "\"ph\":",  "\"deviceProperties\":",    "\"rocprofiler-sdk-tool\":",
-    "\"memory_info_array\":", "\"p2p\":", "\"experimental_config\":", "\"msopprof-collection/",
+    "\"traceEvents\":",         "\"ph\":",
+    "\"deviceProperties\":",    "\"rocprofiler-sdk-tool\":",
+    "\"memory_info_array\":",   "\"p2p\":",
+    "\"allocations\":",         "\"provider_block\":",
+    "\"experimental_config\":", "\"msopprof-collection/",
 };
 
-/* Parts of the headings of profilers' CSV files. Our own headings are plain names in lower case. */
+/* Parts of the headings of profilers' CSV files. */
 static const char *const profile_headings[] = {
-    "(us)",       "(US)",       "(ns)",       "(MB)",           "(GB/s)",  "Op Name",
-    "Agent_Type", "_Timestamp", "DurationNs", "Not Overlapped", "BeginNs",
+    "(us)",       "(US)",       "(ns)",           "(MB",     "(GB/s)", "Op Name", "Agent_Type",
+    "_Timestamp", "DurationNs", "Not Overlapped", "BeginNs",
 };
 
 static bool holds_any(struct text text, const char *const *parts, size_t count)
@@ -38,6 +43,19 @@ static bool is_binary(struct text head)
     return false;
 }
 
+/* Our own CSV has its headings in lower case, and ends its lines in CRLF. */
+static bool is_foreign_header(struct text line, const char *path)
+{
+    struct text name = output_plain_name(path);
+    bool has_capital = false;
+
+    for (size_t i = 0; i < line.size; i++)
+        has_capital |= isupper((unsigned char)line.data[i]) != 0;
+    return holds_any(line, profile_headings, COUNT_OF(profile_headings)) ||
+           (text_take_ending(&name, ".csv") && has_capital && text_find(line, TEXT(",")) &&
+            !text_ends(line, TEXT("\r")));
+}
+
 /* What the file is, to follow "is", or NULL if it may be replaced. */
 static const char *describe_protected(struct input *input)
 {
@@ -52,8 +70,8 @@ static const char *describe_protected(struct input *input)
     if (is_binary(head))
         return found.remedy ? found.description : "a binary file";
     if (found.format == FORMAT_UNKNOWN && newline &&
-        holds_any(text_between(head.data, newline), profile_headings, COUNT_OF(profile_headings)))
-        return "a profiler's table";
+        is_foreign_header(text_between(head.data, newline), input->name))
+        return "another program's table";
     if (found.format != FORMAT_UNKNOWN && found.format != FORMAT_FOREIGN &&
         holds_any(head, profile_keys, COUNT_OF(profile_keys)))
         return "a profiler's JSON file";

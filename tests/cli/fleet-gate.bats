@@ -183,6 +183,11 @@ redone() {
         same "$(cat "gate/$name")" mine
         rm "gate/$name"
     done
+
+    run -0 gate_with LIMITS='--fail-over 200%'
+    echo mine >gate/001.txt
+    run -2 gate
+    same "$(cat gate/001.txt)" mine
 }
 
 @test "the export that one run leaves beside a report is no profile for the next" {

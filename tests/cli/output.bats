@@ -38,7 +38,9 @@ spares() {
     head -c 3000 a.json.gz >cut-short
     gunzip <"$DATA/synthetic-polars.sqlite.gz" >database
     tar cf archive trace
-    for file in trace late-marks wide cut-short database archive; do
+    printf '"ID","Kernel Name"\n0,k\n' >counters.csv
+    echo '{"allocations":[]}' >memory.json
+    for file in trace late-marks wide cut-short database archive counters.csv memory.json; do
         spares $file fmt-table -o $file stream
     done
 
