@@ -6,13 +6,15 @@
 static bool names_no_work(struct text text)
 {
     static const char *const words[] = {
-        "WAIT",          "EVENT",       "NOTIFY",  "RECORD",    "VALUE",        "BARRIER",
-        "NOTICE",        "HOLDER",      "NOP",     "PROFILING", "PROFILER",     "MODEL",
-        "STREAM",        "LABEL",       "TASK",    "GRAPH",     "CALLBACK",     "MAINTENANCE",
-        "OVERFLOW",      "STATUS",      "VERSION", "DATADUMP",  "DEBUG",        "LOADINFO",
-        "RINGBUFFER",    "ALLOC",       "CONTROL", "CMO",       "COND",         "C_CORE",
-        "SDMA",          "RDMA",        "UBDMA",   "ROCCE",     "REDUCE_ASYNC", "REDUCE_INLINE",
-        "REDUCE INLINE", "PLACEHOLDER", "MSTX",
+        "WAIT",        "EVENT",        "NOTIFY",        "RECORD",        "WRITE_VALUE",
+        "WRITE VALUE", "VALUE_WRITE",  "BARRIER",       "NOTICE",        "HOLDER",
+        "NOP",         "PROFILING",    "PROFILER",      "MODEL",         "STREAM",
+        "LABEL",       "TASK",         "GRAPH",         "CALLBACK",      "MAINTENANCE",
+        "OVERFLOW",    "STATUS",       "VERSION",       "DATADUMP",      "DEBUG",
+        "LOADINFO",    "RINGBUFFER",   "ALLOC",         "CONTROL",       "CMO",
+        "COND",        "C_CORE",       "SDMA",          "RDMA",          "UBDMA",
+        "ROCCE",       "REDUCE_ASYNC", "REDUCE_INLINE", "REDUCE INLINE", "PLACEHOLDER",
+        "MSTX",
     };
 
     for (size_t at = 0; at < text.size; at++) {
@@ -36,17 +38,20 @@ static bool starts(struct text text, const char *start)
 
 static bool is_computing(struct text type)
 {
-    static const char *const types[] = {"AI", "MIX_", "KERNEL_", "FUSION", "DSA", "DVPP", "FFTS"};
+    static const char *const types[] = {"AI",     "MIX_", "SIMT", "KERNEL_",
+                                        "FUSION", "DSA",  "DVPP", "FFTS"};
 
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (text_starts(type, text_of(types[i])))
             return !text_ends(type, TEXT("LOADINFO"));
-    return false;
+    return text_ends(type, TEXT("_KERNEL"));
 }
 
-/* The runtime names its own tasks in capitals, and an operator's name has small letters too. */
-static bool is_in_capitals(struct text name)
+/* The runtime names its own tasks in capitals or in several words, and an operator has neither. */
+static bool is_runtime_name(struct text name)
 {
+    if (text_find(name, TEXT(" ")))
+        return true;
     for (size_t i = 0; i < name.size; i++)
         if (islower((unsigned char)name.data[i]))
             return false;
@@ -67,7 +72,7 @@ enum task task_of(struct text type, struct text name)
     if (text_starts(name, TEXT("MEMSET")) || starts(type, "memset"))
         return TASK_FILL;
     /* In 2024 most types read "Other". Tasks with that name too belong to no operator. */
-    if (names_no_work(type) || (is_in_capitals(name) && names_no_work(name)) ||
+    if (names_no_work(type) || (is_runtime_name(name) && names_no_work(name)) ||
         text_is(name, "Other"))
         return TASK_NO_WORK;
     return TASK_KERNEL;

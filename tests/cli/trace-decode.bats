@@ -258,21 +258,21 @@ task() {
 
 @test "torch_npu: a task is work unless it is known not to be" {
     {
-        for type in FUSION AIV_SQE AIC AIV Other NEW_UNIT; do
+        for type in FUSION AIV_SQE AIC AIV Other NEW_UNIT GRAPH_KERNEL; do
             task "Op$type" $type 1 1
         done
         task RecordValue7 Other 1 1
         task MemcopyAsync other 2 1
-        for name in EVENT_WAIT NOTIFY_RECORD REDUCE_ASYNC_V2 Other; do
-            task $name Other 3 1
+        for name in EVENT_WAIT NOTIFY_RECORD REDUCE_ASYNC_V2 Other 'Notify Wait'; do
+            task "$name" Other 3 1
         done
         for type in MEM_WAIT_VALUE 'Write Value' MODEL_EXECUTE PLACE_HOLDER_SQE SDMA NOP; do
             task "$type" "$type" 3 1
         done
     } | document | trace-decode >out
     same "$(pick .ts_ns kind name <out | xargs)" "$(printf 'kernel %s ' OpFUSION OpAIV_SQE OpAIC \
-        OpAIV OpOther OpNEW_UNIT RecordValue7)memcpy MemcopyAsync"
-    contains "$(records note text <out)" 'not counted as work: 10 device tasks'
+        OpAIV OpOther OpNEW_UNIT OpGRAPH_KERNEL RecordValue7)memcpy MemcopyAsync"
+    contains "$(records note text <out)" 'not counted as work: 11 device tasks'
 }
 
 @test "torch_npu: the tasks that run a collective count once" {
