@@ -94,7 +94,7 @@ static void for_each_view(struct csv *csv, const struct report *report,
         const struct source *source = &report->sources[i];
 
         for (size_t j = 0; j < source->view_count; j++)
-            if (text_equal(source->views[j].sheet->id, csv->id))
+            if (text_equal(source->views[j].sheet->schema.id, csv->id))
                 visit(csv, source, &source->views[j]);
     }
 }
@@ -112,7 +112,7 @@ static void print_notes(const struct source *source)
     if (source->only_events)
         warn("%s: note: only events; put a stage such as cp-sweep in front, or use --events",
              source->name.data);
-    if (source->sheet_count == 0)
+    if (source->tables.count == 0)
         warn("%s: note: no tables and no events", source->name.data);
     buffer_free(&text);
 }

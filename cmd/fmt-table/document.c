@@ -23,7 +23,7 @@ static void add_name(struct buffer *out, const struct view_column *column, struc
     json_add_string(out, buffer_text(scratch));
 }
 
-static void add_meaning(struct buffer *out, const struct sheet_column *spec)
+static void add_meaning(struct buffer *out, const struct schema_column *spec)
 {
     add_optional(out, "unit", spec->unit);
     add_optional(out, "merge", text_of(merge_names[spec->merge]));
@@ -58,18 +58,6 @@ static void add_columns(struct buffer *out, const struct view *view, struct buff
     buffer_add_char(out, ']');
 }
 
-static void add_value(struct buffer *out, struct cell cell)
-{
-    if (cell.type == CELL_INT)
-        json_add_int(out, cell.integer);
-    else if (cell.type == CELL_REAL)
-        json_add_real(out, cell.real);
-    else if (cell.type == CELL_TEXT)
-        json_add_string(out, cell_text(cell));
-    else
-        buffer_add(out, cell_text(cell));
-}
-
 static void add_row(struct buffer *out, const struct view *view, const struct line *line,
                     struct buffer *scratch)
 {
@@ -84,32 +72,32 @@ static void add_row(struct buffer *out, const struct view *view, const struct li
         buffer_add_string(out, separator);
         add_name(out, &view->columns[i], scratch);
         buffer_add_char(out, ':');
-        add_value(out, cell);
+        cell_write_json(out, cell);
         separator = ",";
     }
     buffer_add_char(out, '}');
 }
 
-static void add_identity(struct buffer *out, const struct sheet *sheet)
+static void add_identity(struct buffer *out, const struct stored_table *sheet)
 {
     const char *separator = "";
 
     buffer_add_string(out, "\n  {\"id\":");
-    json_add_string(out, sheet->id);
-    add_optional(out, "title", sheet->title);
+    json_add_string(out, sheet->schema.id);
+    add_optional(out, "title", sheet->schema.title);
     buffer_add_string(out, ",\"key\":[");
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        if (sheet->columns[i].key) {
+    for (size_t i = 0; i < sheet->schema.column_count; i++) {
+        if (sheet->schema.columns[i].key) {
             buffer_add_string(out, separator);
-            json_add_string(out, sheet->columns[i].name);
+            json_add_string(out, sheet->schema.columns[i].name);
             separator = ",";
         }
     }
     buffer_add_char(out, ']');
-    if (sheet->is_card)
+    if (sheet->schema.is_card)
         add_optional(out, "layout", TEXT("card"));
-    if (sheet->tree != NO_COLUMN)
-        add_optional(out, "tree", sheet->columns[sheet->tree].name);
+    if (sheet->schema.tree != NO_COLUMN)
+        add_optional(out, "tree", sheet->schema.columns[sheet->schema.tree].name);
 }
 
 static void write_table(struct output *output, const struct view *view)

@@ -6,7 +6,7 @@
 #include "text/quantity.h"
 
 static void write_unscaled(struct buffer *out, struct cell number,
-                           const struct sheet_column *column)
+                           const struct schema_column *column)
 {
     /* A whole number among fractions is written like them, unless it may be an id. */
     if (number.type == CELL_REAL || (column->has_reals && column_is_measured(column)))
@@ -17,7 +17,7 @@ static void write_unscaled(struct buffer *out, struct cell number,
         buffer_add_int(out, number.integer);
 }
 
-void figure_write(struct buffer *out, struct cell number, const struct sheet_column *column,
+void figure_write(struct buffer *out, struct cell number, const struct schema_column *column,
                   bool exact)
 {
     double value = cell_number(number);

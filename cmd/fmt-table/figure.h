@@ -2,10 +2,10 @@
 #ifndef FIGURE_H
 #define FIGURE_H
 
-#include "sheet.h"
+#include "table/stored.h"
 
 /* A unit, where there is one, follows the first space. */
-void figure_write(struct buffer *out, struct cell number, const struct sheet_column *column,
+void figure_write(struct buffer *out, struct cell number, const struct schema_column *column,
                   bool exact);
 
 #endif

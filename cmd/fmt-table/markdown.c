@@ -120,13 +120,13 @@ static void write_table(struct output *output, const struct view *view)
 static void write_view(struct output *output, const struct view *view)
 {
     struct buffer *out = &output->buffer;
-    const char *opening = view->sheet->is_card ? "\nWhat they mean:\n\n" : "\n";
+    const char *opening = view->sheet->schema.is_card ? "\nWhat they mean:\n\n" : "\n";
 
     add_line(out, "\n### ", buffer_text(&view->title));
     buffer_add_char(out, '\n');
     if (view->sheet->row_count == 0)
         buffer_add_string(out, "(no rows)\n");
-    else if (view->sheet->is_card)
+    else if (view->sheet->schema.is_card)
         write_cards(output, view);
     else
         write_table(output, view);
@@ -167,7 +167,7 @@ void markdown_write_report(struct output *output, const struct report *report)
         add_introduction(out, source);
         for (size_t j = 0; j < source->view_count; j++)
             write_view(output, &source->views[j]);
-        if (source->only_events || source->sheet_count == 0)
+        if (source->only_events || source->tables.count == 0)
             add_line(out, "\n",
                      source->only_events ? TEXT(NEXT_STAGE_HINT) : TEXT(NOTHING_TO_SHOW));
     }

@@ -3,7 +3,7 @@
 #define ORDER_H
 
 #include "settings.h"
-#include "sheet.h"
+#include "table/stored.h"
 
 struct order {
     struct order_key {
@@ -14,7 +14,8 @@ struct order {
 };
 
 /* By --sort where any of it applies to the sheet, and otherwise by the sheet's own hint. */
-void order_init(struct order *order, const struct sheet *sheet, const struct settings *settings);
+void order_init(struct order *order, const struct stored_table *sheet,
+                const struct settings *settings);
 void order_free(struct order *order);
 
 /*
@@ -24,6 +25,6 @@ void order_free(struct order *order);
 size_t *order_items(const struct order *order, const struct cell *values, size_t count);
 
 /* The same for the rows of a sheet, of which only the first `limit` are needed. */
-size_t *order_rows(const struct order *order, const struct sheet *sheet, size_t limit);
+size_t *order_rows(const struct order *order, const struct stored_table *sheet, size_t limit);
 
 #endif

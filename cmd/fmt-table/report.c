@@ -20,47 +20,21 @@ struct intake {
     struct source *source;
     const struct reader *reader;
     const struct settings *settings;
-    struct intern ids;
-    struct sheet **latest; /* by id */
-    size_t latest_capacity;
-    struct sheet *events;
+    struct stored_table *events;
     int64_t counts[KIND_UNKNOWN];
 };
 
-static void add_sheet(struct source *source, struct sheet *sheet)
-{
-    ALLOC_GROW(source->sheets, source->sheet_capacity, source->sheet_count + 1);
-    source->sheets[source->sheet_count++] = sheet;
-}
-
-static struct sheet *built_in_sheet(struct intake *intake, const char *id, const char *header)
+static struct stored_table *start_built_in(struct intake *intake, const char *id,
+                                           const char *header)
 {
     struct json_parser parser = {0};
     struct json_error error;
-    struct sheet *sheet = sheet_new(text_of(id), json_parse(&parser, text_of(header), &error),
-                                    intake->reader, &intake->report->store);
+    struct stored_table *table =
+        table_set_start(&intake->source->tables, text_of(id),
+                        json_parse(&parser, text_of(header), &error), intake->reader);
 
     json_parser_free(&parser);
-    return sheet;
-}
-
-/* A `table` starts a sheet. So does a `row` that has lost its table, to grep for instance. */
-static struct sheet *sheet_for(struct intake *intake, const struct record *record)
-{
-    bool is_header = record->kind == KIND_TABLE;
-    struct text id = record_table(record);
-
-    id = id.size ? id : TEXT("rows");
-
-    uint32_t slot = intern_add(&intake->ids, 0, id);
-
-    ALLOC_GROW(intake->latest, intake->latest_capacity, slot + 1);
-    if (is_header || !intake->latest[slot]) {
-        intake->latest[slot] = sheet_new(id, is_header ? record_json(record) : NULL, intake->reader,
-                                         &intake->report->store);
-        add_sheet(intake->source, intake->latest[slot]);
-    }
-    return intake->latest[slot];
+    return table;
 }
 
 static void add_object(struct intake *intake, struct objects *objects, const struct json *root)
@@ -118,13 +92,12 @@ static void take_record(struct intake *intake, const struct record *record)
         add_object(intake, &intake->source->devices, record_json(record));
         break;
     case KIND_NOTE:
+    case KIND_FINDING:
         add_note(intake, record_json(record));
         break;
     case KIND_TABLE:
-        sheet_for(intake, record);
-        break;
     case KIND_ROW:
-        sheet_add_record(sheet_for(intake, record), record, intake->reader);
+        table_set_add(&intake->source->tables, record, intake->reader);
         break;
     default:
         break;
@@ -133,7 +106,7 @@ static void take_record(struct intake *intake, const struct record *record)
 
 static void add_event_counts(struct intake *intake)
 {
-    struct sheet *sheet = NULL;
+    struct stored_table *sheet = NULL;
 
     for (enum kind kind = 0; kind_is_event(kind); kind++) {
         struct cell cells[] = {cell_of_text(kind_names[kind]), cell_of_int(intake->counts[kind])};
@@ -141,11 +114,10 @@ static void add_event_counts(struct intake *intake)
         if (intake->counts[kind] == 0)
             continue;
         if (!sheet) {
-            sheet = built_in_sheet(intake, "event_counts", counts_header);
-            add_sheet(intake->source, sheet);
+            sheet = start_built_in(intake, "event_counts", counts_header);
             intake->source->only_events = true;
         }
-        sheet_add_cells(sheet, cells);
+        stored_add_cells(sheet, cells);
     }
 }
 
@@ -155,7 +127,7 @@ static void gather_source(struct intake *intake, struct reader *reader)
         if (!kind_is_event(record->kind))
             take_record(intake, record);
         else if (intake->events)
-            sheet_add_record(intake->events, record, reader);
+            stored_add_record(intake->events, record, reader);
         else
             intake->counts[record->kind]++;
     }
@@ -166,10 +138,13 @@ static bool is_passed(struct intake *intake, const struct record *record)
     const struct list *tables = &intake->settings->tables;
 
     if (kind_is_event(record->kind))
-        return intake->events && (!tables->count || list_has(tables, intake->events->id));
+        return intake->events && (!tables->count || list_has(tables, intake->events->schema.id));
     if (record->kind != KIND_TABLE && record->kind != KIND_ROW)
         return true;
-    return !tables->count || list_has(tables, sheet_for(intake, record)->id);
+    /* An empty table stands for these lines, so that --table can be checked. */
+    if (intern_find(&intake->source->tables.ids, 0, record_table(record)) == INTERN_NONE)
+        table_set_add(&intake->source->tables, record, intake->reader);
+    return !tables->count || list_has(tables, record_table(record));
 }
 
 static void hold_line(struct spool *lines, struct text line)
@@ -217,19 +192,22 @@ static void read_source(struct report *report, struct reader *reader,
     struct intake intake = {report, source, reader, settings};
 
     source->name = arena_copy(&report->memory, buffer_text(&reader->source));
+    source->tables.store = &report->store;
     if (settings->events)
-        intake.events = built_in_sheet(&intake, "events", events_header);
+        intake.events = start_built_in(&intake, "events", events_header);
     if (settings->format == AS_NDJSON)
         copy_source(&intake, reader);
     else
         gather_source(&intake, reader);
-    if (intake.events)
-        add_sheet(source, intake.events);
-    if (source->sheet_count == 0)
+    if (intake.events) { /* It was started first, and is shown last. */
+        struct stored_table **tables = source->tables.tables;
+
+        memmove(tables, tables + 1, (source->tables.count - 1) * sizeof *tables);
+        tables[source->tables.count - 1] = intake.events;
+    }
+    if (source->tables.count == 0)
         add_event_counts(&intake);
     put_warnings_first(source);
-    intern_free(&intake.ids);
-    free(intake.latest);
 }
 
 void report_read(struct report *report, struct list paths, const struct settings *settings)
@@ -254,9 +232,7 @@ void report_free(struct report *report)
     for (size_t i = 0; i < report->source_count; i++) {
         struct source *source = &report->sources[i];
 
-        for (size_t j = 0; j < source->sheet_count; j++)
-            sheet_free(source->sheets[j]);
-        free(source->sheets);
+        table_set_free(&source->tables);
         free(source->notes);
         free(source->profiles.items);
         free(source->devices.items);

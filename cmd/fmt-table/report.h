@@ -4,7 +4,7 @@
 
 #include "io/spool.h"
 #include "settings.h"
-#include "sheet.h"
+#include "table/stored.h"
 
 /* JSON objects: records without their `kind`. */
 struct objects {
@@ -22,8 +22,7 @@ struct source {
     struct objects profiles, devices, raw_notes;
     struct note *notes; /* warnings first */
     size_t note_count, note_capacity;
-    struct sheet **sheets;
-    size_t sheet_count, sheet_capacity;
+    struct table_set tables;
     bool only_events; /* so its one sheet counts them */
 
     struct view *views; /* of the sheets that are shown; see view.h */

@@ -6,7 +6,7 @@
 
 /* The sheets of every source. */
 struct catalogue {
-    const struct sheet **sheets;
+    const struct stored_table **sheets;
     size_t count;
 };
 
@@ -41,26 +41,27 @@ struct request request_of_sort(const char *item)
     return request;
 }
 
-static size_t find_prefixed(const struct request *request, const struct sheet *sheet)
+static size_t find_prefixed(const struct request *request, const struct stored_table *sheet)
 {
     struct text name = request->name;
 
-    return text_take(&name, sheet->id) && text_take(&name, TEXT(".")) ? sheet_find(sheet, name)
-                                                                      : NO_COLUMN;
+    return text_take(&name, sheet->schema.id) && text_take(&name, TEXT("."))
+               ? schema_find(&sheet->schema, name)
+               : NO_COLUMN;
 }
 
-size_t request_find(const struct request *request, const struct sheet *sheet)
+size_t request_find(const struct request *request, const struct stored_table *sheet)
 {
-    size_t column = sheet_find(sheet, request->name);
+    size_t column = schema_find(&sheet->schema, request->name);
 
     return column != NO_COLUMN ? column : find_prefixed(request, sheet);
 }
 
-bool request_shows(const struct settings *settings, const struct sheet *sheet)
+bool request_shows(const struct settings *settings, const struct stored_table *sheet)
 {
     if (settings->tables.count)
-        return list_has(&settings->tables, sheet->id);
-    return !sheet->detail || !settings_for_people(settings);
+        return list_has(&settings->tables, sheet->schema.id);
+    return !sheet->schema.detail || !settings_for_people(settings);
 }
 
 static struct catalogue catalogue_of(const struct report *report)
@@ -69,9 +70,9 @@ static struct catalogue catalogue_of(const struct report *report)
     size_t capacity = 0;
 
     for (size_t i = 0; i < report->source_count; i++) {
-        for (size_t j = 0; j < report->sources[i].sheet_count; j++) {
+        for (size_t j = 0; j < report->sources[i].tables.count; j++) {
             ALLOC_GROW(all.sheets, capacity, all.count + 1);
-            all.sheets[all.count++] = report->sources[i].sheets[j];
+            all.sheets[all.count++] = report->sources[i].tables.tables[j];
         }
     }
     return all;
@@ -90,11 +91,11 @@ static void check_table(struct catalogue all, const char *id)
     struct buffer valid = {0};
 
     for (size_t i = 0; i < all.count; i++)
-        if (text_is(all.sheets[i]->id, id))
+        if (text_is(all.sheets[i]->schema.id, id))
             return;
     for (size_t i = 0; i < all.count; i++)
-        if (is_new(&seen, all.sheets[i]->id))
-            buffer_printf(&valid, "%s%.*s", i ? ", " : "", TEXT_BRIEF(all.sheets[i]->id));
+        if (is_new(&seen, all.sheets[i]->schema.id))
+            buffer_printf(&valid, "%s%.*s", i ? ", " : "", TEXT_BRIEF(all.sheets[i]->schema.id));
     die("--table: no table '%s'; the input has %s", id, all.count ? buffer_string(&valid) : "none");
 }
 
@@ -105,13 +106,14 @@ static _Noreturn void refuse_column(struct catalogue all, const struct settings 
     struct buffer valid = {0};
 
     for (size_t i = 0; i < all.count; i++) {
-        const struct sheet *sheet = all.sheets[i];
+        const struct stored_table *sheet = all.sheets[i];
 
-        if (!request_shows(settings, sheet) || !is_new(&seen, sheet->id))
+        if (!request_shows(settings, sheet) || !is_new(&seen, sheet->schema.id))
             continue;
-        buffer_printf(&valid, "; the table '%.*s' has", TEXT_BRIEF(sheet->id));
-        for (size_t j = 0; j < sheet->column_count; j++)
-            buffer_printf(&valid, "%s %.*s", j ? "," : "", TEXT_BRIEF(sheet->columns[j].name));
+        buffer_printf(&valid, "; the table '%.*s' has", TEXT_BRIEF(sheet->schema.id));
+        for (size_t j = 0; j < sheet->schema.column_count; j++)
+            buffer_printf(&valid, "%s %.*s", j ? "," : "",
+                          TEXT_BRIEF(sheet->schema.columns[j].name));
     }
     die("%s: no column '%.*s'%s", option, TEXT_BRIEF(name),
         valid.size ? buffer_string(&valid) : "; the input has no tables");
@@ -125,13 +127,13 @@ static void check_column(struct catalogue all, const struct settings *settings, 
     bool applies = false;
 
     for (size_t i = 0; i < all.count; i++) {
-        const struct sheet *sheet = all.sheets[i];
+        const struct stored_table *sheet = all.sheets[i];
         size_t column = request_shows(settings, sheet) ? request_find(&request, sheet)
                                                        : find_prefixed(&request, sheet);
 
         if (column == NO_COLUMN)
             continue;
-        if (request.share && sheet->columns[column].has_text)
+        if (request.share && sheet->schema.columns[column].has_text)
             die("%s: the column '%.*s' holds text, which has no share; leave out the %%", option,
                 TEXT_BRIEF(request.name));
         applies = true;
@@ -163,7 +165,7 @@ struct fit {
 };
 
 static size_t count_applying(const struct list *items, struct request (*parse)(const char *),
-                             const struct sheet *sheet)
+                             const struct stored_table *sheet)
 {
     size_t count = 0;
 
@@ -176,18 +178,19 @@ static size_t count_applying(const struct list *items, struct request (*parse)(c
 }
 
 static struct fit fit_of(const struct settings *settings, const struct source *source,
-                         const struct sheet *sheet)
+                         const struct stored_table *sheet)
 {
-    bool is_asked = settings->tables.count || (settings->events && text_is(sheet->id, "events"));
+    bool is_asked =
+        settings->tables.count || (settings->events && text_is(sheet->schema.id, "events"));
 
     return (struct fit){
         count_applying(&settings->columns, request_of_columns, sheet) +
             count_applying(&settings->sort, request_of_sort, sheet),
-        is_asked                               ? IS_ASKED_FOR
-        : source->only_events                  ? COUNTS_EVENTS
-        : table_describes_selection(sheet->id) ? DESCRIBES_SELECTION
-        : sheet->detail                        ? IS_DETAIL
-                                               : IS_RESULT,
+        is_asked                                      ? IS_ASKED_FOR
+        : source->only_events                         ? COUNTS_EVENTS
+        : table_describes_selection(sheet->schema.id) ? DESCRIBES_SELECTION
+        : sheet->schema.detail                        ? IS_DETAIL
+                                                      : IS_RESULT,
     };
 }
 
@@ -197,39 +200,41 @@ static int compare_fits(struct fit a, struct fit b)
 }
 
 /* A table that repeats the one before it for other rows, as `copies` does `kernels`. */
-static bool is_supplement(const struct sheet *sheet, const struct sheet *before)
+static bool is_supplement(const struct stored_table *sheet, const struct stored_table *before)
 {
-    if (!before || before->row_count == 0 || text_equal(sheet->id, before->id))
+    if (!before || before->row_count == 0 || text_equal(sheet->schema.id, before->schema.id))
         return false;
-    for (size_t i = 0; i < before->column_count; i++) {
-        size_t twin = sheet_find(sheet, before->columns[i].name);
+    for (size_t i = 0; i < before->schema.column_count; i++) {
+        size_t twin = schema_find(&sheet->schema, before->schema.columns[i].name);
 
-        if (before->columns[i].key ? twin != i : twin == NO_COLUMN && !before->columns[i].detail)
+        if (before->schema.columns[i].key ? twin != i
+                                          : twin == NO_COLUMN && !before->schema.columns[i].detail)
             return false;
     }
-    for (size_t i = 0; i < sheet->column_count; i++)
-        if (sheet->columns[i].key && sheet_find(before, sheet->columns[i].name) != i)
+    for (size_t i = 0; i < sheet->schema.column_count; i++)
+        if (sheet->schema.columns[i].key &&
+            schema_find(&before->schema, sheet->schema.columns[i].name) != i)
             return false;
     return true;
 }
 
 struct text request_one_table(const struct settings *settings, const struct report *report)
 {
-    const struct sheet *chosen = NULL;
+    const struct stored_table *chosen = NULL;
     struct intern shown = {0};
     struct fit best = {0};
     struct buffer others = {0};
 
     for (const struct source *source = report->sources;
          source < report->sources + report->source_count; source++) {
-        for (size_t i = 0; i < source->sheet_count; i++) {
-            const struct sheet *sheet = source->sheets[i];
+        for (size_t i = 0; i < source->tables.count; i++) {
+            const struct stored_table *sheet = source->tables.tables[i];
             struct fit fit = fit_of(settings, source, sheet);
             int order = compare_fits(fit, best);
 
             if (!request_shows(settings, sheet))
                 continue;
-            intern_add(&shown, 0, sheet->id);
+            intern_add(&shown, 0, sheet->schema.id);
             /* Later stages refine earlier ones. */
             if (order > 0 || (order == 0 && !is_supplement(sheet, chosen))) {
                 chosen = sheet;
@@ -238,12 +243,12 @@ struct text request_one_table(const struct settings *settings, const struct repo
         }
     }
     for (uint32_t i = 0; chosen && i < shown.count; i++)
-        if (!text_equal(intern_text(&shown, i), chosen->id))
+        if (!text_equal(intern_text(&shown, i), chosen->schema.id))
             buffer_printf(&others, "%s%s", others.size ? ", " : "", intern_text(&shown, i).data);
     if (others.size)
-        warn("CSV holds one table, so this is '%s'; --table chooses another: %s", chosen->id.data,
-             buffer_string(&others));
+        warn("CSV holds one table, so this is '%s'; --table chooses another: %s",
+             chosen->schema.id.data, buffer_string(&others));
     buffer_free(&others);
     intern_free(&shown);
-    return chosen ? chosen->id : (struct text){0};
+    return chosen ? chosen->schema.id : (struct text){0};
 }

@@ -17,9 +17,9 @@ struct request request_of_columns(const char *item); /* NAME[%][=Title] */
 struct request request_of_sort(const char *item);    /* NAME[%][:asc|:desc] */
 
 /* The column that it names, or NO_COLUMN if it does not apply to this sheet. */
-size_t request_find(const struct request *request, const struct sheet *sheet);
+size_t request_find(const struct request *request, const struct stored_table *sheet);
 
-bool request_shows(const struct settings *settings, const struct sheet *sheet);
+bool request_shows(const struct settings *settings, const struct stored_table *sheet);
 
 /* Dies, listing the valid names, if an item applies to nothing in the report. */
 void request_check(const struct settings *settings, const struct report *report);

@@ -110,7 +110,7 @@ static void write_view(struct page *page, const struct view *view)
     page_paragraph(page, INK_BOLD, buffer_text(&view->title));
     if (view->sheet->row_count == 0) {
         page_paragraph(page, INK_FAINT, TEXT("(no rows)"));
-    } else if (view->sheet->is_card) {
+    } else if (view->sheet->schema.is_card) {
         write_cards(page, view);
         write_hints(page, view, NULL);
         write_explanations(page, view, NULL);
@@ -156,10 +156,10 @@ static void name_detail_tables(struct page *page, const struct source *source)
 {
     struct buffer ids = {0};
 
-    for (size_t i = 0; i < source->sheet_count && page->settings->tables.count == 0; i++) {
-        if (source->sheets[i]->detail) {
+    for (size_t i = 0; i < source->tables.count && page->settings->tables.count == 0; i++) {
+        if (source->tables.tables[i]->schema.detail) {
             buffer_add_string(&ids, ids.size ? ", " : "--table shows more: ");
-            display_escape(&ids, source->sheets[i]->id);
+            display_escape(&ids, source->tables.tables[i]->schema.id);
         }
     }
     if (ids.size) {
@@ -183,7 +183,7 @@ void text_write_report(struct output *output, const struct report *report,
         for (size_t j = 0; j < source->view_count; j++)
             write_view(&page, &source->views[j]);
         name_detail_tables(&page, source);
-        if (source->only_events || source->sheet_count == 0) {
+        if (source->only_events || source->tables.count == 0) {
             page_end_line(&page);
             page_paragraph(&page, INK_PLAIN,
                            source->only_events ? TEXT(NEXT_STAGE_HINT) : TEXT(NOTHING_TO_SHOW));

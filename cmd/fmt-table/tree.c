@@ -35,29 +35,29 @@ static bool take_name(struct text *path, struct buffer *name)
     return false;
 }
 
-static bool repeats_last_name(const struct sheet *sheet, size_t column)
+static bool repeats_last_name(const struct stored_table *sheet, size_t column)
 {
     struct buffer name = {0};
-    bool repeats = sheet->columns[column].has_text;
+    bool repeats = sheet->schema.columns[column].has_text;
 
     for (size_t row = 0; repeats && row < sheet->row_count; row++) {
-        struct cell cell = sheet_cell(sheet, row, sheet->tree);
+        struct cell cell = stored_cell(sheet, row, sheet->schema.tree);
         struct text path = cell_text(cell);
 
         while (take_name(&path, &name))
             continue;
         repeats = cell.type == CELL_ABSENT ||
-                  text_equal(buffer_text(&name), cell_text(sheet_cell(sheet, row, column)));
+                  text_equal(buffer_text(&name), cell_text(stored_cell(sheet, row, column)));
     }
     buffer_free(&name);
     return repeats;
 }
 
-size_t tree_find_twin(const struct sheet *sheet)
+size_t tree_find_twin(const struct stored_table *sheet)
 {
     /* From the right, where the most specific keys stand. */
-    for (size_t i = sheet->column_count; sheet->tree != NO_COLUMN && i-- > 0;)
-        if (i != sheet->tree && sheet->columns[i].key && repeats_last_name(sheet, i))
+    for (size_t i = sheet->schema.column_count; sheet->schema.tree != NO_COLUMN && i-- > 0;)
+        if (i != sheet->schema.tree && sheet->schema.columns[i].key && repeats_last_name(sheet, i))
             return i;
     return NO_COLUMN;
 }
@@ -73,14 +73,14 @@ static uint32_t child_named(struct tree *tree, uint32_t parent, struct text name
 
 static uint32_t node_of_row(struct tree *tree, size_t row, struct buffer *name)
 {
-    const struct sheet *sheet = tree->view->sheet;
-    struct cell cell = sheet_cell(sheet, row, sheet->tree);
+    const struct stored_table *sheet = tree->view->sheet;
+    struct cell cell = stored_cell(sheet, row, sheet->schema.tree);
     struct text path = cell_text(cell);
     uint32_t node = ROOT;
 
     if (cell.type != CELL_TEXT) {
         name->size = 0;
-        cell_write_exact(name, cell.type ? cell : sheet_cell(sheet, row, tree->view->tree_twin));
+        cell_write_exact(name, cell.type ? cell : stored_cell(sheet, row, tree->view->tree_twin));
     } else {
         while (take_name(&path, name))
             node = child_named(tree, node, buffer_text(name));
@@ -90,7 +90,7 @@ static uint32_t node_of_row(struct tree *tree, size_t row, struct buffer *name)
 
 static void plant(struct tree *tree)
 {
-    const struct sheet *sheet = tree->view->sheet;
+    const struct stored_table *sheet = tree->view->sheet;
     uint32_t *homes = alloc_zeroed(sheet->row_count, sizeof *homes);
     size_t *rows = order_rows(&tree->view->order, sheet, sheet->row_count);
     struct buffer name = {0};
@@ -114,9 +114,9 @@ static void plant(struct tree *tree)
 /* Sets each node's value for one sort key: its subtree's sum if that means anything. */
 static void weigh(const struct tree *tree, size_t key, struct cell *values)
 {
-    const struct sheet *sheet = tree->view->sheet;
+    const struct stored_table *sheet = tree->view->sheet;
     size_t column = tree->view->order.keys[key].column, stride = tree->view->order.count;
-    const struct sheet_column *spec = &sheet->columns[column];
+    const struct schema_column *spec = &sheet->schema.columns[column];
     bool adds_up = spec->merge == MERGE_SUM && !spec->overlaps && !spec->has_text;
 
     for (uint32_t id = (uint32_t)tree->names->count; --id > ROOT;) {
@@ -125,12 +125,12 @@ static void weigh(const struct tree *tree, size_t key, struct cell *values)
 
         if (!adds_up) {
             if (node->row_count)
-                *value = sheet_cell(sheet, node->first_row, column);
+                *value = stored_cell(sheet, node->first_row, column);
             continue;
         }
         for (size_t i = 0, row = node->first_row; i < node->row_count; i++) {
-            if (cell_is_number(sheet_cell(sheet, row, column)))
-                cell_add(value, sheet_cell(sheet, row, column));
+            if (cell_is_number(stored_cell(sheet, row, column)))
+                cell_add(value, stored_cell(sheet, row, column));
             row = tree->next_row[row];
         }
         if (cell_is_number(*value) && node->depth > 0)

@@ -5,7 +5,7 @@
 #include "view.h"
 
 /* The key column that only repeats the last name of each path, or NO_COLUMN. */
-size_t tree_find_twin(const struct sheet *sheet);
+size_t tree_find_twin(const struct stored_table *sheet);
 
 /*
  * Adds lines for at most `limit` rows, each below its parent. Siblings are ordered by the sums of

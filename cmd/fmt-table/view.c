@@ -10,17 +10,18 @@
 
 static struct view_column *add_column(struct view *view, size_t index, bool is_share)
 {
-    const struct sheet *sheet = view->sheet;
+    const struct stored_table *sheet = view->sheet;
 
     ALLOC_GROW(view->columns, view->column_capacity, view->column_count + 1);
 
     struct view_column *column = &view->columns[view->column_count++];
 
-    *column = (struct view_column){.spec = &sheet->columns[index], index, .is_share = is_share};
+    *column =
+        (struct view_column){.spec = &sheet->schema.columns[index], index, .is_share = is_share};
     if (!is_share)
         column->title = column->spec->title;
     for (size_t row = 0; is_share && row < sheet->row_count; row++)
-        column->whole += cell_number(sheet_cell(sheet, row, index));
+        column->whole += cell_number(stored_cell(sheet, row, index));
     return column;
 }
 
@@ -45,22 +46,22 @@ static void add_asked_columns(struct view *view)
 
 static bool is_worth_showing(const struct view *view, size_t index)
 {
-    const struct sheet_column *spec = &view->sheet->columns[index];
-    bool zero_says_something = view->sheet->is_card || spec->key;
+    const struct schema_column *spec = &view->sheet->schema.columns[index];
+    bool zero_says_something = view->sheet->schema.is_card || spec->key;
 
-    if (spec->detail || (index == view->tree_twin && !view->sheet->is_card))
+    if (spec->detail || (index == view->tree_twin && !view->sheet->schema.is_card))
         return false;
     return spec->has_text || spec->has_nonzero || (spec->has_numbers && zero_says_something) ||
-           index == view->sheet->tree;
+           index == view->sheet->schema.tree;
 }
 
 /* The text that every row with a value in this column has there; absent if they differ. */
-static struct cell common_text(const struct sheet *sheet, size_t index)
+static struct cell common_text(const struct stored_table *sheet, size_t index)
 {
     struct cell common = {0};
 
     for (size_t row = 0; row < sheet->row_count; row++) {
-        struct cell cell = sheet_cell(sheet, row, index);
+        struct cell cell = stored_cell(sheet, row, index);
 
         if (cell.type == CELL_ABSENT)
             continue;
@@ -83,13 +84,13 @@ static void add_name_to_title(struct view *view, struct text name)
 
 static bool move_to_title(struct view *view, size_t index)
 {
-    const struct sheet *sheet = view->sheet;
+    const struct stored_table *sheet = view->sheet;
     struct cell common = common_text(sheet, index);
 
-    if (common.type == CELL_ABSENT || index == sheet->tree)
+    if (common.type == CELL_ABSENT || index == sheet->schema.tree)
         return false;
     buffer_add_string(&view->title, " · ");
-    display_escape(&view->title, sheet->columns[index].title);
+    display_escape(&view->title, sheet->schema.columns[index].title);
     buffer_add_string(&view->title, ": ");
     add_name_to_title(view, cell_text(common));
     return true;
@@ -97,26 +98,26 @@ static bool move_to_title(struct view *view, size_t index)
 
 static void add_usual_columns(struct view *view)
 {
-    const struct sheet *sheet = view->sheet;
+    const struct stored_table *sheet = view->sheet;
     size_t keys_left = 0; /* The last one stays, to name the rows. */
 
-    for (size_t i = 0; i < sheet->column_count; i++)
-        keys_left += sheet->columns[i].key && is_worth_showing(view, i);
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        const struct sheet_column *spec = &sheet->columns[i];
+    for (size_t i = 0; i < sheet->schema.column_count; i++)
+        keys_left += sheet->schema.columns[i].key && is_worth_showing(view, i);
+    for (size_t i = 0; i < sheet->schema.column_count; i++) {
+        const struct schema_column *spec = &sheet->schema.columns[i];
 
         if (!is_worth_showing(view, i))
             continue;
-        if (spec->key && keys_left > 1 && !sheet->is_card && move_to_title(view, i)) {
+        if (spec->key && keys_left > 1 && !sheet->schema.is_card && move_to_title(view, i)) {
             keys_left--;
             continue;
         }
 
         struct view_column *column = add_column(view, i, false);
 
-        if (i == sheet->tree && view->tree_twin != NO_COLUMN && !sheet->is_card)
-            column->title = sheet->columns[view->tree_twin].title;
-        if (spec->share && !spec->has_text && sheet->row_count > 1 && !sheet->is_card)
+        if (i == sheet->schema.tree && view->tree_twin != NO_COLUMN && !sheet->schema.is_card)
+            column->title = sheet->schema.columns[view->tree_twin].title;
+        if (spec->share && !spec->has_text && sheet->row_count > 1 && !sheet->schema.is_card)
             add_column(view, i, true);
     }
 }
@@ -130,16 +131,16 @@ static void choose_columns(struct view *view)
         add_usual_columns(view);
     if (view->column_count)
         return;
-    for (size_t i = 0; i < view->sheet->column_count; i++)
+    for (size_t i = 0; i < view->sheet->schema.column_count; i++)
         add_column(view, i, false);
 }
 
 /* Rows form a tree only if there is a column to draw it in: the path, or else its twin. */
 static bool place_tree(struct view *view)
 {
-    const size_t candidates[] = {view->sheet->tree, view->tree_twin};
+    const size_t candidates[] = {view->sheet->schema.tree, view->tree_twin};
 
-    for (size_t i = 0; i < COUNT_OF(candidates) && !view->sheet->is_card; i++) {
+    for (size_t i = 0; i < COUNT_OF(candidates) && !view->sheet->schema.is_card; i++) {
         for (size_t j = 0; j < view->column_count; j++) {
             if (view->columns[j].index == candidates[i] && !view->columns[j].is_share) {
                 view->columns[j].shows_tree = true;
@@ -159,8 +160,10 @@ void view_add_line(struct view *view, struct line line)
 static void add_rows(struct view *view)
 {
     const struct settings *settings = view->settings;
-    bool is_hinted = view->sheet->top && settings->top_is_implied && settings_for_people(settings);
-    size_t top = is_hinted ? view->sheet->top : settings->top, count = view->sheet->row_count;
+    bool is_hinted =
+        view->sheet->schema.top && settings->top_is_implied && settings_for_people(settings);
+    size_t top = is_hinted ? view->sheet->schema.top : settings->top,
+           count = view->sheet->row_count;
     size_t limit = top && top < count ? top : count;
 
     view->omitted_rows = count - limit;
@@ -179,7 +182,7 @@ static void add_rows(struct view *view)
 /* The first column holds the labels of the summary lines, so it must have no totals itself. */
 static void make_room_for_labels(struct view *view)
 {
-    static const struct sheet_column blank = {0};
+    static const struct schema_column blank = {0};
 
     if (view->column_count && !view->columns[0].total.type && !view->columns[0].rest.type)
         return;
@@ -190,7 +193,7 @@ static void make_room_for_labels(struct view *view)
 
 static void add_summaries(struct view *view)
 {
-    const struct sheet *sheet = view->sheet;
+    const struct stored_table *sheet = view->sheet;
     bool *shown = alloc_zeroed(sheet->row_count, sizeof *shown), has_total = false;
 
     for (size_t i = 0; i < view->line_count; i++)
@@ -202,8 +205,8 @@ static void add_summaries(struct view *view)
         if ((column->spec->overlaps && !column->is_asked) ||
             (column->is_share && column->spec->merge != MERGE_SUM))
             continue;
-        column->total = sheet_merge(sheet, column->index, NULL);
-        column->rest = sheet_merge(sheet, column->index, shown);
+        column->total = stored_merge(sheet, column->index, NULL);
+        column->rest = stored_merge(sheet, column->index, shown);
         has_total |= column->total.type != CELL_ABSENT;
     }
     if (view->omitted_rows)
@@ -214,14 +217,15 @@ static void add_summaries(struct view *view)
     free(shown);
 }
 
-static void build(struct view *view, const struct sheet *sheet, const struct settings *settings)
+static void build(struct view *view, const struct stored_table *sheet,
+                  const struct settings *settings)
 {
     *view = (struct view){.sheet = sheet, .settings = settings, .tree_twin = tree_find_twin(sheet)};
-    display_escape(&view->title, sheet->title);
+    display_escape(&view->title, sheet->schema.title);
     order_init(&view->order, sheet, settings);
     choose_columns(view);
     add_rows(view);
-    if (settings_for_people(settings) && !sheet->is_card && sheet->row_count > 1)
+    if (settings_for_people(settings) && !sheet->schema.is_card && sheet->row_count > 1)
         add_summaries(view);
 }
 
@@ -230,10 +234,10 @@ void views_build(struct report *report, const struct settings *settings)
     for (size_t i = 0; i < report->source_count; i++) {
         struct source *source = &report->sources[i];
 
-        source->views = alloc_zeroed(source->sheet_count, sizeof *source->views);
-        for (size_t j = 0; j < source->sheet_count; j++)
-            if (request_shows(settings, source->sheets[j]))
-                build(&source->views[source->view_count++], source->sheets[j], settings);
+        source->views = alloc_zeroed(source->tables.count, sizeof *source->views);
+        for (size_t j = 0; j < source->tables.count; j++)
+            if (request_shows(settings, source->tables.tables[j]))
+                build(&source->views[source->view_count++], source->tables.tables[j], settings);
     }
 }
 
@@ -261,7 +265,7 @@ struct cell view_cell(const struct view *view, const struct line *line, size_t c
     struct cell cell = {0};
 
     if (line->type == LINE_ROW)
-        cell = sheet_cell(view->sheet, line->row, shown->index);
+        cell = stored_cell(view->sheet, line->row, shown->index);
     else if (line->type != LINE_BRANCH)
         cell = line->type == LINE_REST ? shown->rest : shown->total;
     if (!shown->is_share)

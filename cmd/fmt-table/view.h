@@ -21,7 +21,7 @@ struct line {
 };
 
 struct view_column {
-    const struct sheet_column *spec;
+    const struct schema_column *spec;
     size_t index;      /* in the sheet; NO_COLUMN for one that only holds the word "Total" */
     struct text title; /* its data is NULL for a share that was given none */
     bool is_share, is_asked, shows_tree;
@@ -31,7 +31,7 @@ struct view_column {
 
 /* For CSV and JSON every line is a LINE_ROW, and no column is left out unasked. */
 struct view {
-    const struct sheet *sheet;
+    const struct stored_table *sheet;
     const struct settings *settings;
     struct order order;
     struct view_column *columns;

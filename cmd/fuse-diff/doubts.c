@@ -95,23 +95,23 @@ static void warn_of_limits(const struct study_side *side, struct writer *writer)
     int64_t all = side->sequences->repeats;
 
     if (side->recording->whole_graphs)
-        writer_warning(writer,
+        writer_warning(writer, "whole_graphs",
                        "%s: graphs were recorded whole, so their kernels cannot be aligned; "
                        "profile with --cuda-graph-trace=node",
                        name);
     if (side->recording->kernels.dropped_names)
         writer_warning(
-            writer,
+            writer, "too_many_kernels",
             "%s: there are too many distinct kernels, so later ones go by their class alone", name);
     if (!side->typical)
         return;
     if (side->typical->cut)
-        writer_warning(writer,
+        writer_warning(writer, "long_group",
                        "%s: only the first %d kernels of a %s are aligned; mark shorter steps "
                        "with --step, or cut the stream with span-filter",
                        name, LONGEST_SEQUENCE, unit);
     if (side->examined < all)
-        writer_warning(writer,
+        writer_warning(writer, "varied_groups",
                        "%s: its %ss vary too much to align them all, so findings are counted "
                        "in only %lld of %lld",
                        name, unit, (long long)side->examined, (long long)all);
@@ -127,7 +127,7 @@ bool report_doubts(const struct study *study, struct writer *writer)
     bool alike = reason.size == 0;
 
     if (!alike)
-        writer_warning(writer,
+        writer_warning(writer, "unlike_runs",
                        "the sides look like different models or inputs (%s), so their times "
                        "mean little side by side",
                        buffer_string(&reason));

@@ -3,7 +3,7 @@
 #define SHEET_H
 
 #include "diff/sides.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 /* A column for each side, named a_NAME and b_NAME. Side b's follows side a's. */
 #define TWIN_COLUMNS(name, title, ...)                                                             \

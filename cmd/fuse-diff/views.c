@@ -1,6 +1,6 @@
 /* The `view` records, by which fmt-html draws the tables. */
 #include "report.h"
-#include "stream/view.h"
+#include "table/view.h"
 
 void report_views(const struct sides *sides, struct writer *writer)
 {

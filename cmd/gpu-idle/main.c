@@ -28,14 +28,12 @@ static const struct command command = {
                 "prof-decode run.sqlite | kern-steps | kern-class | gpu-idle | fmt-table",
 };
 
-static const char no_classes[] =
-    "GPU work has no classes, so collectives count as compute; kern-class tells them apart";
-
 /* Results of an earlier run give way to ours. */
 static bool is_superseded(const struct record *record)
 {
     if (record->kind == KIND_NOTE)
-        return json_string_is(json_member(record_json(record), "text"), no_classes);
+        return record_is_note(record, "no_classes") || record_is_note(record, "untimed_work") ||
+               record_is_note(record, "clocks_disagree");
     if (kind_is_event(record->kind))
         return false;
 
@@ -48,15 +46,18 @@ static bool is_superseded(const struct record *record)
 static void write_notes(const struct activity *activity, struct writer *writer)
 {
     if (activity->untimed)
-        writer_warning(writer, "GPU work without ts_ns is left out of busy time: %lld record%s",
+        writer_warning(writer, "untimed_work",
+                       "GPU work without ts_ns is left out of busy time: %lld record%s",
                        (long long)activity->untimed, number_plural(activity->untimed));
     if (activity->early)
-        writer_warning(writer,
+        writer_warning(writer, "clocks_disagree",
                        "the host's clock and the GPU's disagree, so latencies and the causes of "
                        "short gaps are uncertain: work starts before its launch %lld time%s",
                        (long long)activity->early, number_plural(activity->early));
     if (activity->device_ids.count && !activity->has_classes)
-        writer_info(writer, "%s", no_classes);
+        writer_info(writer, "no_classes",
+                    "GPU work has no classes, so collectives count as compute; kern-class tells "
+                    "them apart");
 }
 
 static void write_explanation(const struct activity *activity, const struct host *host,

@@ -3,7 +3,7 @@
 #define USAGE_H
 
 #include "activity.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 enum { STEP_COLUMN_COUNT = 7 };
 

@@ -52,10 +52,10 @@ static void explain_absence(struct writer *writer)
 
     name_choice_describe(&settings.names, &patterns);
     if (patterns.size)
-        writer_warning(writer, "no reads: no selected range's name matches %s",
+        writer_warning(writer, "no_reads", "no reads: no selected range's name matches %s",
                        buffer_string(&patterns));
     else
-        writer_warning(writer, "no reads: no selected range has a payload");
+        writer_warning(writer, "no_reads", "no reads: no selected range has a payload");
     buffer_free(&patterns);
 }
 

@@ -1,6 +1,6 @@
 #include "report.h"
 
-#include "stream/table.h"
+#include "table/write.h"
 
 #define TOTAL_TABLE "io"
 #define NAMES_TABLE "io_names"
@@ -127,14 +127,16 @@ static void write_list(const struct reads *reads, struct writer *writer)
 static void write_notes(const struct reads *reads, struct writer *writer)
 {
     if (reads->all.reads > 0 && reads->all.cover.count == 0)
-        writer_warning(writer, "no read carries a byte count as its payload, so there is no rate");
+        writer_warning(writer, "no_byte_counts",
+                       "no read carries a byte count as its payload, so there is no rate");
     if (reads->odd_payloads > 0)
-        writer_warning(writer,
+        writer_warning(writer, "odd_payloads",
                        "counted as without payload: %lld read%s whose payload is negative, "
                        "fractional or beyond 2^63",
                        (long long)reads->odd_payloads, number_plural(reads->odd_payloads));
     if (reads->parts > 0)
-        writer_info(writer, "counted as part of an enclosing read on the same thread: %lld read%s",
+        writer_info(writer, "nested_reads",
+                    "counted as part of an enclosing read on the same thread: %lld read%s",
                     (long long)reads->parts, number_plural(reads->parts));
 }
 
@@ -143,12 +145,13 @@ static void write_request_notes(const struct reads *reads, struct writer *writer
     int64_t unread = overlap_unread_bytes(&reads->overlap);
 
     if (unread > 0)
-        writer_warning(writer,
+        writer_warning(writer, "unread_requests",
                        "%lld requested byte%s with no recorded read: a request ends before its "
                        "data arrives, so these bytes are counted but are in no rate",
                        (long long)unread, number_plural(unread));
     if (reads->unsized_requests > 0)
-        writer_warning(writer, "%lld request%s with no byte count; only recorded reads count there",
+        writer_warning(writer, "unsized_requests",
+                       "%lld request%s with no byte count; only recorded reads count there",
                        (long long)reads->unsized_requests, number_plural(reads->unsized_requests));
 }
 

@@ -221,14 +221,14 @@ void attribution_finish(struct attribution *attribution, struct writer *writer)
     struct range_rows *rows = &attribution->rows;
 
     if (attribution->missed_by_thread > 0)
-        writer_info(writer,
+        writer_info(writer, "other_thread_ranges",
                     "(no range) includes %lld GPU operation%s launched while only another thread "
                     "had a range open; --any-thread gives such work to that range",
                     (long long)attribution->missed_by_thread,
                     number_plural(attribution->missed_by_thread));
     /* Ranges on a track are a device's own timeline, which launches nothing. */
     if (attribution->operations == 0 && attribution->has_host_ranges)
-        writer_info(writer, "there is no GPU work to attribute");
+        writer_info(writer, "no_gpu_work", "there is no GPU work to attribute");
     inclusive_close_all(&attribution->inclusive);
     table_start(&rows->table, writer);
     for (uint32_t row = 0; row < range_rows_count(rows); row++) {

@@ -203,14 +203,15 @@ static void write_notes(const struct layering *layering, struct writer *writer)
     for (size_t layers = 0; layers <= LAYER_LIMIT; layers++)
         left += sequence->tallies[layers].passes;
     if (layering->has_backward)
-        writer_info(writer, "layers are those of the forward pass; the backward pass has none, "
-                            "unless it runs a module again");
+        writer_info(writer, "forward_layers",
+                    "layers are those of the forward pass; the backward pass has none, "
+                    "unless it runs a module again");
     if (layering->method == METHOD_MODULE && taken > 0)
-        writer_info(writer,
+        writer_info(writer, "layers_by_sequence",
                     "the layers of %lld pass%s without module frames were found by sequence", taken,
                     taken == 1 ? "" : "es");
     if (left > 0)
-        writer_info(writer,
+        writer_info(writer, "passes_without_layers",
                     "no layers were given to %lld pass%s with other than %u of them, as when a "
                     "pass is cut short or belongs to a second model",
                     left, left == 1 ? "" : "es", layering->layers);

@@ -4,7 +4,7 @@
 
 #include "ranges/threads.h"
 #include "sequence.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 enum method { METHOD_AUTO, METHOD_MODULE, METHOD_SEQUENCE, METHOD_NONE };
 

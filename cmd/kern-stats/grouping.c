@@ -94,8 +94,8 @@ void grouping_end_source(struct grouping *grouping, struct writer *writer)
         const char *tagger = tagger_of[field->known];
 
         if (grouping->has_work && !field->seen)
-            writer_warning(writer, "no GPU work has the field '%s' to group by%s%s", field->name,
-                           tagger ? "; it comes from " : "", tagger ? tagger : "");
+            writer_warning(writer, "absent_field", "no GPU work has the field '%s' to group by%s%s",
+                           field->name, tagger ? "; it comes from " : "", tagger ? tagger : "");
         field->seen = false;
     }
     grouping->has_work = false;

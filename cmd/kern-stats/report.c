@@ -199,7 +199,7 @@ void report_finish(struct report *report, struct writer *writer)
         report->columns[MEAN].detail = report->columns[P99].detail = true; /* to make room */
     }
     if (report->subject == SUBJECT_COPIES && report->unsized_copies > 0)
-        writer_info(writer,
+        writer_info(writer, "unsized_copies",
                     "bytes and bandwidth leave out %lld of %lld copies and fills, whose "
                     "size is not known",
                     (long long)report->unsized_copies, (long long)report->copies);

@@ -3,7 +3,7 @@
 #define REPORT_H
 
 #include "grouping.h"
-#include "stream/table.h"
+#include "table/write.h"
 #include "tally.h"
 
 enum subject { SUBJECT_KERNELS, SUBJECT_COPIES, SUBJECT_ALL };

@@ -33,9 +33,6 @@ static const struct command command = {
                 "prof-decode run.sqlite | kern-steps --step '^Step$' | fmt-table",
 };
 
-static const char no_steps[] =
-    "no steps are marked, so GPU work has no step or phase; --step names the ranges that mark them";
-
 struct source {
     struct domain_choice domains;
     bool is_nsight;
@@ -57,13 +54,6 @@ static bool may_mark_step(struct source *source, const struct record *record)
         source->is_nsight = json_string_is(json_member(record_json(record), "type"), "nsight");
     return domain_choice_takes(&source->domains, record) &&
            (settings.domains.count || source->is_nsight || !is_bulky(record_domain(record)));
-}
-
-static bool is_superseded(const struct record *record)
-{
-    return steps_replace(record) ||
-           (record->kind == KIND_NOTE &&
-            json_string_is(json_member(record_json(record), "text"), no_steps));
 }
 
 /* Small, since a temporary file turns out to be quicker than fresh memory. */
@@ -103,7 +93,7 @@ static void tag_source(struct filter *filter, struct rules *rules)
             tag = steps_add_work(&source.steps, record);
         else if (may_mark_step(&source, record))
             consider_range(&source, rules, record);
-        if (!is_superseded(record))
+        if (!steps_replace(record) && !record_is_note(record, "no_steps"))
             backlog_add(&source.backlog, record, tag);
     }
     backlog_release(&source.backlog, true);
@@ -111,7 +101,9 @@ static void tag_source(struct filter *filter, struct rules *rules)
     if (source.rank != RANK_NONE)
         steps_write(&source.steps, &filter->writer);
     else if (settings.patterns.count == 0 && has_work)
-        writer_info(&filter->writer, "%s", no_steps);
+        writer_info(&filter->writer, "no_steps",
+                    "no steps are marked, so GPU work has no step or phase; --step names the "
+                    "ranges that mark them");
     else if (settings.patterns.count > 0)
         die("%s: no range matches --step '%s'%s; 'cp-sweep | fmt-table' lists the ranges",
             filter_source(filter), settings.patterns.items[0],

@@ -1,7 +1,7 @@
 #include "steps.h"
 
 #include "base/alloc.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 struct step {
     int64_t number, ts_ns, dur_ns, kernels, kernel_ns;

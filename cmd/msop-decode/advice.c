@@ -116,8 +116,9 @@ void write_advice(struct section *section)
 
     gather(&advice, section->launch);
     if (advice.odd)
-        writer_warning(section->writer, "left out %lld piece%s of advice of an unknown form",
-                       (long long)advice.odd, number_plural(advice.odd));
+        writer_warning(section->writer, "odd_values",
+                       "left out %lld piece%s of advice of an unknown form", (long long)advice.odd,
+                       number_plural(advice.odd));
     if (advice.lines.count)
         write_table(section, &advice.lines);
     intern_free(&advice.lines);

@@ -67,7 +67,8 @@ void write_basics(struct section *section)
         section_view(section, "cards", "Operator", "op"); /* The summary wrote the table. */
     durations_read(&durations, section->launch, section->replay);
     if (durations.odd)
-        writer_warning(section->writer, "left out %lld block duration%s of an unknown form",
+        writer_warning(section->writer, "odd_values",
+                       "left out %lld block duration%s of an unknown form",
                        (long long)durations.odd, number_plural(durations.odd));
     if (durations.count) {
         write_by_subcore(section, &durations);

@@ -234,8 +234,9 @@ void write_compute(struct section *section)
 
     spreads_settle(&compute.spreads);
     if (odd)
-        writer_warning(section->writer, "left out %lld compute figure%s of an unknown form",
-                       (long long)odd, number_plural(odd));
+        writer_warning(section->writer, "odd_values",
+                       "left out %lld compute figure%s of an unknown form", (long long)odd,
+                       number_plural(odd));
     if (has_any_above_zero(&compute.spreads))
         write_overview(&compute);
     if (compute.shares)

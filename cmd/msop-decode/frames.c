@@ -232,12 +232,12 @@ void frames_write_notes(const struct frames *frames, struct writer *writer)
     for (size_t i = 0; i < frames->losses.count; i++)
         writer_incomplete(writer, "%s: %s", frames->name, frames->losses.items[i]);
     if (frames->unknown > 0)
-        writer_warning(writer,
+        writer_warning(writer, "unknown_frames",
                        "%s: skipped %lld frame%s of an unknown type, the first of type %lld",
                        frames->name, (long long)frames->unknown, number_plural(frames->unknown),
                        (long long)frames->first_unknown_type);
     if (frames->repeated > 0)
-        writer_warning(writer,
+        writer_warning(writer, "replaced_frames",
                        "%s: left out %lld frame%s that a later one of the same type replaces",
                        frames->name, (long long)frames->repeated, number_plural(frames->repeated));
 }

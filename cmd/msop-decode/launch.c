@@ -186,19 +186,19 @@ void launch_forget_trees(struct launch *launch)
 void launch_write_notes(const struct launch *launch, struct writer *writer)
 {
     for (size_t i = 0; i < launch->warnings.count; i++)
-        writer_warning(writer, "%s", launch->warnings.items[i]);
+        writer_warning(writer, "odd_files", "%s", launch->warnings.items[i]);
     for (const struct artifact *artifact = launch->artifacts; artifact; artifact = artifact->next) {
         if (artifact->frames)
             frames_write_notes(artifact->frames, writer);
         /* Without source data the simulator leaves code_exe empty, so that is no loss. */
         if (artifact->lacks_known_columns)
-            writer_warning(writer,
+            writer_warning(writer, "unknown_columns",
                            "%s is used only as raw data, since it has no known column of figures; "
                            "restore the header that msOpProf wrote",
                            artifact->path);
         else if (artifact->is_read && strcmp(artifact->title, "code_exe") != 0 &&
                  !artifact->csv.row_count)
-            writer_warning(writer, "%s has no rows", artifact->path);
+            writer_warning(writer, "empty_file", "%s has no rows", artifact->path);
     }
 }
 

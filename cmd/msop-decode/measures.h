@@ -2,7 +2,7 @@
 #ifndef MSOP_DECODE_MEASURES_H
 #define MSOP_DECODE_MEASURES_H
 
-#include "stream/table.h"
+#include "table/write.h"
 
 enum { MEASURE_LIMIT = 900 };
 

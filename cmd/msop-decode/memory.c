@@ -312,7 +312,8 @@ static void write_diagram(struct memory *memory)
     chip_write_diagram(writer, is_present);
     writer_finish(writer);
     if (unknown)
-        writer_warning(writer, "%lld unknown memory path%s, such as %lld: listed, but not drawn",
+        writer_warning(writer, "unknown_paths",
+                       "%lld unknown memory path%s, such as %lld: listed, but not drawn",
                        (long long)unknown, number_plural(unknown), (long long)example);
 }
 
@@ -329,7 +330,7 @@ static void doubt_traffic(const struct memory *memory)
             first = one;
     }
     if (first)
-        writer_warning(memory->section->writer,
+        writer_warning(memory->section->writer, "impossible_readings",
                        "%lld memory path reading%s over 100%% of peak or below zero, such as path "
                        "%lld of block %lld: shown as stored, but in doubt",
                        (long long)count, number_plural(count), (long long)first->path,

@@ -194,8 +194,9 @@ static void warn_of_failures(struct section *section, const struct plan *plan, s
             scope->error ? json_text(scope->error, &scratch) : TEXT("no reason given");
 
         if (scope->error || json_string_is(scope->status, "fail"))
-            writer_warning(section->writer, "%s: the compiler could not lay out %s: %.*s",
-                           file.data, intern_text(&plan->names, id).data, TEXT_ARGS(error));
+            writer_warning(section->writer, "no_layout",
+                           "%s: the compiler could not lay out %s: %.*s", file.data,
+                           intern_text(&plan->names, id).data, TEXT_ARGS(error));
     }
     readings_warn(&plan->readings, section, file.data);
     buffer_free(&scratch);

@@ -142,7 +142,8 @@ static void set_facts(struct table *table, struct origin origin)
     if (value_micros(fact(origin, DURATION), &nanos))
         table_int(table, DURATION, nanos);
     else if (fact(origin, DURATION).size)
-        writer_warning(table->writer, "the task's duration, '%.*s', is no time and is left out",
+        writer_warning(table->writer, "odd_values",
+                       "the task's duration, '%.*s', is no time and is left out",
                        TEXT_BRIEF(fact(origin, DURATION)));
     for (size_t i = BLOCKS; i <= RATED; i++)
         if (!text_is(fact(origin, i), "-1"))

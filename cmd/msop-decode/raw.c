@@ -146,8 +146,9 @@ static void write_sheet(struct section *section, const struct sheet *sheet)
         write_rows(&table, &sheet->files[i], &number);
     table_finish(&table);
     if (sheet->kept < sheet->rows)
-        writer_warning(section->writer, "%s: kept %lld of %lld rows; raise --max-raw-rows for more",
-                       sheet->title, (long long)sheet->kept, (long long)sheet->rows);
+        writer_warning(section->writer, "rows_capped",
+                       "%s: kept %lld of %lld rows; raise --max-raw-rows for more", sheet->title,
+                       (long long)sheet->kept, (long long)sheet->rows);
     identifiers_free(&names);
     free(columns);
 }

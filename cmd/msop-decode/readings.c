@@ -25,7 +25,8 @@ bool readings_expect(struct readings *readings, const struct json *value, enum j
 void readings_warn(const struct readings *readings, struct section *section, const char *where)
 {
     if (readings->misfits)
-        writer_warning(section->writer, "%s: left out %lld value%s of an unexpected shape", where,
+        writer_warning(section->writer, "odd_values",
+                       "%s: left out %lld value%s of an unexpected shape", where,
                        (long long)readings->misfits, number_plural(readings->misfits));
 }
 

@@ -198,7 +198,7 @@ static void explain_absences(struct report *report)
 
         struct text reason = explain(report, page->sections);
 
-        writer_warning(report->writer, "%s is unavailable: %.*s", page->facts->name,
+        writer_warning(report->writer, "unavailable", "%s is unavailable: %.*s", page->facts->name,
                        TEXT_ARGS(reason));
         section_start_view(&section, "unavailable", page->facts->name, "");
         writer_text(report->writer, "reason", reason);
@@ -211,7 +211,7 @@ static void warn_of_absent_files(const struct report *report)
 {
     for (const struct replay *replay = report->launch->replays; replay; replay = replay->next)
         if (replay->absent && !(replay->status && strcmp(replay->status, "aliased") == 0))
-            writer_warning(report->writer,
+            writer_warning(report->writer, "missing_file",
                            "the manifest names %s for %s, but it is missing or empty",
                            replay->absent, replay->block);
 }

@@ -143,8 +143,9 @@ void write_roofline(struct section *section)
 
     section->replay = roofline.replay;
     if (roofline.odd)
-        writer_warning(section->writer, "left out %lld roofline point%s of an unknown form",
-                       (long long)roofline.odd, number_plural(roofline.odd));
+        writer_warning(section->writer, "odd_values",
+                       "left out %lld roofline point%s of an unknown form", (long long)roofline.odd,
+                       number_plural(roofline.odd));
     if (roofline.count) {
         write_points(section, &roofline);
         section_count(section, "charts", roofline.charts);

@@ -1,7 +1,7 @@
 #include "section.h"
 
 #include "base/error.h"
-#include "stream/view.h"
+#include "table/view.h"
 
 void section_start_view(struct section *section, const char *type, const char *title,
                         const char *tables)

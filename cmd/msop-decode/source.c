@@ -246,7 +246,7 @@ static void warn_of_conflicts(struct section *section, const struct code *code)
         if (code->files[i]->versions > 1 && count++ == 0)
             first = code->files[i];
     if (first)
-        writer_warning(section->writer,
+        writer_warning(section->writer, "sources_differ",
                        "the snapshots of %" PRId64 " source file%s differ, first %.*s; the most "
                        "frequent is shown",
                        count, number_plural(count), TEXT_ARGS(first->path));
@@ -293,7 +293,7 @@ void write_source(struct section *section)
         warn_of_conflicts(section, code);
     }
     if (oddities)
-        writer_warning(section->writer,
+        writer_warning(section->writer, "odd_values",
                        "source: left out %" PRId64 " value%s of an unexpected shape", oddities,
                        number_plural(oddities));
     runs_free(&runs);

@@ -194,7 +194,7 @@ static void check_stored_totals(struct section *section, const struct runs *runs
     for (size_t reason = REASON_OTHERS; reason < REASON_LIMIT; reason++) {
         if (runs->stored.of[reason] == runs->stalls.of[reason])
             continue;
-        writer_warning(section->writer,
+        writer_warning(section->writer, "stall_totals_differ",
                        "the stored stall totals disagree with the instructions, which are shown: "
                        "%" PRId64 " against %" PRId64 " for %.*s, and %" PRId64 " against %" PRId64
                        " in all",
@@ -212,7 +212,7 @@ static void warn_of_oddities(struct section *section, const struct runs *runs)
     int64_t count = runs->stored_oddities + (is_told ? 0 : runs->sampled->oddities);
 
     if (count)
-        writer_warning(section->writer,
+        writer_warning(section->writer, "odd_values",
                        "warp-stall: left out %" PRId64 " value%s of an unexpected shape", count,
                        number_plural(count));
 }

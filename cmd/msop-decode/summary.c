@@ -35,7 +35,7 @@ void write_summary(struct section *section, struct timelines *timelines)
         write_pipes(section, &activity);
     if (activity.odd)
         writer_warning(
-            section->writer,
+            section->writer, "odd_values",
             "the summary leaves out %lld Pipe row%s whose values do not fit the headings",
             (long long)activity.odd, number_plural(activity.odd));
     activity_free(&activity);

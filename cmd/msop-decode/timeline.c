@@ -58,7 +58,7 @@ static void read_cores(struct track *track, const struct replay *replay)
     add_cores(&cores, &replay->csvs);
     if (cores.count > traced)
         writer_warning(
-            track->writer,
+            track->writer, "missing_cores",
             "the timeline lacks %zu of %zu cores, such as %s, whose folder has no trace.json",
             cores.count - traced, cores.count, intern_text(&cores, (uint32_t)traced).data);
     intern_free(&cores);
@@ -124,7 +124,7 @@ static void read_instructions(struct track *track, struct section *section,
     if (!detail || share_a_trace(detail, section->replay) || share_a_trace(detail, of_pipes))
         return;
     writer_warning(
-        section->writer,
+        section->writer, "empty_timeline",
         "the instruction_timeline block's trace has no slices, so timeline_detail's is used");
     free_track(track);
     section->replay = detail;

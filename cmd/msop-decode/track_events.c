@@ -48,11 +48,11 @@ void track_share_limit(struct track *track)
         spare -= use->kept > share;
     }
     if (limit < total)
-        writer_warning(track->writer,
+        writer_warning(track->writer, "slices_capped",
                        "%s: kept %lld of %lld slices, spread over the lanes; the tables count all",
                        track->name, (long long)limit, (long long)total);
     if (limit < total && share == 0)
-        writer_warning(track->writer,
+        writer_warning(track->writer, "empty_lanes",
                        "%s: some lanes keep no slice; that needs --max-trace-events %lld",
                        track->name, (long long)count_kept(track, 1));
 }

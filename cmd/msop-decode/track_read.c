@@ -185,7 +185,7 @@ static void scan(struct reading *reading)
         writer_incomplete(track->writer, "%s is cut short at byte %lld, so events are missing",
                           scanner->input->name, (long long)scanner->offset);
     else if (!scanner->has_events)
-        writer_warning(track->writer, "%s is no timeline: it has no \"traceEvents\"",
+        writer_warning(track->writer, "no_timeline", "%s is no timeline: it has no \"traceEvents\"",
                        scanner->input->name);
 
     char *prefix = alloc_printf("%s: ", scanner->input->name);

@@ -5,7 +5,7 @@
 #ifndef MSOP_DECODE_VALUES_H
 #define MSOP_DECODE_VALUES_H
 
-#include "stream/table.h"
+#include "table/write.h"
 
 bool value_is_missing(struct text text);
 

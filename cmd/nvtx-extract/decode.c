@@ -48,7 +48,7 @@ static void write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct w
     nvtx_write_notes(nvtx, writer);
     gpu_write_notes(gpu, writer);
     if (nameless > 0)
-        writer_warning(writer,
+        writer_warning(writer, "missing_names",
                        "%lld event%s without a name, since the export's table StringIds lacks it",
                        (long long)nameless, number_plural(nameless));
 }

@@ -300,11 +300,11 @@ void gpu_write_notes(const struct gpu *gpu, struct writer *writer)
     write_no_launch_note(writer, gpu->no_launch);
     if (gpu->backwards > 0)
         writer_warning(
-            writer,
+            writer, "backward_work",
             "%lld GPU operation%s with an end before the start; each counts as taking no time",
             (long long)gpu->backwards, number_plural(gpu->backwards));
     if (gpu->whole_graphs > 0)
-        writer_info(writer,
+        writer_info(writer, "whole_graphs",
                     "%lld graph replay%s recorded whole; each counts as one kernel, with any idle "
                     "time inside it; record with --cuda-graph-trace=node to see the kernels",
                     (long long)gpu->whole_graphs, number_plural(gpu->whole_graphs));

@@ -78,11 +78,13 @@ static void write_loss(const struct loss *loss, size_t message, struct writer *w
 
     /* Launchers and other helpers get the message too, though they had nothing to lose. */
     if (loss->with_events > 0)
-        writer_warning(writer, "nsys says of %s that %s, so counts and times may be too low; %s",
+        writer_warning(writer, "lost_events",
+                       "nsys says of %s that %s, so counts and times may be too low; %s",
                        buffer_string(&where), messages[message].admission,
                        messages[message].explanation);
     else if (others > 0)
-        writer_info(writer, "nsys says that %s, but only of %lld process%s with no events here",
+        writer_info(writer, "lost_events_elsewhere",
+                    "nsys says that %s, but only of %lld process%s with no events here",
                     messages[message].admission, (long long)others, others == 1 ? "" : "es");
     buffer_free(&where);
 }

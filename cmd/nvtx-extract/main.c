@@ -41,7 +41,7 @@ static void decode_report(struct input *report, struct writer *writer)
     struct input input;
 
     if (export.unverified)
-        writer_warning(writer,
+        writer_warning(writer, "unverified_export",
                        "%s was exported elsewhere, and may be of another run; leave out "
                        "--no-export to be sure",
                        export.path);

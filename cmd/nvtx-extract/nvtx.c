@@ -222,15 +222,16 @@ void nvtx_read(void *context)
 void nvtx_write_notes(const struct nvtx *nvtx, struct writer *writer)
 {
     if (nvtx->ranges == 0)
-        writer_info(writer, "the profile has no NVTX ranges; annotate the program, and record with "
-                            "--trace=cuda,nvtx");
+        writer_info(writer, "no_ranges",
+                    "the profile has no NVTX ranges; annotate the program, and record with "
+                    "--trace=cuda,nvtx");
     if (nvtx->unclosed > 0)
-        writer_warning(writer,
+        writer_warning(writer, "unclosed_ranges",
                        "%lld range%s never closed; each counts until the capture stopped, or until "
                        "the last NVTX event",
                        (long long)nvtx->unclosed, number_plural(nvtx->unclosed));
     if (nvtx->backwards > 0)
-        writer_warning(writer,
+        writer_warning(writer, "backward_ranges",
                        "%lld range%s with an end before the start; each counts as taking no time",
                        (long long)nvtx->backwards, number_plural(nvtx->backwards));
 }

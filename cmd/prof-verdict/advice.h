@@ -2,8 +2,8 @@
 #ifndef ADVICE_H
 #define ADVICE_H
 
-#include "sentence.h"
+#include "draft.h"
 
-void say_advice(struct verdict *verdict);
+void say_advice(struct draft *draft);
 
 #endif

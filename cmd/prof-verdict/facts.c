@@ -4,29 +4,29 @@
 
 #include "base/alloc.h"
 #include "stream/selection.h"
+#include "table/row.h"
 
 /* 0 for what is absent, or is no length or count. */
-static int64_t amount(const struct json *row, const char *column)
+static int64_t amount(struct row row, const char *column)
 {
-    int64_t value;
-
-    return json_int(json_member(row, column), &value) && value > 0 ? value : 0;
+    return number_max(row_int(row, column, 0), 0);
 }
 
-static void set_entry(struct facts *facts, struct entry *entry, const struct json *name, int64_t ns)
+static void set_entry(struct entry *entry, struct text name, int64_t ns)
 {
     entry->name.size = 0;
-    buffer_add(&entry->name, json_text(name, &facts->scratch));
+    buffer_add(&entry->name, name);
     entry->ns = ns;
 }
 
-static void rank(struct facts *facts, struct ranking *ranking, const struct json *row,
-                 const struct json *name, int64_t ns, int64_t count)
+/* A row whose `key` is NULL or absent counts only in the total. */
+static void rank(struct ranking *ranking, struct row row, const char *key, int64_t ns,
+                 int64_t count)
 {
     struct entry *leaders = ranking->leaders;
 
     number_add(&ranking->total_ns, ns);
-    if (!name || ns <= leaders[LEADERS - 1].ns)
+    if (!key || !row_has(row, key) || ns <= leaders[LEADERS - 1].ns)
         return;
 
     struct entry entry = leaders[LEADERS - 1];
@@ -34,18 +34,17 @@ static void rank(struct facts *facts, struct ranking *ranking, const struct json
 
     for (; at > 0 && leaders[at - 1].ns < ns; at--)
         leaders[at] = leaders[at - 1];
-    set_entry(facts, &entry, name, ns);
+    set_entry(&entry, row_text(row, key), ns);
     entry.count = count;
     entry.domain.size = 0;
-    if (json_member(row, "domain"))
-        buffer_add(&entry.domain, json_text(json_member(row, "domain"), &facts->scratch));
+    buffer_add(&entry.domain, row_text(row, "domain"));
     leaders[at] = entry;
     ranking->count += ranking->count < LEADERS;
 }
 
-static void add_gpu(struct facts *facts, const struct json *row)
+static void add_gpu(struct facts *facts, struct row row)
 {
-    struct gpus *gpus = json_member(row, "first_kernel_ns") ? &facts->computing : &facts->copying;
+    struct gpus *gpus = row_has(row, "first_kernel_ns") ? &facts->computing : &facts->copying;
     double busy = share_of(amount(row, "busy_ns"), amount(row, "span_ns"));
     int64_t first_kernel_ns = amount(row, "first_kernel_ns");
     struct load load = {amount(row, "device"), amount(row, "compute_ns")};
@@ -70,22 +69,25 @@ static void add_gpu(struct facts *facts, const struct json *row)
     number_add(&gpus->exposed_ns, amount(row, "exposed_ns"));
 }
 
-static void add_step(struct facts *facts, const struct json *row)
+static void add_step(struct facts *facts, struct row row)
 {
-    struct step step = {amount(row, "step"), amount(row, "busy_ns")};
+    int64_t ns = amount(row, "busy_ns");
 
-    number_add(&step.elapsed_ns, amount(row, "idle_ns"));
-    if (step.elapsed_ns == 0)
+    number_add(&ns, amount(row, "idle_ns"));
+    if (ns == 0)
         return;
-    ALLOC_GROW(facts->steps, facts->step_capacity, facts->step_count + 1);
-    facts->steps[facts->step_count++] = step;
+    ALLOC_GROW(facts->step_ns, facts->step_capacity, facts->step_count + 1);
+    facts->step_ns[facts->step_count++] = (double)ns;
+    if (ns > facts->longest_step_ns) {
+        facts->longest_step_ns = ns;
+        facts->longest_step = amount(row, "step");
+    }
 }
 
-static void add_cause(struct facts *facts, const struct json *row)
+static void add_cause(struct facts *facts, struct row row)
 {
-    const struct json *name = json_member(row, "cause");
-    struct cause *cause = json_string_is(name, "not launched yet") ? &facts->late
-                          : json_string_is(name, "queued")         ? &facts->queued
+    struct cause *cause = row_is(row, "cause", "not launched yet") ? &facts->late
+                          : row_is(row, "cause", "queued")         ? &facts->queued
                                                                    : &facts->unlaunched;
 
     *cause = (struct cause){amount(row, "gaps"), amount(row, "idle_ns"), amount(row, "stall_ns"),
@@ -93,13 +95,13 @@ static void add_cause(struct facts *facts, const struct json *row)
 }
 
 /* Of two with the same time, the later began later, and is the narrower. */
-static void add_holder(struct facts *facts, const struct json *name, int64_t under_ns)
+static void add_holder(struct facts *facts, struct text name, int64_t under_ns)
 {
     struct entry *holders = facts->holders;
 
     if (holders[1].ns && under_ns > holders[1].ns)
         return;
-    set_entry(facts, &holders[1], name, under_ns);
+    set_entry(&holders[1], name, under_ns);
     if (holders[0].ns == 0 || under_ns <= holders[0].ns) {
         struct entry wider = holders[0];
 
@@ -109,71 +111,66 @@ static void add_holder(struct facts *facts, const struct json *name, int64_t und
 }
 
 /* The causes come first, so the whole idle time is known. */
-static void add_idle_range(struct facts *facts, const struct json *row)
+static void add_idle_range(struct facts *facts, struct row row)
 {
-    const struct json *name = json_member(row, "domain") ? json_member(row, "name") : NULL;
+    bool is_range = row_has(row, "domain");
     int64_t under_ns = amount(row, "under_ns");
     double launched_ns = (double)facts->late.idle_ns + (double)facts->queued.idle_ns;
 
-    rank(facts, &facts->idle_ranges, row, name, amount(row, "idle_ns"), 0);
-    if (!name)
+    rank(&facts->idle_ranges, row, is_range ? "name" : NULL, amount(row, "idle_ns"), 0);
+    if (!is_range)
         number_add(&facts->unranged_ns, amount(row, "idle_ns"));
     else if (2 * (double)under_ns > launched_ns)
-        add_holder(facts, name, under_ns);
+        add_holder(facts, row_text(row, "name"), under_ns);
 }
 
 /* A device that starts after another's first kernel does not wait for the host alone. */
-static void add_gap(struct facts *facts, const struct json *row)
+static void add_gap(struct facts *facts, struct row row)
 {
-    const struct json *range = json_member(row, "range");
+    bool in_range = row_has(row, "range");
     int64_t dur_ns = amount(row, "dur_ns");
 
-    if (range && json_string_is(json_member(row, "cause"), "first") &&
-        dur_ns <= facts_gpus(facts)->first_kernel_ns)
-        set_entry(facts, &facts->lead_in, range, dur_ns);
-    if (range && json_string_is(json_member(row, "cause"), "none"))
-        set_entry(facts, &facts->lead_out, range, dur_ns);
+    if (in_range && row_is(row, "cause", "first") && dur_ns <= facts_gpus(facts)->first_kernel_ns)
+        set_entry(&facts->lead_in, row_text(row, "range"), dur_ns);
+    if (in_range && row_is(row, "cause", "none"))
+        set_entry(&facts->lead_out, row_text(row, "range"), dur_ns);
 }
 
 /* A table that was saved without own time still has the summed durations. */
-static int64_t own_time(const struct json *row, const char *summed)
+static int64_t own_time(struct row row, const char *summed)
 {
-    return amount(row, json_member(row, "own_ns") ? "own_ns" : summed);
+    return amount(row, row_has(row, "own_ns") ? "own_ns" : summed);
 }
 
-static void add_class(struct facts *facts, const struct json *row)
+static void add_class(struct facts *facts, struct row row)
 {
-    rank(facts, &facts->classes, row, json_member(row, "class"), own_time(row, "kernel_ns"),
-         amount(row, "kernels"));
+    rank(&facts->classes, row, "class", own_time(row, "kernel_ns"), amount(row, "kernels"));
 }
 
-static void add_kernel(struct facts *facts, const struct json *row)
+static void add_kernel(struct facts *facts, struct row row)
 {
-    rank(facts, &facts->kernels, row, json_member(row, "name"), own_time(row, "total_ns"),
-         amount(row, "count"));
+    rank(&facts->kernels, row, "name", own_time(row, "total_ns"), amount(row, "count"));
 }
 
-static void add_copy(struct facts *facts, const struct json *row)
+static void add_copy(struct facts *facts, struct row row)
 {
-    rank(facts, &facts->copies, row, json_member(row, "name"), amount(row, "total_ns"),
-         amount(row, "count"));
+    rank(&facts->copies, row, "name", amount(row, "total_ns"), amount(row, "count"));
 }
 
-static void add_range(struct facts *facts, const struct json *row)
+static void add_range(struct facts *facts, struct row row)
 {
     facts->launches_work |= amount(row, "kernel_ns") || amount(row, "copy_ns");
-    rank(facts, &facts->host_ranges, row, json_member(row, "name"), amount(row, "self_ns"),
-         amount(row, "count"));
+    rank(&facts->host_ranges, row, "name", amount(row, "self_ns"), amount(row, "count"));
 }
 
-static void add_selection(struct facts *facts, const struct json *row)
+static void add_selection(struct facts *facts, struct row row)
 {
     number_add(&facts->dropped_ns, amount(row, "dropped_between_ns"));
 }
 
 static const struct {
     const char *table;
-    void (*add)(struct facts *facts, const struct json *row);
+    void (*add)(struct facts *facts, struct row row);
 } readers[] = {
     {"gpu", add_gpu},           {"steps", add_step},
     {"idle_causes", add_cause}, {"idle_ranges", add_idle_range},
@@ -185,16 +182,16 @@ static const struct {
 void facts_add(struct facts *facts, const struct record *record)
 {
     if (record->kind == KIND_PROFILE) {
-        facts->recording_ns = amount(record_json(record), "dur_ns");
-        facts->python_frames =
-            json_is(json_member(record_json(record), "python_frames"), JSON_TRUE);
+        struct row profile = row_of_record(record, &facts->scratch);
+
+        facts->recording_ns = amount(profile, "dur_ns");
+        facts->python_frames = row_is(profile, "python_frames", "true");
     } else if (record->kind == KIND_TABLE) {
-        facts->has_verdict |= record_is_table(record, "verdict");
         facts->has_gpu_table |= record_is_table(record, "gpu");
     } else if (record->kind == KIND_ROW) {
         for (size_t i = 0; i < COUNT_OF(readers); i++)
             if (record_is_row(record, readers[i].table))
-                readers[i].add(facts, record_json(record));
+                readers[i].add(facts, row_of_record(record, &facts->scratch));
     }
 }
 
@@ -240,5 +237,5 @@ void facts_free(struct facts *facts)
     buffer_free(&facts->lead_in.name);
     buffer_free(&facts->lead_out.name);
     buffer_free(&facts->scratch);
-    free(facts->steps);
+    free(facts->step_ns);
 }

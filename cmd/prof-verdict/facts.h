@@ -32,13 +32,9 @@ struct cause {
     int64_t gaps, idle_ns, stall_ns, longest_ns;
 };
 
-struct step {
-    int64_t number, elapsed_ns; /* busy and idle time together */
-};
-
 /* All zero to begin with. */
 struct facts {
-    bool has_verdict, has_gpu_table, python_frames;
+    bool has_gpu_table, python_frames;
     bool launches_work;             /* by the table `ranges` */
     struct gpus computing, copying; /* the devices that ran a kernel, and the others */
     struct cause late, queued, unlaunched;
@@ -50,8 +46,9 @@ struct facts {
     int64_t recording_ns;
     int64_t dropped_ns;   /* GPU work that a selection left out from between the rest */
     bool idle_is_unknown; /* since that work looks like idle time */
-    struct step *steps;
+    double *step_ns;      /* busy and idle time together */
     size_t step_count, step_capacity;
+    int64_t longest_step, longest_step_ns;
     struct buffer scratch;
 };
 

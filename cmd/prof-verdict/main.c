@@ -1,8 +1,9 @@
 /* prof-verdict: reads the tables of a profile, and puts in front of them what limits the run. */
 #include "base/error.h"
-#include "results.h"
+#include "sentences.h"
 #include "stream/filter.h"
-#include "verdict.h"
+#include "table/view.h"
+#include "table_order.h"
 
 static struct {
     struct filter_options filter;
@@ -36,25 +37,43 @@ static bool is_result(enum kind kind)
 static void judge_source(struct filter *filter)
 {
     struct sorter *results = sorter_new((size_t)settings.memory / 16);
+    struct verdict verdict = {0};
     struct facts facts = {0};
-    bool has_work = false;
+    bool has_work = false, has_verdict = false, has_findings = false;
 
     for (const struct record *record; (record = filter_next(filter));) {
         has_work |= kind_is_gpu_work(record->kind);
+        has_verdict |= record_is_table(record, VERDICT_TABLE);
+        has_findings |= record->kind == KIND_FINDING;
         facts_add(&facts, record);
+        verdict_gather(&verdict, record, &filter->reader);
         if (is_result(record->kind))
-            results_hold(results, record, !facts.has_verdict);
-        else
+            table_order_add(results, record, has_verdict);
+        else if (record->kind != KIND_FINDING)
             filter_pass(filter, record);
     }
-    if (!facts.has_verdict && !facts.has_gpu_table && (has_work || facts_show_work(&facts)))
+    if (!has_verdict && !facts.has_gpu_table && (has_work || facts_show_work(&facts)))
         die("%s: the table 'gpu' is missing, so there is nothing to judge by; put gpu-idle earlier "
             "in the pipeline",
             filter_source(filter));
+
+    /* Without a GPU's tables, another program's verdict says more than that there was no work. */
+    bool judges = facts.has_gpu_table || !has_verdict;
+
     facts_settle(&facts);
-    if (!facts.has_verdict)
-        verdict_write(&facts, &filter->writer);
-    results_release(results, settings.brief, &filter->writer);
+    if (judges)
+        sentences_add(&verdict, &facts);
+    if (judges || has_findings)
+        verdict_write(&verdict, &filter->writer);
+    if (!has_verdict) {
+        writer_start_view(&filter->writer, "summary", "cards", NULL, VERDICT_TABLE);
+        writer_finish(&filter->writer);
+    }
+    table_order_write(results,
+                      (struct table_choices){settings.brief, .hides_evidence = !judges,
+                                             .skips_verdict = judges || has_findings},
+                      &filter->writer);
+    verdict_free(&verdict);
     sorter_free(results);
     facts_free(&facts);
 }

@@ -142,7 +142,8 @@ void earlier_finish(struct earlier *earlier, struct writer *writer)
     for (uint32_t i = 0; i < ids->count; i++)
         buffer_printf(&names, "%s%.*s", i ? ", " : "", TEXT_BRIEF(intern_text(ids, i)));
     if (ids->count)
-        writer_info(writer, "left out the table%s measured before the selection: %s",
+        writer_info(writer, "tables_left_out",
+                    "left out the table%s measured before the selection: %s",
                     number_plural((int64_t)ids->count), buffer_string(&names));
     buffer_free(&names);
     buffer_free(&earlier->step_lines);

@@ -149,11 +149,11 @@ static void note_unplaced(const struct selection *selection)
     long long count = selection->unplaced;
 
     if (count > 0 && criteria_have_windows(selection->criteria))
-        writer_warning(&selection->filter->writer,
+        writer_warning(&selection->filter->writer, "unplaced_work",
                        "left out of the windows: %lld GPU operation%s with no launch record", count,
                        number_plural(count));
     else if (count > 0 && criteria_have_times(selection->criteria))
-        writer_info(&selection->filter->writer,
+        writer_info(&selection->filter->writer, "work_placed_by_start",
                     "kept by the time that it ran: %lld GPU operation%s with no launch record",
                     count, number_plural(count));
 }

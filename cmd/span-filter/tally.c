@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "stream/selection.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 enum { DOMAINS, FILTER, WINDOWS, WINDOW_WALL, RANGES, RANGE_WALL, GPU, DROPPED_GPU, BETWEEN };
 
@@ -116,10 +116,10 @@ void tally_write(struct tally *tally, const struct criteria *criteria, const str
     struct table table;
 
     if (tally->ranges == 0 && tally->dropped_ranges > 0 && criteria_keep_kind(criteria, KIND_RANGE))
-        writer_warning(writer, "the filter kept none of the %lld range%s",
+        writer_warning(writer, "no_range_kept", "the filter kept none of the %lld range%s",
                        (long long)tally->dropped_ranges, number_plural(tally->dropped_ranges));
     if (tally->operations == 0 && tally->dropped_operations > 0 && criteria_select_work(criteria))
-        writer_warning(writer, "the filter kept none of the %lld GPU operation%s",
+        writer_warning(writer, "no_work_kept", "the filter kept none of the %lld GPU operation%s",
                        (long long)tally->dropped_operations,
                        number_plural(tally->dropped_operations));
     table_open(&table, &spec, writer);

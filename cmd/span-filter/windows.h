@@ -11,7 +11,7 @@
 #include "ranges/backward.h"
 #include "ranges/cover.h"
 #include "ranges/names.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 struct stretch {
     int64_t start, end;

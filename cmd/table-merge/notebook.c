@@ -1,7 +1,7 @@
 #include "notebook.h"
 
 #include "base/alloc.h"
-#include "stream/table.h"
+#include "table/write.h"
 #include "text/quantity.h"
 
 enum { NOTES_SHOWN = 6 };

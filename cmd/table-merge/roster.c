@@ -1,7 +1,7 @@
 #include "roster.h"
 
 #include "base/alloc.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 struct source *roster_new_source(struct roster *roster, struct text name)
 {

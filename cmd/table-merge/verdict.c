@@ -1,7 +1,7 @@
 #include "verdict.h"
 
 #include "spread.h"
-#include "stream/table.h"
+#include "table/write.h"
 #include "text/quantity.h"
 
 enum { RUNS_SHOWN = 8 };

@@ -9,10 +9,10 @@
 enum { PROGRESS_EVENTS = 8192 };
 
 /* `format` takes the count, and the ending of a plural. */
-static void warn_of(struct writer *writer, int64_t count, const char *format)
+static void warn_of(struct writer *writer, const char *code, int64_t count, const char *format)
 {
     if (count > 0)
-        writer_warning(writer, format, (long long)count, number_plural(count));
+        writer_warning(writer, code, format, (long long)count, number_plural(count));
 }
 
 static void note_oddities(const struct trace *trace, struct writer *writer)
@@ -22,22 +22,24 @@ static void note_oddities(const struct trace *trace, struct writer *writer)
 
     oddities_write(trace->oddities, "", writer);
     if (trace->metadata.joins_ranks)
-        writer_info(writer, "the trace joins %zu ranks, and the figures cover them all",
+        writer_info(writer, "joined_ranks",
+                    "the trace joins %zu ranks, and the figures cover them all",
                     trace->ranks.count);
     if (waits > 0)
         writer_info(
-            writer,
+            writer, "tasks_not_work",
             "not counted as work: %lld device task%s, which are waits, signals, bookkeeping or the "
             "steps of a collective",
             (long long)waits, number_plural(waits));
     write_no_launch_note(writer, trace->no_launch);
-    warn_of(writer, join->idle[CALL_GRAPH],
+    warn_of(writer, "lost_graph_kernels", join->idle[CALL_GRAPH],
             "no kernels for %lld graph replay%s, so GPU time is too low; some versions of ROCm "
             "drop them");
-    warn_of(writer, trace->work ? 0 : join->idle[CALL_KERNEL] + join->idle[CALL_COUNTING_THREADS],
+    warn_of(writer, "lost_kernels",
+            trace->work ? 0 : join->idle[CALL_KERNEL] + join->idle[CALL_COUNTING_THREADS],
             "%lld kernel launch call%s and no GPU work; the recorder could not trace the GPU, or "
             "the calls were captured into a graph");
-    warn_of(writer, join->ambiguous,
+    warn_of(writer, "shared_correlation", join->ambiguous,
             "%lld GPU operation%s with a correlation id that several threads used, given to the "
             "earliest call");
 }

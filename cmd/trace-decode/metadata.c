@@ -44,8 +44,9 @@ static const struct json *parse_member(const struct metadata *metadata, enum mem
     const struct json *value = text.size ? json_parse(parser, text, &error) : NULL;
 
     if (text.size && !value)
-        writer_warning(writer, "the trace's %s is malformed (%s), and was not read",
-                       member_names[member], error.cause);
+        writer_warning(writer, "malformed_metadata",
+                       "the trace's %s is malformed (%s), and was not read", member_names[member],
+                       error.cause);
     return value;
 }
 

@@ -102,7 +102,7 @@ static void finish_source(struct restoring *restoring)
 
     if (restoring->foreign > 0)
         writer_warning(
-            restoring->writer,
+            restoring->writer, "foreign_events",
             "left out: %lld event%s that fmt-trace did not write, in a trace that it did",
             (long long)restoring->foreign, number_plural(restoring->foreign));
     for (const struct sorted_item *item; (item = sorter_next(trace->events));)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cause.h"
-#include "stream/table.h"
+#include "table/write.h"
 #include "text/words.h"
 
 enum { MILLION = 1000000, PERCENT_TO_MILLIONTHS = 4 /* as a power of ten */ };

@@ -57,7 +57,7 @@ static void take_asked_fields(struct groups *groups, struct comparison *comparis
             die("--by: no GPU work has a field '%s'; try op, shape, types, name, class, layer, "
                 "phase, step, device or grid",
                 field);
-        writer_warning(&comparison->writer, "--by: no GPU work has a %s%s", field,
+        writer_warning(&comparison->writer, "absent_field", "--by: no GPU work has a %s%s", field,
                        known == FIELD_SHAPE ? "; profile with record_shapes=True" : "");
     }
 }

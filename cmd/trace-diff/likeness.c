@@ -22,7 +22,8 @@ static PRINTF_LIKE(2) void differ(struct check *check, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    writer_warning(&check->comparison->writer, "the runs are not alike: %s", buffer_string(&text));
+    writer_warning(&check->comparison->writer, "unlike_runs", "the runs are not alike: %s",
+                   buffer_string(&text));
     if (check->result.difference.size == 0)
         buffer_add(&check->result.difference, buffer_text(&text));
     buffer_free(&text);
@@ -76,7 +77,7 @@ static void check_steps(struct check *check)
     if (a->steps == b->steps)
         return;
     if (a->steps && b->steps)
-        writer_warning(&check->comparison->writer,
+        writer_warning(&check->comparison->writer, "step_counts_differ",
                        "%s has %lld step%s and %s %lld, so go by the figures per step", a->label,
                        (long long)a->steps, number_plural(a->steps), b->label, (long long)b->steps);
     else

@@ -72,23 +72,23 @@ static void warn_about(const struct ledger *ledger, struct writer *writer)
     const struct side *side = ledger->side;
 
     if (side->counts[SCOPE_NO_LAUNCH] && side->kernels.count)
-        writer_warning(writer,
+        writer_warning(writer, "no_launches",
                        "%s: no kernel has a launch record, so all of them are compared, "
                        "without steps or operators",
                        side->label);
     if (!side->counts[SCOPE_NO_STEP] && side->kernels_in[SCOPE_NO_STEP].ns > side->kernels.ns)
-        writer_warning(writer,
+        writer_warning(writer, "work_outside_steps",
                        "%s: more kernel time lies outside the steps than inside, and is left out; "
                        "check --step",
                        side->label);
     if (ledger_overflowed(ledger))
-        writer_warning(writer,
+        writer_warning(writer, "too_many_kernels",
                        "%s: too many distinct kernels, shapes or stacks, so the later ones "
                        "go by the name (others); operations and layers are exact",
                        side->label);
     if (comparison.stack_traces && !side->python_frames)
-        writer_warning(writer, "%s has no Python frames; profile with with_stack=True",
-                       side->label);
+        writer_warning(writer, "no_python_frames",
+                       "%s has no Python frames; profile with with_stack=True", side->label);
 }
 
 static void examine(void)

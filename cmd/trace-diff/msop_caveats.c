@@ -21,7 +21,7 @@ static void warn_of_launches(const struct result *result, struct writer *writer)
         while (i < result->names.count && !result->kernels[i].varies[setting])
             i++;
         if (i < result->names.count)
-            writer_warning(writer,
+            writer_warning(writer, "launches_differ",
                            "%s: the launches of %.*s differ in %s, and are averaged all the same; "
                            "choose among them with msop-decode --launch",
                            result->side->label, TEXT_BRIEF(result->kernels[i].name),
@@ -35,7 +35,7 @@ static void explain_absence(const struct result *result, struct writer *writer)
          each++)
         if (kernel_is_simulated(each) || each->first[TOPIC_PATHS] || each->first[TOPIC_CACHE])
             return;
-    writer_info(writer,
+    writer_info(writer, "no_memory_figures",
                 "%s has no memory paths or caches; they come from a visualize_data.bin with the "
                 "memory metrics, and not from CSV files",
                 result->side->label);
@@ -81,27 +81,34 @@ void msop_warn(const struct match *match, struct comparison *comparison)
     struct writer *writer = &comparison->writer;
 
     if (match->pairs[0].is_guess)
-        writer_warning(writer, "the kernels have different names, and are compared only because "
-                               "each side has no other");
+        writer_warning(writer, "names_differ",
+                       "the kernels have different names, and are compared only because "
+                       "each side has no other");
     else if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
-        writer_warning(writer, "the runs are not alike: %s", mostly_unshared);
+        writer_warning(writer, "unlike_runs", "the runs are not alike: %s", mostly_unshared);
     if (mixes_simulator(match))
-        writer_warning(writer, "a simulator's duration is the span of its model's instructions, "
-                               "and a board's that of the whole task, so their gap is no speed-up "
-                               "or slowdown");
+        writer_warning(writer, "simulator_and_board",
+                       "a simulator's duration is the span of its model's instructions, "
+                       "and a board's that of the whole task, so their gap is no speed-up "
+                       "or slowdown");
     if (first_differing(match, SETTING_CHIP))
-        writer_warning(writer, "the chips differ, and with them may the size of a request");
+        writer_warning(writer, "chips_differ",
+                       "the chips differ, and with them may the size of a request");
     if (first_differing(match, SETTING_BLOCKS))
-        writer_info(writer, "the numbers of blocks differ: bytes, requests, hits and misses are of "
-                            "all blocks, but bandwidth, busy times and block durations are of one");
+        writer_info(writer, "block_counts_differ",
+                    "the numbers of blocks differ: bytes, requests, hits and misses are of "
+                    "all blocks, but bandwidth, busy times and block durations are of one");
     if (first_differing(match, SETTING_TYPE))
-        writer_warning(writer, "the kernel types differ: a mix kernel's bandwidth is over the "
-                               "task's time, and any other's over the block's");
+        writer_warning(writer, "kernel_types_differ",
+                       "the kernel types differ: a mix kernel's bandwidth is over the "
+                       "task's time, and any other's over the block's");
     if (has_estimates(match))
-        writer_info(writer, "a side lacks busy times or bytes, so they are estimated for both, "
-                            "from shares and bandwidths");
+        writer_info(writer, "estimated_figures",
+                    "a side lacks busy times or bytes, so they are estimated for both, "
+                    "from shares and bandwidths");
     if (launch_counts_differ(match))
-        writer_warning(writer, "the numbers of launches differ, and means are compared");
+        writer_warning(writer, "launch_counts_differ",
+                       "the numbers of launches differ, and means are compared");
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         warn_of_launches(&match->results[side], writer);
         explain_absence(&match->results[side], writer);

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "msop_report.h"
 #include "sheet.h"
-#include "stream/view.h"
+#include "table/view.h"
 
 /* A difference of the decoder's decimals should not show the error of their binary forms. */
 static void set_figure(struct sheet *sheet, size_t column, double value)

@@ -2,7 +2,7 @@
 #ifndef MSOP_TOPICS_H
 #define MSOP_TOPICS_H
 
-#include "stream/table.h"
+#include "table/write.h"
 
 enum topic_id { TOPIC_BLOCKS, TOPIC_PIPES, TOPIC_PATHS, TOPIC_CACHE, TOPIC_COUNT };
 

@@ -6,7 +6,7 @@
 #define SHEET_H
 
 #include "breakdown.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a designator cannot be bracketed. */
 #define TWINS(index, name, ...)                                                                    \

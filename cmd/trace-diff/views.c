@@ -1,7 +1,7 @@
 #include "views.h"
 
 #include "layers.h"
-#include "stream/view.h"
+#include "table/view.h"
 
 /* The columns go by whether net time is shown, and then by whether steps are. */
 static const struct {

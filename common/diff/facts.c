@@ -106,8 +106,8 @@ static void take_note(struct side *side, const struct json *note)
 
     side->incomplete |= json_is(json_member(note, "incomplete"), JSON_TRUE);
     if (!json_string_is(json_member(note, "level"), "warning") ||
-        text_starts(text, TEXT(NO_LAUNCH_NOTE)) || list_has(&side->warnings, text) ||
-        side->warnings.count > WARNING_LIMIT)
+        json_string_is(json_member(note, "code"), NOTE_NO_LAUNCH) ||
+        list_has(&side->warnings, text) || side->warnings.count > WARNING_LIMIT)
         return;
     if (side->warnings.count == WARNING_LIMIT)
         text = TEXT("there are more warnings; 'profpipe annotate' shows them all");

@@ -1,7 +1,7 @@
 /* What the reports of both diffs say about their sides. */
 #include "base/alloc.h"
 #include "diff/sides.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 enum {
     SIDE,
@@ -125,10 +125,11 @@ static void explain_phase(struct writer *writer, const struct side *side, enum p
     if (phase == PHASE_ALL || side->kernels.count)
         return;
     if (side->has_phases)
-        writer_warning(writer, "%s has no %s step; choose another --phase, or leave it out",
-                       side->label, phase_names[phase]);
+        writer_warning(writer, "absent_phase",
+                       "%s has no %s step; choose another --phase, or leave it out", side->label,
+                       phase_names[phase]);
     else
-        writer_warning(writer,
+        writer_warning(writer, "no_phases",
                        "%s has no phases, which come only from step annotations such as those of "
                        "vLLM and SGLang; leave out --phase, or name them with --step-rules",
                        side->label);
@@ -162,6 +163,7 @@ void sides_write_warnings(const struct sides *sides, struct writer *writer)
 
 void sides_explain_net_time(struct writer *writer)
 {
-    writer_info(writer, "some kernels overlap, so the sides are judged by net time, which counts "
-                        "each moment once, and not by summed durations");
+    writer_info(writer, "net_time",
+                "some kernels overlap, so the sides are judged by net time, which counts "
+                "each moment once, and not by summed durations");
 }

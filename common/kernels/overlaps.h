@@ -16,7 +16,7 @@
 #define KERNELS_OVERLAPS_H
 
 #include "base/intern.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 enum overlap_reach { WITHIN_STREAMS, ACROSS_STREAMS };
 

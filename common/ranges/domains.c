@@ -47,7 +47,7 @@ bool domain_choice_finish(struct domain_choice *choice, struct filter *filter, b
         describe_lack(choice, &missing, &message);
         if (required && !found)
             die("%s: %s", filter_source(filter), buffer_string(&message));
-        writer_warning(&filter->writer, "%s", buffer_string(&message));
+        writer_warning(&filter->writer, "absent_domain", "%s", buffer_string(&message));
     }
     list_free(&missing);
     buffer_free(&message);

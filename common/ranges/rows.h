@@ -6,7 +6,7 @@
 #define RANGES_ROWS_H
 
 #include "ranges/nest.h"
-#include "stream/table.h"
+#include "table/write.h"
 
 /* Every row holds its whole path, so the output grows with the square of the depth. */
 enum { PATH_DEPTH_LIMIT = 2000 };

@@ -12,8 +12,9 @@ void write_no_launch_note(struct writer *writer, const int64_t counts[KIND_GRAPH
         buffer_printf(&what, "%s%lld %s", kernels ? " and " : "", (long long)copies,
                       copies == 1 ? "copy" : "copies");
     if (what.size)
-        writer_warning(writer,
-                       NO_LAUNCH_NOTE "%s; such work was usually queued before the capture began",
-                       buffer_string(&what));
+        writer_warning(
+            writer, NOTE_NO_LAUNCH,
+            "no launch record for %s; such work was usually queued before the capture began",
+            buffer_string(&what));
     buffer_free(&what);
 }

@@ -218,7 +218,8 @@ static const struct record *break_frame(struct reader *reader, const char *cause
     line->size = 0;
     buffer_printf(
         line,
-        "{\"kind\":\"note\",\"level\":\"warning\",\"incomplete\":true,\"text\":\"incomplete: "
+        "{\"kind\":\"note\",\"level\":\"warning\",\"incomplete\":true,\"code\":\"incomplete\","
+        "\"text\":\"incomplete: "
         "%s (line %lld), so the figures cover only part of the profile\"}",
         cause, (long long)reader->line_number);
     memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);

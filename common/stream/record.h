@@ -28,6 +28,7 @@ enum { STREAM_FORMAT = 1 };
     X(THREAD, "thread")                                                                            \
     X(DOMAIN, "domain")                                                                            \
     X(NOTE, "note")                                                                                \
+    X(FINDING, "finding")                                                                          \
     X(TABLE, "table")                                                                              \
     X(ROW, "row")                                                                                  \
     X(VIEW, "view")
@@ -171,6 +172,12 @@ bool record_int(const struct record *record, enum field field, int64_t *result);
 
 /* The whole record as a tree. Several times slower than the fields above. */
 const struct json *record_json(const struct record *record);
+
+static inline bool record_is_note(const struct record *record, const char *code)
+{
+    return record->kind == KIND_NOTE &&
+           json_string_is(json_member(record_json(record), "code"), code);
+}
 
 /* GPU work whose launch the recording lacks. A migration of unified memory never had one. */
 static inline bool record_lost_launch(const struct record *work)

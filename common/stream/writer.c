@@ -122,7 +122,8 @@ void writer_amend(struct writer *writer, const struct record *record, uint64_t r
 
 enum note { INFO, WARNING, INCOMPLETE };
 
-static void write_note(struct writer *writer, enum note note, const char *format, va_list arguments)
+static void write_note(struct writer *writer, enum note note, const char *code, const char *format,
+                       va_list arguments)
 {
     struct buffer text = {0};
 
@@ -132,26 +133,27 @@ static void write_note(struct writer *writer, enum note note, const char *format
     writer_string(writer, "level", note == INFO ? "info" : "warning");
     if (note == INCOMPLETE)
         writer_true(writer, "incomplete");
+    writer_string(writer, "code", code);
     writer_text(writer, "text", buffer_text(&text));
     writer_finish(writer);
     buffer_free(&text);
 }
 
-void writer_info(struct writer *writer, const char *format, ...)
+void writer_info(struct writer *writer, const char *code, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    write_note(writer, INFO, format, arguments);
+    write_note(writer, INFO, code, format, arguments);
     va_end(arguments);
 }
 
-void writer_warning(struct writer *writer, const char *format, ...)
+void writer_warning(struct writer *writer, const char *code, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    write_note(writer, WARNING, format, arguments);
+    write_note(writer, WARNING, code, format, arguments);
     va_end(arguments);
 }
 
@@ -160,6 +162,6 @@ void writer_incomplete(struct writer *writer, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    write_note(writer, INCOMPLETE, format, arguments);
+    write_note(writer, INCOMPLETE, "incomplete", format, arguments);
     va_end(arguments);
 }

@@ -121,9 +121,10 @@ static inline void writer_finish(struct writer *writer)
     output_drain(&writer->output);
 }
 
-/* A note: something the reader of the report should know, or be wary of. */
-void writer_info(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
-void writer_warning(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);
+/* A note tells the reader of a report what to know or be wary of. Programs go by its code. */
+void writer_info(struct writer *writer, const char *code, const char *format, ...) PRINTF_LIKE(3);
+void writer_warning(struct writer *writer, const char *code, const char *format, ...)
+    PRINTF_LIKE(3);
 
 /* The warning for input that --partial let through. */
 void writer_incomplete(struct writer *writer, const char *format, ...) PRINTF_LIKE(2);

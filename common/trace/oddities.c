@@ -17,7 +17,7 @@ void oddities_write(const int64_t counts[ODDITIES], const char *prefix, struct w
 
     for (size_t i = 0; i < ODDITIES; i++)
         if (counts[i] > 0)
-            writer_warning(writer, formats[i], prefix, (long long)counts[i],
+            writer_warning(writer, "odd_events", formats[i], prefix, (long long)counts[i],
                            number_plural(counts[i]));
 }
 
@@ -34,8 +34,9 @@ void oddities_write_repairs(const struct scanner *scanner, const char *prefix,
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         if (scanner->repairs >> i & 1)
             buffer_printf(&found, "%s%s", found.size ? ", " : "", faults[i]);
-    writer_warning(writer, "%srepaired broken JSON in %lld place%s, the first near byte %lld: %s",
-                   prefix, (long long)scanner->repaired, number_plural(scanner->repaired),
+    writer_warning(writer, "repaired_json",
+                   "%srepaired broken JSON in %lld place%s, the first near byte %lld: %s", prefix,
+                   (long long)scanner->repaired, number_plural(scanner->repaired),
                    (long long)scanner->first_repair, buffer_string(&found));
     buffer_free(&found);
 }

@@ -169,3 +169,36 @@ says() {
     paced 10 2000000 0 100000 | span-filter --from 3ms --to 15ms | judge
     same "$(rows selection dropped_between_ns <out) $(says limit)" '0 host'
 }
+
+# finding TOPIC TEXT [MEMBERS]
+finding() {
+    printf '{"kind":"finding","topic":"%s","text":"%s"%s}\n' "$1" "$2" "${3:+,$3}"
+}
+
+@test "any stage can add a finding, which goes where its rank says" {
+    {
+        paced 10 1000 10 990
+        finding advice 'Use FP8.' && finding power 'It throttles.' '"title":"Power","rank":15'
+        finding 'a \"b\"' Last.
+    } | judge
+    same "$(says advice)" 'Speed up the gemm kernels. Use FP8.'
+    same "$(jq -r 'select(.id == "verdict").columns | map(.title // .name) | .[:3] + .[-1:] | join(",")' out)" \
+        'Limit,Power,Try,a "b"'
+    same "$(records finding text <out)" ''
+    contains "$(finding power 'It throttles.' | fmt-table)" 'Note: It throttles.'
+    refuses 'line 1: a finding needs a text' prof-verdict <(finding kind Odd.)
+}
+
+@test "an earlier verdict is added to, and silences nothing" {
+    {
+        echo '{"kind":"table","id":"verdict","columns":[{"name":"power"},{"name":"watts","unit":"W"}]}'
+        echo '{"kind":"row","table":"verdict","power":"It throttles.","watts":700}'
+        paced 10 1000 10 990
+    } | judge
+    same "$(rows verdict limit power watts <out)" 'kernels It throttles. 700'
+    same "$(prof-verdict out | rows verdict advice power)" 'Speed up the gemm kernels. It throttles.'
+
+    msop-decode "$DATA/synthetic-operator" | sed "2i$(finding mine Mine.)" | prof-verdict >out
+    same "$(rows verdict mine <out)" Mine.
+    same "$(says cache)" "$(msop-decode "$DATA/synthetic-operator" | rows verdict cache)"
+}

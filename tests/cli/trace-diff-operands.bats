@@ -31,7 +31,7 @@ labels() {
     {
         echo '{"kind":"note","level":"warning","text":"shared"}'
         echo '{"kind":"note","level":"info","text":"chatter"}'
-        echo '{"kind":"note","level":"warning","text":"no launch record for 3 kernels"}'
+        echo '{"kind":"note","level":"warning","code":"no_launch","text":"no launch record for 3 kernels"}'
     } >a
     { cat a && echo '{"kind":"note","level":"warning","text":"own"}'; } >b
     trace-diff a b >out

@@ -1,4 +1,4 @@
-#include "stream/table.h"
+#include "table/write.h"
 
 #include "records.h"
 #include "scratch.h"

@@ -111,13 +111,14 @@ TEST(fields_and_notes_are_written_compactly)
     json_add_real(writer_key(&writer, "payload"), 0.5);
     writer_true(&writer, "graph");
     writer_finish(&writer);
-    writer_warning(&writer, "%d lost\n", 3);
+    writer_warning(&writer, "lost", "%d lost\n", 3);
     writer_close(&writer);
     assert_text_is(
         file_content("out"),
         BEGIN("a\\\"b") "{\"kind\":\"mark\",\"ts_ns\":\"1712195495505582988\",\"payload\":0.5,"
                         "\"graph\":true}\n"
-                        "{\"kind\":\"note\",\"level\":\"warning\",\"text\":\"3 lost\\n\"}\n" END);
+                        "{\"kind\":\"note\",\"level\":\"warning\",\"code\":\"lost\",\"text\":\"3 "
+                        "lost\\n\"}\n" END);
 }
 
 static void fail_between_sources(void)

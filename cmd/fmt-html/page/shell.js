@@ -20,7 +20,8 @@ function describeSource(source) {
  * @param {boolean} isFirstPage
  */
 function drawNotes(source, isFirstPage) {
-  const notes = [...groupRows(source.records("note"), "text").values()].map(([note]) => note);
+  const said = [...source.records("note"), ...source.records("finding")];
+  const notes = [...groupRows(said, "text").values()].map(([note]) => note);
   const warnings = notes.filter((note) => note.level === "warning");
   const remarks = isFirstPage ? notes.filter((note) => note.level !== "warning") : [];
   const draw = (/** @type {Row} */ note, /** @type {string} */ level) =>

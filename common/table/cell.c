@@ -1,4 +1,4 @@
-#include "cell.h"
+#include "table/cell.h"
 
 #include <math.h>
 
@@ -89,4 +89,16 @@ void cell_write_exact(struct buffer *out, struct cell cell)
         json_add_real(out, cell.real);
     else
         buffer_add_string(out, isnan(cell.real) ? "nan" : cell.real > 0 ? "inf" : "-inf");
+}
+
+void cell_write_json(struct buffer *out, struct cell cell)
+{
+    if (cell.type == CELL_INT)
+        json_add_int(out, cell.integer);
+    else if (cell.type == CELL_REAL)
+        json_add_real(out, cell.real);
+    else if (cell.type == CELL_TEXT)
+        json_add_string(out, cell_text(cell));
+    else
+        buffer_add(out, cell_text(cell));
 }

@@ -1,4 +1,4 @@
-#include "stream/upstream.h"
+#include "table/upstream.h"
 
 #include "base/intern.h"
 
@@ -13,9 +13,10 @@ static struct upstream_row row_at(struct upstream *upstream, size_t offset)
 {
     struct sizes sizes;
 
-    memcpy(&sizes, shelf_get(&upstream->rows, offset, sizeof sizes).data, sizeof sizes);
+    memcpy(&sizes, spill_buffer_get(&upstream->rows, offset, sizeof sizes).data, sizeof sizes);
 
-    struct text both = shelf_get(&upstream->rows, offset + sizeof sizes, sizes.key + sizes.others);
+    struct text both =
+        spill_buffer_get(&upstream->rows, offset + sizeof sizes, sizes.key + sizes.others);
 
     return (struct upstream_row){{both.data, sizes.key}, text_after(both, sizes.key)};
 }
@@ -51,7 +52,7 @@ bool upstream_add(struct upstream *upstream, struct upstream_row row)
     buffer_add(item, row.key);
     buffer_add(item, row.others);
     *intmap_add(&upstream->places, slot) =
-        2 * (int64_t)shelf_put(&upstream->rows, buffer_text(item));
+        2 * (int64_t)spill_buffer_put(&upstream->rows, buffer_text(item));
     upstream->unclaimed++;
     return true;
 }
@@ -88,7 +89,7 @@ bool upstream_next_leftover(struct upstream *upstream, struct upstream_row *row)
 
 void upstream_free(struct upstream *upstream)
 {
-    shelf_free(&upstream->rows);
+    spill_buffer_free(&upstream->rows);
     intmap_free(&upstream->places);
     buffer_free(&upstream->scratch);
 }

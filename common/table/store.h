@@ -1,21 +1,22 @@
 /*
- * Packs the cells of all sheets. Most are small whole numbers, which need no more than their four
- * bytes. A table can have a million names and show ten, so text waits on a shelf until it is read.
+ * Packs the cells of stored tables. Most are small whole numbers, which need no more than their
+ * four bytes. A table can have a million names and show ten, so text waits in a spill buffer until
+ * it is read.
  */
-#ifndef STORE_H
-#define STORE_H
+#ifndef TABLE_STORE_H
+#define TABLE_STORE_H
 
 #include "base/intern.h"
-#include "cell.h"
-#include "io/shelf.h"
+#include "io/spill_buffer.h"
+#include "table/cell.h"
 
 /* If odd, a number: twice it, plus one. If even, twice an index of `cells`. So 0 is absent. */
 typedef uint32_t packed_cell;
 
 struct store {
-    struct cell *cells; /* until it is sealed, a text's `integer` is its offset on the shelf */
+    struct cell *cells; /* until it is sealed, a text's `integer` is its offset in `texts` */
     size_t count, capacity;
-    struct shelf shelf;
+    struct spill_buffer texts;
     struct intern recent; /* texts, in the scope of their type, so that repeats share a cell */
     packed_cell *recent_cells;
     size_t recent_capacity;

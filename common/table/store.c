@@ -1,9 +1,9 @@
-#include "store.h"
+#include "table/store.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
 
-enum { SHELF_MEMORY = 8 << 20, RECENT_BYTES = 1 << 20 };
+enum { TEXT_MEMORY = 8 << 20, RECENT_BYTES = 1 << 20 };
 
 static packed_cell append(struct store *store, struct cell cell)
 {
@@ -19,7 +19,7 @@ static packed_cell append(struct store *store, struct cell cell)
 
 void store_init(struct store *store)
 {
-    *store = (struct store){.shelf.memory = SHELF_MEMORY};
+    *store = (struct store){.texts.memory = TEXT_MEMORY};
     append(store, (struct cell){CELL_ABSENT});
 }
 
@@ -35,7 +35,7 @@ static packed_cell pack_text(struct store *store, struct cell cell)
         /* With its NUL, as the set has it. */
         struct text kept = {intern_text(&store->recent, id).data, (size_t)cell.size + 1};
 
-        cell.integer = (int64_t)shelf_put(&store->shelf, kept);
+        cell.integer = (int64_t)spill_buffer_put(&store->texts, kept);
         ALLOC_GROW(store->recent_cells, store->recent_capacity, known + 1);
         store->recent_cells[id] = append(store, cell);
     }
@@ -53,17 +53,17 @@ packed_cell store_pack(struct store *store, struct cell cell)
 
 void store_seal(struct store *store)
 {
-    const char *texts = shelf_map(&store->shelf);
+    const char *mapped = spill_buffer_map(&store->texts);
 
     for (struct cell *cell = store->cells; cell < store->cells + store->count; cell++)
         if (cell_is_text(*cell))
-            cell->data = texts + cell->integer;
+            cell->data = mapped + cell->integer;
 }
 
 void store_free(struct store *store)
 {
     free(store->cells);
     free(store->recent_cells);
-    shelf_free(&store->shelf);
+    spill_buffer_free(&store->texts);
     intern_free(&store->recent);
 }

@@ -1,6 +1,6 @@
 /* Writes `view` records, which tell a report how to draw tables. See fmt-html(1). */
-#ifndef STREAM_VIEW_H
-#define STREAM_VIEW_H
+#ifndef TABLE_VIEW_H
+#define TABLE_VIEW_H
 
 #include "stream/writer.h"
 

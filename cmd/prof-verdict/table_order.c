@@ -1,10 +1,12 @@
-#include "results.h"
+#include "table_order.h"
+
+#include "table/verdict.h"
 
 static const char *const evidence[] = {"gpu",       "steps",   "idle_causes", "idle_ranges",
                                        "idle_gaps", "classes", "kernels",     "copies"};
 
 struct held_result {
-    bool is_row, may_shorten, has_top, is_evidence;
+    bool is_row, may_shorten, has_top, is_verdict;
     char line[];
 };
 
@@ -18,14 +20,15 @@ static size_t place_of(struct text id)
     return place;
 }
 
-void results_hold(struct sorter *results, const struct record *record, bool is_evidence)
+void table_order_add(struct sorter *results, const struct record *record, bool keeps_place)
 {
     struct text id = record_table(record), line = text_trim(record->line);
     size_t place = place_of(id);
-    struct sort_key key = {(int64_t)(is_evidence ? place : COUNT_OF(evidence))};
+    struct sort_key key = {(int64_t)(keeps_place ? COUNT_OF(evidence) : place)};
     struct held_result *held = sorter_add(results, key, sizeof *held + line.size);
 
-    *held = (struct held_result){.is_row = record->kind == KIND_ROW, .is_evidence = is_evidence};
+    *held = (struct held_result){.is_row = record->kind == KIND_ROW,
+                                 .is_verdict = text_is(id, VERDICT_TABLE)};
     if (record->kind == KIND_TABLE && (place < COUNT_OF(evidence) || text_is(id, "ranges"))) {
         held->may_shorten = !json_member(record_json(record), "detail");
         held->has_top = json_member(record_json(record), "top");
@@ -44,7 +47,7 @@ static void write_header(struct buffer *header, const char *hint, struct writer 
     header->size = 0;
 }
 
-void results_release(struct sorter *results, bool brief, struct writer *writer)
+void table_order_write(struct sorter *results, struct table_choices choices, struct writer *writer)
 {
     static const char hidden[] = ",\"detail\":true";
     struct buffer header = {0};
@@ -54,9 +57,11 @@ void results_release(struct sorter *results, bool brief, struct writer *writer)
         const struct held_result *held = (const void *)item->bytes;
         struct text line = text_after(sorted_text(item), sizeof *held);
 
+        if (held->is_verdict && choices.skips_verdict)
+            continue;
         write_header(&header, held->is_row ? if_filled : hidden, writer);
-        if_filled = !held->is_evidence ? hidden : held->has_top ? "" : ",\"top\":10";
-        if (brief && held->may_shorten)
+        if_filled = choices.hides_evidence ? hidden : held->has_top ? "" : ",\"top\":10";
+        if (choices.is_brief && held->may_shorten)
             buffer_add(&header, line);
         else
             writer_line(writer, line);

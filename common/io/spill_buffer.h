@@ -2,12 +2,12 @@
  * Bytes that are appended, and found again by their offset. They stay in memory up to a budget, and
  * beyond it go to an unlinked temporary file. Set `memory`, and leave the rest zero.
  */
-#ifndef IO_SHELF_H
-#define IO_SHELF_H
+#ifndef IO_SPILL_BUFFER_H
+#define IO_SPILL_BUFFER_H
 
 #include "base/buffer.h"
 
-struct shelf {
+struct spill_buffer {
     size_t memory;
     struct buffer newest; /* what follows the file */
     int fd;
@@ -17,20 +17,21 @@ struct shelf {
     void *mapping;
 };
 
-static inline size_t shelf_size(const struct shelf *shelf)
+static inline size_t spill_buffer_size(const struct spill_buffer *spill)
 {
-    return shelf->file_size + shelf->newest.size;
+    return spill->file_size + spill->newest.size;
 }
 
 /* Returns its offset. */
-size_t shelf_put(struct shelf *shelf, struct text text);
+size_t spill_buffer_put(struct spill_buffer *spill, struct text text);
 
 /* Bytes from within one text that was put. Valid until the next call. Quickest in order. */
-struct text shelf_get(struct shelf *shelf, size_t offset, size_t size);
+struct text spill_buffer_get(struct spill_buffer *spill, size_t offset, size_t size);
 
-/* Ends the putting. All the bytes, until shelf_free(); in a file, only those read take memory. */
-const char *shelf_map(struct shelf *shelf);
+/* Ends the putting. All the bytes, until spill_buffer_free(); in a file, only those read take
+ * memory. */
+const char *spill_buffer_map(struct spill_buffer *spill);
 
-void shelf_free(struct shelf *shelf);
+void spill_buffer_free(struct spill_buffer *spill);
 
 #endif

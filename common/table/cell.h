@@ -1,6 +1,6 @@
 /* One value of a table, in 16 bytes. All zero is absent. */
-#ifndef CELL_H
-#define CELL_H
+#ifndef TABLE_CELL_H
+#define TABLE_CELL_H
 
 #include "json/json.h"
 
@@ -70,5 +70,8 @@ void cell_add(struct cell *total, struct cell number);
 
 /* Appends the value with every digit and no quotes. */
 void cell_write_exact(struct buffer *out, struct cell cell);
+
+/* Appends the value as JSON, or nothing if it is absent. */
+void cell_write_json(struct buffer *out, struct cell cell);
 
 #endif

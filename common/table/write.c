@@ -1,6 +1,7 @@
-#include "stream/table.h"
+#include "table/write.h"
 
 #include "base/alloc.h"
+#include "table/cell.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument. */
 #define EACH_COLUMN(column, spec)                                                                  \
@@ -66,9 +67,9 @@ static struct text take_cells(struct table *table, bool key, struct buffer *out)
 
         if (column->key != key || cell->size == 0)
             continue;
-        buffer_add(out, TEXT(",\""));
-        buffer_add_string(out, column->name);
-        buffer_add(out, TEXT("\":"));
+        buffer_add_char(out, ',');
+        json_add_string(out, text_of(column->name));
+        buffer_add_char(out, ':');
         buffer_add(out, buffer_text(cell));
         cell->size = 0;
     }
@@ -151,7 +152,8 @@ static void write_columns(struct table *table, bool key)
     EACH_COLUMN (column, table->spec) {
         if (column->key != key)
             continue;
-        buffer_printf(next_item(writer), "{\"name\":\"%s\"", column->name);
+        buffer_add(next_item(writer), TEXT("{\"name\":"));
+        json_add_string(&writer->output.buffer, text_of(column->name));
         write_optional(writer, "title", column->title);
         write_optional(writer, "unit", column->unit);
         write_optional(writer, "merge", column->merge);
@@ -230,6 +232,11 @@ void table_value(struct table *table, size_t column, const struct value *value)
         table_text(table, column, value->text);
     else
         buffer_add(empty_cell(table, column), value->text);
+}
+
+void table_cell(struct table *table, size_t column, struct cell cell)
+{
+    cell_write_json(empty_cell(table, column), cell);
 }
 
 void table_text_if_any(struct table *table, size_t column, struct text value)

@@ -1,4 +1,4 @@
-#include "stream/view.h"
+#include "table/view.h"
 
 void writer_start_view(struct writer *writer, const char *page, const char *type, const char *title,
                        const char *tables)

@@ -2,18 +2,18 @@
  * The rows that an earlier stage wrote, while they wait for ours. Their text goes to a temporary
  * file once there is much of it, and memory holds only an index. All zero is empty.
  */
-#ifndef STREAM_UPSTREAM_H
-#define STREAM_UPSTREAM_H
+#ifndef TABLE_UPSTREAM_H
+#define TABLE_UPSTREAM_H
 
 #include "base/intmap.h"
-#include "io/shelf.h"
+#include "io/spill_buffer.h"
 
 struct upstream_row {
     struct text key, others; /* valid until the next call */
 };
 
 struct upstream {
-    struct shelf rows;
+    struct spill_buffer rows;
     struct intmap places; /* by the hash of a key: twice the row's offset, plus one if claimed */
     size_t unclaimed;
     size_t leftover_offset;

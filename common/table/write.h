@@ -12,13 +12,15 @@
  *
  * A table that absorbs nothing begins with table_open() instead.
  */
-#ifndef STREAM_TABLE_H
-#define STREAM_TABLE_H
+#ifndef TABLE_WRITE_H
+#define TABLE_WRITE_H
 
 #include "base/intern.h"
 #include "stream/reader.h"
-#include "stream/upstream.h"
 #include "stream/writer.h"
+#include "table/upstream.h"
+
+struct cell;
 
 struct column {
     const char *name; /* NULL leaves the column out, and its cells are ignored */
@@ -82,6 +84,7 @@ void table_int(struct table *table, size_t column, int64_t value);
 void table_real(struct table *table, size_t column, double value);
 void table_text(struct table *table, size_t column, struct text value);
 void table_value(struct table *table, size_t column, const struct value *value);
+void table_cell(struct table *table, size_t column, struct cell cell);
 
 /* These leave the cell out if the text is empty, or the divisor 0. */
 void table_text_if_any(struct table *table, size_t column, struct text value);
