@@ -13,7 +13,7 @@ options:
 
 stages:
   - [prof-decode, {forward: [partial, memory, threads, quiet]}, "${profile}"]
-  - [kern-steps, {forward: [step, memory]}, {if: step-rules, then: [--rules, "${step-rules}"]}]
+  - [kern-steps, {forward: [step, step-rules, memory]}]
   - [kern-class, {forward: rules}]
   - [gpu-idle, {forward: memory}]
   - [kern-stats, {forward: memory}]

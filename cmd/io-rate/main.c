@@ -1,7 +1,7 @@
 /* io-rate: the throughput of ranges that carry a byte count. */
 #include "ranges/domains.h"
 #include "ranges/names.h"
-#include "report.h"
+#include "rate_tables.h"
 
 static struct {
     struct filter_options filter;
@@ -68,12 +68,12 @@ static void measure_source(struct filter *filter)
     for (const struct record *record; (record = filter_next(filter));) {
         if (domain_choice_takes(&domains, record))
             add_range(&reads, record);
-        if (!report_replaces(record))
+        if (!rate_tables_replace(record))
             filter_pass(filter, record);
     }
     if (domain_choice_finish(&domains, filter, false) && reads.all.reads + reads.requests == 0)
         explain_absence(&filter->writer);
-    report_write(&reads, &filter->writer);
+    rate_tables_write(&reads, &filter->writer);
     reads_free(&reads);
 }
 

@@ -48,7 +48,7 @@ void reads_add(struct reads *reads, const struct record *range)
     struct contribution own = {bytes};
 
     if (bytes >= 0)
-        own = overlap_add_read(&reads->overlap, range, name, bytes);
+        own = repeats_add_read(&reads->repeats, range, name, bytes);
     else
         reads->odd_payloads += record_has(range, FIELD_PAYLOAD);
     if (own.is_part) {
@@ -69,14 +69,14 @@ void reads_add_request(struct reads *reads, const struct record *range)
 
     reads->requests++;
     reads->unsized_requests += bytes < 0;
-    overlap_add_request(&reads->overlap, range, number_max(bytes, 0));
+    repeats_add_request(&reads->repeats, range, number_max(bytes, 0));
 }
 
 void reads_free(struct reads *reads)
 {
     intern_free(&reads->names);
     arena_free(&reads->listed_text);
-    overlap_free(&reads->overlap);
+    repeats_free(&reads->repeats);
     free(reads->by_name);
     free(reads->listed);
 }

@@ -2,8 +2,8 @@
 #ifndef IO_RATE_READS_H
 #define IO_RATE_READS_H
 
-#include "overlap.h"
 #include "ranges/cover.h"
+#include "repeated_bytes.h"
 
 struct flow {
     int64_t reads;         /* with a byte count or without */
@@ -32,7 +32,7 @@ struct reads {
     int64_t odd_payloads; /* negative, fractional or huge, and so no byte counts */
     int64_t parts;        /* reads inside another, which `all` does not count again */
     int64_t requests, unsized_requests;
-    struct overlap overlap;
+    struct repeats repeats;
 };
 
 /* Every chosen read, the parts of others included. */

@@ -2,8 +2,8 @@
 
 #include "base/alloc.h"
 #include "kernels/stem.h"
+#include "pattern_list.h"
 #include "run/locate.h"
-#include "terms.h"
 
 enum { RULES_FORMAT = 1, KNOWN_NAMES_LIMIT = 200000, KNOWN_BYTES_LIMIT = 32 << 20 };
 

@@ -1,7 +1,7 @@
 /* kern-class: tags GPU work with a class that means the same for every vendor. */
+#include "class_tables.h"
 #include "run/locate.h"
 #include "stream/filter.h"
-#include "tally.h"
 
 static struct {
     struct filter_options filter;
@@ -34,21 +34,21 @@ static void write_tagged(struct writer *writer, const struct record *work, struc
 
 static void classify_source(struct filter *filter, struct classifier *classifier)
 {
-    struct tally tally;
+    struct totals totals;
 
-    tally_init(&tally, classifier);
+    totals_init(&totals, classifier);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind)) {
             uint32_t class_id = classifier_find(classifier, record);
 
-            tally_add(&tally, record, class_id);
+            totals_add(&totals, record, class_id);
             if (!filter->no_events)
                 write_tagged(&filter->writer, record, classifier_name(classifier, class_id));
-        } else if (!tally_absorb(&tally, &filter->reader, record)) {
+        } else if (!totals_absorb(&totals, &filter->reader, record)) {
             filter_pass(filter, record);
         }
     }
-    tally_finish(&tally, &filter->writer);
+    totals_finish(&totals, &filter->writer);
 }
 
 int main(int argc, char **argv)

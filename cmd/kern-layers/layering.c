@@ -195,6 +195,13 @@ uint32_t layering_place(struct layering *layering, const struct work *work)
     return layer;
 }
 
+bool layering_repeats(const struct record *record)
+{
+    return record_is_note(record, "forward_layers") ||
+           record_is_note(record, "layers_by_sequence") ||
+           record_is_note(record, "passes_without_layers");
+}
+
 static void write_notes(const struct layering *layering, struct writer *writer)
 {
     const struct sequence *sequence = &layering->sequence;

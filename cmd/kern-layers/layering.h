@@ -52,4 +52,7 @@ uint32_t layering_place(struct layering *layering, const struct work *work);
 /* Writes the notes and tables, and frees everything. */
 void layering_finish(struct layering *layering, struct writer *writer);
 
+/* Whether the record is a note that layering_finish() would write again. */
+bool layering_repeats(const struct record *record);
+
 #endif

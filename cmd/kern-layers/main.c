@@ -52,7 +52,8 @@ static void layer_source(struct filter *filter)
     layering_init(&layering, (enum method)settings.method, (size_t)settings.memory / 4);
     held_init(&held, (size_t)settings.memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
-        bool is_wanted = !filter->no_events || !kind_is_event(record->kind);
+        bool is_wanted =
+            kind_is_event(record->kind) ? !filter->no_events : !layering_repeats(record);
 
         if (record->kind == KIND_RANGE)
             layering_add_range(&layering, record);

@@ -1,6 +1,6 @@
 #include "sequence.h"
 
-#include "unit.h"
+#include "layer_outline.h"
 
 /* A longer step is searched in parts of this many kernels, which overlap by a pass. */
 enum { WINDOW_LIMIT = 1 << 18 };

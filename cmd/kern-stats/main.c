@@ -1,5 +1,5 @@
 /* kern-stats: count, total and percentiles of GPU work, grouped by any fields. */
-#include "report.h"
+#include "stats_table.h"
 #include "stream/filter.h"
 
 static struct {
@@ -33,22 +33,22 @@ static const struct command command = {
 static void measure_source(struct filter *filter, struct grouping *grouping)
 {
     size_t memory = (size_t)settings.memory;
-    struct report kernels, copies, *of_copies = settings.id ? &kernels : &copies;
+    struct stats kernels, copies, *of_copies = settings.id ? &kernels : &copies;
 
-    report_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, grouping,
-                memory - memory / 8);
-    report_init(&copies, SUBJECT_COPIES, NULL, grouping, memory / 8);
+    stats_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, grouping,
+               memory - memory / 8);
+    stats_init(&copies, SUBJECT_COPIES, NULL, grouping, memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind))
-            report_add(kind_is_copy(record->kind) ? of_copies : &kernels, record);
-        else if (report_absorb(&kernels, &filter->reader, record) ||
-                 report_absorb(of_copies, &filter->reader, record))
+            stats_add(kind_is_copy(record->kind) ? of_copies : &kernels, record);
+        else if (stats_absorb(&kernels, &filter->reader, record) ||
+                 stats_absorb(of_copies, &filter->reader, record))
             continue;
         filter_pass(filter, record);
     }
     grouping_end_source(grouping, &filter->writer);
-    report_finish(&kernels, &filter->writer);
-    report_finish(&copies, &filter->writer);
+    stats_finish(&kernels, &filter->writer);
+    stats_finish(&copies, &filter->writer);
 }
 
 int main(int argc, char **argv)

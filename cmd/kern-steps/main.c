@@ -1,6 +1,6 @@
 /* kern-steps: tags GPU work with the step, and its phase, in which it was launched. */
-#include "backlog.h"
 #include "base/error.h"
+#include "pending_tags.h"
 #include "ranges/domains.h"
 #include "run/locate.h"
 
@@ -13,10 +13,8 @@ static struct {
 static const struct option options[] = {
     OPTION_STRINGS(0, "step", &settings.patterns, "PATTERN",
                    "steps are the ranges whose names match, and no others"),
-    OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
-                   "try these rules before the installed ones"),
     OPTION_STRINGS(0, "step-rules", &settings.rules, "FILE",
-                   "the same, by the name that recipes and diffs use"),
+                   "try these rules before the installed ones"),
     OPTION_DOMAIN(&settings.domains),
     OPTION_MEMORY(&settings.memory),
     FILTER_OPTIONS(settings.filter),
@@ -35,13 +33,13 @@ static const struct command command = {
 
 struct source {
     struct domain_choice domains;
-    bool is_nsight;
-    enum rank rank; /* the highest so far */
+    bool has_own_domains; /* the program made them, so their names say nothing */
+    enum rank rank;       /* the highest so far */
     struct steps steps;
-    struct backlog backlog;
+    struct pending pending;
 };
 
-/* These are most of a PyTorch trace, and never mark a step. In NVTX any domain may. */
+/* These are most of a PyTorch trace, and never mark a step. */
 static bool is_bulky(struct text domain)
 {
     return text_is(domain, "op") || text_is(domain, "python") || text_is(domain, "api") ||
@@ -50,10 +48,9 @@ static bool is_bulky(struct text domain)
 
 static bool may_mark_step(struct source *source, const struct record *record)
 {
-    if (record->kind == KIND_PROFILE)
-        source->is_nsight = json_string_is(json_member(record_json(record), "type"), "nsight");
+    source->has_own_domains |= record->kind == KIND_DOMAIN;
     return domain_choice_takes(&source->domains, record) &&
-           (settings.domains.count || source->is_nsight || !is_bulky(record_domain(record)));
+           (settings.domains.count || source->has_own_domains || !is_bulky(record_domain(record)));
 }
 
 /* Small, since a temporary file turns out to be quicker than fresh memory. */
@@ -72,16 +69,16 @@ static void consider_range(struct source *source, struct rules *rules, const str
         source->rank = reading.rank;
         steps_free(&source->steps);
         steps_init(&source->steps, memory_share());
-        backlog_release(&source->backlog, false);
+        pending_release(&source->pending, false);
         if (reading.rank == RANK_FALLBACK)
-            backlog_hold(&source->backlog, memory_share());
+            pending_hold(&source->pending, memory_share());
     }
     steps_mark(&source->steps, range, reading);
 }
 
 static void tag_source(struct filter *filter, struct rules *rules)
 {
-    struct source source = {.domains.wanted = &settings.domains, .backlog.filter = filter};
+    struct source source = {.domains.wanted = &settings.domains, .pending.filter = filter};
     bool has_work = false;
 
     steps_init(&source.steps, memory_share());
@@ -94,9 +91,9 @@ static void tag_source(struct filter *filter, struct rules *rules)
         else if (may_mark_step(&source, record))
             consider_range(&source, rules, record);
         if (!steps_replace(record) && !record_is_note(record, "no_steps"))
-            backlog_add(&source.backlog, record, tag);
+            pending_add(&source.pending, record, tag);
     }
-    backlog_release(&source.backlog, true);
+    pending_release(&source.pending, true);
     domain_choice_finish(&source.domains, filter, true);
     if (source.rank != RANK_NONE)
         steps_write(&source.steps, &filter->writer);

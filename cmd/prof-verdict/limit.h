@@ -2,7 +2,7 @@
 #ifndef LIMIT_H
 #define LIMIT_H
 
-#include "facts.h"
+#include "evidence.h"
 
 enum limit {
     LIMIT_KERNELS,

@@ -2,7 +2,7 @@
 #ifndef SENTENCES_H
 #define SENTENCES_H
 
-#include "facts.h"
+#include "evidence.h"
 #include "table/verdict.h"
 
 void sentences_add(struct verdict *verdict, const struct facts *facts);

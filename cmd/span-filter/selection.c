@@ -6,8 +6,8 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "earlier.h"
-#include "tally.h"
+#include "earlier_tables.h"
+#include "selection_table.h"
 #include "windows.h"
 
 /* An event that has passed every test but those of time. When spooled, its line follows. */
@@ -28,7 +28,7 @@ struct selection {
     struct backward backward;
     struct cover *kept; /* the kept ranges of each thread, for --whole-ranges */
     size_t kept_capacity;
-    struct tally tally;
+    struct totals totals;
     int64_t unplaced;
     struct earlier earlier;
 };
@@ -40,7 +40,7 @@ static struct candidate candidate_of(struct selection *selection, const struct r
     bool timed = record_order(event, &key);
 
     return (struct candidate){
-        .tallied = tally_describe(&selection->tally, event),
+        .tallied = totals_describe(&selection->totals, event),
         .host_ns = key.major,
         .thread = origin.thread,
         .caller = origin.caller,
@@ -81,7 +81,7 @@ static bool judge(struct selection *selection, const struct candidate *event)
     if (keep)
         earlier_keep_work(&selection->earlier, event->step, event->tallied.kind,
                           event->tallied.dur_ns);
-    tally_add(&selection->tally, event->tallied, keep);
+    totals_add(&selection->totals, event->tallied, keep);
     return keep;
 }
 
@@ -105,7 +105,7 @@ static void consider(struct selection *selection, const struct record *event, st
     if (origin.reveals && drops_some_ranges(selection->criteria))
         backward_write_thread(&selection->filter->writer, event);
     if (!criteria_accept(selection->criteria, &selection->domains, event)) {
-        tally_add(&selection->tally, tally_describe(&selection->tally, event), false);
+        totals_add(&selection->totals, totals_describe(&selection->totals, event), false);
     } else if (criteria_have_windows(selection->criteria)) {
         put_aside(selection, event, origin);
     } else {
@@ -170,7 +170,7 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
     selection.windows =
         (struct windows){&criteria->windows, &selection.backward.ids, criteria->whole_ranges};
     spool_init(&selection.spool, memory / 16); /* The rest is for the windows, which may be many. */
-    tally_init(&selection.tally, memory / 16);
+    totals_init(&selection.totals, memory / 16);
     for (const struct record *record; (record = filter_next(filter));) {
         struct origin origin =
             needs_origins ? backward_follow(&selection.backward, record) : (struct origin){0};
@@ -192,11 +192,11 @@ void select_source(struct filter *filter, struct criteria *criteria, size_t memo
         finish_windows(&selection);
     note_unplaced(&selection);
     earlier_finish(&selection.earlier, &filter->writer);
-    tally_write(&selection.tally, criteria, &selection.windows.cover, &filter->writer);
+    totals_write(&selection.totals, criteria, &selection.windows.cover, &filter->writer);
     if (windowed)
         windows_write(&selection.windows, &filter->writer);
 
-    tally_free(&selection.tally);
+    totals_free(&selection.totals);
     windows_free(&selection.windows);
     spool_free(&selection.spool);
     backward_free(&selection.backward);

@@ -62,7 +62,7 @@ void windows_add(struct windows *windows, const struct record *range, uint32_t t
     int64_t start = record_time(range, FIELD_TS), end = record_end(range);
     uint32_t name = intern_add(&windows->names, 0, record_text(range, FIELD_NAME));
 
-    ALLOC_GROW(windows->tallies, windows->tally_capacity, name + 1);
+    ALLOC_GROW(windows->tallies, windows->totals_capacity, name + 1);
     if (windows->tallies[name].count++ == 0)
         windows->tallies[name].first_ns = start;
     number_add(&windows->tallies[name].dur_ns, end - start);

@@ -35,7 +35,7 @@ struct windows {
     size_t union_capacity;
     struct intern names;
     struct window_tally *tallies;
-    size_t tally_capacity;
+    size_t totals_capacity;
 };
 
 /* Takes a range whose name is in `choice`. Ranges must come in stream order. */

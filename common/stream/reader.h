@@ -12,7 +12,7 @@
 
 #include "cli/options.h"
 #include "io/input.h"
-#include "stream/dropped.h"
+#include "stream/dropped_events.h"
 #include "stream/parse.h"
 
 enum { LINE_LIMIT = 64 << 20 };

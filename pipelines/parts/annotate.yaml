@@ -17,6 +17,6 @@ words:
   - forward: [step, step-rules, rules, partial, memory, threads]
 
 stages:
-  - [kern-steps, {forward: [step, memory]}, {if: step-rules, then: [--rules, "${step-rules}"]}]
+  - [kern-steps, {forward: [step, step-rules, memory]}]
   - [kern-class, {forward: rules}]
   - [kern-layers, {forward: memory}]

@@ -100,5 +100,5 @@ all_work() {
     same "$(echo '{"kind":"kernel","dur_ns":1,"name":"probe_7"}' | kern-class --rules classes.yaml |
         records kernel class)" join
     first_block kern-steps.1 >steps.yaml
-    same "$(range 'batch 2/3' 0 9 | kern-steps --rules steps.yaml | rows steps phase requests)" "mixed 5"
+    same "$(range 'batch 2/3' 0 9 | kern-steps --step-rules steps.yaml | rows steps phase requests)" "mixed 5"
 }

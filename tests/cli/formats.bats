@@ -107,5 +107,5 @@ a\;b;load 500'
     refuses "later.yaml: $cause" profpipe later.yaml
     refuses "saved.yaml: $cause" profpipe recipe.yaml a
     refuses "later.yaml: $cause" kern-class --rules later.yaml "$SAVED/rare.ndjson"
-    refuses "later.yaml: $cause" kern-steps --rules later.yaml "$SAVED/rare.ndjson"
+    refuses "later.yaml: $cause" kern-steps --step-rules later.yaml "$SAVED/rare.ndjson"
 }

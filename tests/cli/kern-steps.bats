@@ -149,7 +149,7 @@ served() {
     range forward 0 10 1 op >in
     refuses 'no range matches' kern-steps --step forward in
     same "$(kern-steps --step forward --domain op in | rows steps name)" forward
-    same "$(echo '{"kind":"profile","type":"nsight"}' | cat - in | kern-steps --step forward |
+    same "$(echo '{"kind":"domain","name":"op"}' | cat - in | kern-steps --step forward |
         rows steps name)" forward
 }
 
@@ -168,19 +168,19 @@ served() {
 @test "a user's rules read counts and phases" {
     rules mine.yaml '{match: "^run ([0-9]+)/([0-9]+)( x([0-9]+))?", prefill-requests: 1, decode-requests: 2, tokens: 4}'
     { range 'run 0/3 x12' 0 5 && range 'run 2/0' 5 9 && range 'run 99999999999999999999/1' 9 10; } |
-        kern-steps --rules mine.yaml >out
+        kern-steps --step-rules mine.yaml >out
     same "$(rows steps phase requests tokens <out | paste -sd,)" "decode 3 12,prefill 2 -,- - -"
 }
 
 @test "mistakes in rules, and disorder, are refused" {
     rules bad.yaml '{match: "a["}'
-    refuses "bad.yaml: line 3, column 13: bad pattern 'a['" kern-steps --rules bad.yaml
+    refuses "bad.yaml: line 3, column 13: bad pattern 'a['" kern-steps --step-rules bad.yaml
     rules bad.yaml '{match: (a), tokens: 2}'
     refuses "the pattern has no group '2'" kern-steps --step-rules bad.yaml
     rules bad.yaml '{match: a, phase: warm}'
-    refuses "unknown phase 'warm'" kern-steps --rules bad.yaml
+    refuses "unknown phase 'warm'" kern-steps --step-rules bad.yaml
     rules bad.yaml '{match: (a), decode-requests: 1}'
-    refuses 'one count cannot tell the phase' kern-steps --rules bad.yaml
+    refuses 'one count cannot tell the phase' kern-steps --step-rules bad.yaml
     { work kernel 9 1 && work kernel 1 1; } >in
     refuses span-sort kern-steps in
 }

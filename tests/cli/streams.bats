@@ -138,3 +138,11 @@ sound() {
     range a 1 2 1 '\u001b[2J\n' >in
     refuses 'the profile has \x1b[2J\x0a' cp-sweep --domain other in
 }
+
+@test "a filter that runs twice writes its tables and notes once" {
+    prof-decode "$DATA/synthetic-training.sqlite.gz" | kern-class -o in
+    for filter in cp-sweep kern-attr kern-steps kern-class kern-layers kern-stats gpu-idle 'io-rate -m none'; do
+        same "$($filter in | $filter | pick '.kind == "table" or .kind == "note"' id code | sort)" \
+            "$($filter in | pick '.kind == "table" or .kind == "note"' id code | sort)"
+    done
+}

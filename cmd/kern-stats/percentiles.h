@@ -1,6 +1,6 @@
 /* How the durations of one group are spread: extremes, exact percentiles and deviation. */
-#ifndef SPREAD_H
-#define SPREAD_H
+#ifndef PERCENTILES_H
+#define PERCENTILES_H
 
 #include "io/sorter.h"
 

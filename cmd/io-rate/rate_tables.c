@@ -1,4 +1,4 @@
-#include "report.h"
+#include "rate_tables.h"
 
 #include "table/write.h"
 
@@ -67,7 +67,7 @@ static void write_total(const struct reads *reads, struct writer *writer)
         columns[SUM_RATE].help = "timed bytes over summed time: what one thread sees";
         columns[UNION_RATE].help = "timed bytes over wall time: what the threads achieve together";
     }
-    number_add(&bytes, overlap_unread_bytes(&reads->overlap));
+    number_add(&bytes, repeats_unread_bytes(&reads->repeats));
     table_open(&table, &spec, writer);
     set_flow(&table, &reads->all);
     table_int(&table, BYTES, bytes);
@@ -142,7 +142,7 @@ static void write_notes(const struct reads *reads, struct writer *writer)
 
 static void write_request_notes(const struct reads *reads, struct writer *writer)
 {
-    int64_t unread = overlap_unread_bytes(&reads->overlap);
+    int64_t unread = repeats_unread_bytes(&reads->repeats);
 
     if (unread > 0)
         writer_warning(writer, "unread_requests",
@@ -155,17 +155,23 @@ static void write_request_notes(const struct reads *reads, struct writer *writer
                        (long long)reads->unsized_requests, number_plural(reads->unsized_requests));
 }
 
-bool report_replaces(const struct record *record)
+bool rate_tables_replace(const struct record *record)
 {
+    static const char *const notes[] = {"no_reads",     "no_byte_counts",  "odd_payloads",
+                                        "nested_reads", "unread_requests", "unsized_requests"};
+
     if (kind_is_event(record->kind))
         return false;
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        if (record_is_note(record, notes[i]))
+            return true;
 
     struct text id = record_table(record);
 
     return text_is(id, TOTAL_TABLE) || text_is(id, NAMES_TABLE) || text_is(id, LIST_TABLE);
 }
 
-void report_write(const struct reads *reads, struct writer *writer)
+void rate_tables_write(const struct reads *reads, struct writer *writer)
 {
     write_notes(reads, writer);
     write_request_notes(reads, writer);

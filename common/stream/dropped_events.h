@@ -2,8 +2,8 @@
  * Tells a source whose events were dropped from one that never had any, where its `begin` does not
  * say. Dropped events leave behind their devices, and the figures that were measured from them.
  */
-#ifndef STREAM_DROPPED_H
-#define STREAM_DROPPED_H
+#ifndef STREAM_DROPPED_EVENTS_H
+#define STREAM_DROPPED_EVENTS_H
 
 #include "stream/record.h"
 

@@ -4,8 +4,8 @@
  * Two tables explain tags, and later stages need them. `layering` stays as it is. `steps` keeps the
  * steps that still have GPU work, with what their marks say and their kernels counted again.
  */
-#ifndef SPAN_FILTER_EARLIER_H
-#define SPAN_FILTER_EARLIER_H
+#ifndef SPAN_FILTER_EARLIER_TABLES_H
+#define SPAN_FILTER_EARLIER_TABLES_H
 
 #include "base/intern.h"
 #include "stream/writer.h"

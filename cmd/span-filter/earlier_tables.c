@@ -1,4 +1,4 @@
-#include "earlier.h"
+#include "earlier_tables.h"
 
 #include "base/alloc.h"
 #include "stream/selection.h"

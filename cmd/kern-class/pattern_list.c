@@ -1,4 +1,4 @@
-#include "terms.h"
+#include "pattern_list.h"
 
 #include "base/alloc.h"
 

@@ -5,8 +5,8 @@
  * often differ from the rest. So layers are found from their anchors instead, by counting matrix
  * products before and after them. The small kernels in between may come and go.
  */
-#ifndef KERN_LAYERS_UNIT_H
-#define KERN_LAYERS_UNIT_H
+#ifndef KERN_LAYERS_LAYER_OUTLINE_H
+#define KERN_LAYERS_LAYER_OUTLINE_H
 
 #include "repeat.h"
 

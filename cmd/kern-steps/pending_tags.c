@@ -1,4 +1,4 @@
-#include "backlog.h"
+#include "pending_tags.h"
 
 /* Tags from an earlier run go, even where this one has none to give. */
 static const uint64_t TAGS = FIELD_BIT(FIELD_STEP) | FIELD_BIT(FIELD_PHASE);
@@ -12,22 +12,22 @@ static void finish_with(struct writer *writer, struct tag tag)
     writer_finish(writer);
 }
 
-void backlog_hold(struct backlog *backlog, size_t memory)
+void pending_hold(struct pending *pending, size_t memory)
 {
-    backlog->holding = !backlog->filter->no_events;
-    if (backlog->holding)
-        held_init(&backlog->held, memory);
+    pending->holding = !pending->filter->no_events;
+    if (pending->holding)
+        held_init(&pending->held, memory);
 }
 
-void backlog_add(struct backlog *backlog, const struct record *record, struct tag tag)
+void pending_add(struct pending *pending, const struct record *record, struct tag tag)
 {
-    struct filter *filter = backlog->filter;
+    struct filter *filter = pending->filter;
     bool is_work = kind_is_gpu_work(record->kind);
 
-    if (backlog->holding && is_work) {
-        *(struct tag *)held_add_open(&backlog->held, record, TAGS, sizeof tag) = tag;
-    } else if (backlog->holding) {
-        held_add(&backlog->held, record);
+    if (pending->holding && is_work) {
+        *(struct tag *)held_add_open(&pending->held, record, TAGS, sizeof tag) = tag;
+    } else if (pending->holding) {
+        held_add(&pending->held, record);
     } else if (is_work && !filter->no_events && (tag.step != NO_STEP || record->written & TAGS)) {
         writer_amend(&filter->writer, record, TAGS);
         finish_with(&filter->writer, tag);
@@ -36,13 +36,13 @@ void backlog_add(struct backlog *backlog, const struct record *record, struct ta
     }
 }
 
-void backlog_release(struct backlog *backlog, bool keep_tags)
+void pending_release(struct pending *pending, bool keep_tags)
 {
-    struct writer *writer = &backlog->filter->writer;
+    struct writer *writer = &pending->filter->writer;
 
-    if (!backlog->holding)
+    if (!pending->holding)
         return;
-    for (const struct tag *tag; (tag = held_replay(&backlog->held, writer));)
+    for (const struct tag *tag; (tag = held_replay(&pending->held, writer));)
         finish_with(writer, keep_tags ? *tag : (struct tag){NO_STEP});
-    backlog->holding = false;
+    pending->holding = false;
 }

@@ -1,6 +1,6 @@
 /* What span-filter kept and what it left out, for the table `selection`. */
-#ifndef SPAN_FILTER_TALLY_H
-#define SPAN_FILTER_TALLY_H
+#ifndef SPAN_FILTER_SELECTION_TABLE_H
+#define SPAN_FILTER_SELECTION_TABLE_H
 
 #include "criteria.h"
 #include "io/spool.h"
@@ -12,7 +12,7 @@ struct tallied {
     enum kind kind;
 };
 
-struct tally {
+struct totals {
     int64_t ranges, first_start, last_end;
     int64_t dropped_ranges;
     int64_t operations, dropped_operations;
@@ -24,15 +24,15 @@ struct tally {
     struct spool dropped_work;
 };
 
-void tally_init(struct tally *tally, size_t memory);
-void tally_free(struct tally *tally);
+void totals_init(struct totals *totals, size_t memory);
+void totals_free(struct totals *totals);
 
-struct tallied tally_describe(struct tally *tally, const struct record *event);
+struct tallied totals_describe(struct totals *totals, const struct record *event);
 
 /* Events may come in any order. */
-void tally_add(struct tally *tally, struct tallied event, bool kept);
+void totals_add(struct totals *totals, struct tallied event, bool kept);
 
-void tally_write(struct tally *tally, const struct criteria *criteria, const struct cover *windows,
-                 struct writer *writer);
+void totals_write(struct totals *totals, const struct criteria *criteria,
+                  const struct cover *windows, struct writer *writer);
 
 #endif

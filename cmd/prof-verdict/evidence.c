@@ -1,4 +1,4 @@
-#include "facts.h"
+#include "evidence.h"
 
 #include <math.h>
 

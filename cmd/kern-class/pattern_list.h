@@ -5,8 +5,8 @@
  * words, and most of the rest begin with one. So the word is looked for first, by its pairs of
  * letters and then whole, and a pattern is compiled only when a name turns out to hold it.
  */
-#ifndef TERMS_H
-#define TERMS_H
+#ifndef PATTERN_LIST_H
+#define PATTERN_LIST_H
 
 #include "base/pattern.h"
 #include "yaml/tree.h"

@@ -1,6 +1,6 @@
 /* Sums GPU time for each class, and for each name that has none. Writes both tables. */
-#ifndef TALLY_H
-#define TALLY_H
+#ifndef CLASS_TABLES_H
+#define CLASS_TABLES_H
 
 #include "classifier.h"
 #include "kernels/overlaps.h"
@@ -12,7 +12,7 @@ struct sum {
 enum { TALLY_COLUMNS = 4 };
 
 /* It must not move. */
-struct tally {
+struct totals {
     const struct classifier *classifier;
     struct table classes, unclassified;
     struct table_spec classes_spec;
@@ -25,17 +25,17 @@ struct tally {
     struct sum of_further_names; /* those that came when the list was full */
 };
 
-void tally_init(struct tally *tally, const struct classifier *classifier);
-void tally_add(struct tally *tally, const struct record *work, uint32_t class_id);
+void totals_init(struct totals *totals, const struct classifier *classifier);
+void totals_add(struct totals *totals, const struct record *work, uint32_t class_id);
 
-static inline bool tally_absorb(struct tally *tally, const struct reader *reader,
-                                const struct record *record)
+static inline bool totals_absorb(struct totals *totals, const struct reader *reader,
+                                 const struct record *record)
 {
-    return table_absorb(&tally->classes, reader, record) ||
-           table_absorb(&tally->unclassified, reader, record);
+    return table_absorb(&totals->classes, reader, record) ||
+           table_absorb(&totals->unclassified, reader, record);
 }
 
 /* Writes the tables, and frees the tally. */
-void tally_finish(struct tally *tally, struct writer *writer);
+void totals_finish(struct totals *totals, struct writer *writer);
 
 #endif

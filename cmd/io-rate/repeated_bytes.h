@@ -2,13 +2,13 @@
  * A library can report the same bytes more than once: at several levels of nesting on one thread,
  * and as a request whose reads follow on other threads. This finds the bytes that count.
  */
-#ifndef IO_RATE_OVERLAP_H
-#define IO_RATE_OVERLAP_H
+#ifndef IO_RATE_REPEATED_BYTES_H
+#define IO_RATE_REPEATED_BYTES_H
 
 #include "ranges/threads.h"
 
 /* All zero to begin with. Ranges must come in stream order. */
-struct overlap {
+struct repeats {
     struct threads threads;
     struct thread_state *by_thread;
     size_t thread_capacity;
@@ -22,13 +22,13 @@ struct contribution {
 };
 
 /* `name` is any number that tells names apart. */
-struct contribution overlap_add_read(struct overlap *overlap, const struct record *range,
+struct contribution repeats_add_read(struct repeats *repeats, const struct record *range,
                                      uint32_t name, int64_t bytes);
-void overlap_add_request(struct overlap *overlap, const struct record *range, int64_t bytes);
+void repeats_add_request(struct repeats *repeats, const struct record *range, int64_t bytes);
 
 /* The requested bytes that no read has carried. */
-int64_t overlap_unread_bytes(const struct overlap *overlap);
+int64_t repeats_unread_bytes(const struct repeats *repeats);
 
-void overlap_free(struct overlap *overlap);
+void repeats_free(struct repeats *repeats);
 
 #endif

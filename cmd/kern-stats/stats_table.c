@@ -1,4 +1,4 @@
-#include "report.h"
+#include "stats_table.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -51,55 +51,55 @@ static const struct {
 };
 
 /* Whether a row already has a member of this name. */
-static bool is_taken(const struct report *report, struct text name)
+static bool is_taken(const struct stats *stats, struct text name)
 {
-    for (size_t i = 0; i < report->spec.column_count; i++)
-        if (report->columns[i].name && text_is(name, report->columns[i].name))
+    for (size_t i = 0; i < stats->spec.column_count; i++)
+        if (stats->columns[i].name && text_is(name, stats->columns[i].name))
             return true;
     return !row_member_is_cell(name);
 }
 
-static const char *keep_name(struct report *report, char *name)
+static const char *keep_name(struct stats *stats, char *name)
 {
-    const char *kept = arena_copy(&report->names, text_of(name)).data;
+    const char *kept = arena_copy(&stats->names, text_of(name)).data;
 
     free(name);
     return kept;
 }
 
-static void add_key_column(struct report *report, const struct grouping_field *field)
+static void add_key_column(struct stats *stats, const struct grouping_field *field)
 {
-    struct column column = {field->name, subjects[report->subject].name_title, .key = true};
+    struct column column = {field->name, subjects[stats->subject].name_title, .key = true};
 
-    while (is_taken(report, text_of(column.name)))
-        column.name = keep_name(report, alloc_printf("by_%s", column.name));
+    while (is_taken(stats, text_of(column.name)))
+        column.name = keep_name(stats, alloc_printf("by_%s", column.name));
     if (field->known == FIELD_BYTES) {
         column.title = "Size";
         column.unit = "bytes";
     } else if (field->known != FIELD_NAME) {
         column.title =
-            keep_name(report, alloc_printf("%c%s", toupper(*field->name), field->name + 1));
+            keep_name(stats, alloc_printf("%c%s", toupper(*field->name), field->name + 1));
     }
-    report->columns[report->spec.column_count++] = column;
+    stats->columns[stats->spec.column_count++] = column;
 }
 
-static const char *make_title(struct report *report)
+static const char *make_title(struct stats *stats)
 {
-    const struct grouping *grouping = report->grouping;
+    const struct grouping *grouping = stats->grouping;
     bool by_name_alone = grouping->count == 1 && grouping->fields[0].known == FIELD_NAME;
 
-    buffer_add_string(&report->title, subjects[report->subject].title);
+    buffer_add_string(&stats->title, subjects[stats->subject].title);
     for (size_t i = 0; i < grouping->count && !by_name_alone; i++)
-        buffer_printf(&report->title, "%s%s", i ? ", " : " per ", grouping->fields[i].name);
-    return buffer_string(&report->title);
+        buffer_printf(&stats->title, "%s%s", i ? ", " : " per ", grouping->fields[i].name);
+    return buffer_string(&stats->title);
 }
 
-void report_init(struct report *report, enum subject subject, const char *id,
-                 struct grouping *grouping, size_t memory)
+void stats_init(struct stats *stats, enum subject subject, const char *id,
+                struct grouping *grouping, size_t memory)
 {
     struct column *columns = alloc_zeroed(FIRST_KEY + grouping->count, sizeof *columns);
 
-    *report = (struct report){
+    *stats = (struct stats){
         .subject = subject,
         .grouping = grouping,
         .columns = columns,
@@ -115,34 +115,34 @@ void report_init(struct report *report, enum subject subject, const char *id,
         columns[i].detail = i > TOTAL && !subjects[subject].shows[i];
     }
     for (size_t i = 0; i < grouping->count; i++)
-        add_key_column(report, &grouping->fields[i]);
+        add_key_column(stats, &grouping->fields[i]);
     if (subject == SUBJECT_KERNELS)
         columns[BYTES].name = columns[RATE].name = columns[SIZED].name = NULL;
     if (subject == SUBJECT_COPIES)
         columns[OWN].name = NULL;
-    report->spec.title = make_title(report);
-    table_init(&report->table, &report->spec);
-    tally_init(&report->tally, memory);
+    stats->spec.title = make_title(stats);
+    table_init(&stats->table, &stats->spec);
+    groups_init(&stats->groups, memory);
 }
 
-void report_add(struct report *report, const struct record *work)
+void stats_add(struct stats *stats, const struct record *work)
 {
     int64_t bytes = NO_SIZE;
 
     if (kind_is_copy(work->kind)) {
         if (!record_int(work, FIELD_BYTES, &bytes) || bytes < 0)
             bytes = NO_SIZE;
-        report->copies++;
-        report->unsized_copies += bytes == NO_SIZE;
+        stats->copies++;
+        stats->unsized_copies += bytes == NO_SIZE;
     }
-    tally_add(&report->tally, grouping_key(report->grouping, work), work, bytes);
+    groups_add(&stats->groups, grouping_key(stats->grouping, work), work, bytes);
 }
 
-bool report_absorb(struct report *report, const struct reader *reader, const struct record *record)
+bool stats_absorb(struct stats *stats, const struct reader *reader, const struct record *record)
 {
-    if (!table_absorb(&report->table, reader, record))
+    if (!table_absorb(&stats->table, reader, record))
         return false;
-    if (record->kind == KIND_ROW || strcmp(report->spec.id, "classes") != 0)
+    if (record->kind == KIND_ROW || strcmp(stats->spec.id, "classes") != 0)
         return true;
 
     const struct json *columns = json_member(record_json(record), "columns");
@@ -150,7 +150,7 @@ bool report_absorb(struct report *report, const struct reader *reader, const str
     /* kern-class has counted and summed the same work, and a person needs to see that once. */
     JSON_EACH_ITEM (column, columns)
         if (json_string_is(json_member(column, "name"), "kernel_ns"))
-            report->columns[COUNT].detail = report->columns[TOTAL].detail = true;
+            stats->columns[COUNT].detail = stats->columns[TOTAL].detail = true;
     return true;
 }
 
@@ -192,24 +192,24 @@ static void write_group(struct table *table, struct group *group)
     table_row(table);
 }
 
-void report_finish(struct report *report, struct writer *writer)
+void stats_finish(struct stats *stats, struct writer *writer)
 {
-    if (tally_count_waits(&report->tally)) {
-        overlaps_show_own_time(&report->spec, &report->columns[OWN], &report->columns[TOTAL]);
-        report->columns[MEAN].detail = report->columns[P99].detail = true; /* to make room */
+    if (groups_count_waits(&stats->groups)) {
+        overlaps_show_own_time(&stats->spec, &stats->columns[OWN], &stats->columns[TOTAL]);
+        stats->columns[MEAN].detail = stats->columns[P99].detail = true; /* to make room */
     }
-    if (report->subject == SUBJECT_COPIES && report->unsized_copies > 0)
+    if (stats->subject == SUBJECT_COPIES && stats->unsized_copies > 0)
         writer_info(writer, "unsized_copies",
                     "bytes and bandwidth leave out %lld of %lld copies and fills, whose "
                     "size is not known",
-                    (long long)report->unsized_copies, (long long)report->copies);
-    if (report->subject != SUBJECT_COPIES || report->copies > 0)
-        table_start(&report->table, writer);
-    for (struct group group; tally_next(&report->tally, &group);)
-        write_group(&report->table, &group);
-    table_finish(&report->table);
-    tally_free(&report->tally);
-    arena_free(&report->names);
-    buffer_free(&report->title);
-    free(report->columns);
+                    (long long)stats->unsized_copies, (long long)stats->copies);
+    if (stats->subject != SUBJECT_COPIES || stats->copies > 0)
+        table_start(&stats->table, writer);
+    for (struct group group; groups_next(&stats->groups, &group);)
+        write_group(&stats->table, &group);
+    table_finish(&stats->table);
+    groups_free(&stats->groups);
+    arena_free(&stats->names);
+    buffer_free(&stats->title);
+    free(stats->columns);
 }

@@ -5,13 +5,13 @@
  * Once the keys fill their share of the budget, work with a new key is put aside. It is gathered in
  * a further round, when the groups before it have been handed out.
  */
-#ifndef TALLY_H
-#define TALLY_H
+#ifndef GROUPS_H
+#define GROUPS_H
 
 #include "base/intern.h"
 #include "durations.h"
 #include "kernels/overlaps.h"
-#include "spread.h"
+#include "percentiles.h"
 
 enum { NO_SIZE = -1 };
 
@@ -31,7 +31,7 @@ struct group {
     struct spread spread;
 };
 
-struct tally {
+struct groups {
     size_t memory;
     struct intern keys;
     struct sums *sums;
@@ -44,16 +44,16 @@ struct tally {
     uint32_t next_group;
 };
 
-void tally_init(struct tally *tally, size_t memory);
-void tally_free(struct tally *tally);
+void groups_init(struct groups *groups, size_t memory);
+void groups_free(struct groups *groups);
 
 /* `bytes` may be NO_SIZE. */
-void tally_add(struct tally *tally, struct text key, const struct record *record, int64_t bytes);
+void groups_add(struct groups *groups, struct text key, const struct record *record, int64_t bytes);
 
 /* Ends the adding. Returns whether any kernel waited for an earlier one of its stream. */
-bool tally_count_waits(struct tally *tally);
+bool groups_count_waits(struct groups *groups);
 
 /* False when none is left. The key lasts until the next call. */
-bool tally_next(struct tally *tally, struct group *group);
+bool groups_next(struct groups *groups, struct group *group);
 
 #endif

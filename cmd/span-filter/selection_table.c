@@ -1,4 +1,4 @@
-#include "tally.h"
+#include "selection_table.h"
 
 #include "base/alloc.h"
 #include "stream/selection.h"
@@ -29,26 +29,26 @@ struct kept_span {
     int64_t start, end;
 };
 
-void tally_init(struct tally *tally, size_t memory)
+void totals_init(struct totals *totals, size_t memory)
 {
-    *tally = (struct tally){0};
-    spool_init(&tally->dropped_work, memory);
+    *totals = (struct totals){0};
+    spool_init(&totals->dropped_work, memory);
 }
 
-void tally_free(struct tally *tally)
+void totals_free(struct totals *totals)
 {
-    intern_free(&tally->devices);
-    free(tally->spans);
-    spool_free(&tally->dropped_work);
+    intern_free(&totals->devices);
+    free(totals->spans);
+    spool_free(&totals->dropped_work);
 }
 
-struct tallied tally_describe(struct tally *tally, const struct record *event)
+struct tallied totals_describe(struct totals *totals, const struct record *event)
 {
     uint32_t device = INTERN_NONE;
 
     if (kind_is_gpu_work(event->kind) && record_has(event, FIELD_TS)) {
-        device = intern_add(&tally->devices, 0, record_text(event, FIELD_DEVICE));
-        ALLOC_GROW(tally->spans, tally->span_capacity, device + 1);
+        device = intern_add(&totals->devices, 0, record_text(event, FIELD_DEVICE));
+        ALLOC_GROW(totals->spans, totals->span_capacity, device + 1);
     }
     return (struct tallied){record_time(event, FIELD_TS), record_time(event, FIELD_DUR), device,
                             event->kind};
@@ -61,14 +61,14 @@ static void extend_span(struct kept_span *span, int64_t start, int64_t end)
                            : (struct kept_span){true, start, end};
 }
 
-static int64_t dropped_between(struct tally *tally)
+static int64_t dropped_between(struct totals *totals)
 {
     int64_t total_ns = 0;
 
-    spool_rewind(&tally->dropped_work);
-    for (const struct spool_item *item; (item = spool_next(&tally->dropped_work));) {
+    spool_rewind(&totals->dropped_work);
+    for (const struct spool_item *item; (item = spool_next(&totals->dropped_work));) {
         const struct tallied *work = (const void *)item->bytes;
-        const struct kept_span *span = &tally->spans[work->device];
+        const struct kept_span *span = &totals->spans[work->device];
         int64_t end = number_min(work->ts_ns + work->dur_ns, span->end);
 
         total_ns += number_max(end - number_max(work->ts_ns, span->start), 0);
@@ -76,25 +76,25 @@ static int64_t dropped_between(struct tally *tally)
     return total_ns;
 }
 
-void tally_add(struct tally *tally, struct tallied event, bool kept)
+void totals_add(struct totals *totals, struct tallied event, bool kept)
 {
     enum kind kind = event.kind;
     int64_t start = event.ts_ns, dur_ns = event.dur_ns;
 
     if (event.device != INTERN_NONE && kept)
-        extend_span(&tally->spans[event.device], start, start + dur_ns);
+        extend_span(&totals->spans[event.device], start, start + dur_ns);
     else if (event.device != INTERN_NONE)
-        memcpy(spool_add(&tally->dropped_work, sizeof event), &event, sizeof event);
+        memcpy(spool_add(&totals->dropped_work, sizeof event), &event, sizeof event);
     if (kind_is_gpu_work(kind)) {
-        number_add(kept ? &tally->gpu_ns : &tally->dropped_gpu_ns, dur_ns);
-        ++*(kept ? &tally->operations : &tally->dropped_operations);
+        number_add(kept ? &totals->gpu_ns : &totals->dropped_gpu_ns, dur_ns);
+        ++*(kept ? &totals->operations : &totals->dropped_operations);
     } else if (kind == KIND_RANGE && !kept) {
-        tally->dropped_ranges++;
+        totals->dropped_ranges++;
     } else if (kind == KIND_RANGE) {
-        bool first = tally->ranges++ == 0;
+        bool first = totals->ranges++ == 0;
 
-        tally->first_start = first ? start : number_min(tally->first_start, start);
-        tally->last_end = first ? start + dur_ns : number_max(tally->last_end, start + dur_ns);
+        totals->first_start = first ? start : number_min(totals->first_start, start);
+        totals->last_end = first ? start + dur_ns : number_max(totals->last_end, start + dur_ns);
     }
 }
 
@@ -110,31 +110,32 @@ static void set_description(struct table *table, const struct criteria *criteria
     buffer_free(&words);
 }
 
-void tally_write(struct tally *tally, const struct criteria *criteria, const struct cover *windows,
-                 struct writer *writer)
+void totals_write(struct totals *totals, const struct criteria *criteria,
+                  const struct cover *windows, struct writer *writer)
 {
     struct table table;
 
-    if (tally->ranges == 0 && tally->dropped_ranges > 0 && criteria_keep_kind(criteria, KIND_RANGE))
+    if (totals->ranges == 0 && totals->dropped_ranges > 0 &&
+        criteria_keep_kind(criteria, KIND_RANGE))
         writer_warning(writer, "no_range_kept", "the filter kept none of the %lld range%s",
-                       (long long)tally->dropped_ranges, number_plural(tally->dropped_ranges));
-    if (tally->operations == 0 && tally->dropped_operations > 0 && criteria_select_work(criteria))
+                       (long long)totals->dropped_ranges, number_plural(totals->dropped_ranges));
+    if (totals->operations == 0 && totals->dropped_operations > 0 && criteria_select_work(criteria))
         writer_warning(writer, "no_work_kept", "the filter kept none of the %lld GPU operation%s",
-                       (long long)tally->dropped_operations,
-                       number_plural(tally->dropped_operations));
+                       (long long)totals->dropped_operations,
+                       number_plural(totals->dropped_operations));
     table_open(&table, &spec, writer);
     set_description(&table, criteria);
     if (windows->count > 0) {
         table_int(&table, WINDOWS, windows->count);
         table_int(&table, WINDOW_WALL, cover_span(windows));
     }
-    table_int(&table, RANGES, tally->ranges);
-    if (tally->ranges > 0)
-        table_int(&table, RANGE_WALL, tally->last_end - tally->first_start);
-    if (tally->gpu_ns > 0 || tally->dropped_gpu_ns > 0) {
-        table_int(&table, GPU, tally->gpu_ns);
-        table_int(&table, DROPPED_GPU, tally->dropped_gpu_ns);
-        table_int(&table, BETWEEN, dropped_between(tally));
+    table_int(&table, RANGES, totals->ranges);
+    if (totals->ranges > 0)
+        table_int(&table, RANGE_WALL, totals->last_end - totals->first_start);
+    if (totals->gpu_ns > 0 || totals->dropped_gpu_ns > 0) {
+        table_int(&table, GPU, totals->gpu_ns);
+        table_int(&table, DROPPED_GPU, totals->dropped_gpu_ns);
+        table_int(&table, BETWEEN, dropped_between(totals));
     }
     table_row(&table);
     table_finish(&table);

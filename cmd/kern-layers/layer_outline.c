@@ -1,4 +1,4 @@
-#include "unit.h"
+#include "layer_outline.h"
 
 /* More small kernels than this between two layers are the end of one pass and the start of another.
  */

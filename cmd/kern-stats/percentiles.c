@@ -1,4 +1,6 @@
-#include "spread.h"
+#include "percentiles.h"
+
+#include "base/median.h"
 
 void spread_start(struct spread_meter *meter, int64_t count, int64_t total_ns)
 {
@@ -35,8 +37,8 @@ void spread_add(struct spread_meter *meter, const int64_t *durations, size_t cou
 static int64_t position_of(enum rank rank, int64_t count)
 {
     const int64_t positions[RANK_COUNT] = {
-        [RANK_LOW_MIDDLE] = (count - 1) / 2,
-        [RANK_HIGH_MIDDLE] = count / 2,
+        [RANK_LOW_MIDDLE] = (int64_t)median_lower_place((size_t)count),
+        [RANK_HIGH_MIDDLE] = (int64_t)median_upper_place((size_t)count),
         [RANK_P90] = count - count / 10 - 1,
         [RANK_P99] = count - count / 100 - 1,
     };

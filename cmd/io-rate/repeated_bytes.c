@@ -1,4 +1,4 @@
-#include "overlap.h"
+#include "repeated_bytes.h"
 
 #include "base/number.h"
 #include "ranges/nest.h"
@@ -12,20 +12,20 @@ struct thread_state {
     int64_t request_end;
 };
 
-static uint32_t find_thread(struct overlap *overlap, const struct record *range)
+static uint32_t find_thread(struct repeats *repeats, const struct record *range)
 {
-    uint32_t thread = threads_find(&overlap->threads, range);
+    uint32_t thread = threads_find(&repeats->threads, range);
 
-    ALLOC_GROW(overlap->by_thread, overlap->thread_capacity, thread + 1);
+    ALLOC_GROW(repeats->by_thread, repeats->thread_capacity, thread + 1);
     return thread;
 }
 
-static int64_t *unread_of(struct overlap *overlap, uint32_t thread)
+static int64_t *unread_of(struct repeats *repeats, uint32_t thread)
 {
-    uint32_t process = threads_process(&overlap->threads, thread);
+    uint32_t process = threads_process(&repeats->threads, thread);
 
-    ALLOC_GROW(overlap->unread, overlap->process_capacity, process + 1);
-    return &overlap->unread[process];
+    ALLOC_GROW(repeats->unread, repeats->process_capacity, process + 1);
+    return &repeats->unread[process];
 }
 
 /* The level with the most bytes counts, since a level may be incomplete or carry a mere counter. */
@@ -56,13 +56,13 @@ static struct contribution add_to_nest(struct thread_state *state, const struct 
     return (struct contribution){gain, .is_part = level > 0};
 }
 
-struct contribution overlap_add_read(struct overlap *overlap, const struct record *range,
+struct contribution repeats_add_read(struct repeats *repeats, const struct record *range,
                                      uint32_t name, int64_t bytes)
 {
-    uint32_t thread = find_thread(overlap, range);
-    struct thread_state *state = &overlap->by_thread[thread];
+    uint32_t thread = find_thread(repeats, range);
+    struct thread_state *state = &repeats->by_thread[thread];
     struct contribution contribution = add_to_nest(state, range, name, bytes);
-    int64_t *unread = unread_of(overlap, thread);
+    int64_t *unread = unread_of(repeats, thread);
 
     /* A thread that makes requests is no worker, so what it reads between them is its own. */
     if (!state->has_requested || record_time(range, FIELD_TS) < state->request_end)
@@ -70,33 +70,33 @@ struct contribution overlap_add_read(struct overlap *overlap, const struct recor
     return contribution;
 }
 
-void overlap_add_request(struct overlap *overlap, const struct record *range, int64_t bytes)
+void repeats_add_request(struct repeats *repeats, const struct record *range, int64_t bytes)
 {
-    uint32_t thread = find_thread(overlap, range);
-    struct thread_state *state = &overlap->by_thread[thread];
+    uint32_t thread = find_thread(repeats, range);
+    struct thread_state *state = &repeats->by_thread[thread];
 
     if (!state->has_requested || record_end(range) > state->request_end)
         state->request_end = record_end(range);
     state->has_requested = true;
-    number_add(unread_of(overlap, thread), bytes);
+    number_add(unread_of(repeats, thread), bytes);
 }
 
-int64_t overlap_unread_bytes(const struct overlap *overlap)
+int64_t repeats_unread_bytes(const struct repeats *repeats)
 {
     int64_t bytes = 0;
 
-    for (size_t i = 0; i < overlap->process_capacity; i++)
-        number_add(&bytes, overlap->unread[i]);
+    for (size_t i = 0; i < repeats->process_capacity; i++)
+        number_add(&bytes, repeats->unread[i]);
     return bytes;
 }
 
-void overlap_free(struct overlap *overlap)
+void repeats_free(struct repeats *repeats)
 {
-    for (size_t i = 0; i < overlap->thread_capacity; i++) {
-        nest_free(&overlap->by_thread[i].reads);
-        free(overlap->by_thread[i].level_bytes);
+    for (size_t i = 0; i < repeats->thread_capacity; i++) {
+        nest_free(&repeats->by_thread[i].reads);
+        free(repeats->by_thread[i].level_bytes);
     }
-    free(overlap->by_thread);
-    free(overlap->unread);
-    threads_free(&overlap->threads);
+    free(repeats->by_thread);
+    free(repeats->unread);
+    threads_free(&repeats->threads);
 }

@@ -1,6 +1,6 @@
 /* What the verdict rests on, gathered from the rows of other filters' tables as they pass. */
-#ifndef FACTS_H
-#define FACTS_H
+#ifndef EVIDENCE_H
+#define EVIDENCE_H
 
 #include "stream/record.h"
 

@@ -1,4 +1,4 @@
-#include "stream/dropped.h"
+#include "stream/dropped_events.h"
 
 static bool is_positive(const struct json *value)
 {
