@@ -1,13 +1,13 @@
 #include "document.h"
 
-#include "trace/export.h"
+#include "trace/round_trip.h"
 
 void document_open(struct document *document, const char *path)
 {
     *document = (struct document){0};
     output_open(&document->output, path);
     buffer_printf(&document->output.buffer,
-                  "{\"" EXPORT_MARK "\":%d,\"displayTimeUnit\":\"ns\",\"traceEvents\":[",
+                  "{\"" ROUND_TRIP_MARK "\":%d,\"displayTimeUnit\":\"ns\",\"traceEvents\":[",
                   STREAM_FORMAT);
 }
 

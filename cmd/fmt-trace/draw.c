@@ -1,7 +1,7 @@
 #include "draw.h"
 
-#include "trace/export.h"
 #include "trace/members.h"
+#include "trace/round_trip.h"
 
 /* Where an arrow starts or ends. */
 struct tip {
@@ -25,7 +25,7 @@ static void add_arguments(struct drawing *drawing, const struct record *event)
 {
     uint64_t taken = FIELD_BIT(FIELD_TS) | FIELD_BIT(FIELD_NAME) |
                      (event->kind == KIND_MARK ? 0 : FIELD_BIT(FIELD_DUR)) |
-                     (export_has_domain(event->kind) ? FIELD_BIT(FIELD_DOMAIN) : 0);
+                     (round_trip_has_domain(event->kind) ? FIELD_BIT(FIELD_DOMAIN) : 0);
     struct buffer *out = document_key(drawing->document, "args");
     struct members members = members_of(event->line);
 
@@ -211,7 +211,7 @@ void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text)
 
 void draw_nothing(struct drawing *drawing, const struct record *record)
 {
-    document_metadata(drawing->document, (struct place){0}, EXPORT_RECORD, record->line);
+    document_metadata(drawing->document, (struct place){0}, ROUND_TRIP_RECORD, record->line);
 }
 
 void draw_finish(struct drawing *drawing, struct text source)

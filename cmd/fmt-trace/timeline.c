@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "draw.h"
-#include "trace/export.h"
+#include "trace/round_trip.h"
 
 /* Perfetto drops what has a negative time, and a later source may have begun before the first. */
 #define HEAD_START_NS INT64_C(3600000000000)
@@ -78,7 +78,7 @@ static void start_clock(struct timeline *timeline, int64_t first_ns)
         return;
     timeline->text.size = 0;
     buffer_printf(&timeline->text, "{\"ns\":\"%lld\"}", (long long)drawing->shift_ns);
-    document_metadata(drawing->document, (struct place){0}, EXPORT_SHIFT,
+    document_metadata(drawing->document, (struct place){0}, ROUND_TRIP_SHIFT,
                       buffer_text(&timeline->text));
 }
 
@@ -138,7 +138,7 @@ void timeline_write(struct reader *reader, struct alignment *alignment, struct d
     buffer_add(&timeline.text, TEXT("{\"name\":"));
     json_add_string(&timeline.text, buffer_text(&reader->source));
     buffer_add_char(&timeline.text, '}');
-    document_metadata(document, (struct place){0}, EXPORT_SOURCE, buffer_text(&timeline.text));
+    document_metadata(document, (struct place){0}, ROUND_TRIP_SOURCE, buffer_text(&timeline.text));
 
     for (const struct record *record; (record = reader_next(reader));)
         take_record(&timeline, record);

@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/utf8.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 
 /* Fields are unquoted where they lie, so `at` is writable. */
 struct parser {

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 
 struct launch *discovery_add(struct discovery *discovery, const char *source, const char *schema)
 {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 
 void document_read(struct document *document, const char *path)
 {

@@ -10,8 +10,8 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "csv_kinds.h"
+#include "decode/formats.h"
 #include "discover.h"
-#include "io/sniff.h"
 #include "values.h"
 
 /* Room for a folder of OPPROF folders, above the deepest layout. */

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/word.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 #include "io/temporary.h"
 
 enum { HEADER_SIZE = 12, PATH_SIZE = 4096, FILLER = 0x5a, CHECKED_TIMELINE = 32 << 20 };

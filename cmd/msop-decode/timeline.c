@@ -2,7 +2,7 @@
 #include "timeline.h"
 
 #include "base/alloc.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 #include "pipe_names.h"
 
 static int64_t has_trace(struct launch *launch, struct replay *replay)
@@ -99,7 +99,7 @@ static void write_notes(struct track *track)
 {
     char *prefix = alloc_printf("%s: ", track->name);
 
-    oddities_write(track->oddities, prefix, track->writer);
+    defects_write(track->defects, prefix, track->writer);
     free(prefix);
 }
 

@@ -40,7 +40,7 @@ struct track {
     size_t use_capacity;
     struct extent extent;
     struct cover slices; /* of all lanes */
-    int64_t counts[KIND_UNKNOWN + 1], oddities[ODDITIES];
+    int64_t counts[KIND_UNKNOWN + 1], defects[DEFECTS];
     bool has_instructions;
 };
 

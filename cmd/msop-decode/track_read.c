@@ -1,8 +1,8 @@
 /* A trace may name its lanes last, so its events wait in a spool until it has all been read. */
 #include "base/alloc.h"
 #include "pipe_names.h"
-#include "trace/pairs.h"
-#include "trace/samples.h"
+#include "trace/begin_end.h"
+#include "trace/counters.h"
 #include "track.h"
 
 /* An event on the file's own lanes. Its members follow it. */
@@ -84,7 +84,7 @@ static int64_t read_instant(struct reading *reading)
 
 static void take_slice(struct reading *reading)
 {
-    struct interval span = trace_span(&reading->scanner, reading->track->oddities);
+    struct interval span = trace_span(&reading->scanner, reading->track->defects);
 
     extent_add(&reading->extent, &reading->scanner, span.start, span.start + span.dur);
     hold(reading, order_of_range(span.start, span.dur), describe(reading, KIND_RANGE));
@@ -93,9 +93,9 @@ static void take_slice(struct reading *reading)
 static void take_half(struct reading *reading)
 {
     struct track_event range = describe(reading, KIND_RANGE);
-    size_t size = pairs_is_beginning(&reading->scanner.event) ? reading->members.size : 0;
-    struct track_event *stored = pairs_add(reading->halves, &reading->scanner.event, range.lane,
-                                           read_instant(reading), sizeof range + size);
+    size_t size = begin_end_is_beginning(&reading->scanner.event) ? reading->members.size : 0;
+    struct track_event *stored = begin_end_add(reading->halves, &reading->scanner.event, range.lane,
+                                               read_instant(reading), sizeof range + size);
 
     *stored = range;
     memcpy(stored + 1, reading->members.data, size);
@@ -103,13 +103,13 @@ static void take_half(struct reading *reading)
 
 static void take_samples(struct reading *reading)
 {
-    struct samples samples = samples_of(&reading->scanner.event);
+    struct counter_samples samples = counter_samples_of(&reading->scanner.event);
     struct track_event counter = {.lane = find_lane(reading), .kind = KIND_COUNTER};
     struct sort_key key = {read_instant(reading), 0};
 
-    while (samples_next(&samples, &reading->members, &reading->scratch))
+    while (counter_samples_next(&samples, &reading->members, &reading->scratch))
         hold(reading, key, counter);
-    reading->track->oddities[NOT_A_SAMPLE] += samples.skipped;
+    reading->track->defects[NOT_A_SAMPLE] += samples.skipped;
 }
 
 /* An id means something only within its category, and its file. */
@@ -165,7 +165,7 @@ static void take_event(struct reading *reading)
         lanes_take_metadata(&reading->lanes, &reading->scanner.event);
         break;
     default:
-        reading->track->oddities[UNKNOWN_PHASE] += reading->scanner.event.present != 0;
+        reading->track->defects[UNKNOWN_PHASE] += reading->scanner.event.present != 0;
     }
 }
 
@@ -190,17 +190,17 @@ static void scan(struct reading *reading)
 
     char *prefix = alloc_printf("%s: ", scanner->input->name);
 
-    oddities_write_repairs(scanner, prefix, track->writer);
+    defects_write_repairs(scanner, prefix, track->writer);
     free(prefix);
 }
 
 static void join_halves(struct reading *reading, size_t memory)
 {
     struct sorter *pairs =
-        pairs_match(reading->halves, reading->extent.last_ns, memory, reading->track->oddities);
+        begin_end_match(reading->halves, reading->extent.last_ns, memory, reading->track->defects);
 
     for (const struct sorted_item *item; (item = sorter_next(pairs));) {
-        const struct pair *pair = (const void *)item->bytes;
+        const struct paired_range *pair = (const void *)item->bytes;
         const struct track_event *range = (const void *)(pair + 1);
 
         reading->members.size = 0;
@@ -227,7 +227,7 @@ static void hold_arrow(struct reading *reading, struct tip from, struct tip to, 
 static void join_tips(struct reading *reading)
 {
     struct tip open = {0};
-    int64_t id = 0, *lone = &reading->track->oddities[HALF_AN_ARROW];
+    int64_t id = 0, *lone = &reading->track->defects[UNPAIRED_FLOW];
     bool is_lone = false;
 
     for (const struct sorted_item *item; (item = sorter_next(reading->tips));
@@ -253,7 +253,8 @@ static void join_tips(struct reading *reading)
     }
 }
 
-static void copy_party(struct lanes *lanes, struct party *to, const struct party *from)
+static void copy_party(struct lanes *lanes, struct process_or_thread *to,
+                       const struct process_or_thread *from)
 {
     to->name = from->name.size ? arena_copy(&lanes->text, from->name) : from->name;
     to->sort_index = from->sort_index;
@@ -264,7 +265,7 @@ static void copy_party(struct lanes *lanes, struct party *to, const struct party
 static uint32_t adopt_lane(struct reading *reading, uint32_t own, const char *core)
 {
     struct lanes *lanes = &reading->track->lanes;
-    const struct party *process = lanes_process(&reading->lanes, own);
+    const struct process_or_thread *process = lanes_process(&reading->lanes, own);
     struct text pid = lanes_pid(&reading->lanes, own);
 
     if (core)

@@ -44,7 +44,7 @@ static int compare_lanes(const void *first, const void *second)
     return order ? order : compare_pipes(a, b);
 }
 
-static int64_t index_of(const struct party *party)
+static int64_t index_of(const struct process_or_thread *party)
 {
     return party->is_sorted ? party->sort_index : INT64_MAX;
 }

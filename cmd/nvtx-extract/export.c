@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "database.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 #include "io/temporary.h"
 #include "nsys.h"
 #include "run/locate.h"

@@ -6,8 +6,8 @@
 #define NVTX_EXTRACT_GPU_H
 
 #include "capture.h"
+#include "decode/join.h"
 #include "ids.h"
-#include "io/join.h"
 #include "settings.h"
 #include "stream/writer.h"
 #include "string_ids.h"

@@ -1,8 +1,8 @@
 /* nvtx-extract: decodes Nsight Systems profiles into streams of events. */
 #include "cli/options.h"
 #include "decode.h"
+#include "decode/formats.h"
 #include "export.h"
-#include "io/sniff.h"
 #include "ranges/label.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};

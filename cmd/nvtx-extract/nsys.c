@@ -5,8 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "decode/formats.h"
 #include "io/progress.h"
-#include "io/sniff.h"
 #include "io/temporary.h"
 #include "run/child.h"
 

@@ -3,7 +3,7 @@
 #define DECODERS_H
 
 #include "cli/list.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 
 enum { NOT_GIVEN = -1 };
 

@@ -1,9 +1,9 @@
 /* prof-decode: tells what a profile is by its content, and has the right decoder read it. */
 #include "base/error.h"
+#include "decode/folders.h"
 #include "relay.h"
 #include "run/locate.h"
 #include "stream/reader.h"
-#include "trace/folder.h"
 
 static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
 static const char *output;

@@ -15,12 +15,12 @@ static void warn_of(struct writer *writer, const char *code, int64_t count, cons
         writer_warning(writer, code, format, (long long)count, number_plural(count));
 }
 
-static void note_oddities(const struct trace *trace, struct writer *writer)
+static void note_defects(const struct trace *trace, struct writer *writer)
 {
     const struct join *join = &trace->launches;
     int64_t waits = trace->not_work;
 
-    oddities_write(trace->oddities, "", writer);
+    defects_write(trace->defects, "", writer);
     if (trace->metadata.joins_ranks)
         writer_info(writer, "joined_ranks",
                     "the trace joins %zu ranks, and the figures cover them all",
@@ -123,8 +123,8 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
             writer,
             "the trace is cut short at byte %lld, and GPU work, which comes last, may be missing",
             (long long)trace->scanner.offset);
-    oddities_write_repairs(&trace->scanner, "", writer);
-    note_oddities(trace, writer);
+    defects_write_repairs(&trace->scanner, "", writer);
+    note_defects(trace, writer);
 
     launching_prepare(&trace->launching, trace->lanes.tids.count);
     progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));

@@ -6,7 +6,7 @@
 #include "halves.h"
 #include "host.h"
 #include "owners.h"
-#include "trace/export.h"
+#include "trace/round_trip.h"
 
 static void take_span(struct trace *trace)
 {
@@ -64,7 +64,7 @@ static void take_event(struct trace *trace)
         lanes_take_metadata(&trace->lanes, trace->event);
         break;
     default: /* Some writers end the array with {}, to be rid of the last comma. */
-        trace->oddities[UNKNOWN_PHASE] += trace->event->present != 0;
+        trace->defects[UNKNOWN_PHASE] += trace->event->present != 0;
         return;
     }
     trace->recognised++;
@@ -85,14 +85,14 @@ enum trace_item gather_trace(struct trace *trace)
         if (item == TRACE_EVENT)
             take_event(trace);
         else if (!trace->scanner.has_events &&
-                 text_is(buffer_text(&trace->scanner.key), EXPORT_MARK))
+                 text_is(buffer_text(&trace->scanner.key), ROUND_TRIP_MARK))
             return TRACE_MEMBER;
         else
             metadata_take(&trace->metadata, &trace->scanner);
     }
     gather_check_end(trace, item);
     if (item == TRACE_END && (!trace->scanner.has_events ||
-                              (trace->recognised == 0 && trace->oddities[UNKNOWN_PHASE] > 0)))
+                              (trace->recognised == 0 && trace->defects[UNKNOWN_PHASE] > 0)))
         die("%s: is JSON, but not a trace: it has no \"traceEvents\", nor is it an array of "
             "events; name what export_chrome_trace() wrote",
             trace->scanner.input->name);

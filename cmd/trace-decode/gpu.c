@@ -88,7 +88,7 @@ static void place(struct trace *trace, struct held_event work, const struct laun
     work.has_launch = launch != NULL;
     work.lane = launch ? launch->thread : 0;
     trace->work++;
-    trace->oddities[LOST_TIME] += !work.has_start;
+    trace->defects[LOST_TIME] += !work.has_start;
     if (work.is_to_host)
         trace->devices.items[work.device].has_host_copies = true;
     else

@@ -1,7 +1,7 @@
 #include "halves.h"
 
 #include "host.h"
-#include "trace/pairs.h"
+#include "trace/begin_end.h"
 
 /* Only a beginning that is wanted carries anything: a `struct held_event`, and its members. */
 void halves_add(struct trace *trace)
@@ -9,10 +9,10 @@ void halves_add(struct trace *trace)
     enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
     uint32_t lane = lanes_find(&trace->lanes, trace->event);
     /* PyTorch writes no halves, so a category such as "kernel" is only a word here. */
-    bool is_wanted = pairs_is_beginning(trace->event) &&
+    bool is_wanted = begin_end_is_beginning(trace->event) &&
                      host_describe(trace, role <= ROLE_QUEUE ? role : ROLE_PLAIN);
-    struct held_event *held = pairs_add(trace->halves, trace->event, lane, trace_instant(trace),
-                                        is_wanted ? sizeof *held + trace->members.size : 0);
+    struct held_event *held = begin_end_add(trace->halves, trace->event, lane, trace_instant(trace),
+                                            is_wanted ? sizeof *held + trace->members.size : 0);
 
     if (is_wanted) {
         *held = host_held(trace, KIND_RANGE);
@@ -22,11 +22,11 @@ void halves_add(struct trace *trace)
 
 void halves_pair(struct trace *trace)
 {
-    struct sorter *pairs = pairs_match(trace->halves, trace->extent.last_ns,
-                                       (size_t)trace->settings->memory / 8, trace->oddities);
+    struct sorter *pairs = begin_end_match(trace->halves, trace->extent.last_ns,
+                                           (size_t)trace->settings->memory / 8, trace->defects);
 
     for (const struct sorted_item *item; (item = sorter_next(pairs));) {
-        const struct pair *pair = (const void *)item->bytes;
+        const struct paired_range *pair = (const void *)item->bytes;
         struct text carried = text_after(sorted_text(item), sizeof *pair);
 
         if (carried.size == 0)

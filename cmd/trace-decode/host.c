@@ -2,7 +2,7 @@
 
 #include "details.h"
 #include "ranges/label.h"
-#include "trace/samples.h"
+#include "trace/counters.h"
 
 /*
  * A Windows path that was pasted in unescaped can be sound JSON by chance, as
@@ -138,10 +138,10 @@ void host_add_mark(struct trace *trace)
 
 void host_add_counter(struct trace *trace)
 {
-    struct samples samples = samples_of(trace->event);
+    struct counter_samples samples = counter_samples_of(trace->event);
     int64_t time = trace_instant(trace);
 
-    while (samples_next(&samples, &trace->members, &trace->scratch))
+    while (counter_samples_next(&samples, &trace->members, &trace->scratch))
         hold(trace, KIND_COUNTER, (struct sort_key){time, 0});
     for (int64_t i = 0; i < samples.skipped; i++)
         metadata_count_skipped(&trace->metadata, TEXT("counter value"));

@@ -1,8 +1,8 @@
 /* trace-decode: decodes Chrome-format traces, such as PyTorch's, into streams of events. */
 #include "base/tasks.h"
+#include "decode/formats.h"
 #include "emit.h"
 #include "gather.h"
-#include "io/sniff.h"
 #include "ranges/label.h"
 #include "restore.h"
 #include "stream/reader.h"

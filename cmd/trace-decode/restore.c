@@ -2,8 +2,8 @@
 
 #include "gather.h"
 #include "stream/parse.h"
-#include "trace/export.h"
 #include "trace/members.h"
+#include "trace/round_trip.h"
 
 struct restoring {
     struct trace *trace;
@@ -89,7 +89,7 @@ static void take_slice(struct restoring *restoring, struct text kind, bool has_d
         json_add_int(line, trace_time(&trace->scanner, KEY_DUR));
     }
     trace->members.size = 0;
-    if (export_has_domain(kind_named(kind)))
+    if (round_trip_has_domain(kind_named(kind)))
         trace_add_text(trace, "domain", event_text(trace->event, KEY_CATEGORY, &trace->scratch));
     trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
     buffer_add(line, buffer_text(&trace->members));
@@ -128,12 +128,12 @@ static void take_metadata(struct restoring *restoring)
     struct text name = event_raw(event, KEY_NAME);
     int64_t *shift_ns = &restoring->shift_ns;
 
-    if (text_is(name, EXPORT_RECORD)) {
+    if (text_is(name, ROUND_TRIP_RECORD)) {
         start_line(&restoring->line, find_argument(event, "kind"));
         finish_line(restoring);
-    } else if (text_is(name, EXPORT_SOURCE)) {
+    } else if (text_is(name, ROUND_TRIP_SOURCE)) {
         begin_source(restoring);
-    } else if (text_is(name, EXPORT_SHIFT) &&
+    } else if (text_is(name, ROUND_TRIP_SHIFT) &&
                (!number_parse_int(find_argument(event, "ns"), shift_ns) || *shift_ns > TIME_LIMIT ||
                 *shift_ns < -TIME_LIMIT)) {
         scanner_die(&restoring->trace->scanner, "the event's \"ns\" is no time; mend or remove it");

@@ -10,7 +10,7 @@ int64_t trace_instant(struct trace *trace)
 
 struct interval trace_interval(struct trace *trace)
 {
-    struct interval interval = trace_span(&trace->scanner, trace->oddities);
+    struct interval interval = trace_span(&trace->scanner, trace->defects);
 
     if (!interval_is_lost(interval))
         extent_add(&trace->extent, &trace->scanner, interval.start, interval.start + interval.dur);

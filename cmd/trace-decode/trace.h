@@ -5,8 +5,8 @@
 #ifndef TRACE_DECODE_TRACE_H
 #define TRACE_DECODE_TRACE_H
 
+#include "decode/join.h"
 #include "devices.h"
-#include "io/join.h"
 #include "labels.h"
 #include "launching.h"
 #include "metadata.h"
@@ -53,7 +53,7 @@ struct trace {
     struct sorter *repeats; /* Ascend's collectives, and the tasks that may be parts of them */
 
     struct extent extent;
-    int64_t recognised, launch_calls, work, not_work, no_launch[KIND_GRAPH + 1], oddities[ODDITIES];
+    int64_t recognised, launch_calls, work, not_work, no_launch[KIND_GRAPH + 1], defects[DEFECTS];
 
     /* What has been made of the event in hand. */
     uint32_t label;

@@ -1,7 +1,7 @@
 #include "diff/labels.h"
 
+#include "decode/formats.h"
 #include "diff/facts.h"
-#include "io/sniff.h"
 
 /* Labels head columns, so a file name is trimmed to this, or else passed over. */
 enum { LONGEST_LABEL = 14 };

@@ -8,10 +8,10 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/tasks.h"
-#include "io/sniff.h"
+#include "decode/folders.h"
+#include "decode/formats.h"
 #include "run/child.h"
 #include "run/locate.h"
-#include "trace/folder.h"
 
 enum { PEEK_LIMIT = 16 << 20, MESSAGE_LIMIT = 64 << 10, PROGRESS_MS = 200 };
 

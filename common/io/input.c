@@ -117,8 +117,8 @@ bool input_fill(struct input *input)
     }
 
     char *into = input->data + input->end;
-    size_t got =
-        input->ahead ? ahead_read(input->ahead, into, READ_SIZE) : produce(input, into, READ_SIZE);
+    size_t got = input->ahead ? read_ahead_take(input->ahead, into, READ_SIZE)
+                              : produce(input, into, READ_SIZE);
 
     input->end += got;
     input->finished = got == 0;
@@ -126,12 +126,12 @@ bool input_fill(struct input *input)
     return got > 0;
 }
 
-void input_read_ahead(struct input *input, struct ahead_examiner examiner, size_t threads)
+void input_read_ahead(struct input *input, struct read_ahead_examiner examiner, size_t threads)
 {
     int64_t window_end = input->offset + (int64_t)input_window(input).size;
 
     if (!input->finished)
-        input->ahead = ahead_start(produce, input, window_end, examiner, threads);
+        input->ahead = read_ahead_start(produce, input, window_end, examiner, threads);
 }
 
 void input_skip_to(struct input *input, int64_t offset)
@@ -142,7 +142,7 @@ void input_skip_to(struct input *input, int64_t offset)
     }
     input->start = input->end;
     input->offset = offset;
-    ahead_skip_to(input->ahead, offset);
+    read_ahead_skip_to(input->ahead, offset);
 }
 
 struct text input_peek(struct input *input, size_t size)
@@ -208,7 +208,7 @@ void input_open_again(struct input *input, int fd, const char *name)
 void input_close(struct input *input)
 {
     if (input->ahead)
-        ahead_stop(input->ahead);
+        read_ahead_stop(input->ahead);
     if (input->file_size >= 0)
         progress_end();
     if (input->inflater)

@@ -10,7 +10,7 @@
 
 #include <unistd.h>
 
-#include "io/ahead.h"
+#include "io/read_ahead.h"
 
 /* This many bytes after the window can be read, and are zero. Scanners rely on it. */
 enum { INPUT_PADDING = 64 };
@@ -27,7 +27,7 @@ struct input {
     size_t start, end, capacity;
     bool finished;
     struct inflater *inflater; /* NULL unless the input is gzip */
-    struct ahead *ahead;       /* NULL unless threads are reading */
+    struct read_ahead *ahead;  /* NULL unless threads are reading */
 };
 
 static inline const char *input_name_of(const char *path)
@@ -44,9 +44,9 @@ void input_open_again(struct input *input, int fd, const char *name);
 void input_close(struct input *input);
 
 /* From here on, reads and inflates on several threads. Then `cut` is valid only at the end. */
-void input_read_ahead(struct input *input, struct ahead_examiner examiner, size_t threads);
+void input_read_ahead(struct input *input, struct read_ahead_examiner examiner, size_t threads);
 
-/* Consumes all before `offset`, which lies in the window or further on in ahead_current(). */
+/* Consumes all before `offset`, which lies in the window or further on in read_ahead_current(). */
 void input_skip_to(struct input *input, int64_t offset);
 
 /* Whether `name` is a file that holds these very bytes, for a library that must open it itself. */

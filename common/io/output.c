@@ -9,8 +9,8 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "decode/overwrite_guard.h"
 #include "io/progress.h"
-#include "io/replaceable.h"
 #include "io/temporary.h"
 
 #if defined(__linux__) && !defined(F_SETPIPE_SZ)
@@ -57,7 +57,7 @@ static char *place_of_new(const char *path)
 
 static void open_replacement(struct output *output, const char *path, bool exists)
 {
-    replaceable_or_die(path);
+    overwrite_guard(path);
     /* Replace what a symbolic link points to, not the link. */
     output->target = exists ? realpath(path, NULL) : place_of_new(path);
     if (output->target && (!exists || access(path, W_OK) == 0))
@@ -188,7 +188,7 @@ void output_close(struct output *output)
         die_errno("%s: cannot write", output->name);
     /* Another stage may have made a profile of that name meanwhile, as nvtx-extract does. */
     if (output->temporary)
-        replaceable_or_die(output->target);
+        overwrite_guard(output->target);
     if (output->temporary && !temporary_keep(output->temporary, output->target))
         die_errno("%s: cannot replace", output->name);
     buffer_free(&output->buffer);

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/utf8.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 #include "stream/home_folders.h"
 #include "stream/writer.h"
 #include "json/escape.h"

@@ -2,7 +2,7 @@
 #ifndef TRACE_CLOCK_H
 #define TRACE_CLOCK_H
 
-#include "trace/oddities.h"
+#include "trace/defects.h"
 
 struct interval {
     int64_t start, dur;
@@ -21,14 +21,14 @@ struct extent {
 int64_t trace_time(const struct scanner *scanner, enum trace_key key);
 
 /* The latest event's "ts" and "dur". A duration that is absent or negative is counted, and is 0. */
-static inline struct interval trace_span(const struct scanner *scanner, int64_t oddities[ODDITIES])
+static inline struct interval trace_span(const struct scanner *scanner, int64_t defects[DEFECTS])
 {
     bool has_duration = event_find(&scanner->event, KEY_DUR);
     int64_t start = trace_time(scanner, KEY_TS);
     int64_t dur = has_duration ? trace_time(scanner, KEY_DUR) : 0;
 
-    oddities[NO_DURATION] += !has_duration;
-    oddities[BACKWARDS] += dur < 0;
+    defects[NO_DURATION] += !has_duration;
+    defects[BACKWARDS] += dur < 0;
     return (struct interval){start, number_max(dur, 0)};
 }
 

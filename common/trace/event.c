@@ -27,8 +27,8 @@ static inline size_t slot_of(struct text key)
 
 void event_keys_init(struct event_keys *keys)
 {
-    *keys = (struct event_keys){.habits = alloc_zeroed(2, sizeof *keys->habits),
-                                .lists = alloc_zeroed(1, sizeof *keys->lists)};
+    *keys = (struct event_keys){.caches = alloc_zeroed(2, sizeof *keys->caches),
+                                .arrays = alloc_zeroed(1, sizeof *keys->arrays)};
     memset(keys->slots, TRACE_KEY_UNKNOWN, sizeof keys->slots);
     for (size_t key = 0; key < TRACE_KEY_UNKNOWN; key++) {
         uint8_t *slot = &keys->slots[key >= ARG_CORRELATION][slot_of(trace_key_names[key])];
@@ -41,10 +41,10 @@ void event_keys_init(struct event_keys *keys)
 
 void event_keys_free(struct event_keys *keys)
 {
-    if (keys->lists)
-        intern_free(&keys->lists->known);
-    free(keys->lists);
-    free(keys->habits);
+    if (keys->arrays)
+        intern_free(&keys->arrays->known);
+    free(keys->arrays);
+    free(keys->caches);
     buffer_free(&keys->scratch);
 }
 
@@ -68,18 +68,18 @@ static inline void set_presence(struct trace_event *event, enum trace_key key)
 /* How far the reading of an object has come. */
 struct cursor {
     const char *at; /* NULL after a fault */
-    struct habit *last;
+    struct cached_key *last;
     unsigned key;
 };
 
 static struct cursor lex_to_value(struct lexer *lexer, struct event_keys *keys, bool in_args,
-                                  const char *start, struct habit *last)
+                                  const char *start, struct cached_key *last)
 {
-    struct habits *habits = &keys->habits[in_args];
+    struct key_cache *cache = &keys->caches[in_args];
     struct lexer own = {.end = lexer->end};
-    struct cursor next = {last == &habits->opening ? lex_first(&own, start)
-                                                   : lex_next(&own, start, '}'),
-                          &habits->unknown, OBJECT_END};
+    struct cursor next = {last == &cache->opening ? lex_first(&own, start)
+                                                  : lex_next(&own, start, '}'),
+                          &cache->unknown, OBJECT_END};
     struct token name;
 
     if (next.at && *next.at == '}')
@@ -91,7 +91,7 @@ static struct cursor lex_to_value(struct lexer *lexer, struct event_keys *keys, 
     if (!next.at)
         lex_fail(lexer, own.fault_at, own.fault);
     else if (!own.repairs)
-        next.last = habits_learn(habits, last, text_between(start, next.at), (uint8_t)next.key);
+        next.last = key_cache_add(cache, last, text_between(start, next.at), (uint8_t)next.key);
     return next;
 }
 
@@ -102,9 +102,9 @@ static ALWAYS_INLINE bool next_member(struct lexer *lexer, struct event_keys *ke
     if (!cursor->at)
         return false;
 
-    struct habit *habit = habit_follow(cursor->last, cursor->at);
+    struct cached_key *entry = key_cache_next(cursor->last, cursor->at);
 
-    *cursor = habit ? (struct cursor){cursor->at + habit->size, habit, habit->meaning}
+    *cursor = entry ? (struct cursor){cursor->at + entry->size, entry, entry->meaning}
                     : lex_to_value(lexer, keys, in_args, cursor->at, cursor->last);
     if (cursor->key == OBJECT_END)
         return false;
@@ -115,13 +115,13 @@ static ALWAYS_INLINE bool next_member(struct lexer *lexer, struct event_keys *ke
 static const char *lex_args(struct lexer *lexer, const char *at, struct event_keys *keys,
                             struct trace_event *event)
 {
-    struct cursor cursor = {at + 1, &keys->habits[true].opening};
+    struct cursor cursor = {at + 1, &keys->caches[true].opening};
 
     while (next_member(lexer, keys, true, &cursor)) {
         struct token *token = &event->tokens[cursor.key];
 
         cursor.at = *cursor.at == '['
-                        ? lex_list(lexer, keys->lists, cursor.at, token, EVENT_DEPTH + 1)
+                        ? lex_cached_array(lexer, keys->arrays, cursor.at, token, EVENT_DEPTH + 1)
                         : lex_value(lexer, cursor.at, token, EVENT_DEPTH + 1);
         set_presence(event, cursor.key);
     }
@@ -133,7 +133,7 @@ static const char *lex_args(struct lexer *lexer, const char *at, struct event_ke
 const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *keys,
                       struct trace_event *event)
 {
-    struct cursor cursor = {at + 1, &keys->habits[false].opening};
+    struct cursor cursor = {at + 1, &keys->caches[false].opening};
 
     if (*at != '{')
         return lex_fail(lexer, at, "expected an event, which is an object");

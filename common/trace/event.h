@@ -2,8 +2,8 @@
 #ifndef TRACE_EVENT_H
 #define TRACE_EVENT_H
 
-#include "trace/habits.h"
-#include "trace/lists.h"
+#include "trace/array_cache.h"
+#include "trace/key_cache.h"
 
 /* The event's own members, and from ARG_CORRELATION on those of its "args". */
 #define EACH_TRACE_KEY(X)                                                                          \
@@ -78,11 +78,11 @@ int64_t event_id_number(struct text id);
 
 enum { KEY_SLOTS = 128 };
 
-/* Finds keys by habit or else by hash, with tables for events and for their arguments. */
+/* Finds a key in the cache, or else by its hash. Events and arguments each have their own. */
 struct event_keys {
     uint8_t slots[2][KEY_SLOTS];
-    struct habits *habits;
-    struct lists *lists;
+    struct key_cache *caches;
+    struct array_cache *arrays;
     struct buffer scratch;
 };
 

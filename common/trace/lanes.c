@@ -34,7 +34,7 @@ static uint32_t add_thread(struct lanes *lanes, uint32_t pid, struct text tid)
     ALLOC_GROW(lanes->processes, lanes->process_capacity, pid + 1);
     ALLOC_GROW(lanes->threads, lanes->thread_capacity, lane + 1);
 
-    struct party *process = &lanes->processes[pid], *thread = &lanes->threads[lane];
+    struct process_or_thread *process = &lanes->processes[pid], *thread = &lanes->threads[lane];
 
     if (!process->members.data)
         process->members = make_members(lanes, TEXT(""), "pid", intern_text(&lanes->pids, pid));
@@ -70,7 +70,8 @@ void lanes_take_metadata(struct lanes *lanes, const struct trace_event *event)
         return;
 
     uint32_t lane = lanes_find(lanes, event);
-    struct party *party = of_thread ? &lanes->threads[lane] : lanes_process(lanes, lane);
+    struct process_or_thread *party =
+        of_thread ? &lanes->threads[lane] : lanes_process(lanes, lane);
 
     if (text_is(what, "name") && event_find(event, ARG_NAME))
         party->name = arena_copy(&lanes->text, event_text(event, ARG_NAME, &lanes->scratch));
@@ -78,7 +79,8 @@ void lanes_take_metadata(struct lanes *lanes, const struct trace_event *event)
         party->is_sorted = number_parse_int(event_raw(event, ARG_SORT_INDEX), &party->sort_index);
 }
 
-static void introduce(struct party *party, enum kind kind, struct text more, struct writer *writer)
+static void introduce(struct process_or_thread *party, enum kind kind, struct text more,
+                      struct writer *writer)
 {
     if (party->name.size && !party->written) {
         writer_start(writer, kind);

@@ -7,7 +7,7 @@
 #include "trace/event.h"
 
 /* A process or a thread. */
-struct party {
+struct process_or_thread {
     struct text members; /* its pid, and a thread's tid, as JSON */
     struct text name;    /* NULL data if the trace gives none */
     int64_t sort_index;  /* if it `is_sorted` */
@@ -18,7 +18,7 @@ struct party {
 /* All zero to begin with. */
 struct lanes {
     struct intern pids, tids; /* a tid is in the scope of its pid */
-    struct party *processes, *threads;
+    struct process_or_thread *processes, *threads;
     size_t process_capacity, thread_capacity;
     uint32_t latest;
     struct arena text;
@@ -28,7 +28,7 @@ struct lanes {
 uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event);
 uint32_t lanes_add(struct lanes *lanes, struct text pid, struct text tid);
 
-static inline struct party *lanes_process(const struct lanes *lanes, uint32_t lane)
+static inline struct process_or_thread *lanes_process(const struct lanes *lanes, uint32_t lane)
 {
     return &lanes->processes[intern_scope(&lanes->tids, lane)];
 }

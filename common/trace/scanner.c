@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "trace/scouts.h"
+#include "trace/parallel_lexer.h"
 #include "json/validate.h"
 
 /* Reads a piece as the functions of lexer.h do. */
@@ -17,13 +17,13 @@ void scanner_init(struct scanner *scanner, struct input *input)
 void scanner_use_threads(struct scanner *scanner, size_t threads)
 {
     if (threads > 1)
-        scanner->scouts = scouts_start(scanner->input, threads);
+        scanner->parallel = parallel_lexer_start(scanner->input, threads);
 }
 
 void scanner_free(struct scanner *scanner)
 {
-    if (scanner->scouts)
-        scouts_free(scanner->scouts);
+    if (scanner->parallel)
+        parallel_lexer_free(scanner->parallel);
     buffer_free(&scanner->key);
     event_keys_free(&scanner->keys);
 }
@@ -271,8 +271,9 @@ static bool next_event(struct scanner *scanner)
 {
     if (scanner->is_at_event || next_member(scanner, ']')) {
         scanner->offset = scanner->input->offset;
-        scanner->is_at_event = (scanner->scouts && scouts_take(scanner->scouts, &scanner->event)) ||
-                               take_plain_event(scanner);
+        scanner->is_at_event =
+            (scanner->parallel && parallel_lexer_take(scanner->parallel, &scanner->event)) ||
+            take_plain_event(scanner);
         return scanner->is_at_event || read_piece(scanner, read_event);
     }
     if (scanner->state != CUT)

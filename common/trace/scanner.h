@@ -35,8 +35,8 @@ struct scanner {
     struct input *input;
     enum { AT_START, IN_DOCUMENT, BEFORE_VALUE, IN_EVENTS, AT_END, CUT } state;
     bool is_bare, is_first;
-    struct scouts *scouts; /* NULL on one thread */
-    bool is_at_event;      /* the comma before the next has been passed */
+    struct parallel_lexer *parallel; /* NULL on one thread */
+    bool is_at_event;                /* the comma before the next has been passed */
     struct event_keys keys;
     struct token token;
     char close;

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "io/sniff.h"
+#include "decode/formats.h"
 #include "yaml/tree.h"
 
 /* A node, and what it would come to with its aliases written out. */

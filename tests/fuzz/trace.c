@@ -1,6 +1,6 @@
 /*
- * Traces: the scanner must find the same whether the bytes come at once, in small pieces or through
- * scouts on another thread; and what trace-decode accepts must become a sound stream.
+ * Traces: the scanner must find the same whether the bytes come at once, in small pieces or lexed
+ * on another thread; and what trace-decode accepts must become a sound stream.
  */
 #include "base/intern.h"
 #include "harness.h"

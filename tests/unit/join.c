@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "io/join.h"
+#include "decode/join.h"
 
 enum { KEYS = 40, CALLS = 60, PIECES = 80 };
 

@@ -254,7 +254,7 @@ TEST(the_lexer_takes_without_repair_exactly_what_is_json)
     buffer_free(&text);
 }
 
-/* Habits and lists come into play only where the same text recurs, and go wrong where it nearly
+/* The caches come into play only where the same text recurs, and go wrong where it nearly
  * does. */
 TEST(what_was_learned_never_changes_the_result)
 {

@@ -1,13 +1,14 @@
-#include "trace/samples.h"
+#include "trace/counters.h"
 
 #include "json/escape.h"
 
-struct samples samples_of(const struct trace_event *event)
+struct counter_samples counter_samples_of(const struct trace_event *event)
 {
-    return (struct samples){event, members_of(event_raw(event, KEY_ARGS))};
+    return (struct counter_samples){event, members_of(event_raw(event, KEY_ARGS))};
 }
 
-bool samples_next(struct samples *samples, struct buffer *members, struct buffer *scratch)
+bool counter_samples_next(struct counter_samples *samples, struct buffer *members,
+                          struct buffer *scratch)
 {
     const struct members *argument = &samples->arguments;
     int64_t integer;

@@ -1,4 +1,4 @@
-#include "io/sniff.h"
+#include "decode/formats.h"
 
 #include <ctype.h>
 

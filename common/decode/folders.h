@@ -1,6 +1,6 @@
 /* Finds the trace in a folder that torch_npu or msprof wrote. */
-#ifndef TRACE_FOLDER_H
-#define TRACE_FOLDER_H
+#ifndef DECODE_FOLDERS_H
+#define DECODE_FOLDERS_H
 
 /*
  * The path of the trace, for the caller to free; or NULL if neither tool wrote the folder. Dies if

@@ -2,8 +2,8 @@
  * Joins GPU work to the calls that launched it, within a memory budget. Either side may come first
  * and in any order: both are sorted by a key that they share, such as a correlation id, and merged.
  */
-#ifndef IO_JOIN_H
-#define IO_JOIN_H
+#ifndef DECODE_JOIN_H
+#define DECODE_JOIN_H
 
 #include "io/sorter.h"
 

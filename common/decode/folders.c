@@ -1,4 +1,4 @@
-#include "trace/folder.h"
+#include "decode/folders.h"
 
 #include <glob.h>
 

@@ -1,4 +1,4 @@
-#include "trace/scouts.h"
+#include "trace/parallel_lexer.h"
 
 #include "base/alloc.h"
 
@@ -12,14 +12,14 @@ struct noted_event {
     } tokens[]; /* of the keys that are present */
 };
 
-struct scouts {
+struct parallel_lexer {
     struct input *input;
-    struct event_keys keys[AHEAD_THREAD_LIMIT];
+    struct event_keys keys[READ_AHEAD_THREAD_LIMIT];
     int64_t block_offset; /* of the block whose notes are being read */
     size_t position;      /* in them */
 };
 
-static void note_event(struct ahead_block *block, const struct trace_event *event,
+static void note_event(struct read_ahead_block *block, const struct trace_event *event,
                        const char *start, const char *next)
 {
     const char *base = block->text.data;
@@ -39,7 +39,7 @@ static void note_event(struct ahead_block *block, const struct trace_event *even
     block->notes.size = (size_t)((char *)out - block->notes.data);
 }
 
-static void note_events(struct ahead_block *block, struct event_keys *keys, const char *at)
+static void note_events(struct read_ahead_block *block, struct event_keys *keys, const char *at)
 {
     struct lexer lexer = {.end = text_end(block->text)};
     struct trace_event event;
@@ -53,12 +53,12 @@ static void note_events(struct ahead_block *block, struct event_keys *keys, cons
     }
 }
 
-static void scout(void *context, size_t thread, struct ahead_block *block)
+static void lex_block(void *context, size_t thread, struct read_ahead_block *block)
 {
-    struct event_keys *keys = &((struct scouts *)context)->keys[thread];
+    struct event_keys *keys = &((struct parallel_lexer *)context)->keys[thread];
     struct text rest = block->text;
 
-    if (!keys->habits)
+    if (!keys->caches)
         event_keys_init(keys);
     for (size_t guesses = 0; block->notes.size == 0 && guesses < GUESS_LIMIT;) {
         const char *brace = memchr(rest.data, '}', rest.size);
@@ -76,29 +76,29 @@ static void scout(void *context, size_t thread, struct ahead_block *block)
     }
 }
 
-struct scouts *scouts_start(struct input *input, size_t threads)
+struct parallel_lexer *parallel_lexer_start(struct input *input, size_t threads)
 {
-    struct scouts *scouts = alloc_zeroed(1, sizeof *scouts);
+    struct parallel_lexer *parallel = alloc_zeroed(1, sizeof *parallel);
 
-    scouts->input = input;
-    input_read_ahead(input, (struct ahead_examiner){scout, scouts}, threads);
-    return scouts;
+    parallel->input = input;
+    input_read_ahead(input, (struct read_ahead_examiner){lex_block, parallel}, threads);
+    return parallel;
 }
 
-bool scouts_take(struct scouts *scouts, struct trace_event *event)
+bool parallel_lexer_take(struct parallel_lexer *parallel, struct trace_event *event)
 {
-    struct input *input = scouts->input;
-    const struct ahead_block *block = input->ahead ? ahead_current(input->ahead) : NULL;
+    struct input *input = parallel->input;
+    const struct read_ahead_block *block = input->ahead ? read_ahead_current(input->ahead) : NULL;
 
     if (!block)
         return false;
-    if (block->offset != scouts->block_offset)
-        scouts->position = 0;
-    scouts->block_offset = block->offset;
-    if (scouts->position == block->notes.size)
+    if (block->offset != parallel->block_offset)
+        parallel->position = 0;
+    parallel->block_offset = block->offset;
+    if (parallel->position == block->notes.size)
         return false;
 
-    const struct noted_event *noted = (const void *)(block->notes.data + scouts->position);
+    const struct noted_event *noted = (const void *)(block->notes.data + parallel->position);
     const struct noted_token *token = noted->tokens;
 
     if (block->offset + noted->start != input->offset)
@@ -107,14 +107,14 @@ bool scouts_take(struct scouts *scouts, struct trace_event *event)
     for (uint32_t rest = noted->present; rest; rest &= rest - 1, token++)
         event->tokens[__builtin_ctz(rest)] =
             (struct token){{block->text.data + token->start, token->size}, token->type};
-    scouts->position = (size_t)((const char *)token - block->notes.data);
+    parallel->position = (size_t)((const char *)token - block->notes.data);
     input_skip_to(input, block->offset + noted->next_start);
     return true;
 }
 
-void scouts_free(struct scouts *scouts)
+void parallel_lexer_free(struct parallel_lexer *parallel)
 {
-    for (size_t i = 0; i < AHEAD_THREAD_LIMIT; i++)
-        event_keys_free(&scouts->keys[i]);
-    free(scouts);
+    for (size_t i = 0; i < READ_AHEAD_THREAD_LIMIT; i++)
+        event_keys_free(&parallel->keys[i]);
+    free(parallel);
 }

@@ -4,21 +4,21 @@
  * at that very byte between two events. So a wrong guess costs time and nothing else, and whatever
  * is unusual, such as a fault, a repair or an event that crosses blocks, is left to the scanner.
  */
-#ifndef TRACE_SCOUTS_H
-#define TRACE_SCOUTS_H
+#ifndef TRACE_PARALLEL_LEXER_H
+#define TRACE_PARALLEL_LEXER_H
 
 #include "io/input.h"
 #include "trace/event.h"
 
 /* The input must be closed before the result is freed. */
-struct scouts *scouts_start(struct input *input, size_t threads);
+struct parallel_lexer *parallel_lexer_start(struct input *input, size_t threads);
 
 /*
  * If the event at the front of the window has been lexed, this sets `event` and consumes all up to
  * the next event, which is sure to follow.
  */
-bool scouts_take(struct scouts *scouts, struct trace_event *event);
+bool parallel_lexer_take(struct parallel_lexer *parallel, struct trace_event *event);
 
-void scouts_free(struct scouts *scouts);
+void parallel_lexer_free(struct parallel_lexer *parallel);
 
 #endif

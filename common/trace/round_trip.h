@@ -5,21 +5,21 @@
  * domain are the event's, and the arguments are its other fields. Any other record travels whole,
  * in a metadata event. All the rest is only there to be looked at.
  */
-#ifndef TRACE_EXPORT_H
-#define TRACE_EXPORT_H
+#ifndef TRACE_ROUND_TRIP_H
+#define TRACE_ROUND_TRIP_H
 
 #include "stream/record.h"
 
 /* The document's member that marks it, before the events. Its value is STREAM_FORMAT. */
-#define EXPORT_MARK "profpipe"
+#define ROUND_TRIP_MARK "profpipe"
 
 /* The names of metadata events. */
-#define EXPORT_SOURCE "profpipe_source" /* begins a source, which has a "name" */
-#define EXPORT_SHIFT "profpipe_shift"   /* its "ns" were added to the source's times */
-#define EXPORT_RECORD "profpipe_record" /* its arguments are a record */
+#define ROUND_TRIP_SOURCE "profpipe_source" /* begins a source, which has a "name" */
+#define ROUND_TRIP_SHIFT "profpipe_shift"   /* its "ns" were added to the source's times */
+#define ROUND_TRIP_RECORD "profpipe_record" /* its arguments are a record */
 
 /* Whether the event's category is the record's domain. */
-static inline bool export_has_domain(enum kind kind)
+static inline bool round_trip_has_domain(enum kind kind)
 {
     return kind == KIND_RANGE || kind == KIND_MARK;
 }

@@ -1,4 +1,4 @@
-#include "io/ahead.h"
+#include "io/read_ahead.h"
 
 #include <pthread.h>
 
@@ -9,21 +9,21 @@
 enum { BLOCK_SIZE = 512 << 10, BLOCKS_PER_THREAD = 3, FIRST_READ = 4 << 10 };
 
 struct slot {
-    struct ahead_block block;
+    struct read_ahead_block block;
     bool is_ready;
     char data[BLOCK_SIZE + INPUT_PADDING];
 };
 
 struct helper {
-    struct ahead *ahead;
+    struct read_ahead *ahead;
     pthread_t thread;
 };
 
-struct ahead {
-    ahead_producer *produce;
+struct read_ahead {
+    read_ahead_producer *produce;
     void *context;
-    struct ahead_examiner examiner;
-    struct helper helpers[AHEAD_THREAD_LIMIT - 1];
+    struct read_ahead_examiner examiner;
+    struct helper helpers[READ_AHEAD_THREAD_LIMIT - 1];
     size_t helper_count;
 
     /* A ring, in which the blocks from `released` up to `claimed` are in use. */
@@ -39,7 +39,7 @@ struct ahead {
     size_t taken;
 };
 
-static size_t produce_block(struct ahead *ahead, char *data)
+static size_t produce_block(struct read_ahead *ahead, char *data)
 {
     size_t size = 0;
 
@@ -50,7 +50,7 @@ static size_t produce_block(struct ahead *ahead, char *data)
 }
 
 /* Prepares the next block if that can be begun, or else waits for a change. It needs the lock. */
-static void work_or_wait(struct ahead *ahead, size_t thread)
+static void work_or_wait(struct read_ahead *ahead, size_t thread)
 {
     if (ahead->is_producing || ahead->is_over ||
         ahead->claimed - ahead->released == ahead->slot_count) {
@@ -83,7 +83,7 @@ static void work_or_wait(struct ahead *ahead, size_t thread)
 static void *help(void *argument)
 {
     struct helper *helper = argument;
-    struct ahead *ahead = helper->ahead;
+    struct read_ahead *ahead = helper->ahead;
 
     pthread_mutex_lock(&ahead->lock);
     while (!ahead->is_over)
@@ -92,14 +92,14 @@ static void *help(void *argument)
     return NULL;
 }
 
-struct ahead *ahead_start(ahead_producer *produce, void *context, int64_t offset,
-                          struct ahead_examiner examiner, size_t threads)
+struct read_ahead *read_ahead_start(read_ahead_producer *produce, void *context, int64_t offset,
+                                    struct read_ahead_examiner examiner, size_t threads)
 {
-    struct ahead *ahead = alloc_bytes(sizeof *ahead);
+    struct read_ahead *ahead = alloc_bytes(sizeof *ahead);
 
-    threads = size_min(threads, AHEAD_THREAD_LIMIT);
-    *ahead = (struct ahead){produce, context, examiner, .slot_count = threads * BLOCKS_PER_THREAD,
-                            .offset = offset};
+    threads = size_min(threads, READ_AHEAD_THREAD_LIMIT);
+    *ahead = (struct read_ahead){produce, context, examiner,
+                                 .slot_count = threads * BLOCKS_PER_THREAD, .offset = offset};
     ahead->slots = alloc_zeroed(ahead->slot_count, sizeof *ahead->slots);
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);
@@ -115,7 +115,7 @@ struct ahead *ahead_start(ahead_producer *produce, void *context, int64_t offset
     return ahead;
 }
 
-static void move_on(struct ahead *ahead)
+static void move_on(struct read_ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
     if (ahead->current) {
@@ -130,7 +130,7 @@ static void move_on(struct ahead *ahead)
     pthread_mutex_unlock(&ahead->lock);
 }
 
-size_t ahead_read(struct ahead *ahead, char *into, size_t size)
+size_t read_ahead_take(struct read_ahead *ahead, char *into, size_t size)
 {
     /* The last block is short, and so stays for any later call to find. */
     if (!ahead->current || ahead->taken == BLOCK_SIZE)
@@ -146,17 +146,17 @@ size_t ahead_read(struct ahead *ahead, char *into, size_t size)
     return size;
 }
 
-const struct ahead_block *ahead_current(const struct ahead *ahead)
+const struct read_ahead_block *read_ahead_current(const struct read_ahead *ahead)
 {
     return ahead->current ? &ahead->current->block : NULL;
 }
 
-void ahead_skip_to(struct ahead *ahead, int64_t offset)
+void read_ahead_skip_to(struct read_ahead *ahead, int64_t offset)
 {
     ahead->taken = (size_t)(offset - ahead->current->block.offset);
 }
 
-void ahead_stop(struct ahead *ahead)
+void read_ahead_stop(struct read_ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
     ahead->is_over = true;

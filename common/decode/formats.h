@@ -1,6 +1,6 @@
 /* Tells what a file is from its first bytes, to choose a decoder or to explain a mix-up. */
-#ifndef IO_SNIFF_H
-#define IO_SNIFF_H
+#ifndef DECODE_FORMATS_H
+#define DECODE_FORMATS_H
 
 #include "io/input.h"
 

@@ -1,4 +1,4 @@
-#include "io/join.h"
+#include "decode/join.h"
 
 void join_init(struct join *join, size_t memory)
 {

@@ -1,13 +1,13 @@
-#include "io/replaceable.h"
+#include "decode/overwrite_guard.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 
 #include "base/error.h"
+#include "decode/formats.h"
 #include "io/output.h"
-#include "io/sniff.h"
-#include "trace/export.h"
+#include "trace/round_trip.h"
 
 /* A trace may begin with the properties of many devices and process groups. */
 enum { HEAD_SIZE = 1 << 20 };
@@ -63,7 +63,7 @@ static const char *describe_protected(struct input *input)
     struct text head = text_trim(input_peek(input, HEAD_SIZE));
     const char *newline = memchr(head.data, '\n', head.size);
 
-    if (found.format == FORMAT_STREAM || text_starts(head, TEXT("{\"" EXPORT_MARK "\":")))
+    if (found.format == FORMAT_STREAM || text_starts(head, TEXT("{\"" ROUND_TRIP_MARK "\":")))
         return NULL;
     if (sniff_is_profile(found.format))
         return found.description;
@@ -78,7 +78,7 @@ static const char *describe_protected(struct input *input)
     return NULL;
 }
 
-void replaceable_or_die(const char *path)
+void overwrite_guard(const char *path)
 {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct input input;
