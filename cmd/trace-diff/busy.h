@@ -3,7 +3,7 @@
 #define BUSY_H
 
 #include "base/intern.h"
-#include "role.h"
+#include "diff/gap.h"
 #include "steps.h"
 
 struct busy {

@@ -26,7 +26,7 @@ enum step_measure cause_of_longer_step(const struct comparison *comparison)
 static void add_class(struct buffer *out, const struct breakdown *operations)
 {
     for (size_t i = 0; i < operations->count; i++) {
-        const struct row *row = &operations->rows[i];
+        const struct gap_row *row = &operations->rows[i];
 
         if (row->role == ROLE_KERNEL && row->gap > 0 && !row->is_ambiguous) {
             buffer_printf(out, ", most of all in %.*s", TEXT_BRIEF(row->key));

@@ -6,8 +6,8 @@
 #define CUBE_H
 
 #include "base/intern.h"
+#include "diff/gap.h"
 #include "diff/sides.h"
-#include "role.h"
 
 enum { BY_LIMIT = 6, CELL_LIMIT = 50000 };
 

@@ -190,7 +190,7 @@ static void trim_shape(struct buffer *out)
     }
 }
 
-void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row)
+void groups_add_name(struct buffer *out, const struct groups *groups, const struct gap_row *row)
 {
     struct text key = row->key;
 

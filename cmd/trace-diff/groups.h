@@ -33,6 +33,6 @@ void groups_free(struct groups *groups);
 struct text groups_take_value(struct text *key);
 
 /* Appends a row's values, for a sentence. */
-void groups_add_name(struct buffer *out, const struct groups *groups, const struct row *row);
+void groups_add_name(struct buffer *out, const struct groups *groups, const struct gap_row *row);
 
 #endif

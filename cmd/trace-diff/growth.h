@@ -5,17 +5,8 @@
 #ifndef GROWTH_H
 #define GROWTH_H
 
+#include "diff/gate.h"
 #include "steps.h"
-
-struct growth {
-    double ns[SIDE_COUNT]; /* in the typical step */
-    double noise_ns;       /* a gap up to this may be chance */
-};
-
-static inline double growth_gap(struct growth growth)
-{
-    return growth.ns[SIDE_B] - growth.ns[SIDE_A];
-}
 
 /* All zero if a side has no kernel. */
 struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure);

@@ -19,7 +19,7 @@ void layers_make(struct breakdown *layers, struct comparison *comparison)
     breakdown_make(layers, comparison, (struct grouping){CUBE_LAYERS, add_layer});
 }
 
-static bool is_layer(const struct row *row)
+static bool is_layer(const struct gap_row *row)
 {
     return !text_starts(row->key, TEXT("\"("));
 }
@@ -64,7 +64,7 @@ void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
     double inside = 0, outside = 0;
 
     for (size_t i = 0; i < layers->count; i++) {
-        const struct row *row = &layers->rows[i];
+        const struct gap_row *row = &layers->rows[i];
 
         statuses[row->status] += is_layer(row);
         if (row->role == ROLE_KERNEL)
@@ -96,11 +96,11 @@ static const struct table_spec specs[SELECTION_COUNT] = {
     [ONLY_IN_B] = {"b_only_layers", "Layers that only the candidate has", &key, 1, .top = 20},
 };
 
-static enum selection selection_of(const struct row *row)
+static enum selection selection_of(const struct gap_row *row)
 {
     if (!is_layer(row))
         return EVERY_ROW;
-    if (row_is_one_sided(row))
+    if (gap_is_one_sided(row))
         return row->status == A_ONLY ? ONLY_IN_A : ONLY_IN_B;
     return row->gap > 0 ? SLOWEST : FASTEST;
 }

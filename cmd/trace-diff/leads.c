@@ -13,7 +13,7 @@ static size_t find_leads(size_t leads[LEAD_LIMIT], const struct breakdown *group
 
     for (enum status status = SLOWER; status <= FASTER; status++) {
         for (size_t i = 0; i < groups->count && count < LEAD_LIMIT; i++) {
-            const struct row *row = &groups->rows[i];
+            const struct gap_row *row = &groups->rows[i];
 
             if (row->status == status && row->role == ROLE_KERNEL &&
                 !text_starts(row->key, TEXT("\"(")))
@@ -28,7 +28,8 @@ static const char *per_step(const struct comparison *comparison)
     return comparison_shows_steps(comparison) ? " per step" : "";
 }
 
-static void add_gap(struct buffer *out, const struct row *row, const struct comparison *comparison)
+static void add_gap(struct buffer *out, const struct gap_row *row,
+                    const struct comparison *comparison)
 {
     buffer_printf(out, "%s takes %s (%s%s)", comparison_label(comparison, SIDE_B),
                   words_change(row->of[SIDE_A].ns_per_step, row->of[SIDE_B].ns_per_step).text,
@@ -43,7 +44,7 @@ void leads_add_sentence(struct buffer *out, const struct groups *groups,
     if (find_leads(leads, &groups->breakdown) == 0)
         return;
 
-    const struct row *row = &groups->breakdown.rows[leads[0]];
+    const struct gap_row *row = &groups->breakdown.rows[leads[0]];
     double a = groups->calls[SIDE_A][leads[0]].tflops, b = groups->calls[SIDE_B][leads[0]].tflops;
 
     groups_add_name(out, groups, row);
@@ -59,7 +60,7 @@ void leads_add_sentence(struct buffer *out, const struct groups *groups,
 static void add_time(struct buffer *out, const struct groups *groups, size_t row, size_t side,
                      const struct comparison *comparison)
 {
-    const struct tally *tally = &groups->breakdown.rows[row].of[side];
+    const struct gap_side *tally = &groups->breakdown.rows[row].of[side];
     struct calls calls = groups->calls[side][row];
     double kernels = comparison_per_step(comparison, side, tally->amount.count);
     double call_count = comparison_per_step(comparison, side, calls.count);

@@ -160,12 +160,12 @@ static double unmatched_share(const struct breakdown *breakdown, size_t side, en
     double all = 0, unmatched = 0;
 
     for (size_t i = 0; i < breakdown->count; i++) {
-        const struct row *row = &breakdown->rows[i];
+        const struct gap_row *row = &breakdown->rows[i];
         struct amount amount = row->role == ROLE_KERNEL ? row->of[side].amount : (struct amount){0};
         double size = (double)(measure == BY_TIME ? amount_net(amount) : amount.count);
 
         all += size;
-        unmatched += row_is_one_sided(row) ? size : 0;
+        unmatched += gap_is_one_sided(row) ? size : 0;
     }
     return all > 0 ? unmatched / all : 0;
 }
@@ -190,7 +190,7 @@ static double surplus_share(const struct check *check, const struct breakdown *c
     double all = 0, surplus = 0;
 
     for (size_t i = 0; i < classes->count; i++) {
-        const struct row *row = &classes->rows[i];
+        const struct gap_row *row = &classes->rows[i];
         double ours = comparison_per_step(check->comparison, side, row->of[side].amount.count);
         double theirs = comparison_per_step(check->comparison, other, row->of[other].amount.count);
 
@@ -268,7 +268,7 @@ static void check_shapes(struct check *check)
 
     breakdown_make(&ops, check->comparison, (struct grouping){CUBE_KERNELS, add_shaped_op});
     for (size_t i = 0; i < ops.count; i++)
-        if (!row_is_one_sided(&ops.rows[i]))
+        if (!gap_is_one_sided(&ops.rows[i]))
             intern_add(&shared, 0, ops.rows[i].key);
     breakdown_free(&ops);
     breakdown_make(&shapes, check->comparison,

@@ -113,9 +113,9 @@ static void write_listing(const struct breakdown *operations, struct comparison 
     size_t listed = 0, limit = listing->operations ? listing->operations : SIZE_MAX;
 
     for (size_t i = 0; i < operations->count && listed < limit; i++) {
-        const struct row *row = &operations->rows[i];
+        const struct gap_row *row = &operations->rows[i];
 
-        if (listing->only_gaps && !row_is_a_gap(row))
+        if (listing->only_gaps && !gap_is_notable(row))
             continue;
         if (!ranking_of(&rankings[SIDE_A], i).count && !ranking_of(&rankings[SIDE_B], i).count)
             continue;

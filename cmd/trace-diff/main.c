@@ -1,18 +1,16 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
 #include "base/error.h"
 #include "base/tasks.h"
+#include "diff/operand.h"
 #include "layers.h"
 #include "leads.h"
 #include "listings.h"
-#include "msop_report.h"
 #include "operations.h"
+#include "run/locate.h"
 #include "verdict.h"
 #include "views.h"
 
-static struct match match;
-static const struct side_handler msop_handler = {result_take,
-                                                 {&match.results[SIDE_A], &match.results[SIDE_B]}};
-static struct diff_options reading = {.shapes = true, .grid = true, .msop_handler = &msop_handler};
+static struct diff_options reading = {.shapes = true, .grid = true};
 static struct comparison comparison;
 static struct findings findings = {.gate.metric = METRIC_UNSET};
 static const char *output;
@@ -33,8 +31,7 @@ static const struct command command = {
     .name = "trace-diff",
     .operands = "BASELINE CANDIDATE",
     .summary = "Explain the gap between two runs, on any GPUs. Each is a profile, or the stream "
-               "that 'profpipe annotate' made of one. Two msOpProf results are compared in "
-               "duration, pipes, memory paths and cache.",
+               "that 'profpipe annotate' made of one. Two msOpProf results go to op-diff.",
     .options = options,
     .option_count = COUNT_OF(options),
     .examples = "trace-diff h100.json.gz mi300.json.gz | fmt-table\n"
@@ -56,7 +53,6 @@ static void read_sides(struct list operands)
     reading.python = comparison.call_paths || list_has(&comparison.by, TEXT("stack"));
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         ledger_init(&ledgers[i], &comparison.sides.of[i], &reading, &comparison.by);
-        match.results[i].side = &comparison.sides.of[i];
     }
     sides_read(&comparison.sides, &reading, operands,
                (struct side_handler){ledger_take, {&ledgers[SIDE_A], &ledgers[SIDE_B]}});
@@ -103,15 +99,15 @@ static void examine(void)
     layers_make(&findings.layers, &comparison);
     findings.likeness = likeness_check(&findings.operations, &comparison);
     groups_make(&findings.groups, &comparison, findings.likeness.shapes_differ);
-    gate_judge(&findings.gate, &comparison, &findings.totals, &findings.operations,
-               &findings.likeness);
+    regression_judge(&findings.gate, &comparison, &findings.totals, &findings.operations,
+                     &findings.likeness);
 }
 
 /* In the order of reading: from the whole, down to what can be filed. */
 static void write_tables(void)
 {
     verdict_write(&findings, &comparison);
-    gate_write(&findings.gate, &comparison);
+    gate_write(&findings.gate, &comparison.sides, &comparison.writer);
     totals_write(&findings.totals, &comparison);
     sides_write_table(&comparison.sides, &comparison.writer);
     operations_write(&findings.operations, &comparison);
@@ -133,23 +129,29 @@ static void report_on_runs(void)
     views_write(&findings, &comparison);
 }
 
-static void report_on_msop_results(void)
+static void hand_over_to_op_diff(char **argv)
 {
+    static const char *const idle[] = {"--layers", "--call-paths", "--stack-traces", "--all"};
+    const struct list unused = {.items = (const char **)idle, .count = COUNT_OF(idle)};
+    char *program = locate_program("op-diff");
+    struct list words = {0};
+
     if (comparison.by.count || reading.phase != PHASE_ALL || reading.steps.count ||
         reading.rules.count || reading.step_rules.count)
         die("msOpProf results have no steps, phases, classes or tags; leave out --by, --phase, "
             "--step, --rules and --step-rules");
-    match_make(&match);
-    msop_warn(&match, &comparison);
-    msop_judge(&match, &findings.gate, &comparison);
-    msop_write_verdict(&match, &findings.gate, &comparison);
-    gate_write(&findings.gate, &comparison);
-    msop_write_tables(&match, &comparison);
+    list_add(&words, "op-diff");
+    while (*++argv)
+        if (!list_has(&unused, text_of(*argv)))
+            list_add(&words, *argv);
+    list_add(&words, NULL);
+    if (program)
+        execv(program, (char **)words.items);
+    die("cannot run op-diff, which compares msOpProf results; install it beside this program");
 }
 
 static void free_all(void)
 {
-    match_free(&match);
     buffer_free(&findings.gate.outcome);
     buffer_free(&findings.likeness.difference);
     groups_free(&findings.groups);
@@ -162,18 +164,22 @@ static void free_all(void)
 
 int main(int argc, char **argv)
 {
+    /* Parsing reorders the arguments. */
+    char **given =
+        memcpy(alloc_zeroed((size_t)argc + 1, sizeof *argv), argv, (size_t)argc * sizeof *argv);
     struct list operands = options_parse(&command, argc, argv);
 
     groups_check_fields(&comparison.by);
     gate_parse(&findings.gate);
+    if (operands.count == SIDE_COUNT && (operand_is_msop_file(operands.items[SIDE_A]) ||
+                                         operand_is_msop_file(operands.items[SIDE_B])))
+        hand_over_to_op_diff(given);
+    free(given);
     writer_open(&comparison.writer, output);
     sides_announce(operands, &comparison.writer);
     read_sides(operands);
     sides_write_warnings(&comparison.sides, &comparison.writer);
-    if (comparison.sides.are_msop)
-        report_on_msop_results();
-    else
-        report_on_runs();
+    report_on_runs();
     writer_close(&comparison.writer);
     if (findings.gate.failed)
         warn("%s", buffer_string(&findings.gate.outcome));

@@ -96,7 +96,7 @@ static void write_totals(const struct breakdown *operations, struct comparison *
                                    COUNT_OF(columns)});
     sheet_start(&sheet);
     for (size_t i = 0; i < operations->count; i++) {
-        const struct row *row = &operations->rows[i];
+        const struct gap_row *row = &operations->rows[i];
 
         table_text(&sheet.table, NAME, row->key);
         for (size_t side = 0; side < SIDE_COUNT; side++) {

@@ -106,7 +106,7 @@ void sheet_json(struct sheet *sheet, size_t column, struct text json)
     table_value(&sheet->table, column, &(struct value){json, JSON_NUMBER});
 }
 
-static void set_tally(struct sheet *sheet, size_t side, const struct tally *tally)
+static void set_tally(struct sheet *sheet, size_t side, const struct gap_side *tally)
 {
     struct table *table = &sheet->table;
     struct amount amount = tally->amount;
@@ -123,9 +123,9 @@ static void set_tally(struct sheet *sheet, size_t side, const struct tally *tall
     table_int(table, GAP_STEP_MAX + side, tally->summed.most);
 }
 
-void sheet_gaps(struct sheet *sheet, const struct row *row)
+void sheet_gaps(struct sheet *sheet, const struct gap_row *row)
 {
-    const struct tally *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
+    const struct gap_side *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
     double a_summed = comparison_per_step(sheet->comparison, SIDE_A, a->amount.ns);
     double b_summed = comparison_per_step(sheet->comparison, SIDE_B, b->amount.ns);
     int64_t a_net = amount_net(a->amount), b_net = amount_net(b->amount);

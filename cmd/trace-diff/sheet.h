@@ -6,14 +6,7 @@
 #define SHEET_H
 
 #include "breakdown.h"
-#include "table/write.h"
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a designator cannot be bracketed. */
-#define TWINS(index, name, ...)                                                                    \
-    [index] = {"a_" name, __VA_ARGS__},                                                            \
-    {                                                                                              \
-        "b_" name, __VA_ARGS__                                                                     \
-    }
+#include "diff/twins.h"
 
 /* The columns of a table of gaps. Where there are two, b's follows a's. */
 enum {
@@ -63,6 +56,6 @@ void sheet_finish(struct sheet *sheet);
 
 /* These set cells of the current row. */
 void sheet_json(struct sheet *sheet, size_t column, struct text json);
-void sheet_gaps(struct sheet *sheet, const struct row *row);
+void sheet_gaps(struct sheet *sheet, const struct gap_row *row);
 
 #endif

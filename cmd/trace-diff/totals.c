@@ -119,8 +119,8 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     set_mean(sheet, REQUESTS, &side->requests);
     set_mean(sheet, TOKENS, &side->tokens);
     if (comparison->sides.by_step) {
-        const struct tally *kernels = &totals->kernels.of[index];
-        const struct tally *collectives = &totals->collectives.of[index];
+        const struct gap_side *kernels = &totals->kernels.of[index];
+        const struct gap_side *collectives = &totals->collectives.of[index];
 
         table_real(table, STEP_KERNEL, comparison_per_step(comparison, index, kernels->amount.ns));
         table_real(table, STEP_COLLECTIVE,

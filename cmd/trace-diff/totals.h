@@ -6,8 +6,8 @@
 
 /* Each is all zero if neither side has such work. */
 struct totals {
-    struct row kernels; /* without the collectives */
-    struct row collectives;
+    struct gap_row kernels; /* without the collectives */
+    struct gap_row collectives;
 };
 
 struct totals totals_make(struct comparison *comparison);

@@ -145,7 +145,7 @@ static void say_cause(struct verdict *verdict)
 static void say_kernels(struct verdict *verdict)
 {
     const struct totals *totals = &verdict->findings->totals;
-    const struct tally *a = &totals->kernels.of[SIDE_A], *b = &totals->kernels.of[SIDE_B];
+    const struct gap_side *a = &totals->kernels.of[SIDE_A], *b = &totals->kernels.of[SIDE_B];
 
     if (!verdict->a->kernels.count && !verdict->b->kernels.count) {
         buffer_add_string(&verdict->text, "Neither side has a kernel to compare.");
@@ -179,7 +179,7 @@ static bool waits_for_host(const struct verdict *verdict, size_t side)
 static void explain_kernel_time(struct verdict *verdict)
 {
     bool a_waits = waits_for_host(verdict, SIDE_A), b_waits = waits_for_host(verdict, SIDE_B);
-    const struct row *kernels = &verdict->findings->totals.kernels;
+    const struct gap_row *kernels = &verdict->findings->totals.kernels;
     int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
     int by_step = direction(step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
     bool misleads = can_rank(verdict) && has_step_times(verdict) && by_kernels != by_step &&
@@ -231,8 +231,8 @@ static void say_backlog(struct verdict *verdict)
 
 static void say_collectives(struct verdict *verdict)
 {
-    const struct row *row = &verdict->findings->totals.collectives;
-    const struct tally *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
+    const struct gap_row *row = &verdict->findings->totals.collectives;
+    const struct gap_side *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
 
     if (a->amount.count && b->amount.count) {
         add_change(verdict, a->ns_per_step, b->ns_per_step);
@@ -245,18 +245,6 @@ static void say_collectives(struct verdict *verdict)
     }
 }
 
-void verdict_add_gap(struct buffer *text, const struct row *row, const char *a_label,
-                     const char *b_label)
-{
-    double a = row->of[SIDE_A].ns_per_step, b = row->of[SIDE_B].ns_per_step;
-
-    buffer_printf(text, "%.*s %s", TEXT_BRIEF(row->key), words_gap(row->gap).text);
-    if (row_is_one_sided(row))
-        buffer_printf(text, " (only %s)", row->status == A_ONLY ? a_label : b_label);
-    else if (a > 0)
-        buffer_printf(text, " (%s×)", words_count(b / a).text);
-}
-
 static void say_gaps(struct verdict *verdict)
 {
     const struct breakdown *operations = &verdict->findings->operations;
@@ -265,11 +253,11 @@ static void say_gaps(struct verdict *verdict)
     if (!can_rank(verdict))
         return;
     for (size_t i = 0; i < operations->count && named < GAPS_NAMED; i++) {
-        const struct row *row = &operations->rows[i];
+        const struct gap_row *row = &operations->rows[i];
 
-        if (row_is_a_gap(row)) {
+        if (gap_is_notable(row)) {
             buffer_add_string(&verdict->text, named++ ? ", " : "");
-            verdict_add_gap(&verdict->text, row, verdict->a->label, verdict->b->label);
+            gap_add_phrase(&verdict->text, row, &verdict->comparison->sides);
         }
     }
     buffer_add_string(&verdict->text, named ? "." : "None is beyond noise.");

@@ -2,8 +2,8 @@
 #ifndef VERDICT_H
 #define VERDICT_H
 
-#include "gate.h"
 #include "groups.h"
+#include "regression.h"
 
 struct findings {
     struct totals totals;
@@ -14,9 +14,5 @@ struct findings {
 };
 
 void verdict_write(const struct findings *findings, struct comparison *comparison);
-
-/* Adds a row as in "attention +1.2 ms (2.5×)". */
-void verdict_add_gap(struct buffer *text, const struct row *row, const char *a_label,
-                     const char *b_label);
 
 #endif

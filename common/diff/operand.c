@@ -201,6 +201,19 @@ static void examine(struct operand *operand, bool partial)
         input_close(original);
 }
 
+bool operand_is_msop_file(const char *path)
+{
+    struct operand operand = {.path = path};
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        return false;
+    examine(&operand, true);
+    if (!operand.through_child)
+        input_close(&operand.stream);
+    return operand.is_msop;
+}
+
 static void check_kinds(const struct operand operands[SIDE_COUNT], bool takes_msop)
 {
     size_t side = operands[SIDE_A].is_msop ? SIDE_A : SIDE_B;
@@ -209,7 +222,7 @@ static void check_kinds(const struct operand operands[SIDE_COUNT], bool takes_ms
                                           : "an msOpProf result";
 
     if (one->is_msop && !takes_msop)
-        die("%s: is %s, which has no sequence of kernels; compare two of those with trace-diff",
+        die("%s: is %s, which has no sequence of kernels; compare two of those with op-diff",
             input_name_of(one->path), is);
     if (one->is_msop && !other->is_msop)
         die("%s: is %s, but %s is not one; compare two msOpProf results, or two profiles of "
@@ -224,7 +237,7 @@ void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
         operands[i] = (struct operand){.path = paths.items[i], .message_fd = -1};
         examine(&operands[i], options->partial);
     }
-    check_kinds(operands, options->msop_handler != NULL);
+    check_kinds(operands, options->wants_msop);
     progress_begin("reading", "both profiles", 0);
     for (size_t i = 0; i < SIDE_COUNT; i++)
         if (operands[i].through_child)

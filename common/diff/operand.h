@@ -26,6 +26,9 @@ struct operand {
     pthread_t feeder;
 };
 
+/* False for a pipe, since to look would consume it. */
+bool operand_is_msop_file(const char *path);
+
 /* Call both from the main thread. The operands must not move. */
 void operands_open(struct operand operands[SIDE_COUNT], struct list paths,
                    const struct diff_options *options);

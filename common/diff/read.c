@@ -103,9 +103,6 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
     check_arguments(options, operands);
     operands_open(opened, operands, options);
     sides->phase = (enum phase)options->phase;
-    sides->are_msop = opened[SIDE_A].is_msop;
-    if (sides->are_msop)
-        handler = *options->msop_handler;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         facts_init(&sides->of[i], operands.items[i]);
         sides->of[i].leaves_stacks = opened[i].is_profile;

@@ -35,9 +35,7 @@ struct diff_options {
     struct list steps, rules, step_rules;
     bool partial, python, shapes, grid;
     int64_t memory, threads; /* 0 for the default */
-
-    /* Takes the place of the handler if both are msOpProf results. NULL refuses those. */
-    const struct side_handler *msop_handler;
+    bool wants_msop; /* both operands must be msOpProf results, which are otherwise refused */
 };
 
 #define DIFF_OPTIONS(options)                                                                      \
@@ -161,8 +159,7 @@ struct side {
 struct sides {
     struct side of[SIDE_COUNT];
     enum phase phase;
-    bool by_step;  /* both have steps */
-    bool are_msop; /* both are msOpProf results, which have a source for each launch */
+    bool by_step; /* both have steps */
 };
 
 /*

@@ -1,22 +1,22 @@
-/* The tables and views of a comparison of two msOpProf results. */
+#include "tables.h"
+
 #include <math.h>
 
 #include "base/alloc.h"
-#include "msop_report.h"
-#include "sheet.h"
+#include "diff/twins.h"
 #include "table/view.h"
 
 /* A difference of the decoder's decimals should not show the error of their binary forms. */
-static void set_figure(struct sheet *sheet, size_t column, double value)
+static void set_figure(struct table *table, size_t column, double value)
 {
     static const double decimals = 1e9;
 
     if (isfinite(value))
-        table_real(&sheet->table, column,
+        table_real(table, column,
                    fabs(value) < 1e6 ? round(value * decimals) / decimals + 0.0 : value);
 }
 
-static void write_sides(const struct match *match, struct comparison *comparison)
+static void write_sides(const struct match *match, struct writer *writer)
 {
     enum { SIDE, LABEL, SOURCE, KERNELS, LAUNCHES };
     static const struct column columns[] = {
@@ -24,25 +24,24 @@ static void write_sides(const struct match *match, struct comparison *comparison
         [SOURCE] = {"source", "Profile"},       [KERNELS] = {"kernels", "Kernels"},
         [LAUNCHES] = {"launches", "Launches"},
     };
-    struct sheet sheet;
+    struct table table;
+    struct table_spec spec = {"sides", "Sides", columns, COUNT_OF(columns), .detail = true};
 
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"sides", "Sides", columns, COUNT_OF(columns), .detail = true});
-    sheet_start(&sheet);
+    twins_open(&table, &spec, &match->sides, writer);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct result *result = &match->results[side];
         int64_t launches = 0;
 
         for (size_t i = 0; i < result->names.count; i++)
             launches += result->kernels[i].launches;
-        table_text_if_any(&sheet.table, SIDE, side_letter(side));
-        table_text_if_any(&sheet.table, LABEL, text_of(result->side->label));
-        table_text_if_any(&sheet.table, SOURCE, text_of(result->side->source));
-        table_int(&sheet.table, KERNELS, (int64_t)result->names.count);
-        table_int(&sheet.table, LAUNCHES, launches);
-        table_row(&sheet.table);
+        table_text_if_any(&table, SIDE, side_letter(side));
+        table_text_if_any(&table, LABEL, text_of(result->side->label));
+        table_text_if_any(&table, SOURCE, text_of(result->side->source));
+        table_int(&table, KERNELS, (int64_t)result->names.count);
+        table_int(&table, LAUNCHES, launches);
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
 }
 
 enum {
@@ -79,17 +78,17 @@ static const struct column duration_columns[] = {
     TWINS(SETTINGS + 10, "share_of", "shares of", .detail = true),
 };
 
-static void set_kernel(struct sheet *sheet, const struct pair *pair, size_t side)
+static void set_kernel(struct table *table, const struct pair *pair, size_t side)
 {
     const struct kernel *kernel = pair->of[side];
 
-    table_text_if_any(&sheet->table, NAME + side, kernel->name);
-    table_int(&sheet->table, COUNT + side, kernel->launches);
+    table_text_if_any(table, NAME + side, kernel->name);
+    table_int(table, COUNT + side, kernel->launches);
     if (kernel->dur_ns.count) {
-        table_real(&sheet->table, MEAN + side, pair->row.of[side].ns_per_step);
-        table_int(&sheet->table, TOTAL + side, kernel->dur_ns.sum);
-        table_int(&sheet->table, LEAST + side, kernel->dur_ns.least);
-        table_int(&sheet->table, MOST + side, kernel->dur_ns.most);
+        table_real(table, MEAN + side, pair->row.of[side].ns_per_step);
+        table_int(table, TOTAL + side, kernel->dur_ns.sum);
+        table_int(table, LEAST + side, kernel->dur_ns.least);
+        table_int(table, MOST + side, kernel->dur_ns.most);
     }
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
         size_t column = SETTINGS + (size_t)setting * SIDE_COUNT + side;
@@ -98,42 +97,45 @@ static void set_kernel(struct sheet *sheet, const struct pair *pair, size_t side
         if (kernel->varies[setting] || !kernel->settings[setting].size)
             continue;
         if (number_parse_real(kernel->settings[setting], &number))
-            set_figure(sheet, column, number);
+            set_figure(table, column, number);
         else
-            table_text_if_any(&sheet->table, column, kernel->settings[setting]);
+            table_text_if_any(table, column, kernel->settings[setting]);
     }
 }
 
-static void write_durations(const struct match *match, struct comparison *comparison)
+static void write_durations(const struct match *match, struct writer *writer)
 {
     bool repeats = false;
-    struct sheet sheet;
+    struct column columns[COUNT_OF(duration_columns)];
+    struct table table;
 
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
         repeats |= pair->row.of[SIDE_A].amount.count > 1 || pair->row.of[SIDE_B].amount.count > 1;
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"durations", repeats ? "Duration of a mean launch" : "Duration",
-                                   duration_columns, COUNT_OF(duration_columns), .top = 10});
-    if (!repeats)
-        sheet_hide_twins(&sheet, COUNT);
-    sheet_start(&sheet);
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
-        const struct row *row = &pair->row;
 
-        table_text_if_any(&sheet.table, KERNEL, row->key);
+    struct table_spec spec = {"durations", repeats ? "Duration of a mean launch" : "Duration",
+                              columns, COUNT_OF(columns), .top = 10};
+
+    memcpy(columns, duration_columns, sizeof columns);
+    if (!repeats)
+        twins_hide(&columns[COUNT]);
+    twins_open(&table, &spec, &match->sides, writer);
+    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        const struct gap_row *row = &pair->row;
+
+        table_text_if_any(&table, KERNEL, row->key);
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (pair->of[side])
-                set_kernel(&sheet, pair, side);
+                set_kernel(&table, pair, side);
         if (pair_is_timed(pair))
-            table_real(&sheet.table, MEAN_GAP, row->gap);
+            table_real(&table, MEAN_GAP, row->gap);
         if (pair_is_timed(pair) && pair_is_shared(pair))
-            table_quotient(&sheet.table, MEAN_RATIO, row->of[SIDE_B].ns_per_step,
+            table_quotient(&table, MEAN_RATIO, row->of[SIDE_B].ns_per_step,
                            row->of[SIDE_A].ns_per_step);
         if (!pair_is_shared(pair) || (pair_is_timed(pair) && !pair_differs(pair, SETTING_RAN_ON)))
-            table_text_if_any(&sheet.table, STATUS, text_of(status_names[row->status]));
-        table_row(&sheet.table);
+            table_text_if_any(&table, STATUS, text_of(status_names[row->status]));
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
 }
 
 /* The columns of a topic are the kernel, its keys, and these for each quantity. */
@@ -176,14 +178,11 @@ static bool any_row_lacks_first(const struct match *match, enum topic_id topic)
     return false;
 }
 
-static void start_topic(struct sheet *sheet, enum topic_id id, const char *title,
-                        const struct match *match, struct comparison *comparison)
+static void declare_topic(struct column *columns, enum topic_id id, const struct match *match)
 {
     const struct topic *topic = &topics[id];
-    struct column columns[QUANTITIES + QUANTITY_LIMIT * QUANTITY_WIDTH] = {
-        [KERNEL] = {"kernel", "Kernel", .key = true, .detail = match->count == 1},
-    };
 
+    columns[KERNEL] = (struct column){"kernel", "Kernel", .key = true, .detail = match->count == 1};
     memcpy(columns + KEYS, topic->keys, sizeof topic->keys);
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
         const struct quantity *of = &topic->quantities[i];
@@ -203,48 +202,47 @@ static void start_topic(struct sheet *sheet, enum topic_id id, const char *title
         own[RATIO] = (struct column){of->ratio, "Ratio", .help = "candidate over baseline",
                                      .detail = detail || of->shows_gap};
     }
-    sheet_init(
-        sheet, comparison,
-        (struct table_spec){topic->id, title, columns, COUNT_OF(columns), .top = topic->top});
-    sheet_start(sheet);
 }
 
-static void set_quantity(struct sheet *sheet, size_t first, const struct change *change,
+static void set_quantity(struct table *table, size_t first, const struct change *change,
                          size_t quantity)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        set_figure(sheet, first + VALUES + side, change->of[side][quantity]);
-    set_figure(sheet, first + GAP, change->gap[quantity]);
-    set_figure(sheet, first + RATIO, change->ratio[quantity]);
+        set_figure(table, first + VALUES + side, change->of[side][quantity]);
+    set_figure(table, first + GAP, change->gap[quantity]);
+    set_figure(table, first + RATIO, change->ratio[quantity]);
 }
 
-static void write_topic(const struct match *match, enum topic_id topic,
-                        struct comparison *comparison)
+static void write_topic(const struct match *match, enum topic_id topic, struct writer *writer)
 {
     struct text whole = topic == TOPIC_PIPES ? common_whole(match) : TEXT("");
     char *title = alloc_printf("%s%s%.*s", topics[topic].title,
                                whole.size ? ", with shares of " : "", TEXT_ARGS(whole));
-    struct sheet sheet;
+    struct column columns[QUANTITIES + QUANTITY_LIMIT * QUANTITY_WIDTH];
+    struct table_spec spec = {topics[topic].id, title, columns, COUNT_OF(columns),
+                              .top = topics[topic].top};
+    struct table table;
 
-    start_topic(&sheet, topic, title, match, comparison);
+    declare_topic(columns, topic, match);
+    twins_open(&table, &spec, &match->sides, writer);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         for (size_t row = 0; row < pair->change_counts[topic]; row++) {
             const struct change *change = &pair->changes[topic][row];
 
-            table_text_if_any(&sheet.table, KERNEL, pair->row.key);
+            table_text_if_any(&table, KERNEL, pair->row.key);
             for (size_t key = 0; key < KEY_LIMIT; key++)
-                table_text_if_any(&sheet.table, KEYS + key, change->keys[key]);
+                table_text_if_any(&table, KEYS + key, change->keys[key]);
             for (size_t i = 0; i < QUANTITY_LIMIT; i++)
-                set_quantity(&sheet, QUANTITIES + i * QUANTITY_WIDTH, change, i);
-            table_row(&sheet.table);
+                set_quantity(&table, QUANTITIES + i * QUANTITY_WIDTH, change, i);
+            table_row(&table);
         }
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
     free(title);
 }
 
 /* The shares again with a row for each side, as a chart of bars needs them. */
-static void write_pipe_bars(const struct match *match, struct comparison *comparison)
+static void write_pipe_bars(const struct match *match, struct writer *writer)
 {
     enum { CORE = KERNEL + 1, PIPE, LABEL, SHARE };
     static const struct column columns[] = {
@@ -252,33 +250,29 @@ static void write_pipe_bars(const struct match *match, struct comparison *compar
         [PIPE] = {"pipe", "Pipe", .key = true},       [LABEL] = {"label", "Side", .key = true},
         [SHARE] = {"share", "Active", "share"},
     };
-    struct sheet sheet;
+    struct table table;
+    struct table_spec spec = {"pipe_shares", "Units and pipes, by side", columns, COUNT_OF(columns),
+                              .detail = true};
 
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"pipe_shares", "Units and pipes, by side", columns,
-                                   COUNT_OF(columns), .detail = true});
-    sheet_start(&sheet);
+    twins_open(&table, &spec, &match->sides, writer);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         for (size_t i = 0; i < pair->change_counts[TOPIC_PIPES] * SIDE_COUNT; i++) {
             const struct change *pipe = &pair->changes[TOPIC_PIPES][i / SIDE_COUNT];
 
-            table_text_if_any(&sheet.table, KERNEL, pair->row.key);
-            table_text_if_any(&sheet.table, CORE, pipe->keys[0]);
-            table_text_if_any(&sheet.table, PIPE, pipe->keys[1]);
-            table_text_if_any(&sheet.table, LABEL,
-                              text_of(comparison_label(comparison, i % SIDE_COUNT)));
-            set_figure(&sheet, SHARE, pipe->of[i % SIDE_COUNT][PIPE_SHARE]);
-            table_row(&sheet.table);
+            table_text_if_any(&table, KERNEL, pair->row.key);
+            table_text_if_any(&table, CORE, pipe->keys[0]);
+            table_text_if_any(&table, PIPE, pipe->keys[1]);
+            table_text_if_any(&table, LABEL, text_of(match->sides.of[i % SIDE_COUNT].label));
+            set_figure(&table, SHARE, pipe->of[i % SIDE_COUNT][PIPE_SHARE]);
+            table_row(&table);
         }
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
 }
 
-static void write_durations_view(const struct match *match, struct comparison *comparison)
+static void write_durations_view(const struct match *match, struct writer *writer)
 {
-    struct writer *writer = &comparison->writer;
-    const char *labels[] = {comparison_label(comparison, SIDE_A),
-                            comparison_label(comparison, SIDE_B)};
+    const char *labels[] = {match->sides.of[SIDE_A].label, match->sides.of[SIDE_B].label};
 
     if (match->count == 1 || !match->is_timed[SIDE_A] || !match->is_timed[SIDE_B]) {
         writer_start_view(writer, "summary", "table", NULL, "durations");
@@ -315,20 +309,20 @@ static void write_topic_views(const struct match *match, enum topic_id topic, st
     }
 }
 
-void msop_write_tables(const struct match *match, struct comparison *comparison)
+void tables_write(const struct match *match, struct writer *writer)
 {
-    write_durations(match, comparison);
+    write_durations(match, writer);
     for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
         if (has_rows(match, topic))
-            write_topic(match, topic, comparison);
+            write_topic(match, topic, writer);
     if (has_rows(match, TOPIC_PIPES))
-        write_pipe_bars(match, comparison);
-    write_sides(match, comparison);
+        write_pipe_bars(match, writer);
+    write_sides(match, writer);
 
-    writer_start_view(&comparison->writer, "summary", "cards", NULL, "verdict");
-    writer_finish(&comparison->writer);
-    write_durations_view(match, comparison);
+    writer_start_view(writer, "summary", "cards", NULL, "verdict");
+    writer_finish(writer);
+    write_durations_view(match, writer);
     for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
         if (has_rows(match, topic))
-            write_topic_views(match, topic, &comparison->writer);
+            write_topic_views(match, topic, writer);
 }

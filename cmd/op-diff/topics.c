@@ -1,4 +1,4 @@
-#include "msop_topics.h"
+#include "topics.h"
 
 #define NAMED(stem, ending, title, unit)                                                           \
     stem ending, title, unit, "a_" stem ending, "b_" stem ending, stem "_gap" ending, stem "_ratio"

@@ -1,6 +1,6 @@
 /* What two msOpProf results are compared in, besides duration: tables of msop-decode(1). */
-#ifndef MSOP_TOPICS_H
-#define MSOP_TOPICS_H
+#ifndef TOPICS_H
+#define TOPICS_H
 
 #include "table/write.h"
 

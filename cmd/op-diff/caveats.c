@@ -1,5 +1,4 @@
-/* What weakens a comparison of two msOpProf results, and what keeps the gate from judging them. */
-#include "msop_report.h"
+#include "caveats.h"
 
 static const char mostly_unshared[] =
     "over half of a side's time is in kernels whose names the other lacks";
@@ -76,10 +75,8 @@ static bool mixes_simulator(const struct match *match)
            first_differing(match, SETTING_RAN_ON);
 }
 
-void msop_warn(const struct match *match, struct comparison *comparison)
+void caveats_write(const struct match *match, struct writer *writer)
 {
-    struct writer *writer = &comparison->writer;
-
     if (match->pairs[0].is_guess)
         writer_warning(writer, "names_differ",
                        "the kernels have different names, and are compared only because "
@@ -115,20 +112,11 @@ void msop_warn(const struct match *match, struct comparison *comparison)
     }
 }
 
-static const char *difference_of(const struct match *match)
+const char *caveats_difference(const struct match *match)
 {
     if (mixes_simulator(match))
         return "one ran on a board and the other in the simulator";
     if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
         return mostly_unshared;
     return "";
-}
-
-void msop_judge(const struct match *match, struct gate *gate, const struct comparison *comparison)
-{
-    int64_t dur_ns[SIDE_COUNT];
-
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        dur_ns[side] = match->is_timed[side] ? match->dur_ns[side] : 0;
-    gate_judge_launches(gate, comparison, dur_ns, text_of(difference_of(match)));
 }

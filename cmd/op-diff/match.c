@@ -1,9 +1,10 @@
-#include "msop_match.h"
+#include "match.h"
 
 #include <math.h>
 
 #include "base/alloc.h"
-#include "msop_estimate.h"
+#include "base/error.h"
+#include "estimate.h"
 
 enum { HASH_DIGITS = 32 };
 
@@ -110,7 +111,7 @@ static void tally_kernel(struct match *match, struct pair *pair, size_t side)
         dur_ns.count ? dur_ns.sum / dur_ns.count + (2 * (dur_ns.sum % dur_ns.count) >= dur_ns.count)
                      : 0;
 
-    pair->row.of[side] = (struct tally){{kernel->launches, dur_ns.sum}, (double)mean_ns, dur_ns};
+    pair->row.of[side] = (struct gap_side){{kernel->launches, dur_ns.sum}, (double)mean_ns, dur_ns};
     if (kernel->name.size)
         pair->row.key = kernel->name;
     number_add(&match->dur_ns[side], mean_ns);
@@ -122,17 +123,17 @@ static void judge_durations(struct match *match)
 {
     match->is_timed[SIDE_A] = match->is_timed[SIDE_B] = true;
     for (uint32_t i = 0; i < match->count; i++) {
-        match->pairs[i].row = (struct row){TEXT("(unnamed)"), i};
+        match->pairs[i].row = (struct gap_row){TEXT("(unnamed)"), i};
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (match->pairs[i].of[side])
                 tally_kernel(match, &match->pairs[i], side);
     }
     for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
-        row_judge(&pair->row, (double)number_max(match->dur_ns[SIDE_A], match->dur_ns[SIDE_B]));
+        gap_judge(&pair->row, (double)number_max(match->dur_ns[SIDE_A], match->dur_ns[SIDE_B]));
         if (!pair_is_timed(pair))
             pair->row.gap = 0;
     }
-    qsort(match->pairs, match->count, sizeof *match->pairs, rows_compare);
+    qsort(match->pairs, match->count, sizeof *match->pairs, gaps_compare);
 }
 
 /* Both sides are estimated or neither, so that the error of an estimate is not taken for a gap. */
@@ -229,6 +230,10 @@ void match_make(struct match *match)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         result_finish(&match->results[side]);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (match->results[side].names.count == 0)
+            die("%s: is no msOpProf result; compare profiles of whole runs with trace-diff",
+                input_name_of(match->sides.of[side].path));
     find_pairs(match);
     judge_durations(match);
     for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)

@@ -1,7 +1,6 @@
-#include "gate.h"
+#include "diff/gate.h"
 
 #include "base/error.h"
-#include "cause.h"
 #include "table/write.h"
 #include "text/words.h"
 
@@ -25,15 +24,15 @@ void gate_parse(struct gate *gate)
         options_die("--fail-over takes a percentage such as 10%% or 2.5%%, not '%s'", gate->limit);
 }
 
-static void refuse_unfit(const struct sides *sides, const int64_t kernel_ns[SIDE_COUNT],
-                         struct text difference)
+void gate_check_sides(const struct gate *gate, const struct sides *sides,
+                      const int64_t kernel_ns[SIDE_COUNT], struct text difference)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         const char *name = input_name_of(sides->of[i].path);
 
         if (sides->of[i].incomplete)
             die("%s: is cut short, so it cannot be judged" SEE_WHY, name);
-        if (kernel_ns[i] == 0 && sides->are_msop)
+        if (kernel_ns[i] == 0 && gate->per_launch)
             die("%s: lacks a kernel's duration, so it cannot be judged" SEE_WHY, name);
         if (kernel_ns[i] == 0)
             die("%s: has no kernel time to judge%s" SEE_WHY, name,
@@ -52,27 +51,23 @@ static bool is_over_limit(const struct gate *gate, struct growth growth)
            gap > (double)gate->floor_ns;
 }
 
-static bool is_regression(const struct gate *gate, struct growth growth)
+bool gate_is_exceeded(const struct gate *gate, struct growth growth)
 {
     return is_over_limit(gate, growth) && growth_gap(growth) > growth.noise_ns;
 }
 
-static void decide(struct gate *gate, enum metric metric, struct growth growth)
+void gate_decide(struct gate *gate, const struct sides *sides, enum metric metric,
+                 struct growth growth)
 {
+    bool by_wall = metric == METRIC_WALL;
+
     gate->decider = metric;
     gate->growth = growth;
-    gate->failed = is_regression(gate, growth);
-}
-
-static void explain(struct gate *gate, const struct comparison *comparison)
-{
-    struct growth growth = gate->growth;
-    bool by_wall = gate->decider == METRIC_WALL;
-
-    buffer_printf(&gate->outcome, "%s%s %s%s%s", comparison_label(comparison, SIDE_B),
-                  by_wall || comparison->sides.are_msop ? " takes" : "'s kernels take",
+    gate->failed = gate_is_exceeded(gate, growth);
+    buffer_printf(&gate->outcome, "%s%s %s%s%s", sides->of[SIDE_B].label,
+                  by_wall || gate->per_launch ? " takes" : "'s kernels take",
                   words_change(growth.ns[SIDE_A], growth.ns[SIDE_B]).text,
-                  comparison->sides.by_step ? " per step" : "", by_wall ? " by wall time" : "");
+                  sides->by_step ? " per step" : "", by_wall ? " by wall time" : "");
     if (gate->floor_ns)
         buffer_printf(&gate->outcome, " (%s), and the limit is the larger of %s and %s",
                       words_gap(growth_gap(growth)).text, gate->limit,
@@ -82,73 +77,6 @@ static void explain(struct gate *gate, const struct comparison *comparison)
     if (!gate->failed && is_over_limit(gate, growth))
         buffer_printf(&gate->outcome, "; the steps vary so much that a gap of %s may be chance",
                       words_time(growth.noise_ns).text);
-}
-
-/* Kernels stretch when collectives or copies come to run beside them, which can still pay. */
-static bool overlap_pays(const struct comparison *comparison, struct growth kernels,
-                         struct growth wall)
-{
-    return growth_gap(wall) < 0 &&
-           growth_gap(comparison_growth(comparison, STEP_HIDDEN)) > growth_gap(kernels);
-}
-
-/* Whether wall time is the metric that fails, or that explains more, or that is nearer to failing.
- */
-static bool wall_decides(const struct gate *gate, struct growth kernels, struct growth wall,
-                         enum step_measure cause)
-{
-    if (is_regression(gate, kernels))
-        return is_regression(gate, wall) && cause != STEP_COMPUTING;
-    return is_regression(gate, wall) ||
-           wall.ns[SIDE_B] * kernels.ns[SIDE_A] > kernels.ns[SIDE_B] * wall.ns[SIDE_A];
-}
-
-void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
-                const struct breakdown *operations, const struct likeness *likeness)
-{
-    const struct tally *tallies = totals->kernels.of;
-
-    if (!gate->limit)
-        return;
-    refuse_unfit(&comparison->sides,
-                 (int64_t[]){tallies[SIDE_A].amount.ns, tallies[SIDE_B].amount.ns},
-                 buffer_text(&likeness->difference));
-
-    struct growth kernels = comparison_growth(comparison, STEP_KERNELS);
-    struct growth wall = comparison_growth(comparison, STEP_WALL);
-    enum step_measure cause = cause_of_longer_step(comparison);
-    bool has_wall = wall.ns[SIDE_A] > 0 && wall.ns[SIDE_B] > 0;
-    bool judges_both = gate->metric == METRIC_UNSET && has_wall;
-    bool is_excused =
-        judges_both && is_regression(gate, kernels) && overlap_pays(comparison, kernels, wall);
-
-    if (gate->metric == METRIC_WALL && !has_wall)
-        die("%s: has no wall time to judge; try --metric kernel",
-            input_name_of(comparison->sides.of[wall.ns[SIDE_A] > 0 ? SIDE_B : SIDE_A].path));
-    if (gate->metric == METRIC_WALL || is_excused ||
-        (judges_both && wall_decides(gate, kernels, wall, cause)))
-        decide(gate, METRIC_WALL, wall);
-    else
-        decide(gate, METRIC_KERNEL, kernels);
-    explain(gate, comparison);
-    if (gate->failed)
-        cause_add(&gate->outcome, gate->decider == METRIC_WALL ? cause : STEP_KERNELS, comparison,
-                  operations);
-    if (is_excused)
-        buffer_add_string(&gate->outcome,
-                          "; its kernels stretch, but hide more of the collectives and copies");
-}
-
-void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
-                         const int64_t dur_ns[SIDE_COUNT], struct text difference)
-{
-    if (!gate->limit)
-        return;
-    if (gate->metric == METRIC_WALL)
-        die("msOpProf results have no wall time to judge; try --metric kernel");
-    refuse_unfit(&comparison->sides, dur_ns, difference);
-    decide(gate, METRIC_KERNEL, (struct growth){{(double)dur_ns[SIDE_A], (double)dur_ns[SIDE_B]}});
-    explain(gate, comparison);
 }
 
 void gate_add_sentence(struct buffer *text, const struct gate *gate)
@@ -199,15 +127,14 @@ static const struct table_spec spec = {
     .detail = true,
 };
 
-void gate_write(const struct gate *gate, struct comparison *comparison)
+void gate_write(const struct gate *gate, const struct sides *sides, struct writer *writer)
 {
-    const struct sides *sides = &comparison->sides;
     double a = gate->growth.ns[SIDE_A], b = gate->growth.ns[SIDE_B];
     struct table table;
 
     if (!gate->limit)
         return;
-    table_open(&table, &spec, &comparison->writer);
+    table_open(&table, &spec, writer);
     table_text(&table, BASELINE, text_of(sides->of[SIDE_A].source));
     table_text(&table, CANDIDATE, text_of(sides->of[SIDE_B].source));
     table_text(&table, METRIC, text_of(gate->decider == METRIC_WALL ? "wall" : "kernel"));
@@ -217,7 +144,7 @@ void gate_write(const struct gate *gate, struct comparison *comparison)
     table_real(&table, B_NS, b);
     table_real(&table, GAP, b - a);
     table_quotient(&table, RATIO, b, a);
-    table_text(&table, PER, text_of(sides->are_msop ? "launch" : sides->by_step ? "step" : "run"));
+    table_text(&table, PER, text_of(gate->per_launch ? "launch" : sides->by_step ? "step" : "run"));
     table_real(&table, LIMIT, (double)gate->millionths / MILLION);
     table_int(&table, FLOOR, gate->floor_ns);
     table_int(&table, FAILED, gate->failed);

@@ -1,4 +1,4 @@
-#include "msop_estimate.h"
+#include "estimate.h"
 
 #include <math.h>
 

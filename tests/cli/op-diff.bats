@@ -1,5 +1,4 @@
 #!/usr/bin/env bats
-# trace-diff on two msOpProf results.
 
 load helpers
 
@@ -67,7 +66,7 @@ duration_ns() {
         'memory_summary "path":13,"from":"UB","to":"L2","requests":1001' \
         'memory_summary "path":12,"from":"L2","to":"UB","requests":2000' \
         'cache_summary "name":"L2","hits":75,"misses":25,"hit_rate":0.75' >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of verdict duration ratio)" 'new takes 25.0% less time: 30.00 µs against 40.00 µs. 0.75'
     same "$(of verdict setup)" 'new has a block count of 16, not 8.'
     same "$(of verdict pipes)" 'MTE2 of the vector cores changes most, from 36.00 µs to 15.00 µs of busy time in a block. The busiest is now Vector of the vector cores, with 18.00 µs; it was MTE2 of the vector cores, with 36.00 µs.'
@@ -83,13 +82,13 @@ duration_ns() {
 @test "pipes are ranked by busy time, which is estimated for a stream that lacks it" {
     launch add 400 '' "$(busy Vector 0.1 40)" "$(busy MTE2 0.95 380)" >old
     launch add 100 '' "$(busy Vector 0.4 40)" "$(busy MTE2 0.9 90)" >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of pipes pipe a_busy_ns b_busy_ns busy_gap_ns)" $'MTE2 380 90 -290\nVector 40 40 0'
     lacks "$(notes)" estimated
 
     launch add 900 '' "$(pipe Vector 0.1)" "$(pipe MTE2 0.95)" 'block_summary "subcore":"cube0","median_ns":800' \
         'block_summary "subcore":"vector0","median_ns":400' >saved
-    trace-diff saved new >report
+    op-diff saved new >report
     same "$(of pipes pipe a_busy_ns b_busy_ns busy_gap_ns)" $'MTE2 380 90 -290\nVector 40 40 0'
     contains "$(notes)" estimated
 }
@@ -98,48 +97,48 @@ duration_ns() {
     decoded add 1000 '' "$(path GM L2 1000 10 128000)" "$(path L0A Cube 500 20 256000)" >old
     decoded add 1000 '' "$(path GM L2 2000 20 256000)" "$(path L0A Cube 1000 40 512000)" >doubled
     decoded add 2000 '' "$(path GM L2 1000 5 128001)" "$(path L0A Cube 500 10 256000)" >slow
-    trace-diff old doubled >report
+    op-diff old doubled >report
     same "$(of memory_paths from bytes_gap requests_gap)" $'L0A 256000 500\nGM 128000 1000'
     contains "$(of verdict memory)" 'Traffic changes most on L0A to Cube, from 250.0 KiB to 500.0 KiB, and next on GM'
-    trace-diff old slow >report
+    op-diff old slow >report
     same "$(of verdict memory)" \
         "No shared path's traffic changes by 1%. A block's bandwidth changes most on L0A to Cube, from 20.00 GiB/s to 10.00 GiB/s."
 
     decoded add 1000000000 '"op_type":"mix","block_dim":2' "$(path GM L2 1000 1)" >saved
-    trace-diff saved saved >report
+    op-diff saved saved >report
     same "$(of memory_paths a_bytes)" $((2 << 30))
 }
 
 @test "folders agree with their CSV files, and with their streams" {
     synth old --blocks 8
     synth new --blocks 3 --seed 2
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of durations a_ns b_ns a_block_dim b_block_dim)" "$(duration_ns old) $(duration_ns new) 8 3"
     same "$(of cache name a_hits b_misses | grep Total)" \
         "L2 Cache Total $(csv_sum old/L2Cache.csv '_hit$') $(csv_sum new/L2Cache.csv _miss_)"
-    trace-diff --labels old,new <(msop-decode old) - <new/visualize_data.bin >piped
+    op-diff --labels old,new <(msop-decode old) - <new/visualize_data.bin >piped
     same "$(grep '"row"' piped | grep -v '"sides"')" "$(grep '"row"' report | grep -v '"sides"')"
 }
 
 @test "what one side did not record is left out" {
     launch add 100 '' "$(pipe MTE2 0.5)" 'cache_summary "name":"L2","hits":1,"misses":1' >old
     launch add 100 '' "$(pipe MTE3 0.25)" "$(pipe mte2 0)" >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of pipes pipe a_share b_share share_gap)" $'MTE2 0.5 0 -0.5\nMTE3 - 0.25 -'
     same "$(of cache a_hits b_hits hits_gap hits_ratio)" '1 - - -'
     same "$(of verdict cache)" 'Only old has figures.'
     lacks "$(cat report)" memory_paths
 
     launch add null >untimed
-    trace-diff old untimed >report
+    op-diff old untimed >report
     same "$(of durations a_ns b_ns mean_gap_ns status)" '100 - - -'
-    refuses "untimed: lacks a kernel's duration" trace-diff --fail-over 5% old untimed
+    refuses "untimed: lacks a kernel's duration" op-diff --fail-over 5% old untimed
 }
 
 @test "shares of different wholes have no gap, and their busy times have" {
     launch add 100 '' "$(busy MTE2 0.5 25 "its time")" >old
     launch add 100 '' "$(busy MTE2 0.25 25 "the task's time")" >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of pipes a_share b_share share_gap share_ratio busy_gap_ns)" '0.5 0.25 - - 0'
     contains "$(of verdict pipes)" 'No busy time changes'
 }
@@ -153,7 +152,7 @@ duration_ns() {
         launch gone 300
     } >old
     { launch "mul_${hash}f_2" 4500 && launch fresh 100 && launch add 4000 '' "$(pipe MTE2 1)"; } >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of durations kernel a_count a_ns a_mean_ns b_mean_ns mean_gap_ns status)" \
         "add 2 4000 2000 4000 2000 slower
 mul_${hash}f_2 1 5000 5000 4500 -500 faster
@@ -168,7 +167,7 @@ fresh - - - 100 100 b_only"
 @test "a folder of several kernels and devices is one side" {
     synth old --layout kernels
     synth new --layout devices --seed 2
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of durations kernel a_count b_count | sort)" \
         $'SyntheticAdd 2 4\nSyntheticMatmul 1 2\nSyntheticMatmulGelu 1 2'
     same "$(of sides source kernels launches)" $'old 3 4\nnew 3 8'
@@ -177,7 +176,7 @@ fresh - - - 100 100 b_only"
 @test "paths of different chips meet by their ends" {
     launch add 100 '"soc":"Ascend310P3"' 'memory_summary "path":21,"from":"L1","to":"L0A","requests":4' >old
     launch add 100 '"soc":"Ascend910B2"' 'memory_summary "path":37,"from":"L1","to":"L0A","requests":6' >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of memory_paths from to requests_gap)" 'L1 L0A 2'
     same "$(of sides label)" $'Ascend310P3\nAscend910B2'
     contains "$(notes)" 'the chips differ'
@@ -186,50 +185,51 @@ fresh - - - 100 100 b_only"
 @test "the simulator's duration is its timeline's span, and is not judged against a board's" {
     synth board
     synth model --layout simulator
-    trace-diff board model >report
+    op-diff board model >report
     same "$(of durations b_ns b_ran_on status)" "$(jq '[.traceEvents[] | select(.ph == "X")] |
         ((map(.ts + .dur) | max) - (map(.ts) | min)) * 1000 | round' model/simulator/trace.json) simulator -"
     same "$(of pipes share_gap busy_gap_ns | sort -u)" '- -'
     contains "$(of verdict duration)" 'only the former is simulated'
-    refuses 'one ran on a board' trace-diff --fail-over 5% board model
+    refuses 'one ran on a board' op-diff --fail-over 5% board model
     synth several --layout kernels
-    trace-diff model several >report
+    op-diff model several >report
     contains "$(of verdict duration)" 'only the latter is simulated'
     contains "$(notes)" 'the runs are not alike'
-    trace-diff --fail-over 0% model model/simulator/visualize_data.bin >report
+    op-diff --fail-over 0% model model/simulator/visualize_data.bin >report
 }
 
 @test "the gate judges the duration" {
     launch add 1000 >old
     launch add 1100 >new
-    trace-diff --fail-over 10% old new >report
+    op-diff --fail-over 10% old new >report
     same "$(of gate metric status a_ns b_ns gap_ns ratio per failed)" 'kernel passed 1000 1100 100 1.1 launch 0'
-    trace-diff --fail-over 1% --floor 100ns old new >report
-    run -1 --separate-stderr trace-diff --fail-over 9.9% old new -o report
+    op-diff --fail-over 1% --floor 100ns old new >report
+    run -1 --separate-stderr op-diff --fail-over 9.9% old new -o report
     same "$(of verdict gate)" 'Failed: new takes 10.0% longer, and the limit is 9.9% longer.'
     same "$(of gate status failed)" 'failed 1'
 
     launch mul 1000 >other
-    trace-diff old other >report
+    op-diff old other >report
     contains "$(notes)" 'the kernels have different names'
-    refuses 'not alike' trace-diff --fail-over 10% old other
-    refuses 'no wall time' trace-diff --fail-over 10% --metric wall old new
+    refuses 'not alike' op-diff --fail-over 10% old other
+    refuses 'no wall time' op-diff --fail-over 10% --metric wall old new
     head -n 3 new >short
-    refuses 'cut short' trace-diff --partial --fail-over 10% old short
+    refuses 'cut short' op-diff --partial --fail-over 10% old short
 }
 
 @test "other kinds of profile, and options for them, are refused" {
     local trace=$DATA/synthetic-baseline.json.gz operator=$DATA/synthetic-operator
 
     launch add 1000 >stream
-    refuses "stream: is an msOpProf result, but $trace is not one" trace-diff "$trace" stream
-    refuses 'is a folder, and so taken for an msOpProf result' trace-diff "$operator" "$trace"
-    refuses 'with trace-diff' fuse-diff stream stream
+    refuses "stream: is an msOpProf result, but $trace is not one" op-diff "$trace" stream
+    refuses 'is a folder, and so taken for an msOpProf result' op-diff "$operator" "$trace"
+    refuses 'with trace-diff' op-diff "$trace" "$trace"
+    refuses 'with op-diff' fuse-diff stream stream
     refuses 'leave out --by' trace-diff --by name stream stream
     { cat stream && trace-decode "$trace"; } >mixed
-    refuses 'another kind of profile follows' trace-diff stream mixed
+    refuses 'another kind of profile follows' op-diff stream mixed
     mkdir empty
-    refuses 'msop-decode: empty' trace-diff stream empty
+    refuses 'msop-decode: empty' op-diff stream empty
 }
 
 @test "profpipe compare writes every format" {
@@ -252,11 +252,11 @@ memory_paths,add,L2,UB,bytes,,,,'
 
 @test "real results give the profiler's own figures" {
     needs_corpus
-    trace-diff "$CORPUS"/ascend/910b-{mix,roofline} >report
+    op-diff "$CORPUS"/ascend/910b-{mix,roofline} >report
     same "$(of durations a_ns b_ns a_block_dim b_block_dim)" '300066 301040 2 24'
     same "$(of cache name a_hits a_misses b_hits b_misses | grep 'L2 Cache Total')" \
         'L2 Cache Total 137949 9668 1280287 100284'
-    trace-diff "$CORPUS"/ascend/910b-legacy-{base,mem} >report
+    op-diff "$CORPUS"/ascend/910b-legacy-{base,mem} >report
     same "$(of durations a_ns b_ns)" '13060 13700'
     same "$(of memory_paths a_requests b_bandwidth | sort -u)" '- -'
 }
@@ -264,7 +264,7 @@ memory_paths,add,L2,UB,bytes,,,,'
 @test "a gap that lies in one block is not put down to the average block's pipes" {
     launch add 100000 '' "$(busy Vector 0.4 40000)" 'block_summary "subcore":"vector0","median_ns":100000,"max_ns":100000' >old
     launch add 300000 '' "$(busy Vector 0.5 50000)" 'block_summary "subcore":"vector0","median_ns":100000,"max_ns":300000' >new
-    trace-diff old new >report
+    op-diff old new >report
     same "$(of verdict pipes | cut -d , -f 1)" 'The gap lies in the slowest block'
     contains "$(of verdict pipes)" 'from 100.0 µs to 300.0 µs'
 }

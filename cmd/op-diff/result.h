@@ -1,9 +1,9 @@
 /* One msOpProf result: its kernels, each with the sums of what its launches measured. */
-#ifndef MSOP_RESULT_H
-#define MSOP_RESULT_H
+#ifndef RESULT_H
+#define RESULT_H
 
 #include "diff/sides.h"
-#include "msop_topics.h"
+#include "topics.h"
 
 /* How a kernel was run and measured. */
 enum setting {

@@ -1,22 +1,22 @@
 /* Two msOpProf results side by side: which kernel is which, and what changed in each. */
-#ifndef MSOP_MATCH_H
-#define MSOP_MATCH_H
+#ifndef MATCH_H
+#define MATCH_H
 
-#include "breakdown.h"
-#include "msop_result.h"
+#include "diff/gap.h"
+#include "result.h"
 
 /* A row of a topic. Values are means over the launches, and NAN where there is none. */
 struct change {
     const struct text *keys;
     double of[SIDE_COUNT][QUANTITY_LIMIT];
     double gap[QUANTITY_LIMIT], ratio[QUANTITY_LIMIT];
-    bool is_estimate; /* its first quantity is; see msop_estimate.h */
+    bool is_estimate; /* its first quantity is; see estimate.h */
     double weight;    /* what it is ranked by; below 0 if the sides have nothing to compare */
     size_t place;     /* in the decoder's order */
 };
 
 struct pair {
-    struct row row; /* first, for rows_compare(). A launch stands for a step. */
+    struct gap_row row; /* first, for gaps_compare(). A launch stands for a step. */
     const struct kernel *of[SIDE_COUNT]; /* one is NULL if only the other side ran it */
     bool is_guess;                       /* their names differ, but each side has no other */
 
@@ -26,6 +26,7 @@ struct pair {
 };
 
 struct match {
+    struct sides sides;
     struct result results[SIDE_COUNT];
     struct pair *pairs; /* the largest gap first */
     size_t count, shared;

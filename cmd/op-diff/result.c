@@ -1,4 +1,4 @@
-#include "msop_result.h"
+#include "result.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -205,7 +205,8 @@ void result_take(void *context, const struct record *record)
 {
     struct result *result = context;
 
-    if (record->kind == KIND_PROFILE)
+    if (record->kind == KIND_PROFILE &&
+        json_string_is(json_member(record_json(record), "type"), "msopprof"))
         start_launch(result, record_json(record));
     else if (!result->in_launch)
         return;

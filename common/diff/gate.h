@@ -1,9 +1,18 @@
 /* --fail-over: whether the candidate has slowed by more than is allowed. */
-#ifndef GATE_H
-#define GATE_H
+#ifndef DIFF_GATE_H
+#define DIFF_GATE_H
 
-#include "likeness.h"
-#include "totals.h"
+#include "diff/sides.h"
+
+struct growth {
+    double ns[SIDE_COUNT]; /* in the typical step */
+    double noise_ns;       /* a gap up to this may be chance */
+};
+
+static inline double growth_gap(struct growth growth)
+{
+    return growth.ns[SIDE_B] - growth.ns[SIDE_A];
+}
 
 enum metric { METRIC_UNSET = -1, METRIC_KERNEL, METRIC_WALL };
 
@@ -11,6 +20,7 @@ struct gate {
     const char *limit; /* as it was typed; NULL for no gate */
     int metric;        /* as it was chosen */
     int64_t floor_ns;
+    bool per_launch; /* it judges launches of an operator, and not steps or runs */
 
     int64_t millionths;
     enum metric decider;
@@ -30,19 +40,24 @@ struct gate {
 /* Dies unless the options make sense together. */
 void gate_parse(struct gate *gate);
 
-/* Dies if the runs cannot be judged, since that must not look like a pass. */
-void gate_judge(struct gate *gate, const struct comparison *comparison, const struct totals *totals,
-                const struct breakdown *operations, const struct likeness *likeness);
-
-/* The same for msOpProf results. A duration is 0 if unknown; `difference` is why they are unlike.
+/*
+ * Dies if the sides cannot be judged, since that must not look like a pass. A time is 0 if unknown.
+ * `difference` says why the sides are not alike, or is empty.
  */
-void gate_judge_launches(struct gate *gate, const struct comparison *comparison,
-                         const int64_t dur_ns[SIDE_COUNT], struct text difference);
+void gate_check_sides(const struct gate *gate, const struct sides *sides,
+                      const int64_t kernel_ns[SIDE_COUNT], struct text difference);
+
+/* Whether the growth is beyond the limit, the floor and the noise. */
+bool gate_is_exceeded(const struct gate *gate, struct growth growth);
+
+/* Passes or fails by this metric, and begins the outcome. */
+void gate_decide(struct gate *gate, const struct sides *sides, enum metric metric,
+                 struct growth growth);
 
 /* Adds the outcome, if there is a gate. */
 void gate_add_sentence(struct buffer *text, const struct gate *gate);
 
 /* The table `gate`, if there is a gate. */
-void gate_write(const struct gate *gate, struct comparison *comparison);
+void gate_write(const struct gate *gate, const struct sides *sides, struct writer *writer);
 
 #endif

@@ -1,0 +1,73 @@
+/* op-diff: compares two results of an Ascend operator in duration, pipes, memory and cache. */
+#include "base/error.h"
+#include "caveats.h"
+#include "sentences.h"
+#include "tables.h"
+
+static struct diff_options reading = {.wants_msop = true};
+static struct gate gate = {.metric = METRIC_UNSET, .per_launch = true};
+static const char *output;
+
+static const struct option options[] = {
+    GATE_OPTIONS(gate),
+    OPTION_LIST(0, "labels", &reading.labels, "what to call the two sides, as in old,new"),
+    OPTION_PARTIAL(&reading.partial),
+    OPTION_MEMORY(&reading.memory),
+    OPTION_THREADS(&reading.threads),
+    OPTION_OUTPUT(&output),
+    OPTION_QUIET,
+};
+
+static const struct command command = {
+    .name = "op-diff",
+    .operands = "BASELINE CANDIDATE",
+    .summary = "Compare two msOpProf results in duration, pipes, memory paths and cache. Each is a "
+               "result, or the stream that msop-decode made of one.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .examples = "op-diff OPPROF_before OPPROF_after | fmt-table",
+};
+
+static void judge(const struct match *match)
+{
+    int64_t dur_ns[SIDE_COUNT];
+
+    if (gate.metric == METRIC_WALL)
+        die("msOpProf results have no wall time to judge; try --metric kernel");
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        dur_ns[side] = match->is_timed[side] ? match->dur_ns[side] : 0;
+    gate_check_sides(&gate, &match->sides, dur_ns, text_of(caveats_difference(match)));
+    gate_decide(&gate, &match->sides, METRIC_KERNEL,
+                (struct growth){{(double)dur_ns[SIDE_A], (double)dur_ns[SIDE_B]}});
+}
+
+int main(int argc, char **argv)
+{
+    struct list operands = options_parse(&command, argc, argv);
+    struct match match = {0};
+    struct result *results = match.results;
+    struct writer writer;
+
+    gate_parse(&gate);
+    writer_open(&writer, output);
+    sides_announce(operands, &writer);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        results[side].side = &match.sides.of[side];
+    sides_read(&match.sides, &reading, operands,
+               (struct side_handler){result_take, {&results[SIDE_A], &results[SIDE_B]}});
+    sides_write_warnings(&match.sides, &writer);
+    match_make(&match);
+    caveats_write(&match, &writer);
+    if (gate.limit)
+        judge(&match);
+    sentences_write(&match, &gate, &writer);
+    gate_write(&gate, &match.sides, &writer);
+    tables_write(&match, &writer);
+    writer_close(&writer);
+    if (gate.failed)
+        warn("%s", buffer_string(&gate.outcome));
+    buffer_free(&gate.outcome);
+    match_free(&match);
+    sides_free(&match.sides);
+    return gate.failed ? EXIT_FOUND : EXIT_FINE;
+}

@@ -1,0 +1,25 @@
+/* Tables with twin columns: a_NAME for the baseline, and after it b_NAME for the candidate. */
+#ifndef DIFF_TWINS_H
+#define DIFF_TWINS_H
+
+#include "diff/sides.h"
+#include "table/write.h"
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a designator cannot be bracketed. */
+#define TWINS(index, name, ...)                                                                    \
+    [index] = {"a_" name, __VA_ARGS__},                                                            \
+    {                                                                                              \
+        "b_" name, __VA_ARGS__                                                                     \
+    }
+
+/* As table_open(), and puts each side's label in front of the titles of its columns. */
+void twins_open(struct table *table, const struct table_spec *spec, const struct sides *sides,
+                struct writer *writer);
+
+/* Makes a column and its twin `detail`. */
+static inline void twins_hide(struct column *a)
+{
+    a[SIDE_A].detail = a[SIDE_B].detail = true;
+}
+
+#endif
