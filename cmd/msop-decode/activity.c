@@ -1,5 +1,6 @@
 #include "activity.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "base/alloc.h"
@@ -58,7 +59,7 @@ static void add_csv_load(void *context, const struct load *load)
                     load->value);
     if (load->group == LOAD_PIPE) {
         add_share(activity, core_kind_of(load->subcore), load->name, load->value);
-        activity->basis = load->unit;
+        activity->basis = load->basis;
     }
 }
 
@@ -265,8 +266,7 @@ static void read_simulator(struct activity *activity, struct launch *launch, str
             add_share(activity, core_kind_of(intern_text(&cycles.names, scope - 1)),
                       intern_text(&cycles.names, i), cycles.of[i] / cycles.of[scope - 1]);
     }
-    activity->basis = "the core's instruction cycles";
-    activity->counts_cycles = true;
+    activity->basis = OF_CYCLES;
     if (activity->pipes.count || strcmp(launch->schema, "simulator") == 0)
         activity->simulated = replay;
     intern_free(&cycles.names);
@@ -305,8 +305,7 @@ static void prefer_csv(struct activity *activity, struct launch *launch,
 
     loads_of_csvs(launch, replay, titles, (struct load_visitor){add_csv_load, &other});
     if (other.pipes.count) {
-        if (strcmp(other.basis, OF_TASK_TIME) == 0 &&
-            operation_duration(launch, replay, &task_ns) && task_ns > 0)
+        if (other.basis == OF_TASK && operation_duration(launch, replay, &task_ns) && task_ns > 0)
             share_out_task(&other, (double)task_ns);
         activity_free(activity);
         activity->pipes = other.pipes;
@@ -320,7 +319,7 @@ static void prefer_csv(struct activity *activity, struct launch *launch,
 /* True if it had any pipes. Otherwise only its cache counts stay, until a later one has some. */
 static bool try_replay(struct activity *activity, struct launch *launch, struct replay *replay)
 {
-    struct activity found = {.basis = OF_OWN_TIME};
+    struct activity found = {.basis = OF_BLOCK};
     struct reading reading = {&found};
 
     if (!replay)
@@ -358,15 +357,14 @@ void activity_free(struct activity *activity)
 }
 
 void activity_add_simulated(struct activity *activity, struct text core, struct text pipe,
-                            int64_t busy_ns, int64_t span_ns)
+                            int64_t busy_ns)
 {
-    if (activity->counts_cycles) {
+    if (activity->basis == OF_CYCLES) {
         spreads_free(&activity->pipes);
         activity->pipes = (struct spreads){0};
-        activity->basis = "the simulated time";
-        activity->counts_cycles = false;
+        activity->basis = OF_SIMULATION;
     }
-    add_share(activity, core_kind_of(core), pipe, (double)busy_ns / (double)span_ns);
+    add_share(activity, core_kind_of(core), pipe, (double)busy_ns / (double)activity->span_ns);
     spreads_add(&activity->busy, core_kind_of(core), pipe, (double)busy_ns);
 }
 
@@ -379,9 +377,19 @@ static void set_busy(struct table *table, size_t column, const struct activity *
         reading_put(table, column, round(spread_mean(&activity->busy.items[id])));
 }
 
+static void set_lower_case(struct table *table, size_t column, struct text text)
+{
+    struct buffer lower = {0};
+
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add_char(&lower, (char)tolower((unsigned char)text.data[i]));
+    table_text(table, column, buffer_text(&lower));
+    buffer_free(&lower);
+}
+
 void activity_write(const struct activity *activity, struct writer *writer)
 {
-    enum { CORE, PIPE, MEDIAN, MIN, MAX, BUSY, COUNT, BASIS, SIMULATED };
+    enum { CORE, PIPE, MEDIAN, MIN, MAX, BUSY, COUNT, SHARE_OF, BASIS, PIPE_ID, SIMULATED };
     const struct column columns[] = {
         [CORE] = {"core", "Cores", .key = true},
         [PIPE] = {"pipe", "Pipe", .key = true},
@@ -392,11 +400,14 @@ void activity_write(const struct activity *activity, struct writer *writer)
                   .overlaps = true},
         [COUNT] = {"measured", "Measured",
                    .help = "how many sub-cores of all blocks gave a figure"},
-        [BASIS] = {"share_of", "Of", .detail = true},
+        [SHARE_OF] = {"share_of", "Of", .detail = true},
+        [BASIS] = {"basis", "Basis", .detail = true},
+        [PIPE_ID] = {"pipe_id", "Pipe id", .detail = true},
         [SIMULATED] = {activity->simulated ? "simulated" : NULL, "Simulated", .detail = true},
     };
     char *title = alloc_printf("Units and pipes: %s of %s",
-                               activity->counts_cycles ? "share" : "active share", activity->basis);
+                               activity->basis == OF_CYCLES ? "share" : "active share",
+                               basis_phrases[activity->basis]);
     const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
     struct table table;
 
@@ -414,8 +425,10 @@ void activity_write(const struct activity *activity, struct writer *writer)
             table_real(&table, MAX, seven_digits(pipe->max));
             set_busy(&table, BUSY, activity, pipe);
             table_int(&table, COUNT, (int64_t)pipe->count);
-            table_text(&table, BASIS, text_of(activity->basis));
-            table_value(&table, SIMULATED, &(struct value){TEXT("true"), JSON_TRUE});
+            table_text(&table, SHARE_OF, text_of(basis_phrases[activity->basis]));
+            table_text(&table, BASIS, text_of(basis_names[activity->basis]));
+            set_lower_case(&table, PIPE_ID, pipe->name);
+            table_truth(&table, SIMULATED, true);
             table_row(&table);
         }
     }

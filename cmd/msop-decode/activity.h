@@ -6,11 +6,11 @@
 #include "spreads.h"
 
 struct activity {
-    struct spreads pipes;     /* shares, for the caller to settle; the scope is an enum core_kind */
-    const char *basis;        /* what they are shares of */
+    struct spreads pipes; /* shares, for the caller to settle; the scope is an enum core_kind */
+    enum basis basis;
     struct spreads busy;      /* the same pipes in nanoseconds, where that is known */
     struct replay *simulated; /* the simulator's run; NULL for a board */
-    bool counts_cycles; /* of instructions, which overlap, so its shares say nothing of time */
+    int64_t span_ns;          /* of its trace, or 0 */
     double l2_hits, l2_misses;
     int64_t odd; /* rows that made no sense */
 };
@@ -21,7 +21,7 @@ void activity_free(struct activity *activity);
 
 /* A pipe's time in the simulator's trace. The first call discards the shares of cycles. */
 void activity_add_simulated(struct activity *activity, struct text core, struct text pipe,
-                            int64_t busy_ns, int64_t span_ns);
+                            int64_t busy_ns);
 
 /* Writes the table `pipes`. */
 void activity_write(const struct activity *activity, struct writer *writer);

@@ -2,11 +2,12 @@
 #include <math.h>
 
 #include "durations.h"
+#include "loads.h"
 #include "operation.h"
 
 static void write_by_subcore(const struct section *section, const struct durations *durations)
 {
-    enum { SUBCORE, BLOCKS, MIN, MEDIAN, MAX, SLOWEST };
+    enum { SUBCORE, BLOCKS, MIN, MEDIAN, MAX, SLOWEST, CORE };
     static const struct column columns[] = {
         [SUBCORE] = {"subcore", "Sub-core", .key = true},
         [BLOCKS] = {"blocks", "Blocks"},
@@ -14,6 +15,7 @@ static void write_by_subcore(const struct section *section, const struct duratio
         [MEDIAN] = {"median_ns", "Median", "ns"},
         [MAX] = {"max_ns", "Most", "ns"},
         [SLOWEST] = {"slowest_block", "Slowest block"},
+        [CORE] = {"core", "Cores", .detail = true},
     };
     static const struct table_spec spec = {"block_summary", "Block durations", columns,
                                            COUNT_OF(columns)};
@@ -29,6 +31,7 @@ static void write_by_subcore(const struct section *section, const struct duratio
         table_int(&table, MEDIAN, llround(spread->median));
         table_int(&table, MAX, llround(spread->max));
         table_int(&table, SLOWEST, durations->slowest[i]);
+        table_text(&table, CORE, text_of(core_kind_names[core_kind_of(spread->name)]));
         table_row(&table);
     }
     table_finish(&table);

@@ -45,7 +45,7 @@ static void survey_load(void *context, const struct load *load)
         return;
     }
     compute->shares++;
-    compute->basis = load->unit;
+    compute->basis = basis_phrases[load->basis];
     if (load->group != LOAD_PIPE && !isnan(load->value))
         spreads_add(&compute->spreads, load->group * CORE_KINDS + core_kind_of(load->subcore),
                     load->name, load->value);
@@ -100,6 +100,7 @@ static void write_share(void *table, const struct load *load)
 {
     if (load->group != LOAD_COUNTER) {
         set_load(table, load);
+        table_text(table, UNIT, text_of(basis_phrases[load->basis]));
         table_text(table, GROUP, text_of(group_names[load->group]));
         set_real(table, CYCLES, load->cycles);
         table_row(table);

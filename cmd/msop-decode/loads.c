@@ -15,6 +15,9 @@
 enum stored_unit { UNIT_MICROS, UNIT_INSTRUCTIONS, UNIT_BYTES, UNIT_PERCENT, UNIT_OPERATIONS };
 
 const char *const core_kind_names[] = {"cube", "vector", "AI"};
+const char *const basis_names[] = {"block", "task", "simulation", "cycles"};
+const char *const basis_phrases[] = {"the core's own time", "the task's time", "the simulated time",
+                                     "the core's instruction cycles"};
 
 static bool mentions(struct text text, const char *word)
 {
@@ -60,7 +63,7 @@ static void make_share(struct load *load, double whole, double cycles)
 {
     load->value = cycles > UNMEASURED_CYCLES ? NAN : load->value / whole;
     load->cycles = cycles > UNMEASURED_CYCLES ? NAN : cycles;
-    load->unit = OF_OWN_TIME;
+    load->basis = OF_BLOCK;
     load->group = group_of_share(load->name);
     if (mentions(load->name, "all active") || mentions(load->name, "all_active")) {
         enum core_kind unit = core_kind_of(load->name);
@@ -149,7 +152,7 @@ static const char *pipe_named(struct text stem)
 }
 
 /* Fills in what a column's figures have in common. Without a name, it holds none. */
-static struct load describe_column(struct text header, const char *basis)
+static struct load describe_column(struct text header, enum basis basis)
 {
     struct load load = {.name = header, .group = LOAD_COUNTER, .cycles = NAN};
 
@@ -160,7 +163,7 @@ static struct load describe_column(struct text header, const char *basis)
 
         load.group = pipe ? LOAD_PIPE : group_of_share(load.name);
         load.name = pipe ? text_of(pipe) : load.name;
-        load.unit = basis;
+        load.basis = basis;
     } else {
         struct text stem = load.name;
 
@@ -233,8 +236,7 @@ int64_t loads_of_csvs(struct launch *launch, const struct replay *replay, const 
             size_t known = seen.count;
 
             if (intern_add(&seen, 0, csv_header(csv, i)) == known)
-                columns[i] =
-                    describe_column(csv_header(csv, i), is_mix ? OF_TASK_TIME : OF_OWN_TIME);
+                columns[i] = describe_column(csv_header(csv, i), is_mix ? OF_TASK : OF_BLOCK);
         }
         odd += visit_rows(csv, columns, visitor);
         free(columns);

@@ -13,8 +13,10 @@ extern const char *const core_kind_names[CORE_KINDS];
 /* From any of the profiler's spellings: "vector1", "aiv", "core0.cubecore0", "Pipe Cube". */
 enum core_kind core_kind_of(struct text name);
 
-#define OF_OWN_TIME "the core's own time"
-#define OF_TASK_TIME "the task's time"
+/* The whole of which a share is part. */
+enum basis { OF_BLOCK, OF_TASK, OF_SIMULATION, OF_CYCLES, BASES };
+
+extern const char *const basis_names[BASES], *const basis_phrases[BASES];
 
 enum load_group { LOAD_PIPE, LOAD_BREAKDOWN, LOAD_WAIT, LOAD_CONFLICT, LOAD_COUNTER, LOAD_GROUPS };
 
@@ -23,7 +25,8 @@ struct load {
     int64_t block;
     struct text subcore, name; /* they last for the call */
     enum load_group group;
-    const char *unit;      /* a counter's, or NULL; for a share, what it is a share of */
+    enum basis basis;      /* a share's */
+    const char *unit;      /* a counter's, or NULL */
     double value;          /* NAN if it was not measured */
     double cycles;         /* behind a share, or NAN */
     const char *busy_pipe; /* the unit or pipe whose busy time this counter is, or NULL */

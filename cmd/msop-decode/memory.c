@@ -4,6 +4,7 @@
 #include "blocks.h"
 #include "chip.h"
 #include "durations.h"
+#include "loads.h"
 #include "native.h"
 #include "operation.h"
 #include "readings.h"
@@ -28,6 +29,7 @@ struct memory {
     const struct json *entries;
     struct json_parser parser; /* of one entry */
     bool is_early;             /* ratios are fractions, and bandwidth has no known unit */
+    enum basis basis;          /* the time that a bandwidth is over */
     struct traffic_list by_block, totals;
     struct readings readings;
 };
@@ -130,6 +132,7 @@ static void find_bytes(struct memory *memory)
     int64_t nanos;
     double task_ns = operation_duration(launch, replay, &nanos) ? (double)nanos : NAN;
 
+    memory->basis = is_mix ? OF_TASK : OF_BLOCK;
     durations_read(&durations, launch, replay);
     for (size_t i = 0; i < memory->by_block.count; i++) {
         struct traffic *one = &memory->by_block.items[i];
@@ -167,24 +170,38 @@ static void add_up(struct memory *memory)
 }
 
 /* Both tables of paths have these columns, less those that mean nothing there. */
-enum { BLOCK, PATH, FROM, TO, REQUESTS, BYTES, BANDWIDTH, MOST_BANDWIDTH, PEAK, THEORETICAL };
+enum {
+    BLOCK,
+    PATH,
+    FROM,
+    TO,
+    REQUESTS,
+    BYTES,
+    BANDWIDTH,
+    MOST_BANDWIDTH,
+    PEAK,
+    THEORETICAL,
+    BASIS,
+    UNKNOWN_UNIT
+};
 
 static void put_traffic(struct table *table, const struct traffic *traffic)
 {
-    const char *from = "unknown", *to = "unknown";
+    const char *from, *to;
 
-    chip_path_ends(traffic->path, &from, &to);
     table_int(table, BLOCK, traffic->block);
     table_int(table, PATH, traffic->path);
-    table_text(table, FROM, text_of(from));
-    table_text(table, TO, text_of(to));
+    if (chip_path_ends(traffic->path, &from, &to)) {
+        table_text(table, FROM, text_of(from));
+        table_text(table, TO, text_of(to));
+    }
     reading_put(table, REQUESTS, traffic->requests);
     reading_put(table, BYTES, round(traffic->bytes));
     reading_put(table, BANDWIDTH, traffic->bandwidth / (double)number_max(traffic->measured, 1));
     reading_put(table, MOST_BANDWIDTH, traffic->most_bandwidth);
     reading_put(table, PEAK, traffic->peak);
     if (traffic->is_theoretical)
-        table_value(table, THEORETICAL, &(struct value){TEXT("true"), JSON_TRUE});
+        table_truth(table, THEORETICAL, true);
 }
 
 static void write_traffic(struct memory *memory, const struct traffic_list *list)
@@ -208,6 +225,10 @@ static void write_traffic(struct memory *memory, const struct traffic_list *list
                   .help = is_total ? "the closest that a block comes to the path's limit"
                                    : "the bandwidth as a share of the path's limit"},
         [THEORETICAL] = {"theoretical", "Theoretical", .help = "worked out, and not measured"},
+        [BASIS] = {is_total ? "basis" : NULL, "Over", .help = "the time that the bandwidth is over",
+                   .detail = true},
+        [UNKNOWN_UNIT] = {is_total && !unit ? "unknown_unit" : NULL, "Unknown unit",
+                          .detail = true},
     };
     struct table_spec spec = {"memory_paths", "Memory paths by block", columns, COUNT_OF(columns),
                               .top = 60,      .detail = !is_named};
@@ -220,6 +241,8 @@ static void write_traffic(struct memory *memory, const struct traffic_list *list
     table_open(&table, &spec, memory->section->writer);
     for (size_t i = 0; i < list->count; i++) {
         put_traffic(&table, &list->items[i]);
+        table_text(&table, BASIS, text_of(basis_names[memory->basis]));
+        table_truth(&table, UNKNOWN_UNIT, true);
         table_row(&table);
     }
     table_finish(&table);

@@ -1,5 +1,6 @@
 #include "operation.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "durations.h"
@@ -8,7 +9,23 @@
 /* The profiler's own threshold, as a share of the rated clock. */
 #define THROTTLED_AT 0.95
 
-enum { NAME, SOC, TYPE, KIND, DURATION, BLOCKS, MIX_BLOCKS, DEVICE, PID, CLOCK, RATED, THROTTLED };
+enum {
+    NAME,
+    SOC,
+    TYPE,
+    KIND,
+    DURATION,
+    BLOCKS,
+    MIX_BLOCKS,
+    DEVICE,
+    PID,
+    CLOCK,
+    RATED,
+    THROTTLED,
+    STEM,
+    CORE_TYPE,
+    SIMULATED
+};
 
 static const struct {
     const char *key, *heading;
@@ -126,18 +143,37 @@ static const char *kernel_kind(struct launch *launch, const struct replay *repla
     return core == CORE_VECTOR ? vector_kind(replay) : core == CORE_CUBE ? "cube" : NULL;
 }
 
-static void set_facts(struct table *table, struct origin origin)
+/* The compiler names a kernel NAME_HASH_TILING, and a rebuild can change all but the NAME. */
+static struct text stem_of(struct text name)
+{
+    enum { HASH_DIGITS = 32 };
+
+    for (size_t i = 0, digits = 0; i <= name.size; i++) {
+        if (i < name.size && isxdigit((unsigned char)name.data[i]))
+            digits++;
+        else if (digits == HASH_DIGITS && i > digits && name.data[i - digits - 1] == '_')
+            return (struct text){name.data, i - digits - 1};
+        else
+            digits = 0;
+    }
+    return name;
+}
+
+static void set_facts(struct table *table, struct origin origin, const char *folder_kernel)
 {
     struct buffer scratch = {0};
     int64_t nanos;
 
     for (size_t i = NAME; i <= TYPE; i++) {
         const struct json *stored = json_member(origin.frame, places[i].key);
+        struct text text =
+            value_is_missing(value_of(stored)) ? fact(origin, i) : json_text(stored, &scratch);
 
-        if (!value_is_missing(value_of(stored)))
-            table_text(table, i, json_text(stored, &scratch));
-        else if (fact(origin, i).size)
-            table_text(table, i, fact(origin, i));
+        if (i == NAME) {
+            text = text.size || !folder_kernel ? text : text_of(folder_kernel);
+            table_text_if_any(table, STEM, stem_of(text));
+        }
+        table_text_if_any(table, i, text);
     }
     if (value_micros(fact(origin, DURATION), &nanos))
         table_int(table, DURATION, nanos);
@@ -151,9 +187,9 @@ static void set_facts(struct table *table, struct origin origin)
     buffer_free(&scratch);
 }
 
-void operation_write(const struct section *section, const struct replay *replay)
+void operation_write(const struct section *section, const struct replay *replay,
+                     const struct activity *activity)
 {
-    static const struct value truth[] = {{{"false", 5}, JSON_FALSE}, {{"true", 4}, JSON_TRUE}};
     struct origin origin = origin_of(section->launch, replay);
     const char *kind = kernel_kind(section->launch, replay, fact(origin, TYPE));
     struct clock_rate clock;
@@ -172,16 +208,25 @@ void operation_write(const struct section *section, const struct replay *replay)
         [RATED] = {"rated_mhz", "Rated clock", "MHz"},
         [THROTTLED] = {"throttled", "Throttled", .help = "the clock is at most 95% of its rating",
                        .detail = true},
+        [STEM] = {"stem", "Stem", .help = "the name without what a rebuild changes",
+                  .detail = true},
+        [CORE_TYPE] = {"core_type", "Cores", .detail = true},
+        [SIMULATED] = {activity->simulated ? "simulated" : NULL, "Simulated"},
     };
     const struct table_spec spec = {"op", "Operator", columns, COUNT_OF(columns), .layout = "card"};
     struct table table;
 
     table_open(&table, &spec, section->writer);
-    set_facts(&table, origin);
+    if (activity->span_ns > 0)
+        table_int(&table, DURATION, activity->span_ns);
+    set_facts(&table, origin, section->launch->kernel);
     if (kind)
         table_text(&table, KIND, text_of(kind));
+    table_text_if_any(&table, CORE_TYPE,
+                      kind ? (struct text){kind, strcspn(kind, "-")} : fact(origin, TYPE));
     if (has_clock)
-        table_value(&table, THROTTLED, &truth[clock.is_throttled]);
+        table_truth(&table, THROTTLED, clock.is_throttled);
+    table_truth(&table, SIMULATED, true);
     table_row(&table);
     table_finish(&table);
 }

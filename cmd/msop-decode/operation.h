@@ -2,6 +2,7 @@
 #ifndef MSOP_DECODE_OPERATION_H
 #define MSOP_DECODE_OPERATION_H
 
+#include "activity.h"
 #include "section.h"
 
 /* Where several replays have the same figures, this is the order of preference. */
@@ -22,6 +23,7 @@ bool operation_duration(struct launch *launch, const struct replay *replay, int6
 bool operation_clock(struct launch *launch, const struct replay *replay, struct clock_rate *clock);
 
 /* Writes the table `op`, for an operation that is known. */
-void operation_write(const struct section *section, const struct replay *replay);
+void operation_write(const struct section *section, const struct replay *replay,
+                     const struct activity *activity);
 
 #endif

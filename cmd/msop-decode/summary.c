@@ -27,8 +27,8 @@ void write_summary(struct section *section, struct timelines *timelines)
         timelines_measure(timelines, section, &activity);
     spreads_settle(&activity.pipes);
     verdict_write(section, basics, &activity);
-    if (operation_is_known(section->launch, basics)) {
-        operation_write(section, basics);
+    if (activity.simulated || operation_is_known(section->launch, basics)) {
+        operation_write(section, basics, &activity);
         section_view(section, "cards", "Operator", "op");
     }
     if (activity.pipes.count)

@@ -172,10 +172,11 @@ static void write_events_once(struct timelines *timelines)
 
 static void take_busy_times(struct activity *activity, const struct track *track)
 {
+    activity->span_ns = cover_span(&track->slices);
     for (uint32_t lane = 0; lane < track->lanes.tids.count; lane++)
         if (track->uses[lane].busy.union_ns > 0 && lane_is_pipe(track_pipe(track, lane)))
             activity_add_simulated(activity, track_core(track, lane), track_pipe(track, lane),
-                                   track->uses[lane].busy.union_ns, cover_span(&track->slices));
+                                   track->uses[lane].busy.union_ns);
 }
 
 /* For a trace that no page shows. */

@@ -125,7 +125,7 @@ static void say_cores(struct buffer *out, const struct activity *activity, enum 
 
     if (!first)
         return;
-    if (activity->counts_cycles) {
+    if (activity->basis == OF_CYCLES) {
         buffer_printf(out,
                       "Which pipe is busiest on the %s cores cannot be told, since the cycles of "
                       "instructions overlap; that needs the simulator's trace.json.",
@@ -139,7 +139,7 @@ static void say_cores(struct buffer *out, const struct activity *activity, enum 
         buffer_printf(out, " and %.*s for ", TEXT_ARGS(pipe->name));
         add_percent(out, pipe->median);
     }
-    buffer_printf(out, " of %s", activity->basis);
+    buffer_printf(out, " of %s", basis_phrases[activity->basis]);
     if (next) {
         buffer_printf(out, "; next is %.*s, with ", TEXT_ARGS(next->name));
         add_percent(out, next->median);

@@ -57,7 +57,7 @@ END
     paths 310P 6 30 99 >v.bin
     msop-decode --feature memory v.bin >out
     same "$(rows memory_paths block path from requests <out | paste -sd,)" \
-        "0 6 L0A 6,0 30 unknown 30,0 99 unknown 99"
+        "0 6 L0A 6,0 30 - 30,0 99 - 99"
     contains "$(<out)" "2 unknown memory paths, such as 30"
 }
 

@@ -12,8 +12,10 @@ generate() {
     msop-decode op -o out
 }
 
+# The generator states no `op` for the simulator, whose duration is its timeline's span.
 answers() {
-    jq -c -n -f "$ROOT/tests/gen/operator-answers.jq" "$1" | sort
+    jq -c 'select(.table == "op" and .simulated | not)' "$1" |
+        jq -c -n -f "$ROOT/tests/gen/operator-answers.jq" | sort
 }
 
 answers_match() {
