@@ -2,7 +2,7 @@
 #ifndef MSOP_DECODE_CSV_KINDS_H
 #define MSOP_DECODE_CSV_KINDS_H
 
-#include "csv.h"
+#include "decode/csv.h"
 
 /*
  * A file's name without its ending, its stamp and the name of its `core`, which may be NULL:

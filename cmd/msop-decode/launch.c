@@ -145,7 +145,8 @@ const struct csv *artifact_csv(struct artifact *artifact)
 
     const struct csv_kind *kind = csv_kind_of(text_of(artifact->title));
 
-    csv_read(&artifact->csv, artifact->path);
+    /* The simulator does not quote a source path, whatever commas it holds. */
+    csv_read(&artifact->csv, artifact->path, "code");
     artifact->is_read = true;
     if (kind && artifact->csv.column_count) {
         artifact->lacks_known_columns = !csv_match_headings(&artifact->csv, kind);

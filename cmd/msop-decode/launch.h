@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 #include "cli/list.h"
-#include "csv.h"
+#include "decode/csv.h"
 #include "frames.h"
 
 /* A file that is read when first needed, and once, however many blocks name it. */

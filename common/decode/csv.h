@@ -1,10 +1,10 @@
 /*
- * A CSV file, held in memory. It may be as msOpProf wrote it, with a comma after each line, or as a
- * spreadsheet saved it again: a byte order mark, CRLF, quotes, blank rows, semicolons or tabs, and
- * decimal commas. Thousands separators are refused, since 1,800 could be either.
+ * A profiler's CSV file, held in memory. Each line may end in a comma. A spreadsheet may have saved
+ * it again, with a byte order mark, CRLF, quotes, blank rows, semicolons or tabs, and decimal
+ * commas. Thousands separators are refused, since 1,800 could be a decimal too.
  */
-#ifndef MSOP_DECODE_CSV_H
-#define MSOP_DECODE_CSV_H
+#ifndef DECODE_CSV_H
+#define DECODE_CSV_H
 
 #include "base/buffer.h"
 
@@ -19,8 +19,11 @@ struct csv {
     struct buffer text;
 };
 
-/* Dies, with the line, on a row that has more fields than the header, or on a cut one. */
-void csv_read(struct csv *csv, const char *path);
+/*
+ * Dies, with the line, on a row that does not fit the header. The exception is a file whose first
+ * heading is `unquoted`, which may be NULL: surplus fields are then part of the row's first cell.
+ */
+void csv_read(struct csv *csv, const char *path, const char *unquoted);
 void csv_free(struct csv *csv);
 
 static inline struct text csv_header(const struct csv *csv, size_t column)
@@ -28,7 +31,7 @@ static inline struct text csv_header(const struct csv *csv, size_t column)
     return csv->cells[column];
 }
 
-/* By name, in any letter case; or NO_SUCH_COLUMN. Releases differ in their order. */
+/* By name, in any letter case; or NO_SUCH_COLUMN. */
 size_t csv_column(const struct csv *csv, const char *name);
 
 /* "" for NO_SUCH_COLUMN. */

@@ -1,4 +1,4 @@
-#include "csv.h"
+#include "decode/csv.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -36,7 +36,7 @@ static void load(struct csv *csv, const char *path)
     input_close(&input);
 }
 
-/* The first that the header uses. Excel may also name it, on a line of its own. */
+/* The first separator in the header, unless Excel has named one on a line of its own. */
 static char find_separator(struct parser *parser)
 {
     parser->at += strspn(parser->at, "\r\n");
@@ -125,7 +125,7 @@ static void mend_decimal_comma(struct parser *parser, struct text field)
             parser->path, (long long)parser->line, TEXT_BRIEF(field));
 }
 
-/* Whichever is not the decimal mark separates thousands, and nothing says which that is. */
+/* If both marks occur, one of them separates thousands, and nothing says which. */
 static void check_decimal_marks(const struct parser *parser)
 {
     if (parser->point_line && parser->comma_line)
@@ -174,8 +174,7 @@ static size_t take_line(struct parser *parser, size_t *written)
     return used;
 }
 
-/* The simulator does not quote a source path, whatever commas it holds. */
-static void join_path(struct csv *csv, struct text *row, size_t used)
+static void join_surplus(struct csv *csv, struct text *row, size_t used)
 {
     size_t surplus = used - csv->column_count;
 
@@ -183,7 +182,7 @@ static void join_path(struct csv *csv, struct text *row, size_t used)
     memmove(row + 1, row + 1 + surplus, (csv->column_count - 1) * sizeof *row);
 }
 
-void csv_read(struct csv *csv, const char *path)
+void csv_read(struct csv *csv, const char *path, const char *unquoted)
 {
     *csv = (struct csv){0};
     load(csv, path);
@@ -198,8 +197,8 @@ void csv_read(struct csv *csv, const char *path)
             continue;
         if (csv->column_count == 0)
             csv->column_count = used;
-        else if (used > csv->column_count && csv_column(csv, "code") == 0)
-            join_path(csv, csv->cells + parser.count, used);
+        else if (used > csv->column_count && unquoted && csv_column(csv, unquoted) == 0)
+            join_surplus(csv, csv->cells + parser.count, used);
         else if (used > csv->column_count || written < csv->column_count)
             die("%s: line %lld: %zu field%s, where the header has %zu; copy the file again, or "
                 "make its first line the header",
