@@ -172,6 +172,7 @@ void table_start(struct table *table, struct writer *writer)
     const struct table_spec *spec = table->spec;
 
     table->writer = writer;
+    table->is_deferred = false;
     writer_start(writer, KIND_TABLE);
     writer_string(writer, "id", spec->id);
     writer_string(writer, "title", spec->title);
@@ -203,6 +204,23 @@ void table_open(struct table *table, const struct table_spec *spec, struct write
 {
     table_init(table, spec);
     table_start(table, writer);
+}
+
+struct column *table_open_copy(struct table *table, const struct table_spec *spec,
+                               struct writer *writer)
+{
+    size_t size = spec->column_count * sizeof *spec->columns;
+
+    table_init(table, spec);
+
+    struct table_spec *copy = memcpy(arena_alloc(&table->memory, sizeof *spec), spec, sizeof *spec);
+    struct column *columns = memcpy(arena_alloc(&table->memory, size), spec->columns, size);
+
+    copy->columns = columns;
+    table->spec = copy;
+    table->writer = writer;
+    table->is_deferred = true;
+    return columns;
 }
 
 static struct buffer *empty_cell(struct table *table, size_t column)
@@ -277,11 +295,15 @@ void table_row(struct table *table)
     struct text key = take_cells(table, true, &table->key);
     struct text others = upstream_claim(&table->upstream, key);
 
+    if (table->is_deferred)
+        table_start(table, table->writer);
     write_row(table, key, take_cells(table, false, &table->members), others);
 }
 
 void table_finish(struct table *table)
 {
+    if (table->is_deferred && !table->spec->optional)
+        table_start(table, table->writer);
     for (struct upstream_row row; table->writer && upstream_next_leftover(&table->upstream, &row);)
         if (row.others.size)
             write_row(table, row.key, TEXT(""), row.others);
@@ -293,4 +315,5 @@ void table_finish(struct table *table)
     buffer_free(&table->key);
     buffer_free(&table->members);
     buffer_free(&table->scratch);
+    arena_free(&table->memory);
 }

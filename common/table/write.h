@@ -46,6 +46,7 @@ struct table_spec {
     int top;             /* how many rows a person needs to see; 0 for all */
     bool detail;         /* shown to a person only on request */
     bool leads;          /* our columns go before those from upstream */
+    bool optional;       /* with table_open_copy(): it is left out if it has no rows */
     const char *remedy;  /* for an upstream table with another key */
 };
 
@@ -57,6 +58,8 @@ struct table {
     struct buffer upstream_columns; /* those that are not ours, each with a comma in front */
     struct upstream upstream;
     struct buffer key, members, scratch;
+    struct arena memory; /* freed with the table */
+    bool is_deferred;    /* the `table` record is yet to be written */
 };
 
 /* The spec is borrowed. */
@@ -78,6 +81,13 @@ void table_start(struct table *table, struct writer *writer);
 
 /* table_init() and table_start() in one. */
 void table_open(struct table *table, const struct table_spec *spec, struct writer *writer);
+
+/*
+ * As table_open(), with a copy of the spec. Returns the copy's columns, which may be changed until
+ * the first row is written.
+ */
+struct column *table_open_copy(struct table *table, const struct table_spec *spec,
+                               struct writer *writer);
 
 /* Set a cell of the current row. `column` indexes the spec's columns. */
 void table_int(struct table *table, size_t column, int64_t value);
