@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "blocks.h"
-#include "verbs.h"
+#include "primitives.h"
 
 /* Beyond this, no further rotation or reordering is tried. */
 enum { WORK_LIMIT = 20000000 };
@@ -88,7 +88,7 @@ static bool is_gated_unit(const struct slot *slots)
 {
     return text_is(slots[0].kernel->class, "gemm") &&
            text_is(slots[1].kernel->class, "activation") &&
-           text_is(slots[2].kernel->class, "gemm") && slots[3].kernel->verbs == DOES_MUL;
+           text_is(slots[2].kernel->class, "gemm") && slots[3].kernel->primitives == DOES_MUL;
 }
 
 /*

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "verbs.h"
+#include "primitives.h"
 
 struct reading {
     struct alignment *alignment;
@@ -41,7 +41,7 @@ static bool is_settled(const struct reading *reading, const struct block *block)
 static bool multiplies_matrices(const struct kernel *kernel)
 {
     return (text_is(kernel->class, "gemm") || text_is(kernel->class, "moe_gemm")) &&
-           !(kernel->verbs & DOES_REDUCE);
+           !(kernel->primitives & DOES_REDUCE);
 }
 
 /* Whether the unpaired kernel at `at` shares in the work of the block's kernel at `neighbour`. */
@@ -102,7 +102,7 @@ static bool is_unnamed_fusion(const struct alignment *alignment, const struct bl
     for (size_t i = 0; i < gap->count[!apart]; i++) {
         const struct kernel *kernel = block_slots(alignment, gap, !apart)[i].kernel;
 
-        if (kernel->nature != OPAQUE || (kernel->verbs && !text_is(kernel->class, "foreach")))
+        if (kernel->nature != OPAQUE || (kernel->primitives && !text_is(kernel->class, "foreach")))
             return false;
     }
     for (size_t i = 0; i < gap->count[apart]; i++) {

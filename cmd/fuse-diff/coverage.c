@@ -3,29 +3,30 @@
 #include "phrases.h"
 #include "text/words.h"
 
-static int64_t kernels_in(const struct study_side *side, enum unit unit)
+static int64_t kernels_in(const struct comparison_side *side, enum unit unit)
 {
     return side->recording->by[unit].total.count;
 }
 
-static int64_t all_kernels(const struct study_side *side)
+static int64_t all_kernels(const struct comparison_side *side)
 {
     return kernels_in(side, UNIT_STEP) + side->recording->left_out;
 }
 
-static bool is_whole(const struct study_side *side)
+static bool is_whole(const struct comparison_side *side)
 {
     return side->covered == all_kernels(side) && !side->recording->whole_graphs;
 }
 
-bool coverage_is_whole(const struct study *study)
+bool coverage_is_whole(const struct comparison *comparison)
 {
-    return is_whole(&study->of[SIDE_A]) && is_whole(&study->of[SIDE_B]);
+    return is_whole(&comparison->of[SIDE_A]) && is_whole(&comparison->of[SIDE_B]);
 }
 
-bool coverage_has_all_groups(const struct study *study)
+bool coverage_has_all_groups(const struct comparison *comparison)
 {
-    for (const struct study_side *side = study->of; side < study->of + SIDE_COUNT; side++)
+    for (const struct comparison_side *side = comparison->of; side < comparison->of + SIDE_COUNT;
+         side++)
         if (side->typical->cut || side->examined < side->sequences->repeats)
             return false;
     return true;
@@ -38,13 +39,13 @@ static void add_reason(struct buffer *out, int64_t kernels, const char *where)
                       kernels == 1 ? "is" : "are", where);
 }
 
-static void add_side(struct buffer *out, const struct study *study, int index)
+static void add_side(struct buffer *out, const struct comparison *comparison, int index)
 {
-    const struct study_side *side = &study->of[index];
-    bool is_cut = study->of[SIDE_A].typical->cut || study->of[SIDE_B].typical->cut;
+    const struct comparison_side *side = &comparison->of[index];
+    bool is_cut = comparison->of[SIDE_A].typical->cut || comparison->of[SIDE_B].typical->cut;
     int64_t grouped = kernels_in(side, side->unit);
 
-    phrase_side(out, study, index);
+    phrase_side(out, comparison, index);
     buffer_printf(out, ": %s of %s kernel%s", words_count((double)side->covered).text,
                   words_count((double)all_kernels(side)).text, number_plural(all_kernels(side)));
     add_reason(out, grouped - side->covered,
@@ -56,11 +57,11 @@ static void add_side(struct buffer *out, const struct study *study, int index)
         buffer_add_string(out, "; the kernels inside its graphs were not recorded");
 }
 
-void coverage_add_sentence(struct buffer *out, const struct study *study)
+void coverage_add_sentence(struct buffer *out, const struct comparison *comparison)
 {
-    if (coverage_is_whole(study))
+    if (coverage_is_whole(comparison))
         return;
-    add_side(out, study, SIDE_A);
+    add_side(out, comparison, SIDE_A);
     buffer_add_string(out, ". ");
-    add_side(out, study, SIDE_B);
+    add_side(out, comparison, SIDE_B);
 }

@@ -1,6 +1,6 @@
 #include "evidence.h"
 
-#include "verbs.h"
+#include "primitives.h"
 
 /* How a compound operation is spelt out in plain ones. */
 static const struct formula {
@@ -27,7 +27,7 @@ static const struct formula {
 };
 
 /* What may stand between the two matrix multiplies of attention that is spelt out. */
-static const unsigned attention_verbs =
+static const unsigned attention_primitives =
     DOES_SOFTMAX | DOES_ADD | DOES_MUL | DOES_DIV | DOES_MASK | DOES_DROPOUT | DOES_MAX;
 
 /* What a library's name for a kernel may add to its main job. Other words describe that job. */
@@ -35,11 +35,11 @@ static const unsigned side_jobs = DOES_ADD | DOES_MUL | DOES_SILU | DOES_GELU | 
                                   DOES_DROPOUT | DOES_MASK | DOES_NORM | DOES_ROPE | DOES_SOFTMAX |
                                   DOES_QUANT | DOES_CACHE;
 
-static unsigned verbs_listed_by(const struct kernel *fused)
+static unsigned primitives_listed_by(const struct kernel *fused)
 {
     if (fused->nature == OPAQUE || fused->by_inductor)
-        return fused->verbs & ~(unsigned)DOES_REDUCE;
-    return (fused->verbs & side_jobs) | (fused->verbs & DOES_RELU ? DOES_MAX : 0);
+        return fused->primitives & ~(unsigned)DOES_REDUCE;
+    return (fused->primitives & side_jobs) | (fused->primitives & DOES_RELU ? DOES_MAX : 0);
 }
 
 static bool is_class(const struct kernel *kernel, const char *class)
@@ -57,28 +57,28 @@ static bool is_spelt_out_attention(const struct slot *run, size_t length)
         const struct kernel *kernel = run[i].kernel;
 
         if (kernel->nature == HEAVY ||
-            (kernel->nature != MOVEMENT && !(kernel->verbs & attention_verbs)))
+            (kernel->nature != MOVEMENT && !(kernel->primitives & attention_primitives)))
             return false;
-        seen |= kernel->verbs;
+        seen |= kernel->primitives;
     }
     return seen & DOES_SOFTMAX;
 }
 
 /* A kernel that does several things is covered only if all of them are. */
-static bool is_covered(const struct kernel *member, unsigned verbs)
+static bool is_covered(const struct kernel *member, unsigned primitives)
 {
-    if (member->nature == HEAVY || (!kernel_is_plain(member) && member->verbs & ~verbs))
+    if (member->nature == HEAVY || (!kernel_is_plain(member) && member->primitives & ~primitives))
         return false;
-    return member->verbs & verbs;
+    return member->primitives & primitives;
 }
 
-/* The verbs that the formula uses, if `fused` computes it and the run spells it out; or 0. */
+/* The primitives that the formula uses, if `fused` computes it and the run spells it out; or 0. */
 static unsigned spelling(const struct formula *formula, const struct kernel *fused, unsigned seen,
                          size_t length)
 {
     unsigned used = formula->allows;
 
-    if (!(fused->verbs & formula->product) || fused->verbs & DOES_BACKWARD ||
+    if (!(fused->primitives & formula->product) || fused->primitives & DOES_BACKWARD ||
         seen & formula->product || length > formula->longest)
         return 0;
     for (size_t i = 0; i < COUNT_OF(formula->needs) && formula->needs[i]; i++) {
@@ -100,20 +100,20 @@ static bool is_ingredient(const struct kernel *member, unsigned spelt)
 static bool is_core(const struct kernel *fused, const struct kernel *member)
 {
     return member->class_id == fused->class_id && fused->nature != OPAQUE &&
-           !((member->verbs ^ fused->verbs) & DOES_BACKWARD);
+           !((member->primitives ^ fused->primitives) & DOES_BACKWARD);
 }
 
 /* Light kernels that follow a heavy one, each a different one of the things that `fused` adds. */
 static bool is_epilogue(const struct kernel *fused, const struct slot *run, size_t length)
 {
-    unsigned added = verbs_listed_by(fused) & ~run->kernel->verbs;
+    unsigned added = primitives_listed_by(fused) & ~run->kernel->primitives;
 
-    if (!is_core(fused, run->kernel) || (fused->verbs | run->kernel->verbs) & DOES_REDUCE)
+    if (!is_core(fused, run->kernel) || (fused->primitives | run->kernel->primitives) & DOES_REDUCE)
         return false;
     for (size_t i = 1; i < length; i++) {
         if (run[i].kernel->nature == MOVEMENT || !is_covered(run[i].kernel, added))
             return false;
-        added &= ~run[i].kernel->verbs;
+        added &= ~run[i].kernel->primitives;
     }
     return true;
 }
@@ -136,11 +136,11 @@ static enum evidence weigh_members(const struct kernel *fused, const struct slot
         if (is_core(fused, member) ? !is_ingredient(member, spelt) : is_covered(member, names)) {
             explained++;
             if (!lists_each_once)
-                names &= ~member->verbs;
+                names &= ~member->primitives;
         } else if (is_ingredient(member, spelt)) {
             explained++;
-            all_named = all_named && (moves || is_covered(member, fused->verbs));
-        } else if (member->verbs != DOES_COPY || i == 0 || i + 1 == length) {
+            all_named = all_named && (moves || is_covered(member, fused->primitives));
+        } else if (member->primitives != DOES_COPY || i == 0 || i + 1 == length) {
             return NO_EVIDENCE; /* Only a copy in between comes for free. */
         }
         computes = computes || !moves;
@@ -152,18 +152,18 @@ static enum evidence weigh_members(const struct kernel *fused, const struct slot
 
 enum evidence evidence_of_fusion(const struct kernel *fused, const struct slot *run, size_t length)
 {
-    unsigned seen = 0, names = verbs_listed_by(fused);
+    unsigned seen = 0, names = primitives_listed_by(fused);
     size_t cores = 0;
 
-    if (is_class(fused, "attention") && !(fused->verbs & DOES_REDUCE) &&
+    if (is_class(fused, "attention") && !(fused->primitives & DOES_REDUCE) &&
         is_spelt_out_attention(run, length))
         return BY_MAKEUP;
     if (fused->nature == HEAVY)
         return is_epilogue(fused, run, length) ? BY_NAME : NO_EVIDENCE;
     for (size_t i = 0; i < length; i++) {
-        seen |= run[i].kernel->verbs;
+        seen |= run[i].kernel->primitives;
         if (is_core(fused, run[i].kernel)) {
-            names &= ~run[i].kernel->verbs;
+            names &= ~run[i].kernel->primitives;
             cores++;
         }
     }

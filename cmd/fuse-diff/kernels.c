@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "kernels/stem.h"
-#include "verbs.h"
+#include "primitives.h"
 
 enum { MOST_NAMES = 100000, MOST_NAME_BYTES = 16 << 20 };
 enum { CLASSES, OPS, STEMS, FIRST_ROLE_SCOPE };
@@ -24,34 +24,34 @@ static enum nature nature_of(struct text class)
     return SPECIAL;
 }
 
-static unsigned verbs_of_stem(const struct kernel *kernel, struct text stem)
+static unsigned primitives_of_stem(const struct kernel *kernel, struct text stem)
 {
     /* Template arguments mislead, except where they hold the functor of an elementwise kernel. */
-    unsigned verbs = verbs_in(text_find(stem, TEXT("elementwise")) ? kernel->name : stem);
+    unsigned primitives = primitives_in(text_find(stem, TEXT("elementwise")) ? kernel->name : stem);
 
     if (kernel->nature != HEAVY || kernel->by_inductor)
-        return verbs;
+        return primitives;
     if (text_find(stem, TEXT("epilogue::impl::"))) /* cuBLAS finishes a multiply with this. */
         return DOES_REDUCE;
     /* cuDNN and CUTLASS put "relu" in a name whether or not it is switched on. */
-    return verbs & ~(unsigned)(DOES_RELU | DOES_MAX);
+    return primitives & ~(unsigned)(DOES_RELU | DOES_MAX);
 }
 
-static unsigned verbs_of(const struct kernel *kernel, struct buffer *scratch)
+static unsigned primitives_of(const struct kernel *kernel, struct buffer *scratch)
 {
-    unsigned of_op = verbs_in(kernel->op), of_class = verbs_in(kernel->class);
+    unsigned of_op = primitives_in(kernel->op), of_class = primitives_in(kernel->class);
 
     if (!kernel_is_plain(kernel))
-        return of_op | of_class | verbs_of_stem(kernel, kernel_stem(kernel->name, scratch));
+        return of_op | of_class | primitives_of_stem(kernel, kernel_stem(kernel->name, scratch));
 
-    unsigned verbs = of_op ? of_op : verbs_in(kernel->name) & ~(unsigned)DOES_REDUCE;
+    unsigned primitives = of_op ? of_op : primitives_in(kernel->name) & ~(unsigned)DOES_REDUCE;
 
-    return verbs ? verbs : of_class;
+    return primitives ? primitives : of_class;
 }
 
 static uint32_t role_in(struct intern *set, uint32_t scope, const struct kernel *kernel)
 {
-    unsigned role[] = {kernel->verbs, kernel->by_inductor};
+    unsigned role[] = {kernel->primitives, kernel->by_inductor};
 
     return intern_add(set, scope, (struct text){(const char *)role, sizeof role});
 }
@@ -68,7 +68,7 @@ static struct kernel *describe(struct kernels *kernels, uint32_t id)
     kernel->nature = nature_of(kernel->class);
     kernel->by_inductor =
         text_starts(kernel->name, TEXT("triton_")) && text_find(kernel->name, TEXT("_fused"));
-    kernel->verbs = verbs_of(kernel, &kernels->scratch);
+    kernel->primitives = primitives_of(kernel, &kernels->scratch);
     kernel->class_id = intern_add(&kernels->classes, 0, kernel->class);
     kernel->role_id = role_in(&kernels->roles, kernel->class_id, kernel);
     return kernel;

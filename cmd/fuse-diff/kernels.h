@@ -17,7 +17,7 @@ enum nature {
 struct kernel {
     struct text class, op, name; /* `op` may be empty */
     enum nature nature;
-    unsigned verbs;
+    unsigned primitives;
     bool
         by_inductor; /* torch.compile wrote it, and named it after the operators that it replaces */
     uint32_t class_id, role_id; /* a role is a class with the two members above */

@@ -2,7 +2,7 @@
  * fuse-diff: finds the kernels that one run fuses and the other launches apart.
  *
  * Each side is boiled down to its distinct layers and steps (recording.h). A typical one of each is
- * aligned (align.h), and what differs is followed through all the others (study.h).
+ * aligned (align.h), and what differs is followed through all the others (comparison.h).
  */
 #include "base/error.h"
 #include "report.h"
@@ -30,18 +30,18 @@ static const struct command command = {
                 "fuse-diff h100.json.gz mi300.json.gz | fmt-table --table alignment",
 };
 
-static void write_report(const struct sides *sides, const struct study *study,
+static void write_report(const struct sides *sides, const struct comparison *comparison,
                          struct writer *writer)
 {
     sides_write_warnings(sides, writer);
-    if (study_shows_net(study))
+    if (comparison_shows_net(comparison))
         sides_explain_net_time(writer);
-    report_verdict(study, report_doubts(study, writer), writer);
-    report_findings(study, writer);
-    report_classes(study, writer);
-    report_compared(study, writer);
+    report_verdict(comparison, report_doubts(comparison, writer), writer);
+    report_mismatches(comparison, writer);
+    report_classes(comparison, writer);
+    report_compared(comparison, writer);
     sides_write_table(sides, writer);
-    report_alignment(study, writer);
+    report_alignment(comparison, writer);
     report_views(sides, writer);
 }
 
@@ -51,7 +51,7 @@ int main(int argc, char **argv)
     struct recording recordings[SIDE_COUNT];
     struct writer writer;
     struct sides sides;
-    struct study study;
+    struct comparison comparison;
 
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_init(&recordings[side], &settings);
@@ -61,10 +61,10 @@ int main(int argc, char **argv)
                (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}});
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_finish(&recordings[side], &sides.of[side]);
-    study_make(&study, &sides, recordings, whole_step);
-    write_report(&sides, &study, &writer);
+    comparison_make(&comparison, &sides, recordings, whole_step);
+    write_report(&sides, &comparison, &writer);
     writer_close(&writer);
-    study_free(&study);
+    comparison_free(&comparison);
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_free(&recordings[side]);
     sides_free(&sides);

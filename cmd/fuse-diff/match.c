@@ -1,7 +1,7 @@
 #include "match.h"
 
 #include "base/alloc.h"
-#include "verbs.h"
+#include "primitives.h"
 
 /*
  * Landmarks outweigh all else. A fusion gains more than pairing its core alone could, and less than
@@ -34,9 +34,10 @@ static bool do_the_same(const struct kernel *a, const struct kernel *b)
 {
     if (a->nature == HEAVY || b->nature == HEAVY)
         return false;
-    if (a->nature == OPAQUE || b->nature == OPAQUE || a->verbs & DOES_RELU || b->verbs & DOES_RELU)
-        return a->verbs & b->verbs; /* PyTorch's ReLU is a clamp. */
-    return a->op_id == b->op_id && a->op.size && a->verbs == b->verbs;
+    if (a->nature == OPAQUE || b->nature == OPAQUE || a->primitives & DOES_RELU ||
+        b->primitives & DOES_RELU)
+        return a->primitives & b->primitives; /* PyTorch's ReLU is a clamp. */
+    return a->op_id == b->op_id && a->op.size && a->primitives == b->primitives;
 }
 
 /* 0 if they cannot be paired. */
@@ -44,14 +45,15 @@ static int32_t pair_gain(const struct kernel *a, const struct kernel *b)
 {
     if (a->class_id != b->class_id)
         return do_the_same(a, b) ? LOOSE_GAIN : 0;
-    if (kernel_is_plain(a) && a->verbs && b->verbs && !(a->verbs & b->verbs))
+    if (kernel_is_plain(a) && a->primitives && b->primitives && !(a->primitives & b->primitives))
         return 0;
 
-    int32_t likeness = (a->stem_id == b->stem_id) + (a->op_id == b->op_id && a->verbs == b->verbs);
+    int32_t likeness =
+        (a->stem_id == b->stem_id) + (a->op_id == b->op_id && a->primitives == b->primitives);
 
     if (a->nature != HEAVY)
         return LIGHT_GAIN + likeness;
-    return ((a->verbs ^ b->verbs) & DOES_REDUCE ? HEAVY_GAIN / 2 : HEAVY_GAIN) + likeness;
+    return ((a->primitives ^ b->primitives) & DOES_REDUCE ? HEAVY_GAIN / 2 : HEAVY_GAIN) + likeness;
 }
 
 static int32_t fusion_gain(const struct kernel *fused, size_t length)

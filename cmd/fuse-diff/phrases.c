@@ -1,8 +1,8 @@
 #include "phrases.h"
 
 #include "kernels/stem.h"
+#include "primitives.h"
 #include "text/display.h"
-#include "verbs.h"
 
 enum { LONGEST_NAME = 60, LONGEST_GEMM_NAME = 32, LONGEST_LIST = 24 };
 
@@ -47,7 +47,7 @@ static void add_kernel(struct buffer *out, const struct kernel *kernel)
     bool is_generic = kernel->nature != HEAVY &&
                       (text_find(kernel->name, TEXT("elementwise_kernel")) ||
                        (kernel_is_plain(kernel) && text_find(kernel->name, TEXT("native"))));
-    const char *functor = is_generic ? verbs_first_word(kernel->name) : NULL;
+    const char *functor = is_generic ? primitives_first_word(kernel->name) : NULL;
 
     if (is_generic && text_take(&op, TEXT("aten::")))
         buffer_add_bytes(out, op.data, op.size - text_ends(op, TEXT("_")));
@@ -94,24 +94,25 @@ void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count)
 static void add_named(struct buffer *out, const struct kernel *fused, const struct slot *run,
                       size_t count)
 {
-    unsigned unsaid = fused->verbs;
+    unsigned unsaid = fused->primitives;
 
     for (size_t i = 0, listed = 0; i < count; i++) {
         const struct kernel *member = run[i].kernel;
 
-        if (member->nature == HEAVY || !(member->verbs & unsaid))
+        if (member->nature == HEAVY || !(member->primitives & unsaid))
             continue;
-        unsaid &= ~member->verbs;
+        unsaid &= ~member->primitives;
         buffer_add_string(out, listed++ ? ", " : "");
         add_kernel(out, member);
     }
 }
 
-void phrase_evidence(struct buffer *out, const struct study *study, const struct finding *finding)
+void phrase_evidence(struct buffer *out, const struct comparison *comparison,
+                     const struct mismatch *mismatch)
 {
-    const struct block *block = finding->block;
+    const struct block *block = mismatch->block;
     int apart = block_apart(block);
-    const struct kernel *fused = block_slots(&study->alignment, block, !apart)->kernel;
+    const struct kernel *fused = block_slots(&comparison->alignment, block, !apart)->kernel;
 
     if (block->relation == MERGED) {
         buffer_add_string(out, "position only: adjacent matrix multiplies stand where one does");
@@ -123,16 +124,17 @@ void phrase_evidence(struct buffer *out, const struct study *study, const struct
     } else {
         buffer_add_string(out, fused->by_inductor ? "Inductor's name for the fused kernel lists "
                                                   : "the fused kernel's name or operator lists ");
-        add_named(out, fused, block_slots(&study->alignment, block, apart), block->count[apart]);
+        add_named(out, fused, block_slots(&comparison->alignment, block, apart),
+                  block->count[apart]);
     }
 }
 
-void phrase_side(struct buffer *out, const struct study *study, int side)
+void phrase_side(struct buffer *out, const struct comparison *comparison, int side)
 {
-    buffer_printf(out, "%c (%s)", side == SIDE_A ? 'a' : 'b', study->of[side].facts->label);
+    buffer_printf(out, "%c (%s)", side == SIDE_A ? 'a' : 'b', comparison->of[side].metadata->label);
 }
 
-void phrase_recurrence(struct buffer *out, const struct study_side *side, int64_t groups)
+void phrase_recurrence(struct buffer *out, const struct comparison_side *side, int64_t groups)
 {
     int64_t all = side->sequences->repeats;
 
@@ -143,7 +145,7 @@ void phrase_recurrence(struct buffer *out, const struct study_side *side, int64_
                       phrase_unit(side));
 }
 
-const char *phrase_unit(const struct study_side *side)
+const char *phrase_unit(const struct comparison_side *side)
 {
     if (side->unit == UNIT_LAYER)
         return "layer";

@@ -2,22 +2,23 @@
 #ifndef PHRASES_H
 #define PHRASES_H
 
-#include "study.h"
+#include "comparison.h"
 
 /* "pow, mean, add" for plain kernels, brief names for others, and "copy ×3" for repeats. */
 void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count);
 
-/* Why the finding, which is a fusion, looks like one. */
-void phrase_evidence(struct buffer *out, const struct study *study, const struct finding *finding);
+/* Why the mismatch, which is a fusion, looks like one. */
+void phrase_evidence(struct buffer *out, const struct comparison *comparison,
+                     const struct mismatch *mismatch);
 
 /* "b (AMD)": two labels can be hard to tell apart, and the titles of columns use the letters. */
-void phrase_side(struct buffer *out, const struct study *study, int side);
+void phrase_side(struct buffer *out, const struct comparison *comparison, int side);
 
 /* "24 of 24 layers", or "the step" where there is only one. */
-void phrase_recurrence(struct buffer *out, const struct study_side *side, int64_t groups);
+void phrase_recurrence(struct buffer *out, const struct comparison_side *side, int64_t groups);
 
 /* "layer", "step", or "recording" where there are neither. */
-const char *phrase_unit(const struct study_side *side);
+const char *phrase_unit(const struct comparison_side *side);
 
 const char *phrase_relation(enum relation relation);
 

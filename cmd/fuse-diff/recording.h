@@ -16,7 +16,7 @@ struct grouping {
 };
 
 /* The work of one scope. Processes and GPUs interleave, so each has a lane of its own. */
-struct tally {
+struct scope_work {
     struct grouping by[UNIT_COUNT];
     struct intern lane_ids;
     struct lane *lanes;
@@ -27,7 +27,7 @@ struct recording {
     enum phase phase;
     struct overlaps overlaps; /* Kernels wait here until the side has been read. */
     struct kernels kernels;
-    struct tally tallies[SCOPE_OTHER_PHASE];
+    struct scope_work scopes[SCOPE_OTHER_PHASE];
     int64_t whole_graphs;
 
     /* Set by recording_finish(). */

@@ -3,7 +3,7 @@
 #ifndef ACTIVITY_H
 #define ACTIVITY_H
 
-#include "host.h"
+#include "host_ranges.h"
 #include "ranges/cover.h"
 
 /* A gap this long is a stall: far more than it takes to prepare and launch one kernel. */

@@ -1,7 +1,7 @@
 /* gpu-idle: how long each GPU was busy and idle, why it was idle, and what the host did then. */
-#include "causes.h"
+#include "cause_tables.h"
 #include "ranges/domains.h"
-#include "usage.h"
+#include "usage_tables.h"
 
 static struct {
     struct filter_options filter;

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-bool breakdown_set_apart(struct buffer *key, const struct cell *cell)
+bool breakdown_set_apart(struct buffer *key, const struct bucket *bucket)
 {
-    enum role role = cell->traits.of[TRAIT_ROLE];
+    enum role role = bucket->traits.of[TRAIT_ROLE];
 
     if (role != ROLE_KERNEL)
         json_add_string(key,
@@ -24,24 +24,25 @@ static uint32_t find_row(struct breakdown *breakdown, struct text key, enum role
     return id;
 }
 
-static void gather(struct breakdown *breakdown, size_t side, const struct ledger *ledger,
+static void gather(struct breakdown *breakdown, size_t side, const struct run *run,
                    struct grouping grouping)
 {
-    const struct cube *cube = &ledger->cubes[grouping.cube];
-    uint32_t *row_of_cell = alloc_zeroed(cube->count, sizeof *row_of_cell);
+    const struct buckets *buckets = &run->buckets[grouping.bucketing];
+    uint32_t *row_of_bucket = alloc_zeroed(buckets->count, sizeof *row_of_bucket);
     struct buffer key = {0};
 
-    for (size_t i = 0; i < cube->count; i++) {
-        const struct cell *cell = &cube->cells[i];
+    for (size_t i = 0; i < buckets->count; i++) {
+        const struct bucket *bucket = &buckets->items[i];
 
         key.size = 0;
-        row_of_cell[i] = NO_ROW;
-        if (ledger_counts(ledger, cell) && grouping.add_key(&key, ledger, cell, grouping.context)) {
-            row_of_cell[i] = find_row(breakdown, buffer_text(&key), cell->traits.of[TRAIT_ROLE]);
-            amount_add(&breakdown->rows[row_of_cell[i]].of[side].amount, cell->amount);
+        row_of_bucket[i] = NO_ROW;
+        if (run_counts(run, bucket) && grouping.add_key(&key, run, bucket, grouping.context)) {
+            row_of_bucket[i] =
+                find_row(breakdown, buffer_text(&key), bucket->traits.of[TRAIT_ROLE]);
+            amount_add(&breakdown->rows[row_of_bucket[i]].of[side].amount, bucket->amount);
         }
     }
-    breakdown->row_of_cell[side] = row_of_cell;
+    breakdown->row_of_bucket[side] = row_of_bucket;
     buffer_free(&key);
 }
 
@@ -62,14 +63,14 @@ static void fill_steps(struct spread *spread, int64_t steps)
     spread->count = steps;
 }
 
-static void measure_steps(struct breakdown *breakdown, size_t side, struct ledger *ledger)
+static void measure_steps(struct breakdown *breakdown, size_t side, struct run *run)
 {
-    struct spool *log = &ledger->cubes[breakdown->cube].log;
+    struct spool *log = &run->buckets[breakdown->bucketing].log;
 
     spool_rewind(log);
     for (const struct spool_item *item; (item = spool_next(log));) {
         const struct step_time *time = (const void *)item->bytes;
-        uint32_t row = breakdown->row_of_cell[side][time->cell];
+        uint32_t row = breakdown->row_of_bucket[side][time->bucket];
 
         if (row == NO_ROW)
             continue;
@@ -84,7 +85,7 @@ static void measure_steps(struct breakdown *breakdown, size_t side, struct ledge
     }
     for (size_t i = 0; i < breakdown->count; i++) {
         close_step(&breakdown->rows[i].of[side]);
-        fill_steps(&breakdown->rows[i].of[side].summed, ledger->side->steps);
+        fill_steps(&breakdown->rows[i].of[side].summed, run->side->steps);
     }
 }
 
@@ -127,8 +128,8 @@ static void judge(struct breakdown *breakdown, const struct comparison *comparis
 
     for (size_t side = 0; side < SIDE_COUNT; side++)
         kernel_ns =
-            fmax(kernel_ns, comparison_per_step(comparison, side,
-                                                amount_net(comparison->ledgers[side].kernels)));
+            fmax(kernel_ns,
+                 comparison_per_step(comparison, side, amount_net(comparison->runs[side].kernels)));
     for (size_t i = 0; i < breakdown->count; i++) {
         struct gap_row *row = &breakdown->rows[i];
 
@@ -151,11 +152,11 @@ static void put_in_order(struct breakdown *breakdown, const struct comparison *c
     for (uint32_t i = 0; i < breakdown->count; i++)
         places[breakdown->rows[i].id] = i;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        uint32_t *row_of_cell = breakdown->row_of_cell[side];
+        uint32_t *row_of_bucket = breakdown->row_of_bucket[side];
 
-        for (size_t i = 0; i < comparison->ledgers[side].cubes[breakdown->cube].count; i++)
-            if (row_of_cell[i] != NO_ROW)
-                row_of_cell[i] = places[row_of_cell[i]];
+        for (size_t i = 0; i < comparison->runs[side].buckets[breakdown->bucketing].count; i++)
+            if (row_of_bucket[i] != NO_ROW)
+                row_of_bucket[i] = places[row_of_bucket[i]];
     }
     free(places);
 }
@@ -163,11 +164,11 @@ static void put_in_order(struct breakdown *breakdown, const struct comparison *c
 void breakdown_make(struct breakdown *breakdown, struct comparison *comparison,
                     struct grouping grouping)
 {
-    *breakdown = (struct breakdown){.cube = grouping.cube};
+    *breakdown = (struct breakdown){.bucketing = grouping.bucketing};
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        gather(breakdown, side, &comparison->ledgers[side], grouping);
+        gather(breakdown, side, &comparison->runs[side], grouping);
     for (size_t side = 0; side < SIDE_COUNT && comparison->sides.by_step; side++)
-        measure_steps(breakdown, side, &comparison->ledgers[side]);
+        measure_steps(breakdown, side, &comparison->runs[side]);
     judge(breakdown, comparison);
     put_in_order(breakdown, comparison);
 }
@@ -175,7 +176,7 @@ void breakdown_make(struct breakdown *breakdown, struct comparison *comparison,
 void breakdown_free(struct breakdown *breakdown)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        free(breakdown->row_of_cell[side]);
+        free(breakdown->row_of_bucket[side]);
     free(breakdown->rows);
     intern_free(&breakdown->keys);
 }

@@ -3,11 +3,11 @@
 #define COMPARISON_H
 
 #include "growth.h"
-#include "ledger.h"
+#include "run.h"
 
 struct comparison {
     struct sides sides;
-    struct ledger ledgers[SIDE_COUNT];
+    struct run runs[SIDE_COUNT];
     struct writer writer;
 
     /* How many GPUs or workers each side has, if those differ; else 0. */
@@ -43,7 +43,7 @@ static inline bool comparison_shows_steps(const struct comparison *comparison)
 /* Whether net time differs from the summed durations, and so is the one to show. */
 static inline bool comparison_shows_net(const struct comparison *comparison)
 {
-    struct amount a = comparison->ledgers[SIDE_A].kernels, b = comparison->ledgers[SIDE_B].kernels;
+    struct amount a = comparison->runs[SIDE_A].kernels, b = comparison->runs[SIDE_B].kernels;
 
     return amount_net(a) != a.ns || amount_net(b) != b.ns;
 }
@@ -51,8 +51,7 @@ static inline bool comparison_shows_net(const struct comparison *comparison)
 static inline struct growth comparison_growth(const struct comparison *comparison,
                                               enum step_measure measure)
 {
-    return growth_of(&comparison->ledgers[SIDE_A].steps, &comparison->ledgers[SIDE_B].steps,
-                     measure);
+    return growth_of(&comparison->runs[SIDE_A].steps, &comparison->runs[SIDE_B].steps, measure);
 }
 
 /* Whether both sides ran kernels, and on different numbers of GPUs or of processes. */

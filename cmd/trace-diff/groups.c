@@ -44,7 +44,7 @@ static void add_field(struct groups *groups, const char *field, enum trait trait
 
 static void take_asked_fields(struct groups *groups, struct comparison *comparison)
 {
-    const struct ledger *a = &comparison->ledgers[SIDE_A], *b = &comparison->ledgers[SIDE_B];
+    const struct run *a = &comparison->runs[SIDE_A], *b = &comparison->runs[SIDE_B];
 
     for (size_t i = 0; i < comparison->by.count; i++) {
         const char *field = comparison->by.items[i];
@@ -66,16 +66,16 @@ static void take_asked_fields(struct groups *groups, struct comparison *comparis
 static bool both_have(const struct comparison *comparison, enum trait trait)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        const struct ledger *ledger = &comparison->ledgers[side];
-        const struct cube *cube = &ledger->cubes[CUBE_KERNELS];
+        const struct run *run = &comparison->runs[side];
+        const struct buckets *buckets = &run->buckets[BY_KERNEL];
         int64_t balance = 0;
 
-        for (size_t i = 0; i < cube->count; i++) {
-            const struct cell *cell = &cube->cells[i];
+        for (size_t i = 0; i < buckets->count; i++) {
+            const struct bucket *bucket = &buckets->items[i];
 
-            if (ledger_counts(ledger, cell) && cell->traits.of[TRAIT_ROLE] == ROLE_KERNEL)
+            if (run_counts(run, bucket) && bucket->traits.of[TRAIT_ROLE] == ROLE_KERNEL)
                 balance +=
-                    ledger_text(ledger, cell, trait).size ? cell->amount.ns : -cell->amount.ns;
+                    run_text(run, bucket, trait).size ? bucket->amount.ns : -bucket->amount.ns;
         }
         if (balance <= 0)
             return false;
@@ -94,16 +94,16 @@ static void choose_fields(struct groups *groups, struct comparison *comparison, 
     }
 }
 
-static bool add_values(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+static bool add_values(struct buffer *key, const struct run *run, const struct bucket *bucket,
                        const void *context)
 {
     const struct groups *groups = context;
-    bool is_apart = groups->sets_roles_apart && breakdown_set_apart(key, cell);
+    bool is_apart = groups->sets_roles_apart && breakdown_set_apart(key, bucket);
 
     for (size_t i = 0; i < groups->field_count; i++) {
         if (!is_apart)
-            ledger_add_json(key, ledger, cell, groups->traits[i]);
-        if (key->size == 0 && groups->traits[i] == TRAIT_OP && cell->traits.of[TRAIT_GRAPH])
+            run_add_json(key, run, bucket, groups->traits[i]);
+        if (key->size == 0 && groups->traits[i] == TRAIT_OP && bucket->traits.of[TRAIT_GRAPH])
             buffer_add_string(key, "\"(graph)\"");
         else if (key->size == 0)
             buffer_printf(key, "\"(no %s)\"", groups->fields[i]);
@@ -120,10 +120,10 @@ static bool keeps_calls_whole(const struct groups *groups)
     return true;
 }
 
-static void count_calls(struct groups *groups, const struct ledger *ledger, size_t side)
+static void count_calls(struct groups *groups, const struct run *run, size_t side)
 {
     const struct breakdown *breakdown = &groups->breakdown;
-    const struct cube *cube = &ledger->cubes[breakdown->cube];
+    const struct buckets *buckets = &run->buckets[breakdown->bucketing];
     struct calls *calls = groups->calls[side] = alloc_zeroed(breakdown->count, sizeof *calls);
     struct sums {
         double flops;
@@ -131,20 +131,20 @@ static void count_calls(struct groups *groups, const struct ledger *ledger, size
     } *sums = alloc_zeroed(breakdown->count, sizeof *sums);
     bool whole = keeps_calls_whole(groups);
 
-    for (size_t i = 0; i < cube->count; i++) {
-        const struct cell *cell = &cube->cells[i];
-        uint32_t row = breakdown->row_of_cell[side][i];
+    for (size_t i = 0; i < buckets->count; i++) {
+        const struct bucket *bucket = &buckets->items[i];
+        uint32_t row = breakdown->row_of_bucket[side][i];
 
         if (row == NO_ROW)
             continue;
 
-        double flops = flops_of_call(ledger_text(ledger, cell, TRAIT_OP),
-                                     ledger_text(ledger, cell, TRAIT_SHAPE),
-                                     ledger_text(ledger, cell, TRAIT_TYPES));
+        double flops =
+            flops_of_call(run_text(run, bucket, TRAIT_OP), run_text(run, bucket, TRAIT_SHAPE),
+                          run_text(run, bucket, TRAIT_TYPES));
 
-        calls[row].count += cell->calls;
-        sums[row].flops += flops * (double)cell->calls;
-        sums[row].uncertain |= cell->lacks_calls || (cell->shares_calls && !whole);
+        calls[row].count += bucket->calls;
+        sums[row].flops += flops * (double)bucket->calls;
+        sums[row].uncertain |= bucket->lacks_calls || (bucket->shares_calls && !whole);
         sums[row].has_other_work |= flops == 0;
     }
     for (size_t row = 0; row < breakdown->count; row++) {
@@ -160,15 +160,16 @@ static void count_calls(struct groups *groups, const struct ledger *ledger, size
 
 void groups_make(struct groups *groups, struct comparison *comparison, bool shapes_differ)
 {
-    enum cube_kind cube = comparison->by.count ? CUBE_BY : CUBE_KERNELS;
+    enum bucketing bucketing = comparison->by.count ? BY_FIELDS : BY_KERNEL;
 
     *groups = (struct groups){.sets_roles_apart = true};
     choose_fields(groups, comparison, shapes_differ);
-    breakdown_make(&groups->breakdown, comparison, (struct grouping){cube, add_values, groups});
+    breakdown_make(&groups->breakdown, comparison,
+                   (struct grouping){bucketing, add_values, groups});
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         ranking_make(&groups->kernels[side], &groups->breakdown, comparison, side, TRAIT_NAME,
                      false);
-        count_calls(groups, &comparison->ledgers[side], side);
+        count_calls(groups, &comparison->runs[side], side);
     }
 }
 

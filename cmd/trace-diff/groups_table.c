@@ -1,8 +1,8 @@
 /* The table `groups`. */
 #include <ctype.h>
 
+#include "gap_table.h"
 #include "groups.h"
-#include "sheet.h"
 
 enum {
     TFLOPS = GAP_MORE,
@@ -76,7 +76,7 @@ static void choose_columns(struct sheet *sheet, const struct groups *groups)
 
 static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
 {
-    const struct ledger *ledger = &sheet->comparison->ledgers[side];
+    const struct run *run = &sheet->comparison->runs[side];
     const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
     struct calls calls = groups->calls[side][row];
 
@@ -86,12 +86,11 @@ static void set_side(struct sheet *sheet, const struct groups *groups, size_t ro
         table_real(&sheet->table, TFLOPS + side, calls.tflops);
     if (kernel) {
         table_text_if_any(&sheet->table, KERNEL + side, kernel->name);
-        table_text_if_any(&sheet->table, GRID + side,
-                          ledger_text(ledger, kernel->costliest, TRAIT_GRID));
+        table_text_if_any(&sheet->table, GRID + side, run_text(run, kernel->costliest, TRAIT_GRID));
         table_text_if_any(&sheet->table, BLOCK + side,
-                          ledger_text(ledger, kernel->costliest, TRAIT_BLOCK));
+                          run_text(run, kernel->costliest, TRAIT_BLOCK));
         table_text_if_any(&sheet->table, TYPES + side,
-                          ledger_text(ledger, kernel->costliest, TRAIT_TYPES));
+                          run_text(run, kernel->costliest, TRAIT_TYPES));
     }
 }
 

@@ -6,7 +6,7 @@
 #define GROWTH_H
 
 #include "diff/gate.h"
-#include "steps.h"
+#include "step_times.h"
 
 /* All zero if a side has no kernel. */
 struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure);

@@ -1,14 +1,14 @@
 #include "layers.h"
 
-#include "sheet.h"
+#include "gap_table.h"
 #include "text/words.h"
 
-static bool add_layer(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+static bool add_layer(struct buffer *key, const struct run *run, const struct bucket *bucket,
                       const void *unused)
 {
     (void)unused;
-    if (!breakdown_set_apart(key, cell))
-        ledger_add_json(key, ledger, cell, TRAIT_LAYER);
+    if (!breakdown_set_apart(key, bucket))
+        run_add_json(key, run, bucket, TRAIT_LAYER);
     if (key->size == 0)
         json_add_string(key, TEXT("(no layer)"));
     return true;
@@ -16,7 +16,7 @@ static bool add_layer(struct buffer *key, const struct ledger *ledger, const str
 
 void layers_make(struct breakdown *layers, struct comparison *comparison)
 {
-    breakdown_make(layers, comparison, (struct grouping){CUBE_LAYERS, add_layer});
+    breakdown_make(layers, comparison, (struct grouping){BY_LAYER, add_layer});
 }
 
 static bool is_layer(const struct gap_row *row)

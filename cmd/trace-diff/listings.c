@@ -1,7 +1,7 @@
 #include "listings.h"
 
+#include "gap_table.h"
 #include "ranking.h"
-#include "sheet.h"
 
 enum { FRAMES_SHOWN = 8 };
 enum { OPERATION, SIDE, LABEL, NAME, NS, COUNT, MEAN, NET, FRAMES, COLUMN_COUNT };

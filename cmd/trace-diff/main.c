@@ -1,18 +1,18 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
 #include "base/error.h"
 #include "base/tasks.h"
+#include "bug_reports.h"
 #include "diff/operand.h"
 #include "layers.h"
-#include "leads.h"
 #include "listings.h"
 #include "operations.h"
 #include "run/locate.h"
-#include "verdict.h"
+#include "sentences.h"
 #include "views.h"
 
 static struct diff_options reading = {.shapes = true, .grid = true};
 static struct comparison comparison;
-static struct findings findings = {.gate.metric = METRIC_UNSET};
+static struct analysis analysis = {.gate.metric = METRIC_UNSET};
 static const char *output;
 
 static const struct option options[] = {
@@ -21,7 +21,7 @@ static const struct option options[] = {
     OPTION_FLAG(0, "call-paths", &comparison.call_paths, "count the Python paths to each operator"),
     OPTION_FLAG(0, "stack-traces", &comparison.stack_traces, "show the Python stacks"),
     OPTION_FLAG(0, "all", &comparison.all, "list every kernel and stack of the largest gaps"),
-    GATE_OPTIONS(findings.gate),
+    GATE_OPTIONS(analysis.gate),
     DIFF_OPTIONS(reading),
     OPTION_OUTPUT(&output),
     OPTION_QUIET,
@@ -39,33 +39,33 @@ static const struct command command = {
                 "trace-diff OPPROF_before OPPROF_after | fmt-table",
 };
 
-static void *finish_ledger(void *ledger)
+static void *finish_run(void *run)
 {
-    ledger_finish(ledger, comparison.sides.by_step);
+    run_finish(run, comparison.sides.by_step);
     return NULL;
 }
 
 static void read_sides(struct list operands)
 {
-    struct ledger *ledgers = comparison.ledgers;
+    struct run *runs = comparison.runs;
 
     comparison.call_paths |= comparison.stack_traces;
     reading.python = comparison.call_paths || list_has(&comparison.by, TEXT("stack"));
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        ledger_init(&ledgers[i], &comparison.sides.of[i], &reading, &comparison.by);
+        run_init(&runs[i], &comparison.sides.of[i], &reading, &comparison.by);
     }
     sides_read(&comparison.sides, &reading, operands,
-               (struct side_handler){ledger_take, {&ledgers[SIDE_A], &ledgers[SIDE_B]}});
+               (struct side_handler){run_take, {&runs[SIDE_A], &runs[SIDE_B]}});
 
-    pthread_t thread = tasks_start_thread(finish_ledger, &ledgers[SIDE_A]);
+    pthread_t thread = tasks_start_thread(finish_run, &runs[SIDE_A]);
 
-    finish_ledger(&ledgers[SIDE_B]);
+    finish_run(&runs[SIDE_B]);
     pthread_join(thread, NULL);
 }
 
-static void warn_about(const struct ledger *ledger, struct writer *writer)
+static void warn_about(const struct run *run, struct writer *writer)
 {
-    const struct side *side = ledger->side;
+    const struct side *side = run->side;
 
     if (side->counts[SCOPE_NO_LAUNCH] && side->kernels.count)
         writer_warning(writer, "no_launches",
@@ -77,7 +77,7 @@ static void warn_about(const struct ledger *ledger, struct writer *writer)
                        "%s: more kernel time lies outside the steps than inside, and is left out; "
                        "check --step",
                        side->label);
-    if (ledger_overflowed(ledger))
+    if (run_overflowed(run))
         writer_warning(writer, "too_many_kernels",
                        "%s: too many distinct kernels, shapes or stacks, so the later ones "
                        "go by the name (others); operations and layers are exact",
@@ -90,35 +90,35 @@ static void warn_about(const struct ledger *ledger, struct writer *writer)
 static void examine(void)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++)
-        warn_about(&comparison.ledgers[i], &comparison.writer);
+        warn_about(&comparison.runs[i], &comparison.writer);
     if (comparison_shows_net(&comparison))
         sides_explain_net_time(&comparison.writer);
-    likeness_count_workers(&comparison);
-    findings.totals = totals_make(&comparison);
-    operations_make(&findings.operations, &comparison);
-    layers_make(&findings.layers, &comparison);
-    findings.likeness = likeness_check(&findings.operations, &comparison);
-    groups_make(&findings.groups, &comparison, findings.likeness.shapes_differ);
-    regression_judge(&findings.gate, &comparison, &findings.totals, &findings.operations,
-                     &findings.likeness);
+    comparability_count_workers(&comparison);
+    analysis.totals = totals_make(&comparison);
+    operations_make(&analysis.operations, &comparison);
+    layers_make(&analysis.layers, &comparison);
+    analysis.comparability = comparability_check(&analysis.operations, &comparison);
+    groups_make(&analysis.groups, &comparison, analysis.comparability.shapes_differ);
+    regression_judge(&analysis.gate, &comparison, &analysis.totals, &analysis.operations,
+                     &analysis.comparability);
 }
 
 /* In the order of reading: from the whole, down to what can be filed. */
 static void write_tables(void)
 {
-    verdict_write(&findings, &comparison);
-    gate_write(&findings.gate, &comparison.sides, &comparison.writer);
-    totals_write(&findings.totals, &comparison);
+    sentences_write(&analysis, &comparison);
+    gate_write(&analysis.gate, &comparison.sides, &comparison.writer);
+    totals_write(&analysis.totals, &comparison);
     sides_write_table(&comparison.sides, &comparison.writer);
-    operations_write(&findings.operations, &comparison);
+    operations_write(&analysis.operations, &comparison);
     operations_write_collectives(&comparison);
-    groups_write(&findings.groups, &comparison);
-    leads_write(&findings.groups, &comparison);
-    listings_write_kernels(&findings.operations, &comparison);
-    operations_write_cpu_ops(&findings.operations, &comparison);
+    groups_write(&analysis.groups, &comparison);
+    bug_reports_write(&analysis.groups, &comparison);
+    listings_write_kernels(&analysis.operations, &comparison);
+    operations_write_cpu_ops(&analysis.operations, &comparison);
     if (comparison.stack_traces)
-        listings_write_stacks(&findings.operations, &comparison);
-    layers_write(&findings.layers, &comparison);
+        listings_write_stacks(&analysis.operations, &comparison);
+    layers_write(&analysis.layers, &comparison);
     totals_write_excluded(&comparison);
 }
 
@@ -126,7 +126,7 @@ static void report_on_runs(void)
 {
     examine();
     write_tables();
-    views_write(&findings, &comparison);
+    views_write(&analysis, &comparison);
 }
 
 static void hand_over_to_op_diff(char **argv)
@@ -152,13 +152,13 @@ static void hand_over_to_op_diff(char **argv)
 
 static void free_all(void)
 {
-    buffer_free(&findings.gate.outcome);
-    buffer_free(&findings.likeness.difference);
-    groups_free(&findings.groups);
-    breakdown_free(&findings.layers);
-    breakdown_free(&findings.operations);
+    buffer_free(&analysis.gate.outcome);
+    buffer_free(&analysis.comparability.difference);
+    groups_free(&analysis.groups);
+    breakdown_free(&analysis.layers);
+    breakdown_free(&analysis.operations);
     for (size_t i = 0; i < SIDE_COUNT; i++)
-        ledger_free(&comparison.ledgers[i]);
+        run_free(&comparison.runs[i]);
     sides_free(&comparison.sides);
 }
 
@@ -170,7 +170,7 @@ int main(int argc, char **argv)
     struct list operands = options_parse(&command, argc, argv);
 
     groups_check_fields(&comparison.by);
-    gate_parse(&findings.gate);
+    gate_parse(&analysis.gate);
     if (operands.count == SIDE_COUNT && (operand_is_msop_file(operands.items[SIDE_A]) ||
                                          operand_is_msop_file(operands.items[SIDE_B])))
         hand_over_to_op_diff(given);
@@ -181,8 +181,8 @@ int main(int argc, char **argv)
     sides_write_warnings(&comparison.sides, &comparison.writer);
     report_on_runs();
     writer_close(&comparison.writer);
-    if (findings.gate.failed)
-        warn("%s", buffer_string(&findings.gate.outcome));
+    if (analysis.gate.failed)
+        warn("%s", buffer_string(&analysis.gate.outcome));
     free_all();
-    return findings.gate.failed ? EXIT_FOUND : EXIT_FINE;
+    return analysis.gate.failed ? EXIT_FOUND : EXIT_FINE;
 }

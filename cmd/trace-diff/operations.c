@@ -1,20 +1,20 @@
 #include "operations.h"
 
+#include "gap_table.h"
 #include "kernels/stem.h"
 #include "ranking.h"
-#include "sheet.h"
 
-static bool add_class(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+static bool add_class(struct buffer *key, const struct run *run, const struct bucket *bucket,
                       const void *unused)
 {
     (void)unused;
-    buffer_add(key, ledger_text(ledger, cell, TRAIT_CLASS));
+    buffer_add(key, run_text(run, bucket, TRAIT_CLASS));
     return true;
 }
 
 void operations_make(struct breakdown *operations, struct comparison *comparison)
 {
-    breakdown_make(operations, comparison, (struct grouping){CUBE_KERNELS, add_class});
+    breakdown_make(operations, comparison, (struct grouping){BY_KERNEL, add_class});
 }
 
 enum { KERNEL = GAP_MORE, STEM = KERNEL + SIDE_COUNT, OP = STEM + SIDE_COUNT };
@@ -118,18 +118,18 @@ void operations_write(const struct breakdown *operations, struct comparison *com
     write_status(operations, comparison, SIMILAR, "Similar operations");
 }
 
-static size_t count_paths(const struct breakdown *operations, const struct ledger *ledger,
-                          size_t side, size_t row, struct text op)
+static size_t count_paths(const struct breakdown *operations, const struct run *run, size_t side,
+                          size_t row, struct text op)
 {
-    const struct cube *cube = &ledger->cubes[operations->cube];
+    const struct buckets *buckets = &run->buckets[operations->bucketing];
     struct intmap stacks = {0};
 
-    for (size_t i = 0; i < cube->count; i++) {
-        const struct cell *cell = &cube->cells[i];
+    for (size_t i = 0; i < buckets->count; i++) {
+        const struct bucket *bucket = &buckets->items[i];
 
-        if (operations->row_of_cell[side][i] == row && cell->traits.of[TRAIT_STACK] &&
-            text_equal(ledger_text(ledger, cell, TRAIT_OP), op))
-            intmap_add(&stacks, cell->traits.of[TRAIT_STACK]);
+        if (operations->row_of_bucket[side][i] == row && bucket->traits.of[TRAIT_STACK] &&
+            text_equal(run_text(run, bucket, TRAIT_OP), op))
+            intmap_add(&stacks, bucket->traits.of[TRAIT_STACK]);
     }
 
     size_t count = stacks.count;
@@ -152,10 +152,9 @@ static void write_cpu_op(struct sheet *sheet, const struct breakdown *operations
     table_text(&sheet->table, CPU_NAME, operations->rows[row].key);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         struct text op = ranking_commonest(&ops[side], row);
-        size_t paths =
-            sheet->comparison->call_paths && op.size
-                ? count_paths(operations, &sheet->comparison->ledgers[side], side, row, op)
-                : 0;
+        size_t paths = sheet->comparison->call_paths && op.size
+                           ? count_paths(operations, &sheet->comparison->runs[side], side, row, op)
+                           : 0;
 
         table_text_if_any(&sheet->table, CPU_OP + side, op);
         if (paths)
@@ -186,17 +185,16 @@ void operations_write_cpu_ops(const struct breakdown *operations, struct compari
 }
 
 /* RCCL gives all its kernels one name, so the trace's own word for the collective comes first. */
-static bool add_collective(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+static bool add_collective(struct buffer *key, const struct run *run, const struct bucket *bucket,
                            const void *unused)
 {
-    struct text name = ledger_text(ledger, cell, TRAIT_COLLECTIVE);
+    struct text name = run_text(run, bucket, TRAIT_COLLECTIVE);
     struct buffer scratch = {0};
 
     (void)unused;
-    if (cell->traits.of[TRAIT_ROLE] != ROLE_COLLECTIVE)
+    if (bucket->traits.of[TRAIT_ROLE] != ROLE_COLLECTIVE)
         return false;
-    buffer_add(key,
-               name.size ? name : kernel_stem(ledger_text(ledger, cell, TRAIT_NAME), &scratch));
+    buffer_add(key, name.size ? name : kernel_stem(run_text(run, bucket, TRAIT_NAME), &scratch));
     buffer_free(&scratch);
     return true;
 }
@@ -207,7 +205,7 @@ void operations_write_collectives(struct comparison *comparison)
     struct breakdown collectives;
     struct sheet sheet;
 
-    breakdown_make(&collectives, comparison, (struct grouping){CUBE_KERNELS, add_collective});
+    breakdown_make(&collectives, comparison, (struct grouping){BY_KERNEL, add_collective});
     if (collectives.count) {
         sheet_init_gaps(&sheet, comparison,
                         (struct table_spec){"collectives", "Collectives, with their waiting", &key,

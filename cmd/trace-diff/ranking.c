@@ -2,22 +2,22 @@
 
 #include "kernels/stem.h"
 
-static void add_cell(struct ranking *ranking, uint32_t row, struct text name,
-                     const struct cell *cell)
+static void add_bucket(struct ranking *ranking, uint32_t row, struct text name,
+                       const struct bucket *bucket)
 {
     uint32_t id = intern_add(&ranking->names, row, name);
 
     if (id == ranking->count) {
         ALLOC_GROW(ranking->entries, ranking->capacity, ranking->count + 1);
         ranking->entries[ranking->count++] =
-            (struct entry){row, intern_text(&ranking->names, id), .costliest = cell};
+            (struct entry){row, intern_text(&ranking->names, id), .costliest = bucket};
     }
 
     struct entry *entry = &ranking->entries[id];
 
-    amount_add(&entry->amount, cell->amount);
-    if (amount_net(cell->amount) > amount_net(entry->costliest->amount))
-        entry->costliest = cell;
+    amount_add(&entry->amount, bucket->amount);
+    if (amount_net(bucket->amount) > amount_net(entry->costliest->amount))
+        entry->costliest = bucket;
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -45,17 +45,18 @@ static void put_in_order(struct ranking *ranking, size_t rows)
 void ranking_make(struct ranking *ranking, const struct breakdown *breakdown,
                   const struct comparison *comparison, size_t side, enum trait trait, bool by_stem)
 {
-    const struct ledger *ledger = &comparison->ledgers[side];
-    const struct cube *cube = &ledger->cubes[breakdown->cube];
+    const struct run *run = &comparison->runs[side];
+    const struct buckets *buckets = &run->buckets[breakdown->bucketing];
     struct buffer scratch = {0};
 
     *ranking = (struct ranking){0};
-    for (size_t i = 0; i < cube->count; i++) {
-        struct text name = ledger_text(ledger, &cube->cells[i], trait);
-        uint32_t row = breakdown->row_of_cell[side][i];
+    for (size_t i = 0; i < buckets->count; i++) {
+        struct text name = run_text(run, &buckets->items[i], trait);
+        uint32_t row = breakdown->row_of_bucket[side][i];
 
         if (row != NO_ROW && name.size)
-            add_cell(ranking, row, by_stem ? kernel_stem(name, &scratch) : name, &cube->cells[i]);
+            add_bucket(ranking, row, by_stem ? kernel_stem(name, &scratch) : name,
+                       &buckets->items[i]);
     }
     put_in_order(ranking, breakdown->count);
     buffer_free(&scratch);

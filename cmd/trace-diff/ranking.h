@@ -8,7 +8,7 @@ struct entry {
     uint32_t row;
     struct text name;
     struct amount amount;
-    const struct cell *costliest;
+    const struct bucket *costliest;
 };
 
 struct ranking {

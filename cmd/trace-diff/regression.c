@@ -24,7 +24,7 @@ static bool wall_decides(const struct gate *gate, struct growth kernels, struct 
 
 void regression_judge(struct gate *gate, const struct comparison *comparison,
                       const struct totals *totals, const struct breakdown *operations,
-                      const struct likeness *likeness)
+                      const struct comparability *comparability)
 {
     const struct gap_side *tallies = totals->kernels.of;
 
@@ -32,7 +32,7 @@ void regression_judge(struct gate *gate, const struct comparison *comparison,
         return;
     gate_check_sides(gate, &comparison->sides,
                      (int64_t[]){tallies[SIDE_A].amount.ns, tallies[SIDE_B].amount.ns},
-                     buffer_text(&likeness->difference));
+                     buffer_text(&comparability->difference));
 
     struct growth kernels = comparison_growth(comparison, STEP_KERNELS);
     struct growth wall = comparison_growth(comparison, STEP_WALL);

@@ -2,12 +2,12 @@
 #ifndef REGRESSION_H
 #define REGRESSION_H
 
-#include "likeness.h"
+#include "comparability.h"
 #include "totals.h"
 
 /* Does nothing without --fail-over. Dies if the runs cannot be judged. */
 void regression_judge(struct gate *gate, const struct comparison *comparison,
                       const struct totals *totals, const struct breakdown *operations,
-                      const struct likeness *likeness);
+                      const struct comparability *comparability);
 
 #endif

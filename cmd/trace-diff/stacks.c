@@ -2,7 +2,7 @@
 
 #include "ranges/path.h"
 
-/* The ledger runs out of room for their paths well before. */
+/* The run runs out of room for their paths well before. */
 enum { NODE_LIMIT = 500000, BYTES_LIMIT = 16 << 20 };
 
 void stacks_open(struct stacks *stacks, struct nest *frames, int64_t start, int64_t end,

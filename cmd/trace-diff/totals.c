@@ -1,15 +1,15 @@
 #include "totals.h"
 
-#include "sheet.h"
+#include "gap_table.h"
 
 static const double ahead_beyond = 1.2;
 
-static bool add_role(struct buffer *key, const struct ledger *ledger, const struct cell *cell,
+static bool add_role(struct buffer *key, const struct run *run, const struct bucket *bucket,
                      const void *unused)
 {
-    (void)ledger;
+    (void)run;
     (void)unused;
-    breakdown_set_apart(key, cell);
+    breakdown_set_apart(key, bucket);
     return true;
 }
 
@@ -18,7 +18,7 @@ struct totals totals_make(struct comparison *comparison)
     struct totals totals = {0};
     struct breakdown roles;
 
-    breakdown_make(&roles, comparison, (struct grouping){CUBE_LAYERS, add_role});
+    breakdown_make(&roles, comparison, (struct grouping){BY_LAYER, add_role});
     for (size_t i = 0; i < roles.count; i++) {
         roles.rows[i].key = TEXT("");
         if (roles.rows[i].role != ROLE_COPY)
@@ -32,7 +32,7 @@ struct totals totals_make(struct comparison *comparison)
 /* The time per step, on the average GPU, that a side's busy share is a share of. */
 static double elapsed_of(const struct comparison *comparison, size_t side)
 {
-    const struct busy *busy = &comparison->ledgers[side].busy;
+    const struct gpu_time *busy = &comparison->runs[side].busy;
 
     return busy->gpus ? comparison_per_step(comparison, side, busy->span_ns) / (double)busy->gpus
                       : 0;
@@ -49,7 +49,7 @@ bool totals_host_runs_ahead(const struct comparison *comparison, size_t side)
 struct mean totals_wall(const struct comparison *comparison, size_t side)
 {
     const struct sides *sides = &comparison->sides;
-    const struct busy *busy = &comparison->ledgers[side].busy;
+    const struct gpu_time *busy = &comparison->runs[side].busy;
     struct mean annotation = {sides->of[side].wall_ns.sum, sides->of[side].wall_ns.count};
     struct mean span = {busy->span_ns, busy->gpus * (sides->by_step ? sides->of[side].steps : 1)};
     bool ahead =
@@ -109,7 +109,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
 {
     const struct comparison *comparison = sheet->comparison;
     const struct side *side = &comparison->sides.of[index];
-    const struct busy *busy = &comparison->ledgers[index].busy;
+    const struct gpu_time *busy = &comparison->runs[index].busy;
     struct table *table = &sheet->table;
 
     table_text(table, SIDE, side_letter(index));
@@ -137,7 +137,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     }
     table_int(table, KERNELS, side->kernels.count);
     table_int(table, KERNEL_NS, side->kernels.ns);
-    table_int(table, NET_NS, amount_net(comparison->ledgers[index].kernels));
+    table_int(table, NET_NS, amount_net(comparison->runs[index].kernels));
     table_row(table);
 }
 

@@ -30,7 +30,7 @@ static void add_measures(struct comparison *comparison)
                       (long long)b->steps);
 }
 
-static void write_operations(const struct findings *findings, struct comparison *comparison)
+static void write_operations(const struct analysis *analysis, struct comparison *comparison)
 {
     struct writer *writer = &comparison->writer;
 
@@ -38,7 +38,7 @@ static void write_operations(const struct findings *findings, struct comparison 
                       "operations all_steps kernels gap_kernels cpu_ops stacks gap_stacks");
     add_measures(comparison);
     writer_string(writer, "kernels", "kernels");
-    if (findings->groups.field_count)
+    if (analysis->groups.field_count)
         writer_string(writer, "groups", "groups");
     if (comparison->stack_traces)
         writer_string(writer, "stacks", "stacks");
@@ -53,14 +53,14 @@ static void write_chart(struct comparison *comparison, const char *page, const c
     writer_finish(&comparison->writer);
 }
 
-void views_write(const struct findings *findings, struct comparison *comparison)
+void views_write(const struct analysis *analysis, struct comparison *comparison)
 {
     writer_start_view(&comparison->writer, "summary", "cards", NULL, "verdict");
     writer_finish(&comparison->writer);
-    write_operations(findings, comparison);
-    if (findings->groups.field_count)
+    write_operations(analysis, comparison);
+    if (analysis->groups.field_count)
         write_chart(comparison, "summary", "gaps", "groups");
-    if (layers_found(&findings->layers))
+    if (layers_found(&analysis->layers))
         write_chart(comparison, "layers", "layers",
                     "layers slowest_layers fastest_layers a_only_layers b_only_layers");
 }

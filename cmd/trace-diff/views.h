@@ -2,8 +2,8 @@
 #ifndef VIEWS_H
 #define VIEWS_H
 
-#include "verdict.h"
+#include "sentences.h"
 
-void views_write(const struct findings *findings, struct comparison *comparison);
+void views_write(const struct analysis *analysis, struct comparison *comparison);
 
 #endif

@@ -1,7 +1,7 @@
 #include "diff/labels.h"
 
 #include "decode/formats.h"
-#include "diff/facts.h"
+#include "diff/metadata.h"
 
 /* Labels head columns, so a file name is trimmed to this, or else passed over. */
 enum { LONGEST_LABEL = 14 };
@@ -10,8 +10,8 @@ static bool try_labels(struct sides *sides, struct text a, struct text b)
 {
     if (a.size == 0 || b.size == 0 || text_equal(a, b))
         return false;
-    sides->of[SIDE_A].label = facts_keep(&sides->of[SIDE_A], a);
-    sides->of[SIDE_B].label = facts_keep(&sides->of[SIDE_B], b);
+    sides->of[SIDE_A].label = metadata_keep(&sides->of[SIDE_A], a);
+    sides->of[SIDE_B].label = metadata_keep(&sides->of[SIDE_B], b);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Reads the two sides, each on a thread of its own. */
 #include "base/error.h"
 #include "base/tasks.h"
-#include "diff/facts.h"
 #include "diff/labels.h"
+#include "diff/metadata.h"
 #include "diff/operand.h"
 
 struct reading {
@@ -46,7 +46,7 @@ static bool read_source(struct reading *reading, struct reader *reader)
         if (record == &reader->note && reading->operand->through_child)
             return false;
         check_record(reading->operand, reader, record);
-        facts_take(reading->side, record, (enum phase)reading->options->phase);
+        metadata_take(reading->side, record, (enum phase)reading->options->phase);
         reading->take(reading->context, record);
     }
     return true;
@@ -67,7 +67,7 @@ static void *read_side(void *context)
     reader.needs_events = !operand->is_msop;
     reader_next_source(&reader);
     if (!operand->is_fed || strcmp(buffer_string(&reader.source), input_name_of("-")) != 0)
-        reading->side->source = facts_keep(reading->side, buffer_text(&reader.source));
+        reading->side->source = metadata_keep(reading->side, buffer_text(&reader.source));
     reading->whole = read_source(reading, &reader);
     while (operand->is_msop && reading->whole && reader_next_source(&reader)) {
         reading->side->source = input_name_of(operand->path); /* and not its first launch */
@@ -89,8 +89,9 @@ static void check_reading(const struct reading *reading)
             input_name_of(reading->side->path), operand_child_name(reading->operand));
     if (!reading->operand->through_child &&
         (options->steps.count || options->rules.count || options->step_rules.count))
-        list_add(&reading->side->warnings, "the stream is annotated already, so --step, --rules "
-                                           "and --step-rules do not apply to it");
+        metadata_warn(reading->side, "annotated_already",
+                      "the stream is annotated already, so --step, --rules "
+                      "and --step-rules do not apply to it");
 }
 
 void sides_read(struct sides *sides, const struct diff_options *options, struct list operands,
@@ -104,7 +105,7 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
     operands_open(opened, operands, options);
     sides->phase = (enum phase)options->phase;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        facts_init(&sides->of[i], operands.items[i]);
+        metadata_init(&sides->of[i], operands.items[i]);
         sides->of[i].leaves_stacks = opened[i].is_profile;
         readings[i] =
             (struct reading){&sides->of[i], &opened[i], options, handler.take, handler.contexts[i]};
@@ -116,12 +117,12 @@ void sides_read(struct sides *sides, const struct diff_options *options, struct 
         check_reading(&readings[i]);
     }
     progress_end();
-    facts_settle(sides);
+    metadata_settle(sides);
     labels_choose(sides, &options->labels);
 }
 
 void sides_free(struct sides *sides)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++)
-        facts_free(&sides->of[i]);
+        metadata_free(&sides->of[i]);
 }

@@ -148,10 +148,10 @@ struct side {
     struct amount kernels_in[SCOPE_COUNT], copies_in[SCOPE_COUNT]; /* whole graphs are kernels */
     struct amount kernels;                                         /* those that count */
 
-    struct list warnings;
-    struct intmap busy_steps; /* a bit for each step that launched a kernel */
-    int64_t steps_end_ns;     /* of the last annotation; 0 if unknown */
-    struct buffer step_rows;  /* of struct step_row */
+    struct list warnings, warning_codes; /* a code is "" if the note had none */
+    struct intmap busy_steps;            /* a bit for each step that launched a kernel */
+    int64_t steps_end_ns;                /* of the last annotation; 0 if unknown */
+    struct buffer step_rows;             /* of struct step_row */
     struct buffer scratch;
     struct arena strings;
 };

@@ -39,6 +39,13 @@ labels() {
 b: own"
 }
 
+@test "a carried warning keeps its code, and is incomplete only if it was marked so" {
+    echo '{"kind":"note","level":"warning","code":"odd_call","text":"incomplete arguments"}' >a
+    echo '{"kind":"note","level":"warning","incomplete":true,"text":"it ends early"}' >b
+    trace-diff a b >out
+    same "$(records note code incomplete <out)" $'odd_call -\nincomplete true'
+}
+
 @test "a profile is annotated, from a file, gzip, a pipe or standard input, and so is a bare stream" {
     trace 100 >a.json
     trace 200 | gzip >b.json.gz

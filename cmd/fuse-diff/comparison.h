@@ -1,0 +1,64 @@
+/* Aligns a typical layer or step of each side, and follows what differs through all the others. */
+#ifndef COMPARISON_H
+#define COMPARISON_H
+
+#include "align.h"
+#include "recording.h"
+
+/* Blocks of the typical alignment that are alike, other than pairs. */
+struct mismatch {
+    const struct block *block; /* the first of them */
+    int64_t sites;             /* how many */
+
+    /* Over the whole recording; zero for a side that has no kernels in the block. */
+    struct recurrence {
+        int64_t groups; /* layers or steps that show it */
+        int64_t sites, ns, net_ns;
+        const struct sequence *latest;
+    } on[SIDE_COUNT];
+};
+
+struct comparison_side {
+    const struct side *metadata;
+    const struct recording *recording;
+    enum unit unit;
+    const struct sequences *sequences;
+    const struct sequence *typical; /* NULL if either side has no kernels */
+    int64_t examined, matched;      /* groups that were aligned, and that mostly found partners */
+    int64_t covered;                /* kernels that have a partner, or are part of a mismatch */
+};
+
+struct comparison {
+    struct comparison_side of[SIDE_COUNT];
+    struct alignment alignment;  /* empty if either side is */
+    struct mismatch *mismatches; /* fusions first, and then by launches; numbered from 1 */
+    size_t mismatch_count, fusion_count;
+    size_t *mismatch_numbers; /* for each block; 0 for a pair */
+
+    struct intern ids, keys;
+    struct buffer key;
+};
+
+/* The recordings must be finished. */
+void comparison_make(struct comparison *comparison, const struct sides *sides,
+                     struct recording recordings[SIDE_COUNT], bool whole_step);
+
+void comparison_free(struct comparison *comparison);
+
+/* Whether net time differs from the summed durations, and so is the one to show. */
+static inline bool comparison_shows_net(const struct comparison *comparison)
+{
+    return comparison->of[SIDE_A].recording->has_overlaps ||
+           comparison->of[SIDE_B].recording->has_overlaps;
+}
+
+/* How many more launches the one side has for it in the typical group. */
+static inline int64_t mismatch_launches(const struct mismatch *mismatch)
+{
+    const struct block *block = mismatch->block;
+    int apart = block_apart(block);
+
+    return mismatch->sites * (int64_t)(block->count[apart] - block->count[!apart]);
+}
+
+#endif

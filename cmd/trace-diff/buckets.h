@@ -1,0 +1,79 @@
+/*
+ * GPU work, summed by some of its traits. Each combination that occurs is a bucket, and every table
+ * is a regrouping of buckets. So nothing is kept for each event but a log of time per step, on
+ * disk.
+ */
+#ifndef BUCKETS_H
+#define BUCKETS_H
+
+#include "base/intern.h"
+#include "diff/gap.h"
+#include "diff/sides.h"
+
+enum { BY_LIMIT = 6, BUCKET_LIMIT = 50000 };
+
+enum trait {
+    TRAIT_SCOPE, /* enum scope */
+    TRAIT_ROLE,  /* enum role */
+    TRAIT_GRAPH, /* whether a graph replayed it */
+
+    /* The rest are ids of the run's strings. */
+    TRAIT_CLASS,
+    TRAIT_LAYER,
+    TRAIT_NAME, /* From here on there is no bound to the number of values. */
+    TRAIT_COLLECTIVE,
+    TRAIT_OP,
+    TRAIT_RANGE,
+    TRAIT_SHAPE,
+    TRAIT_TYPES,
+    TRAIT_STACK,
+    TRAIT_GRID,
+    TRAIT_BLOCK,
+    TRAIT_BY, /* the first field of --by */
+    TRAIT_COUNT = TRAIT_BY + BY_LIMIT
+};
+
+#define TRAIT_BIT(trait) (UINT32_C(1) << (trait))
+
+enum { STRING_ABSENT, STRING_OTHERS };
+
+struct traits {
+    uint32_t of[TRAIT_COUNT];
+};
+
+struct bucket {
+    struct traits traits;
+    struct amount amount;
+    int64_t calls;                      /* operator calls whose first kernel is here */
+    bool lacks_calls;                   /* some of its work is in no known call */
+    bool shares_calls;                  /* some of its calls launched more than one kernel */
+    int64_t step, step_ns, step_net_ns; /* not yet in the log */
+};
+
+struct step_time {
+    int64_t step, ns, net_ns;
+    size_t bucket;
+};
+
+struct buckets {
+    uint32_t traits; /* a TRAIT_BIT for each that tells buckets apart */
+    struct intern keys;
+    struct bucket *items;
+    size_t count, capacity;
+    bool overflowed; /* some traits became STRING_OTHERS */
+    struct sorter *unsorted_log;
+    struct spool
+        log; /* after buckets_finish(), a step_time for each step of each bucket, by step */
+};
+
+void buckets_init(struct buckets *buckets, uint32_t traits, size_t memory);
+
+/* Returns the index of the bucket, which it makes if need be. */
+uint32_t buckets_find(struct buckets *buckets, const struct traits *all);
+
+void buckets_add(struct buckets *buckets, uint32_t index, int64_t step, struct amount amount);
+
+void buckets_finish(struct buckets *buckets);
+void buckets_free(struct buckets *buckets);
+
+#endif

@@ -1,0 +1,13 @@
+/* The few groups that are most worth a bug report, with what such a report needs. */
+#ifndef BUG_REPORTS_H
+#define BUG_REPORTS_H
+
+#include "groups.h"
+
+/* Appends a sentence on the foremost one, if there is any. */
+void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
+                              const struct comparison *comparison);
+
+void bug_reports_write(const struct groups *groups, struct comparison *comparison);
+
+#endif

@@ -1,0 +1,290 @@
+#include "run.h"
+
+#include <math.h>
+
+#include "ranges/frame.h"
+
+enum {
+    STRING_LIMIT = 4 * BUCKET_LIMIT,
+    STRING_BYTES_LIMIT = 8 << 20,
+    MEMORY_SHARES =
+        32, /* Each side has a dozen sorters and spools, and needs room for buckets too. */
+    NO_KERNEL_YET = -1,
+};
+
+/* The note on a piece of work, until its overlap is known. */
+struct pending {
+    int64_t step;
+    uint32_t buckets[BUCKETING_COUNT], phase, worker;
+};
+
+#define TRAITS_BEFORE(trait) (TRAIT_BIT(trait) - 1)
+
+static const uint32_t bucketing_traits[BUCKETING_COUNT] = {
+    [BY_KERNEL] = TRAITS_BEFORE(TRAIT_BY) & ~TRAIT_BIT(TRAIT_LAYER),
+    [BY_LAYER] = TRAIT_BIT(TRAIT_SCOPE) | TRAIT_BIT(TRAIT_ROLE) | TRAIT_BIT(TRAIT_LAYER),
+    [BY_FIELDS] = TRAITS_BEFORE(TRAIT_COUNT) & ~TRAIT_BIT(TRAIT_LAYER) & ~TRAIT_BIT(TRAIT_STACK),
+};
+
+static const enum field trait_fields[TRAIT_BY] = {
+    [TRAIT_LAYER] = FIELD_LAYER, [TRAIT_NAME] = FIELD_NAME,   [TRAIT_COLLECTIVE] = FIELD_COLLECTIVE,
+    [TRAIT_OP] = FIELD_OP,       [TRAIT_RANGE] = FIELD_RANGE, [TRAIT_SHAPE] = FIELD_SHAPE,
+    [TRAIT_TYPES] = FIELD_TYPES, [TRAIT_STACK] = FIELD_STACK, [TRAIT_GRID] = FIELD_GRID,
+    [TRAIT_BLOCK] = FIELD_BLOCK,
+};
+
+void run_init(struct run *run, const struct side *side, const struct diff_options *options,
+              const struct list *by)
+{
+    size_t memory = (size_t)(options->memory ? options->memory : DEFAULT_MEMORY) / MEMORY_SHARES;
+
+    *run = (struct run){.side = side, .phase = (enum phase)options->phase, .by = by};
+    intern_add(&run->strings, JSON_NULL, TEXT(""));
+    intern_add(&run->strings, JSON_STRING, TEXT("(others)"));
+    for (size_t i = 0; i < by->count; i++)
+        run->by_fields[i] = field_named(text_of(by->items[i]));
+    for (size_t i = 0; i < BUCKETING_COUNT; i++)
+        buckets_init(&run->buckets[i], bucketing_traits[i], memory);
+    gpu_time_init(&run->busy, memory);
+    steps_init(&run->steps, memory);
+    overlaps_init(&run->overlaps, ACROSS_STREAMS, 2 * memory);
+}
+
+static uint32_t string_id(struct run *run, enum trait trait, enum json_type type, struct text text)
+{
+    struct intern *strings = &run->strings;
+
+    if (trait < TRAIT_NAME ||
+        (strings->count < STRING_LIMIT && strings->strings.size < STRING_BYTES_LIMIT))
+        return intern_add(strings, type, text);
+
+    uint32_t id = intern_find(strings, type, text);
+
+    run->out_of_strings |= id == INTERN_NONE;
+    return id == INTERN_NONE ? STRING_OTHERS : id;
+}
+
+static struct run_thread *thread_of(struct run *run, const struct record *event)
+{
+    uint32_t thread = threads_find(&run->threads, event);
+
+    ALLOC_GROW(run->open, run->open_capacity, thread + 1);
+    return &run->open[thread];
+}
+
+static uint32_t stack_id(struct run *run, const struct record *work)
+{
+    if (run->stacks.nodes.count == 0 || !record_has(work, FIELD_LAUNCH))
+        return STRING_ABSENT;
+
+    struct nest *frames = &thread_of(run, work)->frames;
+    const struct open_range *frame = nest_innermost(frames, record_time(work, FIELD_LAUNCH));
+
+    if (!frame)
+        return STRING_ABSENT;
+    if (frame->row == INTERN_NONE) {
+        run->out_of_strings = true;
+        return STRING_OTHERS;
+    }
+
+    uint32_t *id = &run->stacks.string_ids[frame->row];
+
+    if (*id == STRING_ABSENT)
+        *id = string_id(run, TRAIT_STACK, JSON_STRING,
+                        stacks_spell(&run->stacks, frames, &run->scratch));
+    return *id;
+}
+
+static uint32_t field_id(struct run *run, enum trait trait, const struct record *work,
+                         enum field field)
+{
+    const struct value *value = &work->values[field];
+
+    if (record_has(work, field))
+        return string_id(run, trait, value->type, value->text);
+    return field == FIELD_STACK ? stack_id(run, work) : STRING_ABSENT;
+}
+
+static uint32_t by_id(struct run *run, const struct record *work, size_t index)
+{
+    if (run->by_fields[index] == FIELD_OP)
+        return STRING_ABSENT; /* TRAIT_OP serves, since it can fall back on the range. */
+    if (run->by_fields[index] != FIELD_UNKNOWN)
+        return field_id(run, TRAIT_BY, work, run->by_fields[index]);
+
+    const struct json *value = json_member(record_json(work), run->by->items[index]);
+
+    if (!value || value->type == JSON_NULL)
+        return STRING_ABSENT;
+    return string_id(run, TRAIT_BY, value->type, json_text(value, &run->scratch));
+}
+
+static struct traits traits_of(struct run *run, const struct record *work)
+{
+    bool is_copy = kind_is_copy(work->kind);
+    struct text class = is_copy || !record_has(work, FIELD_CLASS) ? kind_names[work->kind]
+                                                                  : record_text(work, FIELD_CLASS);
+    struct traits traits = {{
+        [TRAIT_SCOPE] = scope_of(work, run->phase),
+        [TRAIT_ROLE] = is_copy ? ROLE_COPY : ROLE_KERNEL,
+        [TRAIT_GRAPH] = work->kind == KIND_GRAPH || text_is(record_text(work, FIELD_GRAPH), "true"),
+        [TRAIT_CLASS] = string_id(run, TRAIT_CLASS, JSON_STRING, class),
+    }};
+
+    if (text_is(class, "collective"))
+        traits.of[TRAIT_ROLE] = ROLE_COLLECTIVE;
+    for (enum trait trait = TRAIT_LAYER; trait < TRAIT_BY; trait++)
+        if (trait != TRAIT_RANGE || !run->side->has_ops)
+            traits.of[trait] = field_id(run, trait, work, trait_fields[trait]);
+    for (size_t i = 0; i < run->by->count; i++) {
+        traits.of[TRAIT_BY + i] = by_id(run, work, i);
+        run->has_field[i] |= traits.of[TRAIT_BY + i] != STRING_ABSENT;
+    }
+    return traits;
+}
+
+/* An open call's `row` is the bucket of its first kernel. */
+static void open_call(struct run *run, const struct record *range)
+{
+    struct nest *calls = &thread_of(run, range)->calls;
+
+    nest_parent(calls, record_time(range, FIELD_TS), record_end(range));
+    nest_push(calls, (struct open_range){record_end(range), (uint32_t)NO_KERNEL_YET});
+}
+
+static struct open_range *call_of(struct run *run, const struct record *work)
+{
+    if (!record_has(work, FIELD_OP) || !record_has(work, FIELD_LAUNCH))
+        return NULL;
+
+    struct nest *calls = &thread_of(run, work)->calls;
+
+    return nest_innermost(calls, record_time(work, FIELD_LAUNCH)) ? &calls->ranges[calls->depth - 1]
+                                                                  : NULL;
+}
+
+static void count_call(struct bucket *buckets, uint32_t bucket, struct open_range *call)
+{
+    if (!call) {
+        buckets[bucket].lacks_calls = true;
+    } else if (call->row == (uint32_t)NO_KERNEL_YET) {
+        call->row = bucket;
+        buckets[bucket].calls++;
+    } else if (call->row != bucket) {
+        buckets[bucket].shares_calls = buckets[call->row].shares_calls = true;
+    }
+}
+
+static enum bucketing last_bucketing(const struct run *run)
+{
+    return run->by->count ? BY_FIELDS : BY_LAYER;
+}
+
+static void take_work(struct run *run, const struct record *work)
+{
+    struct traits traits = traits_of(run, work);
+    enum bucketing grouped = run->by->count ? BY_FIELDS : BY_KERNEL;
+    struct pending *pending = overlaps_add(&run->overlaps, work, sizeof *pending);
+
+    memset(pending, 0, sizeof *pending); /* The padding may be written to disk. */
+    record_int(work, FIELD_STEP, &pending->step);
+    pending->phase = phase_of(work);
+    pending->worker = workers_find(&run->workers, work);
+    for (size_t i = 0; i <= last_bucketing(run); i++)
+        pending->buckets[i] = buckets_find(&run->buckets[i], &traits);
+    if (traits.of[TRAIT_ROLE] == ROLE_KERNEL)
+        count_call(run->buckets[grouped].items, pending->buckets[grouped], call_of(run, work));
+    gpu_time_add(&run->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE]);
+}
+
+static void take_range(struct run *run, const struct record *range)
+{
+    struct text name;
+
+    if (text_equal(record_domain(range), TEXT("op")))
+        open_call(run, range);
+    else if (run->side->leaves_stacks && frame_name(range, &name))
+        stacks_open(&run->stacks, &thread_of(run, range)->frames, record_time(range, FIELD_TS),
+                    record_end(range), name);
+}
+
+void run_take(void *context, const struct record *record)
+{
+    if (kind_is_gpu_work(record->kind))
+        take_work(context, record);
+    else if (record->kind == KIND_RANGE)
+        take_range(context, record);
+}
+
+static void enter_work(struct run *run, const struct pending *work, struct amount amount)
+{
+    const struct bucket *bucket = &run->buckets[BY_LAYER].items[work->buckets[BY_LAYER]];
+    enum role role = bucket->traits.of[TRAIT_ROLE];
+
+    for (size_t i = 0; i <= last_bucketing(run); i++)
+        buckets_add(&run->buckets[i], work->buckets[i], work->step, amount);
+    if (role == ROLE_COPY || !run_counts(run, bucket))
+        return;
+    amount_add(&run->kernels, amount);
+    workers_add(&run->workers, work->worker, amount.ns);
+    steps_add_kernel(&run->steps, work->step, work->phase,
+                     role == ROLE_KERNEL ? amount : (struct amount){1});
+}
+
+void run_finish(struct run *run, bool by_step)
+{
+    const struct side *side = run->side;
+    double wall_ns = spread_mean(&side->wall_ns) * (double)side->steps;
+    struct overlap overlap;
+
+    run->steps.are_marked = by_step;
+    for (const struct pending *work; (work = overlaps_next(&run->overlaps, &overlap));)
+        enter_work(run, work, amount_of(overlap));
+    overlaps_free(&run->overlaps);
+    for (size_t i = 0; i < BUCKETING_COUNT; i++)
+        buckets_finish(&run->buckets[i]);
+    gpu_time_finish(&run->busy, side, llround(fmin(wall_ns, (double)TIME_LIMIT)), &run->steps);
+    steps_finish(&run->steps, side);
+}
+
+bool run_overflowed(const struct run *run)
+{
+    return run->out_of_strings || run->buckets[BY_KERNEL].overflowed ||
+           run->buckets[BY_FIELDS].overflowed;
+}
+
+static uint32_t id_of(const struct run *run, const struct bucket *bucket, enum trait trait)
+{
+    return bucket->traits.of[trait == TRAIT_OP && !run->side->has_ops ? TRAIT_RANGE : trait];
+}
+
+struct text run_text(const struct run *run, const struct bucket *bucket, enum trait trait)
+{
+    return intern_text(&run->strings, id_of(run, bucket, trait));
+}
+
+void run_add_json(struct buffer *out, const struct run *run, const struct bucket *bucket,
+                  enum trait trait)
+{
+    if (intern_scope(&run->strings, id_of(run, bucket, trait)) == JSON_STRING)
+        json_add_string(out, run_text(run, bucket, trait));
+    else
+        buffer_add(out, run_text(run, bucket, trait));
+}
+
+void run_free(struct run *run)
+{
+    for (size_t i = 0; i < BUCKETING_COUNT; i++)
+        buckets_free(&run->buckets[i]);
+    for (size_t i = 0; i < run->open_capacity; i++) {
+        nest_free(&run->open[i].calls);
+        nest_free(&run->open[i].frames);
+    }
+    free(run->open);
+    steps_free(&run->steps);
+    workers_free(&run->workers);
+    stacks_free(&run->stacks);
+    threads_free(&run->threads);
+    intern_free(&run->strings);
+    buffer_free(&run->scratch);
+}

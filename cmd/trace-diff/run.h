@@ -1,0 +1,67 @@
+/* All that is kept of one side's events. */
+#ifndef RUN_H
+#define RUN_H
+
+#include "buckets.h"
+#include "gpu_time.h"
+#include "ranges/nest.h"
+#include "ranges/threads.h"
+#include "stacks.h"
+#include "workers.h"
+
+/* Layers and the fields of --by would each multiply the buckets of the first, so they stand apart.
+ */
+enum bucketing { BY_KERNEL, BY_LAYER, BY_FIELDS, BUCKETING_COUNT };
+
+struct run_thread {
+    struct nest calls, frames; /* the open operator calls, and Python frames */
+};
+
+struct run {
+    const struct side *side;
+    struct buckets buckets[BUCKETING_COUNT];
+    struct gpu_time busy;
+    struct steps steps;
+    struct workers workers;
+    struct amount kernels; /* those that count, collectives included */
+    bool has_field[BY_LIMIT];
+
+    struct overlaps
+        overlaps; /* Work waits here, and enters its buckets when the side has been read. */
+    enum phase phase;
+    const struct list *by;
+    enum field by_fields[BY_LIMIT];
+    struct intern strings; /* each in the scope of its JSON type */
+    bool out_of_strings;
+    struct threads threads;
+    struct run_thread *open;
+    size_t open_capacity;
+    struct stacks stacks;
+    struct buffer scratch;
+};
+
+void run_init(struct run *run, const struct side *side, const struct diff_options *options,
+              const struct list *by);
+
+/* A side_handler's `take`. */
+void run_take(void *context, const struct record *record);
+
+/* Call it once the side's scopes are settled. Unless `by_step`, the whole run is one step. */
+void run_finish(struct run *run, bool by_step);
+void run_free(struct run *run);
+
+bool run_overflowed(const struct run *run);
+
+static inline bool run_counts(const struct run *run, const struct bucket *bucket)
+{
+    return run->side->counts[bucket->traits.of[TRAIT_SCOPE]];
+}
+
+/* Empty if absent. TRAIT_OP gives the range where the side has no operators. */
+struct text run_text(const struct run *run, const struct bucket *bucket, enum trait trait);
+
+/* Appends the same as JSON, or nothing if it is absent. */
+void run_add_json(struct buffer *out, const struct run *run, const struct bucket *bucket,
+                  enum trait trait);
+
+#endif

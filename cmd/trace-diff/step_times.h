@@ -1,0 +1,62 @@
+/* The times of each step of one side, by phase. A run without steps is one step. */
+#ifndef STEP_TIMES_H
+#define STEP_TIMES_H
+
+#include "diff/sides.h"
+
+enum step_measure {
+    STEP_LAUNCHES,
+    STEP_KERNELS, /* net time on all GPUs, without collectives */
+    STEP_SHARED,  /* the time that concurrent streams saved those kernels */
+    STEP_ANNOTATION,
+
+    /* The rest are of the GPU that sets the pace. */
+    STEP_OPERATIONS, /* kernels, collectives and copies */
+    STEP_ELAPSED,    /* the step's work, and the gaps in front of it */
+    STEP_HIDDEN,     /* a collective or a copy ran beside another kernel */
+    STEP_QUEUED,     /* idle, with the next work launched */
+    STEP_WALL,       /* the annotation or the elapsed time, whichever is typically longer */
+
+    /* These add up to the wall time. */
+    STEP_COMPUTING,
+    STEP_COMMUNICATING, /* a collective ran, and no other kernel */
+    STEP_COPYING,       /* a copy or fill ran, and no kernel */
+    STEP_IDLE,
+    STEP_MEASURES
+};
+
+struct step {
+    double of[STEP_MEASURES];
+};
+
+struct step_list {
+    struct step *items; /* in order. In a very long run, each is the mean of several steps. */
+    size_t count, capacity;
+    int64_t steps;
+};
+
+struct steps {
+    bool are_marked;                        /* Set it before anything is added. */
+    struct step_list in_phase[PHASE_COUNT]; /* at PHASE_ALL, those of no known phase */
+
+    struct sorter *parts;
+    struct step_part {
+        struct step step;
+        int64_t phase;
+    } open; /* the latest kernels, which are of one step */
+    int64_t open_number;
+};
+
+void steps_init(struct steps *steps, size_t memory);
+void steps_free(struct steps *steps);
+
+void steps_add_kernel(struct steps *steps, int64_t number, enum phase phase, struct amount amount);
+
+/* Adds a stretch of one GPU's time to a step. */
+void steps_add_stretch(struct steps *steps, int64_t number, int64_t gpu,
+                       const struct step *stretch);
+
+/* Ends the adding, and fills `in_phase`. */
+void steps_finish(struct steps *steps, const struct side *side);
+
+#endif

@@ -1,0 +1,26 @@
+/* Gathers what a stream says about its side. */
+#ifndef DIFF_METADATA_H
+#define DIFF_METADATA_H
+
+#include "diff/sides.h"
+
+#define INCOMPLETE_CODE "incomplete"
+
+void metadata_init(struct side *side, const char *path);
+void metadata_take(struct side *side, const struct record *record, enum phase chosen);
+
+/* Both strings are borrowed. */
+void metadata_warn(struct side *side, const char *code, const char *text);
+
+/* Once both sides are read: works out their steps, and which scopes count. */
+void metadata_settle(struct sides *sides);
+
+/* A copy that lasts as long as the side. */
+static inline const char *metadata_keep(struct side *side, struct text text)
+{
+    return arena_copy(&side->strings, text).data;
+}
+
+void metadata_free(struct side *side);
+
+#endif
