@@ -16,16 +16,21 @@ static PRINTF_LIKE(1) struct words words_of(const char *format, ...)
     return words;
 }
 
+static struct words words_by(void (*write)(struct buffer *, double), double value)
+{
+    struct buffer text = {0};
+
+    write(&text, value);
+
+    struct words words = words_of("%s", buffer_string(&text));
+
+    buffer_free(&text);
+    return words;
+}
+
 struct words words_time(double nanos)
 {
-    struct buffer time = {0};
-
-    quantity_write_time(&time, nanos);
-
-    struct words words = words_of("%s", buffer_string(&time));
-
-    buffer_free(&time);
-    return words;
+    return words_by(quantity_write_time, nanos);
 }
 
 struct words words_gap(double nanos)
@@ -35,7 +40,7 @@ struct words words_gap(double nanos)
 
 struct words words_share(double share)
 {
-    return words_of("%.1f%%", 100 * share);
+    return words_by(quantity_write_share, share);
 }
 
 struct words words_count(double count)

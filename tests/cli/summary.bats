@@ -23,7 +23,7 @@ says() {
     paced 10 1000 10 990 | judge
     same "$(says limit)" kernels
     same "$(says advice)" "Speed up the gemm kernels."
-    same "$(says kernel)" "my_sgemm: 100.0% of kernel time, in 10 calls."
+    same "$(says kernel)" "my_sgemm: 100% of kernel time, in 10 calls."
     same "$(says idle) $(says caution)" "- -"
 }
 
