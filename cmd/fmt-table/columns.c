@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "display.h"
+#include "text/display.h"
 
 struct printer {
     struct page *page;

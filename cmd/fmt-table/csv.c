@@ -3,10 +3,10 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "display.h"
 #include "formats.h"
 #include "request.h"
 #include "text/csv.h"
+#include "text/display.h"
 
 struct csv {
     struct output *output;

@@ -1,7 +1,7 @@
 #include "facts.h"
 
 #include "base/alloc.h"
-#include "display.h"
+#include "text/display.h"
 #include "text/quantity.h"
 
 static const struct json *parse(struct json_parser *parser, struct text object)

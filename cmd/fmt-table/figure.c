@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "display.h"
+#include "text/display.h"
 #include "text/quantity.h"
 
 static void write_unscaled(struct buffer *out, struct cell number,

@@ -1,7 +1,7 @@
 #include "grid.h"
 
 #include "base/alloc.h"
-#include "display.h"
+#include "text/display.h"
 
 /* Indentation stops where it would leave no room for the name, and the depth is written instead. */
 static void write_indent(struct buffer *out, size_t depth, const struct slot *slot)

@@ -1,8 +1,8 @@
 #include "labels.h"
 
 #include "base/alloc.h"
-#include "display.h"
-#include "shorten.h"
+#include "text/display.h"
+#include "text/shorten.h"
 
 /* Below this, a label has no room to spare for what tells it from another. */
 enum { NARROWEST_TO_MARK = 12 };

@@ -1,8 +1,8 @@
 #include "layout.h"
 
 #include "base/alloc.h"
-#include "display.h"
 #include "labels.h"
+#include "text/display.h"
 
 enum {
     NAME_WIDTH = 24, /* names and keys get this much before any column that can be left out */

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "display.h"
 #include "formats.h"
 #include "request.h"
+#include "text/display.h"
 
 enum { UNSET = -1, TERMINAL_ROWS = 40, TERMINAL_WIDTH = 80, WIDEST_PAGE = 100000 };
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };

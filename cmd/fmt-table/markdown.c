@@ -1,8 +1,8 @@
 /* The report as GitHub-flavoured Markdown. Text from the stream never begins a line. */
-#include "display.h"
 #include "facts.h"
 #include "formats.h"
 #include "grid.h"
+#include "text/display.h"
 
 static bool is_alphanumeric(char c)
 {

@@ -1,6 +1,6 @@
 #include "page.h"
 
-#include "display.h"
+#include "text/display.h"
 
 static const char *const ink_codes[] = {
     [INK_BOLD] = "\033[1m",

@@ -1,8 +1,8 @@
 /* The report as text for a terminal. */
 #include "columns.h"
-#include "display.h"
 #include "facts.h"
 #include "formats.h"
+#include "text/display.h"
 
 static size_t widest_title(const struct view *view, bool only_explained)
 {

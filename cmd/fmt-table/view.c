@@ -1,11 +1,11 @@
 #include "view.h"
 
 #include "base/alloc.h"
-#include "display.h"
 #include "figure.h"
 #include "request.h"
-#include "shorten.h"
+#include "text/display.h"
 #include "text/quantity.h"
+#include "text/shorten.h"
 #include "tree.h"
 
 static struct view_column *add_column(struct view *view, size_t index, bool is_share)

@@ -1,8 +1,6 @@
 #include "draft.h"
 
-#include "base/utf8.h"
-
-enum { NAME_LIMIT = 64 };
+#include "text/shorten.h"
 
 /* A share of the span. */
 static const double close_second = 0.15;
@@ -14,13 +12,7 @@ void say(struct draft *draft, const char *text)
 
 void say_name(struct draft *draft, struct text name)
 {
-    const char *end = name.data;
-    uint32_t point;
-
-    for (size_t i = 0; i < NAME_LIMIT && end < text_end(name); i++)
-        end += number_max((int64_t)utf8_decode(end, text_end(name), &point), 1);
-    buffer_add(draft->text, text_between(name.data, end));
-    say(draft, end < text_end(name) ? "…" : "");
+    shorten_for_sentence(draft->text, name, NAME_WIDTH);
 }
 
 void say_range(struct draft *draft, const struct entry *range)

@@ -4,11 +4,13 @@
 
 #include "limit.h"
 
+enum { NAME_WIDTH = 64 };
+
 struct draft {
     const struct facts *facts;
     const struct gpus *gpus;
     struct diagnosis diagnosis;
-    struct buffer *text, scratch;
+    struct buffer *text;
 };
 
 /* Each appends to `text`. A long name is cut short, and a range's is put in quotes. */

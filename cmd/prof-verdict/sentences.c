@@ -198,11 +198,7 @@ static void say_kernel(struct draft *draft)
     if (kernels->count == 0 ||
         text_is(buffer_text(&draft->facts->classes.leaders[0].name), "graph"))
         return;
-
-    struct text stem = kernel_stem(buffer_text(&top->name), &draft->scratch);
-
-    text_take(&stem, TEXT("void "));
-    say_name(draft, stem);
+    kernel_add_short_name(draft->text, buffer_text(&top->name), NAME_WIDTH);
     buffer_printf(draft->text, ": %s of kernel time, in %s call%s.",
                   words_share(share_of(top->ns, kernels->total_ns)).text,
                   words_count((double)top->count).text, number_plural(top->count));
@@ -289,5 +285,4 @@ void sentences_add(struct verdict *verdict, const struct facts *facts)
     }
     verdict_set(verdict, (struct column){"limit", "In a word", .detail = true},
                 cell_of_text(text_of(limit_names[draft.diagnosis.first.limit])));
-    buffer_free(&draft.scratch);
 }

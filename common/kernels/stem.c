@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "text/shorten.h"
+
 static const char *const wrappers[] = {"kernel", "kernel2", "device_kernel", "kentry"};
 
 static struct text without_brackets(struct text name, struct buffer *out)
@@ -76,4 +78,36 @@ struct text kernel_stem(struct text name, struct buffer *scratch)
     struct text stem = after_last(without_brackets(without_clone_mark(name), scratch), ' ');
 
     return stem.size == 0 || is_wrapper(stem) ? name : without_serial_number(stem);
+}
+
+/* _ZN5aiter7rmsnormI... is aiter::rmsnorm. False if the name does not begin like that. */
+static bool add_demangled(struct buffer *out, struct text name)
+{
+    size_t start = out->size;
+
+    if (!text_take(&name, TEXT("_ZN")) && !text_take(&name, TEXT("_Z")))
+        return false;
+    for (;;) {
+        size_t size = 0;
+
+        for (; name.size > size && *name.data >= '0' && *name.data <= '9';
+             name = text_after(name, 1))
+            size = 10 * size + (size_t)(*name.data - '0');
+        if (size == 0 || size > name.size)
+            return out->size > start;
+        buffer_add_string(out, out->size > start ? "::" : "");
+        buffer_add_bytes(out, name.data, size);
+        name = text_after(name, size);
+    }
+}
+
+void kernel_add_short_name(struct buffer *out, struct text name, size_t width)
+{
+    struct buffer scratch = {0};
+    struct text stem =
+        add_demangled(&scratch, name) ? buffer_text(&scratch) : kernel_stem(name, &scratch);
+
+    text_take(&stem, TEXT("void "));
+    shorten_for_sentence(out, stem, width);
+    buffer_free(&scratch);
 }

@@ -12,8 +12,10 @@
 
 #include "base/buffer.h"
 
-/* The result lies in `name`, or in `scratch`, which is overwritten. It is empty only if `name` is.
- */
+/* The stem lies in `name` or in `scratch`, which is overwritten. Only "" has an empty stem. */
 struct text kernel_stem(struct text name, struct buffer *scratch);
+
+/* Appends a kernel's name for a sentence: its stem, demangled and then shortened to `width`. */
+void kernel_add_short_name(struct buffer *out, struct text name, size_t width);
 
 #endif

@@ -69,6 +69,24 @@ TEST(a_stem_is_empty_only_if_its_name_is)
     buffer_free(&scratch);
 }
 
+static void expect_short(const char *name, size_t width, const char *wanted)
+{
+    struct buffer out = {0};
+
+    kernel_add_short_name(&out, text_of(name), width);
+    assert_string_equal(buffer_string(&out), wanted);
+    buffer_free(&out);
+}
+
+TEST(a_short_name_loses_scopes_before_letters)
+{
+    expect_short("void ns::roll<float>(float*)", 8, "ns::roll");
+    expect_short("void ns::roll<float>(float*)", 7, "roll");
+    expect_short("_ZN2ns4rollIfEEvPT_", 8, "ns::roll");
+    expect_short("void lib::Kernel2<gemm_64x64>(Params)", 20, "Kernel2<gemm_64x64>");
+    expect_short("gemm_64x64_tn", 10, "gemm_64x64…");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -77,6 +95,7 @@ int main(void)
         cmocka_unit_test(mangled_names_and_wrappers_stay_whole),
         cmocka_unit_test(only_inductor_loses_a_trailing_number),
         cmocka_unit_test(a_stem_is_empty_only_if_its_name_is),
+        cmocka_unit_test(a_short_name_loses_scopes_before_letters),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,10 @@
-#include "shorten.h"
+#include "text/shorten.h"
 
-#include "display.h"
+#include "text/display.h"
 
 /* Appends `name` without some part of it. Each takes linear time, whatever the name. */
 typedef void step_function(struct buffer *out, struct text name);
+typedef void cut_function(struct buffer *out, struct text name, size_t width);
 
 static bool in_word(char c)
 {
@@ -243,7 +244,7 @@ static void cut_middle(struct buffer *out, struct text name, size_t width)
 }
 
 /* In "generic<Specific>" and "generic: specific" the second part gets most of the room. */
-static void cut(struct buffer *out, struct text name, size_t width)
+static void cut_by_parts(struct buffer *out, struct text name, size_t width)
 {
     const char *angle = text_find(name, TEXT("<")), *colon = text_find(name, TEXT(": "));
     const char *split = angle && text_ends(name, TEXT(">")) ? angle : colon;
@@ -276,7 +277,13 @@ static void drop_empty_template(struct buffer *out, struct text name)
     buffer_add(out, name);
 }
 
-void shorten(struct buffer *out, struct text name, size_t width)
+static void cut_end(struct buffer *out, struct text name, size_t width)
+{
+    buffer_add(out, display_head(name, width));
+    buffer_add_string(out, ELLIPSIS);
+}
+
+static void shorten_by(cut_function *cut, struct buffer *out, struct text name, size_t width)
 {
     static step_function *const steps[] = {
         drop_noise,          drop_arguments, drop_return_type, drop_deep_templates, drop_namespaces,
@@ -298,6 +305,16 @@ void shorten(struct buffer *out, struct text name, size_t width)
         buffer_add(out, name);
     buffer_free(&drafts[0]);
     buffer_free(&drafts[1]);
+}
+
+void shorten(struct buffer *out, struct text name, size_t width)
+{
+    shorten_by(cut_by_parts, out, name, width);
+}
+
+void shorten_for_sentence(struct buffer *out, struct text name, size_t width)
+{
+    shorten_by(cut_end, out, name, width);
 }
 
 void shorten_lightly(struct buffer *out, struct text name)
