@@ -2,44 +2,44 @@
 
 #include "json/escape.h"
 
-struct metadata {
+struct export_facts {
     struct capture *capture;
     bool normalised, has_total_shift;
     int64_t asked_shift_ns;
 };
 
-static void visit_metadata(void *context, const struct row *row)
+static void visit_metadata(void *context, const struct sql_row *row)
 {
-    struct metadata *metadata = context;
-    struct capture *capture = metadata->capture;
-    struct text name = row_text(row, 0), value = row_text(row, 1);
+    struct export_facts *facts = context;
+    struct capture *capture = facts->capture;
+    struct text name = sql_text(row, 0), value = sql_text(row, 1);
 
     if (text_is(name, "EXPORT_PRODUCT_VERSION"))
         snprintf(capture->exporter, sizeof capture->exporter, "nsys %.*s", TEXT_BRIEF(value));
     else if (text_is(name, "EXPORT_PARAM_TIME_NORMALIZE"))
-        metadata->normalised = text_is(value, "true");
+        facts->normalised = text_is(value, "true");
     else if (text_is(name, "EXPORT_PARAM_TIME_SHIFT"))
-        number_parse_int(value, &metadata->asked_shift_ns);
+        number_parse_int(value, &facts->asked_shift_ns);
     else if (text_is(name, "EXPORT_CONFIG_TIME_SHIFT"))
-        metadata->has_total_shift = number_parse_int(value, &capture->shift_ns);
+        facts->has_total_shift = number_parse_int(value, &capture->shift_ns);
 }
 
-static void visit_start_time(void *context, const struct row *row)
+static void visit_start_time(void *context, const struct sql_row *row)
 {
     struct capture *capture = context;
 
     if (row->number == 1)
-        capture->origin_ns = row_int_or(row, 0, 0);
+        capture->origin_ns = sql_int_or(row, 0, 0);
 }
 
-static void visit_details(void *context, const struct row *row)
+static void visit_details(void *context, const struct sql_row *row)
 {
     struct capture *capture = context;
 
-    if (row_int_or(row, 0, 0) <= capture->dur_ns)
+    if (sql_int_or(row, 0, 0) <= capture->dur_ns)
         return;
-    capture->dur_ns = row_int(row, 0);
-    if (row_has(row, 1) && row_has(row, 2)) {
+    capture->dur_ns = sql_int(row, 0);
+    if (sql_has(row, 1) && sql_has(row, 2)) {
         capture->raw_start_ns = capture_time(capture, row, 1);
         capture->raw_stop_ns = capture_time(capture, row, 2);
     }
@@ -58,13 +58,13 @@ static int64_t sample_time(struct database *database)
 }
 
 /* For exports that do not state their whole shift, or have lost their metadata. */
-static void infer_shift(const struct metadata *metadata, struct database *database)
+static void infer_shift(const struct export_facts *facts, struct database *database)
 {
-    struct capture *capture = metadata->capture;
+    struct capture *capture = facts->capture;
     int64_t sample = sample_time(database);
 
-    capture->shift_ns = metadata->asked_shift_ns;
-    if (!metadata->normalised && (sample < JSON_EXACT_LIMIT || capture->shift_ns != 0))
+    capture->shift_ns = facts->asked_shift_ns;
+    if (!facts->normalised && (sample < JSON_EXACT_LIMIT || capture->shift_ns != 0))
         return;
     if (capture->origin_ns == 0)
         capture->origin_ns = sample;
@@ -75,14 +75,13 @@ void capture_read(struct capture *capture, struct database *database)
 {
     static const char *const pair[] = {"name", "value"}, *const start[] = {"utcEpochNs"};
     static const char *const details[] = {"duration", "startTime", "stopTime"};
-    struct metadata metadata = {capture};
+    struct export_facts facts = {capture};
 
     *capture = (struct capture){0};
-    database_scan(database, SCAN("EXPORT_META_DATA", pair, visit_metadata), &metadata);
-    database_scan(database, SCAN("META_DATA_EXPORT", pair, visit_metadata), &metadata);
-    database_scan(database, SCAN("TARGET_INFO_SESSION_START_TIME", start, visit_start_time),
-                  capture);
-    if (!metadata.has_total_shift)
-        infer_shift(&metadata, database);
-    database_scan(database, SCAN("ANALYSIS_DETAILS", details, visit_details), capture);
+    DATABASE_SCAN(database, "EXPORT_META_DATA", pair, visit_metadata, &facts);
+    DATABASE_SCAN(database, "META_DATA_EXPORT", pair, visit_metadata, &facts);
+    DATABASE_SCAN(database, "TARGET_INFO_SESSION_START_TIME", start, visit_start_time, capture);
+    if (!facts.has_total_shift)
+        infer_shift(&facts, database);
+    DATABASE_SCAN(database, "ANALYSIS_DETAILS", details, visit_details, capture);
 }

@@ -2,7 +2,7 @@
 #ifndef NVTX_EXTRACT_CAPTURE_H
 #define NVTX_EXTRACT_CAPTURE_H
 
-#include "database.h"
+#include "decode/database.h"
 #include "stream/record.h"
 
 struct capture {
@@ -17,14 +17,14 @@ struct capture {
 void capture_read(struct capture *capture, struct database *database);
 
 /* A row's timestamp, as stream time. */
-static inline int64_t capture_time(const struct capture *capture, const struct row *row,
+static inline int64_t capture_time(const struct capture *capture, const struct sql_row *row,
                                    size_t column)
 {
     int64_t time;
 
-    if (__builtin_sub_overflow(row_int(row, column), capture->shift_ns, &time) ||
+    if (__builtin_sub_overflow(sql_int(row, column), capture->shift_ns, &time) ||
         time > TIME_LIMIT || time < -TIME_LIMIT)
-        row_die(row, column, "is more than 126 years from the capture");
+        sql_die(row, column, "is more than 126 years from the capture");
     return time;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "database.h"
+#include "decode/database.h"
 #include "decode/formats.h"
 #include "io/temporary.h"
 #include "nsys.h"
@@ -61,7 +61,7 @@ static bool are_in_one_folder(const char *path, const char *other)
     return found;
 }
 
-/* Groups and folders differ in whom they admit, so only this case is known to reveal nothing. */
+/* An export reveals nothing new only if its report is public and lies in the same folder. */
 static bool may_be_shared(const struct report *report, const char *path)
 {
     return report->is_public && are_in_one_folder(report->name, path);
@@ -111,7 +111,7 @@ static struct export make_export(const char *nsys, const struct report *report, 
     return (struct export){alloc_string(target)};
 }
 
-/* Dies of a report that has no export, and says why the file at `place` does not serve. */
+/* Dies because the report has no export, and says why the file at `place` does not serve. */
 static _Noreturn void refuse(const struct report *report, const struct place *place,
                              const char *obstacle, const char *remedy)
 {

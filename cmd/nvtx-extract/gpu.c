@@ -1,6 +1,5 @@
 #include "gpu.h"
 
-#include "copies.h"
 #include "stream/notes.h"
 
 #define CALL_TABLE "CUPTI_ACTIVITY_KIND_RUNTIME"
@@ -8,13 +7,11 @@
 /* With backtraces on, a call has a second, slightly wider row of this class. */
 enum { BACKTRACE_TWIN = 67 };
 
+/* The payload of GPU work. Its other members follow it, as JSON. */
 struct work {
-    int64_t start, end, thread, stream;
-    int64_t name_id;
+    int64_t stream, name_id;
     int32_t device;
-    uint8_t kind;
-    bool has_device, has_stream, has_name_id, has_launch, is_migration;
-    /* Whatever else this work alone has follows, as JSON members. */
+    bool has_device, has_stream, has_name_id;
 };
 
 /* Every table of work has these columns, and then its own. */
@@ -35,16 +32,10 @@ static const char *const work_tables[] = {
 };
 
 void gpu_init(struct gpu *gpu, struct database *database, const struct capture *capture,
-              const struct settings *settings)
+              const struct settings *settings, struct event_writer *events)
 {
-    size_t eighth = (size_t)settings->memory / 8;
-
-    *gpu = (struct gpu){.settings = settings,
-                        .capture = capture,
-                        .database = database,
-                        .events = sorter_new(2 * eighth)};
-    join_init(&gpu->join, 3 * eighth);
-    strings_init(&gpu->strings, database);
+    *gpu = (struct gpu){settings, capture, database, .events = events};
+    string_table_init(&gpu->strings, database, "StringIds", "value");
 }
 
 int64_t gpu_estimate_rows(struct gpu *gpu)
@@ -57,16 +48,16 @@ int64_t gpu_estimate_rows(struct gpu *gpu)
 }
 
 /* Any call may have launched something: new ways to do so keep appearing, so names are no guide. */
-static void visit_call(void *context, const struct row *row)
+static void visit_call(void *context, const struct sql_row *row)
 {
     struct gpu *gpu = context;
     int64_t thread, correlation;
 
-    if (row_find_int(row, 1, &thread) && row_find_int(row, 2, &correlation))
-        join_add_launch(&gpu->join, (struct sort_key){correlation, process_of(thread)},
+    if (sql_find_int(row, 1, &thread) && sql_find_int(row, 2, &correlation))
+        join_add_launch(&gpu->events->join, (struct sort_key){correlation, process_of(thread)},
                         (struct launch){.start = capture_time(gpu->capture, row, 0),
                                         .thread = (uint32_t)(thread & ID_MASK),
-                                        .rank = row_int_or(row, 3, 0) == BACKTRACE_TWIN});
+                                        .rank = sql_int_or(row, 3, 0) == BACKTRACE_TWIN});
 }
 
 /* TARGET_INFO_CUDA_DEVICE names a process by its pid alone, without the machine. */
@@ -75,157 +66,156 @@ static uint64_t cuda_device_key(int64_t pid, int32_t cuda_id)
     return (uint64_t)pid << 32 | (uint32_t)cuda_id;
 }
 
-static int32_t device_number(const struct row *row, size_t column)
+static int32_t device_number(const struct sql_row *row, size_t column)
 {
-    int64_t number = row_int(row, column);
+    int64_t number = sql_int(row, column);
 
     if (number != (int32_t)number)
-        row_die(row, column, "is too large");
+        sql_die(row, column, "is too large");
     return (int32_t)number;
 }
 
-static void visit_cuda_device(void *context, const struct row *row)
+static void visit_cuda_device(void *context, const struct sql_row *row)
 {
     enum { PID, CUDA_ID, GPU_ID };
     struct gpu *gpu = context;
 
-    if (row_has(row, PID) && row_has(row, CUDA_ID) && row_has(row, GPU_ID))
+    if (sql_has(row, PID) && sql_has(row, CUDA_ID) && sql_has(row, GPU_ID))
         *intmap_add(&gpu->gpu_ids,
-                    cuda_device_key(row_int(row, PID), device_number(row, CUDA_ID))) =
+                    cuda_device_key(sql_int(row, PID), device_number(row, CUDA_ID))) =
             device_number(row, GPU_ID);
 }
 
 /* Each process numbers the GPUs that it can see from 0, and its work carries that number. */
-static int32_t gpu_of_work(const struct gpu *gpu, const struct row *row)
+static int32_t gpu_of_work(const struct gpu *gpu, const struct sql_row *row)
 {
     int32_t cuda_id = device_number(row, DEVICE);
     int64_t process;
     const int64_t *gpu_id =
-        gpu->gpu_ids.count && row_find_int(row, PROCESS, &process)
+        gpu->gpu_ids.count && sql_find_int(row, PROCESS, &process)
             ? intmap_find(&gpu->gpu_ids, cuda_device_key(pid_of(process), cuda_id))
             : NULL;
 
     return gpu_id ? (int32_t)*gpu_id : cuda_id;
 }
 
-static struct work begin_work(struct gpu *gpu, const struct row *row, enum kind kind)
+/* Adds the row's work, with the `members` that have been set, and empties those. */
+static void add_work(struct gpu *gpu, const struct sql_row *row, struct event event,
+                     struct work work)
 {
-    struct work work = {.start = capture_time(gpu->capture, row, START),
-                        .end = capture_time(gpu->capture, row, END),
-                        .kind = (uint8_t)kind};
+    struct sort_key key;
+    bool has_process = sql_find_int(row, PROCESS, &key.minor);
 
-    work.has_stream = row_find_int(row, STREAM, &work.stream);
-    work.has_device = row_has(row, DEVICE);
+    event.start = capture_time(gpu->capture, row, START);
+    event.dur = capture_time(gpu->capture, row, END) - event.start;
+    gpu->backwards += event.dur < 0;
+    event.dur = number_max(event.dur, 0);
+    work.has_stream = sql_find_int(row, STREAM, &work.stream);
+    work.has_device = sql_has(row, DEVICE);
     if (work.has_device) {
         work.device = gpu_of_work(gpu, row);
         intmap_add(&gpu->devices, (uint64_t)work.device);
     }
-    if (work.end < work.start) {
-        gpu->backwards++;
-        work.end = work.start;
-    }
-    gpu->members.size = 0;
-    return work;
-}
-
-static struct work *store_work(struct sorter *sorter, struct sort_key key, const struct work *work,
-                               struct text members)
-{
-    struct work *stored = sorter_add(sorter, key, sizeof *work + members.size);
-
-    *stored = *work;
-    memcpy(stored + 1, members.data, members.size);
-    return stored;
-}
-
-static void add_without_launch(struct gpu *gpu, const struct work *work, struct text members)
-{
-    gpu->no_launch[work->kind] += !work->is_migration;
-    store_work(gpu->events, order_of_work(work->start, work->start), work, members);
-}
-
-static void finish_work(struct gpu *gpu, const struct row *row, const struct work *work)
-{
-    struct sort_key key;
-    bool has_process = row_find_int(row, PROCESS, &key.minor);
-
-    if (work->kind == KIND_GRAPH || row_int_or(row, NODE, 0) != 0)
+    if (event.kind == KIND_GRAPH || sql_int_or(row, NODE, 0) != 0)
         buffer_add(&gpu->members, TEXT(",\"graph\":true"));
     if (has_process) {
         key.minor = process_of(key.minor);
         intmap_add(&gpu->processes, (uint64_t)key.minor);
     }
-    if (has_process && row_find_int(row, CORRELATION, &key.major))
-        store_work(gpu->join.work, key, work, buffer_text(&gpu->members));
-    else
-        add_without_launch(gpu, work, buffer_text(&gpu->members));
+
+    size_t size = sizeof work + gpu->members.size;
+    struct work *payload = has_process && sql_find_int(row, CORRELATION, &key.major)
+                               ? event_store(gpu->events->join.work, key, event, size)
+                               : event_writer_add(gpu->events, event, size);
+
+    *payload = work;
+    memcpy(payload + 1, buffer_text(&gpu->members).data, gpu->members.size);
+    gpu->members.size = 0;
 }
 
-static void add_dimensions(struct buffer *out, const char *key, const struct row *row, size_t first)
+static void add_dimensions(struct buffer *out, const char *key, const struct sql_row *row,
+                           size_t first)
 {
-    if (row_has(row, first))
-        buffer_printf(out, ",\"%s\":[%lld,%lld,%lld]", key, (long long)row_int(row, first),
-                      (long long)row_int_or(row, first + 1, 1),
-                      (long long)row_int_or(row, first + 2, 1));
+    if (sql_has(row, first))
+        buffer_printf(out, ",\"%s\":[%lld,%lld,%lld]", key, (long long)sql_int(row, first),
+                      (long long)sql_int_or(row, first + 1, 1),
+                      (long long)sql_int_or(row, first + 2, 1));
 }
 
-static void visit_kernel(void *context, const struct row *row)
+static void visit_kernel(void *context, const struct sql_row *row)
 {
     struct gpu *gpu = context;
-    struct work work = begin_work(gpu, row, KIND_KERNEL);
+    struct work work = {0};
 
     work.has_name_id =
-        row_find_int(row, NAME, &work.name_id) || row_find_int(row, FALLBACK_NAME, &work.name_id);
+        sql_find_int(row, NAME, &work.name_id) || sql_find_int(row, FALLBACK_NAME, &work.name_id);
     if (gpu->settings->grid) {
         add_dimensions(&gpu->members, "grid", row, GRID);
         add_dimensions(&gpu->members, "block", row, BLOCK);
     }
-    finish_work(gpu, row, &work);
+    add_work(gpu, row, (struct event){.kind = KIND_KERNEL}, work);
 }
 
-static void add_bytes(struct buffer *out, const struct row *row)
+static void add_bytes(struct buffer *out, const struct sql_row *row)
 {
-    if (row_has(row, BYTES)) {
+    if (sql_has(row, BYTES)) {
         buffer_add(out, TEXT(",\"bytes\":"));
-        json_add_int(out, row_int(row, BYTES));
+        json_add_int(out, sql_int(row, BYTES));
     }
 }
 
-static void visit_copy(void *context, const struct row *row)
-{
-    struct gpu *gpu = context;
-    struct work work = begin_work(gpu, row, KIND_MEMCPY);
+#define WORD_FOR(words, number)                                                                    \
+    ((number) >= 0 && (number) < (int64_t)COUNT_OF(words) ? (words)[number] : "Unknown")
 
-    copy_add_name(&gpu->members, row_int_or(row, DIRECTION, -1), row_int_or(row, FROM, -1),
-                  row_int_or(row, TO, -1));
+/* Copies and fills are named as in PyTorch's traces, so that the two can be compared. */
+static const char *memory_name(const struct sql_row *row, size_t column)
+{
+    static const char *const names[] = {"Pageable", "Pinned",        "Device",        "Array",
+                                        "Managed",  "Device Static", "Managed Static"};
+    int64_t kind = sql_int_or(row, column, -1);
+
+    return WORD_FOR(names, kind);
+}
+
+static void visit_copy(void *context, const struct sql_row *row)
+{
+    static const char *const directions[] = {
+        "Unknown", "HtoD", "DtoH", "HtoA", "AtoH",         "AtoA",         "AtoD",
+        "DtoA",    "DtoD", "HtoH", "PtoP", "Unified HtoD", "Unified DtoH", "Unified DtoD"};
+    enum { FIRST_UNIFIED = 11, LAST_UNIFIED = 13 };
+    struct gpu *gpu = context;
+    int64_t direction = sql_int_or(row, DIRECTION, -1);
+    /* The driver moves pages of unified memory without any call. */
+    bool is_migration = direction >= FIRST_UNIFIED && direction <= LAST_UNIFIED;
+
+    buffer_printf(&gpu->members, ",\"name\":\"Memcpy %s (%s -> %s)\"",
+                  WORD_FOR(directions, direction), memory_name(row, FROM), memory_name(row, TO));
     add_bytes(&gpu->members, row);
-    work.is_migration = copy_is_migration(row_int_or(row, DIRECTION, -1));
-    if (work.is_migration)
+    if (is_migration)
         buffer_add(&gpu->members, TEXT(",\"migration\":true"));
-    finish_work(gpu, row, &work);
+    add_work(gpu, row, (struct event){.kind = KIND_MEMCPY, .needs_no_launch = is_migration},
+             (struct work){0});
 }
 
-static void visit_fill(void *context, const struct row *row)
+static void visit_fill(void *context, const struct sql_row *row)
 {
     struct gpu *gpu = context;
-    struct work work = begin_work(gpu, row, KIND_MEMSET);
 
-    fill_add_name(&gpu->members, row_int_or(row, FILLED, -1));
+    buffer_printf(&gpu->members, ",\"name\":\"Memset (%s)\"", memory_name(row, FILLED));
     add_bytes(&gpu->members, row);
-    finish_work(gpu, row, &work);
+    add_work(gpu, row, (struct event){.kind = KIND_MEMSET}, (struct work){0});
 }
 
-static void visit_graph(void *context, const struct row *row)
+static void visit_graph(void *context, const struct sql_row *row)
 {
     struct gpu *gpu = context;
-    struct work work = begin_work(gpu, row, KIND_GRAPH);
 
     buffer_add_string(&gpu->members, ",\"name\":\"Graph");
-    if (row_has(row, GRAPH_ID))
-        buffer_printf(&gpu->members, " %lld", (long long)row_int(row, GRAPH_ID));
+    if (sql_has(row, GRAPH_ID))
+        buffer_printf(&gpu->members, " %lld", (long long)sql_int(row, GRAPH_ID));
     buffer_add_char(&gpu->members, '"');
     gpu->whole_graphs++;
-    finish_work(gpu, row, &work);
+    add_work(gpu, row, (struct event){.kind = KIND_GRAPH}, (struct work){0});
 }
 
 static void scan_work(struct gpu *gpu)
@@ -246,41 +236,24 @@ static void scan_work(struct gpu *gpu)
                                   "blockX",
                                   "blockY",
                                   "blockZ"};
-    struct scan kernels = SCAN(work_tables[KIND_KERNEL], kernel, visit_kernel);
 
-    if (!gpu->settings->grid)
-        kernels.column_count = GRID;
-    database_scan(gpu->database, kernels, gpu);
-    database_scan(gpu->database, SCAN(work_tables[KIND_MEMCPY], copy, visit_copy), gpu);
-    database_scan(gpu->database, SCAN(work_tables[KIND_MEMSET], fill, visit_fill), gpu);
-    database_scan(gpu->database, SCAN(work_tables[KIND_GRAPH], graph, visit_graph), gpu);
+    database_scan(gpu->database, work_tables[KIND_KERNEL], kernel,
+                  gpu->settings->grid ? COUNT_OF(kernel) : GRID, visit_kernel, gpu);
+    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMCPY], copy, visit_copy, gpu);
+    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMSET], fill, visit_fill, gpu);
+    DATABASE_SCAN(gpu->database, work_tables[KIND_GRAPH], graph, visit_graph, gpu);
 }
 
-static struct text members_of(const struct sorted_item *item)
+/* A launch knows only its tid, and the key has the process. Together they get a number. */
+static struct text number_thread(void *context, struct event *work, struct sort_key key,
+                                 const struct launch *launch, struct text payload)
 {
-    return text_after(sorted_text(item), sizeof(struct work));
-}
+    struct gpu *gpu = context;
+    int64_t thread = key.minor | work->thread;
 
-static void join_launches(struct gpu *gpu)
-{
-    const struct launch *call;
-
-    for (const struct sorted_item *item; (item = join_next(&gpu->join, &call));) {
-        const struct work *work = (const void *)item->bytes;
-
-        if (!call) {
-            add_without_launch(gpu, work, members_of(item));
-            continue;
-        }
-
-        struct work *joined = store_work(gpu->events, order_of_work(call->start, work->start), work,
-                                         members_of(item));
-
-        joined->has_launch = true;
-        joined->thread = item->key.minor | call->thread;
-        intern_add(&gpu->threads, 0, BYTES_OF(joined->thread));
-    }
-    join_free(&gpu->join);
+    if (launch)
+        work->thread = intern_add(&gpu->threads, 0, BYTES_OF(thread));
+    return payload;
 }
 
 void gpu_read(void *context)
@@ -289,20 +262,18 @@ void gpu_read(void *context)
     static const char *const device[] = {"pid", "cudaId", "gpuId"};
     struct gpu *gpu = context;
 
-    database_scan(gpu->database, SCAN("TARGET_INFO_CUDA_DEVICE", device, visit_cuda_device), gpu);
-    database_scan(gpu->database, SCAN(CALL_TABLE, call, visit_call), gpu);
+    DATABASE_SCAN(gpu->database, "TARGET_INFO_CUDA_DEVICE", device, visit_cuda_device, gpu);
+    DATABASE_SCAN(gpu->database, CALL_TABLE, call, visit_call, gpu);
     scan_work(gpu);
-    join_launches(gpu);
+    event_writer_join(gpu->events, number_thread, gpu);
 }
 
 void gpu_write_notes(const struct gpu *gpu, struct writer *writer)
 {
-    write_no_launch_note(writer, gpu->no_launch);
-    if (gpu->backwards > 0)
-        writer_warning(
-            writer, "backward_work",
-            "%lld GPU operation%s with an end before the start; each counts as taking no time",
-            (long long)gpu->backwards, number_plural(gpu->backwards));
+    event_writer_note_no_launch(gpu->events, writer);
+    warn_of_count(
+        writer, "backward_work", gpu->backwards,
+        "%lld GPU operation%s with an end before the start; each counts as taking no time");
     if (gpu->whole_graphs > 0)
         writer_info(writer, "whole_graphs",
                     "%lld graph replay%s recorded whole; each counts as one kernel, with any idle "
@@ -310,33 +281,27 @@ void gpu_write_notes(const struct gpu *gpu, struct writer *writer)
                     (long long)gpu->whole_graphs, number_plural(gpu->whole_graphs));
 }
 
-void gpu_write_event(struct gpu *gpu, const struct sorted_item *item, struct writer *writer)
+void gpu_describe(struct gpu *gpu, const struct event *event, struct text payload,
+                  struct writer *writer)
 {
-    const struct work *work = (const void *)item->bytes;
+    const struct work *work = (const void *)payload.data;
     const struct string *name =
-        work->has_name_id ? strings_get(&gpu->strings, work->name_id) : NULL;
+        work->has_name_id ? string_table_get(&gpu->strings, work->name_id) : NULL;
 
-    writer_start(writer, work->kind);
-    writer_int(writer, "ts_ns", work->start);
-    writer_int(writer, "dur_ns", work->end - work->start);
-    if (work->has_launch) {
-        writer_int(writer, "launch_ns", item->key.major);
-        add_pid_and_tid(&writer->output.buffer, work->thread);
-    }
+    if (event->has_launch)
+        add_pid_and_tid(&writer->output.buffer, id_at(&gpu->threads, event->thread));
     if (work->has_device)
         writer_int(writer, "device", work->device);
     if (work->has_stream)
         writer_int(writer, "stream", work->stream);
     if (name)
         writer_json(writer, "name", name->json);
-    writer_members(writer, members_of(item));
-    writer_finish(writer);
+    writer_members(writer, text_after(payload, sizeof *work));
 }
 
 void gpu_free(struct gpu *gpu)
 {
-    strings_free(&gpu->strings);
-    sorter_free(gpu->events);
+    string_table_free(&gpu->strings);
     intern_free(&gpu->threads);
     intmap_free(&gpu->devices);
     intmap_free(&gpu->gpu_ids);

@@ -1,9 +1,14 @@
 /* nvtx-extract: decodes Nsight Systems profiles into streams of events. */
+#include "base/error.h"
+#include "base/tasks.h"
 #include "cli/options.h"
-#include "decode.h"
 #include "decode/formats.h"
 #include "export.h"
+#include "io/progress.h"
+#include "lost_events.h"
+#include "metadata.h"
 #include "ranges/label.h"
+#include "stream/notes.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
 static struct export_options exporting;
@@ -35,6 +40,65 @@ static const struct command command = {
                 "nvtx-extract run.nsys-rep -o run.ndjson",
 };
 
+/* Each has its own thread and its own connection to the database. */
+struct readers {
+    struct nvtx nvtx;
+    struct gpu gpu;
+};
+
+static void describe(void *context, const struct event *event, struct text payload,
+                     struct writer *writer)
+{
+    struct readers *readers = context;
+
+    if (kind_is_gpu_work(event->kind)) {
+        gpu_describe(&readers->gpu, event, payload, writer);
+    } else {
+        writer_members(writer, readers->nvtx.lanes.members[event->thread]);
+        writer_members(writer, payload);
+    }
+}
+
+/* Closes `input`, which is an SQLite database. `export` is its path, if a report was named. */
+static void decode_export(struct input *input, const char *export, struct writer *writer)
+{
+    struct database connections[2];
+    struct event_writer events;
+    struct capture capture;
+    struct readers readers;
+    struct nvtx *nvtx = &readers.nvtx;
+    struct gpu *gpu = &readers.gpu;
+    const struct task tasks[] = {{nvtx_read, nvtx}, {gpu_read, gpu}};
+
+    database_open(connections, COUNT_OF(connections), input, "export the report again");
+    input_close(input);
+    if (!database_has_table(connections, "StringIds"))
+        die("%s: is an SQLite database, but not an Nsight Systems export (it has no table "
+            "StringIds); make one with 'nsys export --type sqlite'",
+            input->name);
+    capture_read(&capture, connections);
+    event_writer_init(&events, (size_t)settings.memory);
+    nvtx_init(nvtx, &connections[0], &capture, &settings, &events);
+    gpu_init(gpu, &connections[1], &capture, &settings, &events);
+
+    progress_begin("reading", input->name, nvtx_estimate_rows(nvtx) + gpu_estimate_rows(gpu));
+    tasks_run(tasks, COUNT_OF(tasks), tasks_thread_count(settings.threads));
+
+    metadata_write(nvtx, gpu, export, writer);
+    event_writer_emit(&events, input->name, (struct emit_hooks){NULL, describe}, &readers, writer);
+    lost_events_write_notes(nvtx, gpu, writer);
+    nvtx_write_notes(nvtx, writer);
+    gpu_write_notes(gpu, writer);
+    warn_of_count(writer, "missing_names", nvtx->strings.misses + gpu->strings.misses,
+                  "%lld event%s without a name, since the export's table StringIds lacks it");
+
+    event_writer_free(&events);
+    nvtx_free(nvtx);
+    gpu_free(gpu);
+    for (size_t i = 0; i < COUNT_OF(connections); i++)
+        database_close(&connections[i]);
+}
+
 static void decode_report(struct input *report, struct writer *writer)
 {
     struct export export = export_obtain(report, &exporting);
@@ -47,7 +111,7 @@ static void decode_report(struct input *report, struct writer *writer)
                        export.path);
     input_close(report);
     input_open(&input, export.path);
-    decode_export(&input, export.temporary ? "(temporary)" : export.path, &settings, writer);
+    decode_export(&input, export.temporary ? "(temporary)" : export.path, writer);
     export_release(&export);
 }
 
@@ -69,7 +133,7 @@ static void decode_profile(const char *path, struct writer *writer)
         options_die("%s is an export already; --sqlite and --force-export are for a .nsys-rep",
                     input.name);
     else
-        decode_export(&input, NULL, &settings, writer);
+        decode_export(&input, NULL, writer);
 }
 
 int main(int argc, char **argv)

@@ -7,16 +7,11 @@
 /* The pid of a lane is that of the process, then five bits for the lane and five for the device. */
 enum { PROCESS_SHIFT = 10, DEVICE_MASK = 31 };
 
-/* The sorts of arrow, best first. The ids of the runtime's arrows are unique only in a process. */
+/* The sorts of flow, best first. The ids of the runtime's flows are unique only in a process. */
 enum { FROM_OPERATOR, FROM_RUNTIME, FROM_ANY_RUNTIME };
 
-/* What the trace's `repeats` hold, in the order that they take at equal times. */
+/* The kinds of item in the trace's `collective_parts`, in their order at equal times. */
 enum { COLLECTIVE_START, STEP_END, TASK_END };
-
-struct collective_part {
-    struct interval interval;
-    uint32_t device;
-};
 
 /* The minor is negative, which that of a correlation id never is. */
 static struct sort_key key_of_task(uint32_t lane, int64_t start)
@@ -58,13 +53,13 @@ static uint32_t device_of_lane(struct trace *trace)
                        (struct text){number, size});
 }
 
+/* Only its times and its device matter. */
 static void add_part(struct trace *trace, struct sort_key key, struct interval interval)
 {
-    struct collective_part *part = sorter_add(trace->repeats, key, sizeof *part);
+    struct attributes *part =
+        event_store(trace->collective_parts, key, gpu_event(KIND_KERNEL, interval), sizeof *part);
 
-    memset(part, 0, sizeof *part);
-    part->interval = interval;
-    part->device = device_of_lane(trace);
+    *part = (struct attributes){device_of_lane(trace)};
 }
 
 static void add_collective(struct trace *trace, struct interval interval)
@@ -75,11 +70,10 @@ static void add_collective(struct trace *trace, struct interval interval)
     trace->metadata.vendor = VENDOR_ASCEND;
     if (!trace->settings->raw_names)
         trace->scanner.event.tokens[KEY_NAME].text = without_call_numbers(name);
-    gpu_describe(trace, TEXT("HCCL"));
+    gpu_describe(trace, device_of_lane(trace), TEXT("HCCL"));
     text_take(&name, TEXT("hcom_"));
     trace_add_text(trace, "collective", without_call_numbers(name));
-    gpu_hold(trace, trace->launches.work, key,
-             gpu_held(KIND_KERNEL, interval, device_of_lane(trace)));
+    gpu_store(trace, trace->events.join.work, key, gpu_event(KIND_KERNEL, interval));
     add_part(trace, (struct sort_key){interval.start, COLLECTIVE_START}, interval);
 }
 
@@ -98,15 +92,15 @@ static void add_task(struct trace *trace, struct interval interval)
     enum kind kind = task == TASK_COPY   ? KIND_MEMCPY
                      : task == TASK_FILL ? KIND_MEMSET
                                          : KIND_KERNEL;
-    struct held_event work = gpu_held(kind, interval, device_of_lane(trace));
+    struct event work = gpu_event(kind, interval);
 
-    work.lane = lanes_find(&trace->lanes, trace->event);
-    gpu_describe(trace, event_raw(trace->event, KEY_TID));
+    gpu_describe(trace, device_of_lane(trace), event_raw(trace->event, KEY_TID));
+    work.thread = lanes_find(&trace->lanes, trace->event);
     if (task == TASK_COLLECTIVE_KERNEL || task == TASK_COPY)
-        gpu_hold(trace, trace->repeats, (struct sort_key){interval.start + interval.dur, TASK_END},
-                 work);
+        gpu_store(trace, trace->collective_parts,
+                  (struct sort_key){interval.start + interval.dur, TASK_END}, work);
     else
-        gpu_hold(trace, trace->launches.work, key_of_task(work.lane, interval.start), work);
+        gpu_store(trace, trace->events.join.work, key_of_task(work.thread, interval.start), work);
 }
 
 bool ascend_add_task(struct trace *trace, struct interval interval)
@@ -136,47 +130,46 @@ struct collectives {
     struct interval copy;
 };
 
-/* A copy must be the very step of a collective. A kernel need only overlap one. */
-static bool is_repeat(const struct held_event *task, const struct collectives *seen)
+/* A copy is a duplicate if a collective has a step with its times; a kernel, if it overlaps one. */
+static bool is_duplicate(const struct event *task, const struct collectives *seen)
 {
     if (task->kind == KIND_MEMCPY)
         return seen->have_copied && seen->copy.start == task->start && seen->copy.dur == task->dur;
     return seen->have_begun && seen->end > task->start;
 }
 
-void ascend_drop_repeats(struct trace *trace)
+void ascend_drop_duplicates(struct trace *trace)
 {
     struct collectives *devices = alloc_zeroed(trace->devices.numbers.count, sizeof *devices);
 
-    for (const struct sorted_item *item; (item = sorter_next(trace->repeats));) {
-        const struct collective_part *part = (const void *)item->bytes;
-        const struct held_event *task = (const void *)item->bytes;
-        struct collectives *seen =
-            &devices[item->key.minor == TASK_END ? task->device : part->device];
+    for (const struct sorted_item *item; (item = sorter_next(trace->collective_parts));) {
+        const struct event *task = (const void *)item->bytes;
+        const struct attributes *attributes = (const void *)(task + 1);
+        struct collectives *seen = &devices[attributes->device];
         struct text bytes = sorted_text(item);
 
         if (item->key.minor == COLLECTIVE_START) {
-            int64_t end = part->interval.start + part->interval.dur;
+            int64_t end = task->start + task->dur;
 
             seen->end = seen->have_begun ? number_max(seen->end, end) : end;
             seen->have_begun = true;
         } else if (item->key.minor == STEP_END) {
-            seen->copy = part->interval;
+            seen->copy = (struct interval){task->start, task->dur};
             seen->have_copied = true;
-        } else if (is_repeat(task, seen)) {
+        } else if (is_duplicate(task, seen)) {
             trace->not_work++;
             metadata_count_skipped(&trace->metadata, TEXT("step of a collective"));
         } else {
-            memcpy(
-                sorter_add(trace->launches.work, key_of_task(task->lane, task->start), bytes.size),
-                bytes.data, bytes.size);
+            memcpy(sorter_add(trace->events.join.work, key_of_task(task->thread, task->start),
+                              bytes.size),
+                   bytes.data, bytes.size);
         }
     }
     free(devices);
 }
 
-/* Arrows are joined by their id within a scope. */
-static void add_arrow_end(struct trace *trace, bool is_start, uint16_t sort, int64_t scope)
+/* Flows are joined by their id within a scope. */
+static void add_flow_end(struct trace *trace, bool is_start, uint16_t sort, int64_t scope)
 {
     struct sort_key id = {event_id_number(event_raw(trace->event, KEY_ID)), scope};
     uint32_t lane = lanes_find(&trace->lanes, trace->event);
@@ -190,28 +183,28 @@ static void add_arrow_end(struct trace *trace, bool is_start, uint16_t sort, int
 }
 
 /* A tool that merges traces may have rewritten the pids, so an id is tried in any process too. */
-bool ascend_add_arrow(struct trace *trace, bool is_start)
+bool ascend_add_flow(struct trace *trace, bool is_start)
 {
     struct text category = event_raw(trace->event, KEY_CATEGORY);
 
     if (text_is(category, "async_npu")) {
-        add_arrow_end(trace, is_start, FROM_OPERATOR, -1);
+        add_flow_end(trace, is_start, FROM_OPERATOR, -1);
     } else if (text_is(category, "HostToDevice")) {
-        add_arrow_end(trace, is_start, FROM_RUNTIME, event_id_number(process_of_lane(trace)));
-        add_arrow_end(trace, is_start, FROM_ANY_RUNTIME, -2);
+        add_flow_end(trace, is_start, FROM_RUNTIME, event_id_number(process_of_lane(trace)));
+        add_flow_end(trace, is_start, FROM_ANY_RUNTIME, -2);
     } else {
         return false;
     }
     return true;
 }
 
-void ascend_join_arrows(struct trace *trace)
+void ascend_join_flows(struct trace *trace)
 {
     const struct launch *start;
 
     for (const struct sorted_item *end; (end = join_next(&trace->flows, &start));)
         if (start && !trace->flows.rivalled)
-            join_add_launch(&trace->launches, *(const struct sort_key *)(const void *)end->bytes,
+            join_add_launch(&trace->events.join, *(const struct sort_key *)(const void *)end->bytes,
                             *start);
 }
 

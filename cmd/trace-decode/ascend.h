@@ -1,22 +1,21 @@
 /*
- * What is peculiar to torch_npu's traces. Device tasks have no category and no correlation id. An
- * arrow leads from the launching operator to the task's lane and start.
+ * What is peculiar to torch_npu's traces. Device tasks have no category and no correlation id. A
+ * flow leads from the launching operator to the task's lane and start.
  */
 #ifndef TRACE_DECODE_ASCEND_H
 #define TRACE_DECODE_ASCEND_H
 
 #include "trace.h"
 
-/* Each takes the current event and returns true, if it is a device's task, or an end of an arrow.
- */
+/* Each takes the current event and returns true, if it is a device's task or an end of a flow. */
 bool ascend_add_task(struct trace *trace, struct interval interval);
-bool ascend_add_arrow(struct trace *trace, bool is_start);
+bool ascend_add_flow(struct trace *trace, bool is_start);
 
-/* Adds the tasks that might repeat a collective's own span to the work, unless they do. */
-void ascend_drop_repeats(struct trace *trace);
+/* Drops the tasks that duplicate a collective's own span, and adds the others to the work. */
+void ascend_drop_duplicates(struct trace *trace);
 
-/* Turns the arrows into launches. */
-void ascend_join_arrows(struct trace *trace);
+/* Turns the flows into launches. */
+void ascend_join_flows(struct trace *trace);
 
 enum ascend_process { ASCEND_OTHER, ASCEND_API, ASCEND_DERIVED };
 

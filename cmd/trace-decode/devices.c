@@ -6,24 +6,22 @@
 
 uint32_t devices_add(struct devices *devices, uint32_t rank, struct text number)
 {
-    if (devices->numbers.count > 0 && intern_scope(&devices->numbers, devices->latest) == rank &&
-        text_equal(devices_number(devices, devices->latest), number))
-        return devices->latest;
-    devices->latest = intern_add(&devices->numbers, rank, number);
-    ALLOC_GROW(devices->items, devices->capacity, devices->latest + 1);
-    return devices->latest;
+    uint32_t device = intern_add(&devices->numbers, rank, number);
+
+    ALLOC_GROW(devices->items, devices->capacity, device + 1);
+    return device;
 }
 
 static bool is_shown(const struct devices *devices, uint32_t device)
 {
     const struct device *item = &devices->items[device];
 
-    return (item->has_work || (item->has_host_copies && item->stand_in == device)) &&
+    return (item->has_work || (item->has_host_copies && item->fallback == device)) &&
            devices_number(devices, device).size > 0;
 }
 
 /* A device with nothing but copies to the host is a CPU, if its rank has another with work. */
-static void choose_stand_ins(struct devices *devices)
+static void choose_fallbacks(struct devices *devices)
 {
     struct intmap first_of_rank = {0};
 
@@ -33,7 +31,7 @@ static void choose_stand_ins(struct devices *devices)
     for (uint32_t i = 0; i < devices->numbers.count; i++) {
         const int64_t *first = intmap_find(&first_of_rank, intern_scope(&devices->numbers, i));
 
-        devices->items[i].stand_in = first && !devices->items[i].has_work ? (uint32_t)*first : i;
+        devices->items[i].fallback = first && !devices->items[i].has_work ? (uint32_t)*first : i;
     }
     intmap_free(&first_of_rank);
 }
@@ -61,7 +59,7 @@ void devices_name(struct devices *devices, const struct intern *pids)
     const struct text key = TEXT(",\"device\":");
     struct buffer name = {0}, member = {0};
 
-    choose_stand_ins(devices);
+    choose_fallbacks(devices);
 
     bool needs_ranks = share_a_number(devices);
 
@@ -92,7 +90,7 @@ uint32_t devices_of_host_copy(const struct devices *devices, uint32_t device, ui
 {
     if (may_be_right && devices->items[device].has_work)
         return device;
-    return latest != NO_DEVICE ? latest : devices->items[device].stand_in;
+    return latest != NO_DEVICE ? latest : devices->items[device].fallback;
 }
 
 void devices_free(struct devices *devices)

@@ -11,10 +11,11 @@
 #define NO_DEVICE INTERN_NONE
 
 struct device {
-    bool has_work, has_host_copies; /* the second counts only ROCm's, and the first all else */
-    uint32_t stand_in;              /* the device that those copies go to, by default */
-    struct text id;                 /* as JSON; set by devices_name() if the stream is to show it */
-    struct text member;             /* that id, as a member of a record */
+    bool has_host_copies; /* on ROCm, copies to the host */
+    bool has_work;        /* any other work */
+    uint32_t fallback;    /* the device that those copies go to, by default */
+    struct text id;       /* as JSON; set by devices_name() if the stream is to show it */
+    struct text member;   /* that id, as a member of a record */
 };
 
 /* All zero to begin with. */
@@ -22,7 +23,6 @@ struct devices {
     struct intern numbers; /* each in the scope of its rank */
     struct device *items;
     size_t capacity;
-    uint32_t latest;
     struct arena text;
 };
 

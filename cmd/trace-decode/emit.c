@@ -3,21 +3,11 @@
 #include "ascend.h"
 #include "base/alloc.h"
 #include "gpu.h"
-#include "io/progress.h"
 #include "stream/notes.h"
-
-enum { PROGRESS_EVENTS = 8192 };
-
-/* `format` takes the count, and the ending of a plural. */
-static void warn_of(struct writer *writer, const char *code, int64_t count, const char *format)
-{
-    if (count > 0)
-        writer_warning(writer, code, format, (long long)count, number_plural(count));
-}
 
 static void note_defects(const struct trace *trace, struct writer *writer)
 {
-    const struct join *join = &trace->launches;
+    const struct join *join = &trace->events.join;
     int64_t waits = trace->not_work;
 
     defects_write(trace->defects, "", writer);
@@ -31,90 +21,90 @@ static void note_defects(const struct trace *trace, struct writer *writer)
             "not counted as work: %lld device task%s, which are waits, signals, bookkeeping or the "
             "steps of a collective",
             (long long)waits, number_plural(waits));
-    write_no_launch_note(writer, trace->no_launch);
-    warn_of(writer, "lost_graph_kernels", join->idle[CALL_GRAPH],
-            "no kernels for %lld graph replay%s, so GPU time is too low; some versions of ROCm "
-            "drop them");
-    warn_of(writer, "lost_kernels",
-            trace->work ? 0 : join->idle[CALL_KERNEL] + join->idle[CALL_COUNTING_THREADS],
-            "%lld kernel launch call%s and no GPU work; the recorder could not trace the GPU, or "
-            "the calls were captured into a graph");
-    warn_of(writer, "shared_correlation", join->ambiguous,
-            "%lld GPU operation%s with a correlation id that several threads used, given to the "
-            "earliest call");
+    event_writer_note_no_launch(&trace->events, writer);
+    warn_of_count(
+        writer, "lost_graph_kernels", join->idle[CALL_GRAPH],
+        "no kernels for %lld graph replay%s, so GPU time is too low; some versions of ROCm "
+        "drop them");
+    warn_of_count(
+        writer, "lost_kernels",
+        trace->work ? 0 : join->idle[CALL_KERNEL] + join->idle[CALL_COUNTING_THREADS],
+        "%lld kernel launch call%s and no GPU work; the recorder could not trace the GPU, or "
+        "the calls were captured into a graph");
+    warn_of_count(
+        writer, "shared_correlation", join->ambiguous,
+        "%lld GPU operation%s with a correlation id that several threads used, given to the "
+        "earliest call");
 }
 
-/* Settles the members of a range whose domain only its process can tell. False if not wanted. */
-static bool settle_members(struct trace *trace, const struct held_event *range, struct text *label,
-                           struct text *members)
+/* Ascend's ranges have no category, so only the name of their process tells what they are. */
+static enum ascend_process process_of(const struct trace *trace, const struct event *event,
+                                      const struct attributes *attributes)
 {
-    enum ascend_process process =
-        ascend_process_named(lanes_process(&trace->lanes, range->lane)->name);
+    if (!attributes->needs_process || event->kind != KIND_RANGE ||
+        trace->metadata.vendor != VENDOR_ASCEND)
+        return ASCEND_OTHER;
+    return ascend_process_named(lanes_process(&trace->lanes, event->thread)->name);
+}
 
-    if (process == ASCEND_OTHER)
-        return true;
-    if (process == ASCEND_DERIVED || !trace->settings->api)
+static bool has_thread(const struct event *event)
+{
+    return !kind_is_gpu_work(event->kind) || event->has_launch;
+}
+
+static bool admit(void *context, const struct event *event, struct text payload,
+                  struct writer *writer)
+{
+    struct trace *trace = context;
+    const struct attributes *attributes = (const void *)payload.data;
+    enum ascend_process process = process_of(trace, event, attributes);
+
+    if (process == ASCEND_DERIVED || (process == ASCEND_API && !trace->settings->api))
         return false;
-    text_take(label->size ? label : members, TEXT(",\"domain\":\"default\""));
-    trace->members.size = 0;
-    trace_add_text(trace, "domain", TEXT("api"));
-    buffer_add(&trace->members, *label);
-    *label = buffer_text(&trace->members);
+    if (attributes->needs_launch && !launch_filter_passes(&trace->launch_filter, event->thread,
+                                                          event->start, event->start + event->dur))
+        return false;
+    if (has_thread(event) && !trace->lanes.threads[event->thread].written)
+        lanes_introduce(&trace->lanes, event->thread, TEXT(""), writer);
     return true;
 }
 
-/* `latest` has the device that each thread last used, plus one. */
-static struct text device_member(const struct trace *trace, const struct held_event *work,
-                                 uint32_t *latest)
+static struct text device_member(struct trace *trace, const struct event *work,
+                                 const struct attributes *attributes)
 {
-    uint32_t device = work->device;
+    uint32_t device = attributes->device, *latest = trace->latest_devices;
 
-    if (work->is_to_host)
+    if (attributes->is_to_host)
         device = devices_of_host_copy(&trace->devices, device,
-                                      work->has_launch ? latest[work->lane] - 1 : NO_DEVICE,
+                                      work->has_launch ? latest[work->thread] - 1 : NO_DEVICE,
                                       trace->metadata.members[ROCTRACER].size > 0);
     else if (work->has_launch)
-        latest[work->lane] = device + 1;
+        latest[work->thread] = device + 1;
     return trace->devices.items[device].member;
 }
 
-static void write_event(struct trace *trace, const struct sorted_item *item,
-                        uint32_t *latest_devices, struct writer *writer)
+static void describe(void *context, const struct event *event, struct text payload,
+                     struct writer *writer)
 {
-    const struct held_event *event = (const void *)item->bytes;
-    struct text label = labels_members(&trace->labels, event->label), members = held_members(item);
-    bool is_work = kind_is_gpu_work(event->kind), has_thread = !is_work || event->has_launch;
+    struct trace *trace = context;
+    const struct attributes *attributes = (const void *)payload.data;
+    struct text label = label_cache_members(&trace->labels, attributes->label);
+    struct text members = text_after(payload, sizeof *attributes);
 
-    if (event->needs_process && trace->metadata.vendor == VENDOR_ASCEND &&
-        !settle_members(trace, event, &label, &members))
-        return;
-    if (event->needs_launch && !launching_within(&trace->launching, event->lane, item->key.major,
-                                                 item->key.major + duration_in_order(item->key)))
-        return;
-    if (has_thread && !trace->lanes.threads[event->lane].written)
-        lanes_introduce(&trace->lanes, event->lane, TEXT(""), writer);
-    writer_start(writer, event->kind);
-    if (!is_work || event->has_start)
-        writer_int(writer, "ts_ns",
-                   (is_work ? event->start : item->key.major) - trace->extent.first_ns);
-    if (is_work || event->kind == KIND_RANGE)
-        writer_int(writer, "dur_ns", is_work ? event->dur : duration_in_order(item->key));
-    if (event->has_launch)
-        writer_int(writer, "launch_ns", item->key.major - trace->extent.first_ns);
-    if (has_thread)
-        writer_members(writer, trace->lanes.threads[event->lane].members);
-    if (is_work)
-        writer_members(writer, device_member(trace, event, latest_devices));
+    if (has_thread(event))
+        writer_members(writer, trace->lanes.threads[event->thread].members);
+    if (kind_is_gpu_work(event->kind))
+        writer_members(writer, device_member(trace, event, attributes));
+    if (process_of(trace, event, attributes) == ASCEND_API) {
+        text_take(label.size ? &label : &members, TEXT(",\"domain\":\"default\""));
+        writer_string(writer, "domain", "api");
+    }
     writer_members(writer, label);
     writer_members(writer, members);
-    writer_finish(writer);
 }
 
 void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
 {
-    uint32_t *latest_devices = alloc_zeroed(trace->lanes.tids.count, sizeof *latest_devices);
-    const struct sorted_item *item;
-
     trace->metadata.joins_ranks = trace->ranks.count > 1;
     metadata_write(&trace->metadata, &trace->devices, trace->extent.first_ns,
                    trace->extent.last_ns - trace->extent.first_ns, writer);
@@ -126,13 +116,10 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
     defects_write_repairs(&trace->scanner, "", writer);
     note_defects(trace, writer);
 
-    launching_prepare(&trace->launching, trace->lanes.tids.count);
-    progress_begin("writing", trace->scanner.input->name, sorter_count(trace->events));
-    for (int64_t count = 1; (item = sorter_next(trace->events)); count++) {
-        write_event(trace, item, latest_devices, writer);
-        if (count % PROGRESS_EVENTS == 0)
-            progress_advance(PROGRESS_EVENTS);
-    }
-    progress_end();
-    free(latest_devices);
+    launch_filter_prepare(&trace->launch_filter, trace->lanes.tids.count);
+    trace->latest_devices = alloc_zeroed(trace->lanes.tids.count, sizeof *trace->latest_devices);
+    trace->events.origin_ns = trace->extent.first_ns;
+    event_writer_emit(&trace->events, trace->scanner.input->name,
+                      (struct emit_hooks){admit, describe}, trace, writer);
+    free(trace->latest_devices);
 }

@@ -1,4 +1,4 @@
-/* The second pass: writes a trace that has been gathered. */
+/* The second pass: writes the stream of a trace that has been read. */
 #ifndef TRACE_DECODE_EMIT_H
 #define TRACE_DECODE_EMIT_H
 

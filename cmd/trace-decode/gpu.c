@@ -1,7 +1,7 @@
 #include "gpu.h"
 
 #include "base/error.h"
-#include "roles.h"
+#include "categories.h"
 
 static enum call sort_of_call(struct text name)
 {
@@ -41,15 +41,17 @@ void gpu_add_call(struct trace *trace, struct interval interval)
     trace->launch_calls += sort != CALL_OTHER;
     ranks_add_call(&trace->ranks, &trace->scanner, intern_scope(&trace->lanes.tids, lane),
                    interval.start, sort != CALL_OTHER);
-    join_add_launch(&trace->launches, key,
+    join_add_launch(&trace->events.join, key,
                     (struct launch){interval.start, lane, sort == CALL_OTHER, (uint16_t)sort});
 }
 
-void gpu_describe(struct trace *trace, struct text stream)
+void gpu_describe(struct trace *trace, uint32_t device, struct text stream)
 {
     const struct token *sources[] = {&(struct token){stream}, event_find(trace->event, KEY_NAME)};
+    bool is_new = trace_begin_label(trace, ROLE_KERNEL, sources, COUNT_OF(sources));
 
-    if (!trace_begin_label(trace, ROLE_KERNEL, sources, COUNT_OF(sources)))
+    trace->attributes.device = device;
+    if (!is_new)
         return;
     if (stream.size) {
         buffer_add(&trace->members, TEXT(",\"stream\":"));
@@ -79,25 +81,73 @@ static bool parse_triple(const struct token *token, int32_t triple[3])
     return true;
 }
 
-/* Puts the work in stream order. */
-static void place(struct trace *trace, struct held_event work, const struct launch *launch,
-                  struct text members)
+void gpu_store(struct trace *trace, struct sorter *sorter, struct sort_key key, struct event work)
 {
-    int64_t host_ns = launch ? launch->start : work.has_start ? work.start : INT64_MIN;
+    struct text members = buffer_text(&trace->members);
+    struct pending_work *pending = event_store(sorter, key, work, sizeof *pending + members.size);
 
-    work.has_launch = launch != NULL;
-    work.lane = launch ? launch->thread : 0;
-    trace->work++;
-    trace->defects[LOST_TIME] += !work.has_start;
-    if (work.is_to_host)
-        trace->devices.items[work.device].has_host_copies = true;
+    *pending = (struct pending_work){trace->attributes, trace->scanner.offset,
+                                     ranks_add_work(&trace->ranks, &trace->scanner, work.start)};
+    pending->has_dimensions = trace->settings->grid && work.kind == KIND_KERNEL &&
+                              parse_triple(event_find(trace->event, ARG_GRID), pending->grid) &&
+                              parse_triple(event_find(trace->event, ARG_BLOCK), pending->block);
+    memcpy(pending + 1, members.data, members.size);
+}
+
+/* The lane of GPU work is its device and stream, which in 2021 read "stream 7". */
+void gpu_add_work(struct trace *trace, enum kind kind, struct interval interval)
+{
+    const struct trace_event *event = trace->event;
+    struct text stream = event_raw(event, event_find(event, ARG_STREAM) ? ARG_STREAM : KEY_TID);
+    struct text number = event_raw(event, event_find(event, ARG_DEVICE) ? ARG_DEVICE : KEY_PID);
+    int64_t bytes;
+
+    text_take(&stream, TEXT("stream "));
+    gpu_describe(trace, devices_add(&trace->devices, NO_RANK, number), stream);
+    trace->attributes.is_to_host =
+        kind == KIND_MEMCPY && (text_find(event_raw(event, KEY_NAME), TEXT("DtoH")) ||
+                                text_find(event_raw(event, KEY_NAME), TEXT("HtoH")));
+    if (kind != KIND_KERNEL && number_parse_int(event_raw(event, ARG_BYTES), &bytes)) {
+        buffer_add(&trace->members, TEXT(",\"bytes\":"));
+        json_add_int(&trace->members, bytes);
+    }
+    if (event_find(event, ARG_COLLECTIVE))
+        trace_add_text(trace, "collective", event_text(event, ARG_COLLECTIVE, &trace->scratch));
+    gpu_store(trace, trace->events.join.work, key_of_event(trace), gpu_event(kind, interval));
+}
+
+struct joining {
+    struct trace *trace;
+    bool is_rocm;
+    struct sort_key latest;
+    int64_t used, used_again; /* the ids of launch calls that work used, and used once more */
+};
+
+static void count_id(struct joining *joining, struct sort_key key, const struct launch *launch)
+{
+    if (!launch || launch->sort == CALL_OTHER)
+        return;
+    if (joining->used == 0 || sort_key_before(joining->latest, key))
+        joining->used++;
     else
-        trace->devices.items[work.device].has_work = true;
-    trace->no_launch[work.kind] += !launch;
-    if (launch && trace->settings->launching)
-        launching_add(&trace->launching, launch->thread, launch->start);
-    trace_hold(trace->events, order_of_work(host_ns, work.has_start ? work.start : host_ns), work,
-               members);
+        joining->used_again += launch->sort != CALL_GRAPH;
+    joining->latest = key;
+}
+
+/*
+ * Ranks in containers can have the same pid. A driver's call may repeat the id of the runtime's,
+ * and ROCm may give two kernels one id, but only joined ranks repeat both calls and kernels.
+ */
+static void check_ids(const struct trace *trace, const struct joining *joining)
+{
+    const int64_t *idle = trace->events.join.idle;
+    int64_t repeated_calls = trace->launch_calls - joining->used - idle[CALL_KERNEL] -
+                             idle[CALL_GRAPH] - idle[CALL_COUNTING_THREADS];
+
+    if (number_min(repeated_calls, joining->used_again) > joining->used / 100)
+        die("%s: joins ranks that have the same pid and the same correlation ids; name each "
+            "rank's own trace",
+            trace->scanner.input->name);
 }
 
 static void add_triple(struct buffer *out, const char *key, const int32_t triple[3])
@@ -110,110 +160,47 @@ static void add_triple(struct buffer *out, const char *key, const int32_t triple
     buffer_add_char(out, ']');
 }
 
-/* Ends the trace's `members` with what depends on the launch, and places the work. */
-static void finish_work(struct trace *trace, struct held_event work, struct dimensions sizes,
-                        const struct launch *launch)
+static void add_dimensions(struct buffer *out, struct pending_work work, bool counts_threads)
 {
+    for (size_t i = 0; i < 3 && counts_threads; i++)
+        if (work.block[i] > 0)
+            work.grid[i] = work.grid[i] / work.block[i] + (work.grid[i] % work.block[i] > 0);
+    add_triple(out, ",\"grid\":", work.grid);
+    add_triple(out, ",\"block\":", work.block);
+}
+
+/* Makes the final payload, with the members that depend on the launch. */
+static struct text finish_work(void *context, struct event *work, struct sort_key key,
+                               const struct launch *launch, struct text payload)
+{
+    struct joining *joining = context;
+    struct trace *trace = joining->trace;
+    const struct pending_work *pending = (const void *)payload.data;
+    struct attributes attributes = pending->attributes;
+    struct device *device = &trace->devices.items[attributes.device];
+
+    attributes.is_to_host &= joining->is_rocm;
+    *(attributes.is_to_host ? &device->has_host_copies : &device->has_work) = true;
+    trace->work++;
+    trace->defects[LOST_TIME] += work->lacks_start;
+    count_id(joining, key, launch);
+    if (launch && trace->settings->launching)
+        launch_filter_add(&trace->launch_filter, launch->thread, launch->start);
+
+    trace->members.size = 0;
+    buffer_add_bytes(&trace->members, &attributes, sizeof attributes);
+    buffer_add(&trace->members, text_after(payload, sizeof *pending));
     if (launch && launch->sort == CALL_GRAPH)
         buffer_add(&trace->members, TEXT(",\"graph\":true"));
-    if (sizes.known) {
-        for (size_t i = 0; i < 3 && launch && launch->sort == CALL_COUNTING_THREADS; i++)
-            if (sizes.block[i] > 0)
-                sizes.grid[i] =
-                    sizes.grid[i] / sizes.block[i] + (sizes.grid[i] % sizes.block[i] > 0);
-        add_triple(&trace->members, ",\"grid\":", sizes.grid);
-        add_triple(&trace->members, ",\"block\":", sizes.block);
-    }
-    place(trace, work, launch, buffer_text(&trace->members));
-}
-
-void gpu_hold(struct trace *trace, struct sorter *sorter, struct sort_key key,
-              struct held_event work)
-{
-    struct text members = buffer_text(&trace->members);
-    struct pending_work *pending = sorter_add(sorter, key, sizeof *pending + members.size);
-    struct dimensions *sizes = &pending->sizes;
-
-    work.label = trace->label;
-    *pending = (struct pending_work){work, trace->scanner.offset,
-                                     ranks_add_work(&trace->ranks, &trace->scanner, work.start)};
-    sizes->known = trace->settings->grid && work.kind == KIND_KERNEL &&
-                   parse_triple(event_find(trace->event, ARG_GRID), sizes->grid) &&
-                   parse_triple(event_find(trace->event, ARG_BLOCK), sizes->block);
-    memcpy(pending + 1, members.data, members.size);
-}
-
-/* The lane of GPU work is its device and stream, which in 2021 read "stream 7". */
-void gpu_add_work(struct trace *trace, enum kind kind, struct interval interval)
-{
-    const struct trace_event *event = trace->event;
-    struct text stream = event_raw(event, event_find(event, ARG_STREAM) ? ARG_STREAM : KEY_TID);
-    struct text number = event_raw(event, event_find(event, ARG_DEVICE) ? ARG_DEVICE : KEY_PID);
-    struct held_event work =
-        gpu_held(kind, interval, devices_add(&trace->devices, NO_RANK, number));
-    int64_t bytes;
-
-    work.is_to_host = kind == KIND_MEMCPY && (text_find(event_raw(event, KEY_NAME), TEXT("DtoH")) ||
-                                              text_find(event_raw(event, KEY_NAME), TEXT("HtoH")));
-    text_take(&stream, TEXT("stream "));
-    gpu_describe(trace, stream);
-    if (kind != KIND_KERNEL && number_parse_int(event_raw(event, ARG_BYTES), &bytes)) {
-        buffer_add(&trace->members, TEXT(",\"bytes\":"));
-        json_add_int(&trace->members, bytes);
-    }
-    if (event_find(event, ARG_COLLECTIVE))
-        trace_add_text(trace, "collective", event_text(event, ARG_COLLECTIVE, &trace->scratch));
-    gpu_hold(trace, trace->launches.work, key_of_event(trace), work);
-}
-
-/* The calls that launch kernels, and how many of their ids are in use twice. */
-struct id_census {
-    struct sort_key latest;
-    int64_t used, used_again;
-};
-
-static void count_id(struct id_census *census, struct sort_key key, const struct launch *launch)
-{
-    if (!launch || launch->sort == CALL_OTHER)
-        return;
-    if (census->used == 0 || sort_key_before(census->latest, key))
-        census->used++;
-    else
-        census->used_again += launch->sort != CALL_GRAPH;
-    census->latest = key;
-}
-
-/*
- * Ranks in containers can have the same pid. A driver's call may repeat the id of the runtime's,
- * and ROCm may give two kernels one id, but only joined ranks repeat both calls and kernels.
- */
-static void check_ids(const struct trace *trace, const struct id_census *census)
-{
-    const int64_t *idle = trace->launches.idle;
-    int64_t repeated_calls = trace->launch_calls - census->used - idle[CALL_KERNEL] -
-                             idle[CALL_GRAPH] - idle[CALL_COUNTING_THREADS];
-
-    if (number_min(repeated_calls, census->used_again) > census->used / 100)
-        die("%s: joins ranks that have the same pid and the same correlation ids; name each "
-            "rank's own trace",
-            trace->scanner.input->name);
+    if (pending->has_dimensions)
+        add_dimensions(&trace->members, *pending, launch && launch->sort == CALL_COUNTING_THREADS);
+    return buffer_text(&trace->members);
 }
 
 void gpu_join(struct trace *trace)
 {
-    bool is_rocm = metadata_vendor(&trace->metadata) == VENDOR_AMD;
-    struct id_census census = {0};
-    const struct launch *launch;
+    struct joining joining = {trace, metadata_vendor(&trace->metadata) == VENDOR_AMD};
 
-    for (const struct sorted_item *item; (item = join_next(&trace->launches, &launch));) {
-        const struct pending_work *pending = (const void *)item->bytes;
-        struct held_event work = pending->held;
-
-        work.is_to_host &= is_rocm;
-        count_id(&census, item->key, launch);
-        trace->members.size = 0;
-        buffer_add(&trace->members, text_after(sorted_text(item), sizeof *pending));
-        finish_work(trace, work, pending->sizes, launch);
-    }
-    check_ids(trace, &census);
+    event_writer_join(&trace->events, finish_work, &joining);
+    check_ids(trace, &joining);
 }

@@ -1,13 +1,13 @@
 #include "host.h"
 
-#include "details.h"
+#include "operator_args.h"
 #include "ranges/label.h"
+#include "trace/begin_end.h"
 #include "trace/counters.h"
 
 /*
- * A Windows path that was pasted in unescaped can be sound JSON by chance, as
- * torch\nn\functional.py is. No Python file has a newline or a tab in its name, so there the
- * backslashes are text.
+ * An unescaped Windows path, such as torch\nn\functional.py, can be valid JSON by chance. No Python
+ * file has a newline or a tab in its name, so such backslashes are taken literally.
  */
 static bool is_unescaped_path(const struct token *name)
 {
@@ -53,25 +53,31 @@ static const char *domain_of(const struct trace *trace, enum role role, struct t
     }
 }
 
-bool host_describe(struct trace *trace, enum role role)
+/* Sets the payload. Returns false, and counts a skipped event, if its domain is not wanted. */
+static bool describe(struct trace *trace, enum role role)
 {
     struct text name = name_of(trace, role);
     const char *domain = domain_of(trace, role, &name);
 
-    trace->needs_launch = trace->settings->launching && (domain == operators || domain == frames);
     if (!domain && role != ROLE_PLAIN) {
         metadata_count_skipped(&trace->metadata, event_raw(trace->event, KEY_CATEGORY));
         return false;
     }
 
-    const struct token *sources[1 + DETAIL_SOURCES] = {event_find(trace->event, KEY_NAME)};
+    const struct token *sources[1 + OPERATOR_ARGS] = {event_find(trace->event, KEY_NAME)};
     size_t count = 1;
 
     if (role == ROLE_OPERATOR)
-        count += details_find(trace, sources + 1);
+        count += operator_args_find(trace, sources + 1);
     else if (!domain)
         sources[count++] = event_find(trace->event, KEY_CATEGORY);
-    if (!trace_begin_label(trace, role, sources, count))
+
+    bool is_new = trace_begin_label(trace, role, sources, count);
+
+    trace->attributes.needs_launch =
+        trace->settings->launching && (domain == operators || domain == frames);
+    trace->attributes.needs_process = !event_find(trace->event, KEY_CATEGORY);
+    if (!is_new)
         return true;
 
     struct text category =
@@ -81,40 +87,86 @@ bool host_describe(struct trace *trace, enum role role)
     trace_add_text(trace, "name",
                    trace->settings->raw_names ? name : label_clean(name, &trace->spare).name);
     if (role == ROLE_OPERATOR)
-        details_add(trace);
+        operator_args_add(trace);
     trace_end_label(trace);
     return true;
 }
 
-struct held_event host_held(struct trace *trace, enum kind kind)
+static size_t payload_size(const struct trace *trace)
 {
-    bool is_range = kind == KIND_RANGE;
-
-    return (struct held_event){.lane = lanes_find(&trace->lanes, trace->event),
-                               .label = kind == KIND_COUNTER ? NO_LABEL : trace->label,
-                               .kind = (uint8_t)kind,
-                               .needs_process = is_range && !event_find(trace->event, KEY_CATEGORY),
-                               .needs_launch = is_range && trace->needs_launch};
+    return sizeof trace->attributes + trace->members.size;
 }
 
-/* Holds an event whose members are set. */
-static void hold(struct trace *trace, enum kind kind, struct sort_key key)
+static void copy_payload(const struct trace *trace, struct attributes *payload)
 {
-    trace_hold(trace->events, key, host_held(trace, kind), buffer_text(&trace->members));
+    *payload = trace->attributes;
+    memcpy(payload + 1, buffer_text(&trace->members).data, trace->members.size);
+}
+
+/* Adds an event on the current lane, with the payload that has been set. Returns the lane. */
+static uint32_t add_event(struct trace *trace, enum kind kind, int64_t start, int64_t dur)
+{
+    struct event event = {lanes_find(&trace->lanes, trace->event), (uint8_t)kind, .start = start,
+                          .dur = dur};
+
+    copy_payload(trace, event_writer_add(&trace->events, event, payload_size(trace)));
+    return event.thread;
 }
 
 void host_add_range(struct trace *trace, enum role role, struct interval interval)
 {
-    if (!host_describe(trace, role))
+    if (!describe(trace, role))
         return;
 
-    struct held_event range = host_held(trace, KIND_RANGE);
+    uint32_t lane = add_event(trace, KIND_RANGE, interval.start, interval.dur);
 
     if (role <= ROLE_ANNOTATION)
-        ranks_add_operator(&trace->ranks, &trace->scanner,
-                           intern_scope(&trace->lanes.tids, range.lane), interval.start);
-    trace_hold(trace->events, order_of_range(interval.start, interval.dur), range,
-               buffer_text(&trace->members));
+        ranks_add_operator(&trace->ranks, &trace->scanner, intern_scope(&trace->lanes.tids, lane),
+                           interval.start);
+}
+
+/* A beginning carries a `struct event` and its payload, or nothing if its range is not wanted. */
+void host_add_endpoint(struct trace *trace)
+{
+    enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
+    uint32_t lane = lanes_find(&trace->lanes, trace->event);
+    /* PyTorch writes no such events, so a category such as "kernel" has no meaning here. */
+    bool is_wanted = begin_end_is_beginning(trace->event) &&
+                     describe(trace, role <= ROLE_QUEUE ? role : ROLE_PLAIN);
+    struct event *range = begin_end_add(trace->endpoints, trace->event, lane, trace_instant(trace),
+                                        is_wanted ? sizeof *range + payload_size(trace) : 0);
+
+    if (is_wanted) {
+        *range = (struct event){lane, KIND_RANGE};
+        copy_payload(trace, (void *)(range + 1));
+    }
+}
+
+void host_pair_endpoints(struct trace *trace)
+{
+    struct sorter *pairs = begin_end_match(trace->endpoints, trace->extent.last_ns,
+                                           (size_t)trace->settings->memory / 8, trace->defects);
+
+    for (const struct sorted_item *item; (item = sorter_next(pairs));) {
+        const struct paired_range *pair = (const void *)item->bytes;
+        struct text carried = text_after(sorted_text(item), sizeof *pair);
+
+        if (carried.size == 0)
+            continue;
+
+        struct event range = *(const struct event *)(pair + 1);
+        struct text payload = text_after(carried, sizeof range);
+        struct text mark = pair->is_unclosed ? TEXT(",\"unclosed\":true") : TEXT("");
+
+        range.start = pair->interval.start;
+        range.dur = pair->interval.dur;
+
+        char *stored = event_writer_add(&trace->events, range, payload.size + mark.size);
+
+        memcpy(stored, payload.data, payload.size);
+        memcpy(stored + payload.size, mark.data, mark.size);
+    }
+    sorter_free(pairs);
 }
 
 /* Kineto's own instants: one for each allocation, and the two ends of the recording. */
@@ -132,8 +184,8 @@ void host_add_mark(struct trace *trace)
         metadata_count_skipped(&trace->metadata, text_is(name, "[memory]") ? name : TEXT("Trace"));
         return;
     }
-    host_describe(trace, ROLE_PLAIN);
-    hold(trace, KIND_MARK, (struct sort_key){trace_instant(trace), 0});
+    describe(trace, ROLE_PLAIN);
+    add_event(trace, KIND_MARK, trace_instant(trace), 0);
 }
 
 void host_add_counter(struct trace *trace)
@@ -141,8 +193,9 @@ void host_add_counter(struct trace *trace)
     struct counter_samples samples = counter_samples_of(trace->event);
     int64_t time = trace_instant(trace);
 
+    trace->attributes = (struct attributes){0};
     while (counter_samples_next(&samples, &trace->members, &trace->scratch))
-        hold(trace, KIND_COUNTER, (struct sort_key){time, 0});
+        add_event(trace, KIND_COUNTER, time, 0);
     for (int64_t i = 0; i < samples.skipped; i++)
         metadata_count_skipped(&trace->metadata, TEXT("counter value"));
 }

@@ -1,10 +1,10 @@
 /* trace-decode: decodes Chrome-format traces, such as PyTorch's, into streams of events. */
 #include "base/tasks.h"
 #include "decode/formats.h"
+#include "dispatch.h"
 #include "emit.h"
-#include "gather.h"
 #include "ranges/label.h"
-#include "restore.h"
+#include "round_trip.h"
 #include "stream/reader.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
@@ -43,13 +43,12 @@ static void trace_init(struct trace *trace, struct input *input)
     *trace = (struct trace){.settings = &settings,
                             .event = &trace->scanner.event,
                             .labels.memory = eighth / 2,
-                            .events = sorter_new(3 * eighth),
-                            .halves = sorter_new(eighth),
-                            .repeats = sorter_new(eighth / 2)};
+                            .endpoints = sorter_new(eighth),
+                            .collective_parts = sorter_new(eighth / 2)};
     scanner_init(&trace->scanner, input);
-    join_init(&trace->launches, 2 * eighth);
+    event_writer_init(&trace->events, 5 * eighth);
     join_init(&trace->flows, eighth / 2);
-    launching_init(&trace->launching, eighth / 2);
+    launch_filter_init(&trace->launch_filter, eighth / 2);
 }
 
 static void trace_free(struct trace *trace)
@@ -59,12 +58,11 @@ static void trace_free(struct trace *trace)
     lanes_free(&trace->lanes);
     ranks_free(&trace->ranks);
     devices_free(&trace->devices);
-    labels_free(&trace->labels);
-    launching_free(&trace->launching);
-    sorter_free(trace->events);
-    sorter_free(trace->halves);
-    sorter_free(trace->repeats);
-    join_free(&trace->launches);
+    label_cache_free(&trace->labels);
+    launch_filter_free(&trace->launch_filter);
+    event_writer_free(&trace->events);
+    sorter_free(trace->endpoints);
+    sorter_free(trace->collective_parts);
     join_free(&trace->flows);
     buffer_free(&trace->members);
     buffer_free(&trace->scratch);
@@ -87,10 +85,10 @@ static void decode_trace(const char *path, struct writer *writer)
     trace_init(&trace, &input);
     scanner_use_threads(&trace.scanner, tasks_thread_count(settings.threads));
 
-    enum trace_item end = gather_trace(&trace);
+    enum trace_item end = dispatch_trace(&trace);
 
     if (end == TRACE_MEMBER) {
-        restore_sources(&trace, writer);
+        round_trip_decode(&trace, writer);
         input_close(&input);
     } else {
         input_close(&input);

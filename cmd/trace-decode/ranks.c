@@ -5,11 +5,11 @@
 #include "base/alloc.h"
 
 /* No event is at offset 0, where the document opens. */
-static void extend(struct stretch *stretch, const struct scanner *scanner)
+static void extend(struct byte_range *range, const struct scanner *scanner)
 {
-    if (stretch->first == 0)
-        stretch->first = scanner->offset;
-    stretch->last = scanner->offset;
+    if (range->first == 0)
+        range->first = scanner->offset;
+    range->last = scanner->offset;
 }
 
 static void follow_time(struct ranks *ranks, int64_t start)
@@ -39,20 +39,18 @@ uint32_t ranks_add_work(struct ranks *ranks, const struct scanner *scanner, int6
 {
     struct text pid = event_raw(&scanner->event, KEY_PID);
     size_t known = ranks->gpu_pids.count;
+    uint32_t gpu = intern_add(&ranks->gpu_pids, 0, pid);
     int64_t device;
 
     extend(&ranks->work, scanner);
     follow_time(ranks, start);
-    if (known > 0 && text_equal(pid, intern_text(&ranks->gpu_pids, ranks->latest_gpu)))
-        return ranks->latest_gpu;
-    ranks->latest_gpu = intern_add(&ranks->gpu_pids, 0, pid);
-    if (ranks->latest_gpu == known) {
+    if (gpu == known) {
         if (!number_parse_int(event_raw(&scanner->event, ARG_DEVICE), &device) || device < 0)
             device = 0;
         ALLOC_GROW(ranks->pid_offsets, ranks->gpu_capacity, known + 1);
         ranks->pid_offsets[known] = ranks_split_pid(pid).number - device;
     }
-    return ranks->latest_gpu;
+    return gpu;
 }
 
 void ranks_free(struct ranks *ranks)

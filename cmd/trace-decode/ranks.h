@@ -1,6 +1,6 @@
 /*
  * A trace can join several ranks, each a process that calls the runtime. This collects, as the
- * trace is read, what owners.h needs to tell them apart.
+ * trace is read, what rank_assignment.h needs to tell them apart.
  */
 #ifndef TRACE_DECODE_RANKS_H
 #define TRACE_DECODE_RANKS_H
@@ -9,12 +9,12 @@
 #include "trace/scanner.h"
 
 /* From the first to the last of some events, in bytes of the file. All zero is empty. */
-struct stretch {
+struct byte_range {
     int64_t first, last;
 };
 
 struct host_process {
-    struct stretch spans;
+    struct byte_range spans;
     bool is_rank;
     int64_t launches; /* of kernels and graphs */
 };
@@ -28,8 +28,7 @@ struct ranks {
     struct intern gpu_pids; /* the pids of GPU work, which stand for devices */
     int64_t *pid_offsets;   /* for each, how far it is from the number of its device */
     size_t gpu_capacity;
-    uint32_t latest_gpu;
-    struct stretch work;
+    struct byte_range work;
 
     int64_t latest_ns;
     bool is_unsorted; /* the events are not in order of time */

@@ -17,12 +17,9 @@ struct interval trace_interval(struct trace *trace)
     return interval;
 }
 
-struct held_event *trace_hold(struct sorter *sorter, struct sort_key key, struct held_event held,
-                              struct text members)
+void trace_check_end(struct trace *trace, enum trace_item item)
 {
-    struct held_event *stored = sorter_add(sorter, key, sizeof held + members.size);
-
-    *stored = held;
-    memcpy(stored + 1, members.data, members.size);
-    return stored;
+    if (item == TRACE_CUT && !trace->settings->partial)
+        scanner_die(&trace->scanner,
+                    "the trace is cut short; copy or record it again, or accept it with --partial");
 }

@@ -5,10 +5,10 @@
 #ifndef TRACE_DECODE_TRACE_H
 #define TRACE_DECODE_TRACE_H
 
-#include "decode/join.h"
+#include "decode/event_writer.h"
 #include "devices.h"
-#include "labels.h"
-#include "launching.h"
+#include "label_cache.h"
+#include "launch_filter.h"
 #include "metadata.h"
 #include "ranks.h"
 #include "trace/clock.h"
@@ -19,17 +19,10 @@ struct settings {
     int64_t memory, threads;
 };
 
-/*
- * What the sorters hold. Its members are those of its label, and then those that follow it as JSON.
- * Host time is in the sorter's key.
- */
-struct held_event {
-    int64_t start, dur; /* of GPU work */
-    uint32_t lane;      /* the thread; for GPU work, that of its launch */
-    uint32_t label;
+/* An event's payload. Its members are those of its label, and then the JSON that follows this. */
+struct attributes {
     uint32_t device; /* of GPU work */
-    uint8_t kind;
-    bool has_launch : 1, has_start : 1;
+    uint32_t label : LABEL_BITS;
     bool is_to_host : 1;    /* a copy, whose `device` on ROCm may be a CPU */
     bool needs_process : 1; /* only the name of its process can tell what it is */
     bool needs_launch : 1;  /* it is wanted only if it launches GPU work */
@@ -43,22 +36,21 @@ struct trace {
     struct lanes lanes;
     struct ranks ranks;
     struct devices devices;
-    struct labels labels;
-    struct launching launching;
+    struct label_cache labels;
+    struct launch_filter launch_filter;
 
-    struct sorter *events;  /* in stream order */
-    struct sorter *halves;  /* begin and end events, by time */
-    struct join launches;   /* calls and GPU work */
-    struct join flows;      /* the two ends of Ascend's arrows */
-    struct sorter *repeats; /* Ascend's collectives, and the tasks that may be parts of them */
+    struct event_writer events;      /* an event's thread is its lane */
+    struct sorter *endpoints;        /* begin and end events, by time */
+    struct join flows;               /* the two ends of Ascend's flows */
+    struct sorter *collective_parts; /* Ascend's collectives, and the tasks that may be in them */
 
+    uint32_t *latest_devices; /* while writing: the device that each thread last used, plus one */
     struct extent extent;
-    int64_t recognised, launch_calls, work, not_work, no_launch[KIND_GRAPH + 1], defects[DEFECTS];
+    int64_t recognised, launch_calls, work, not_work, defects[DEFECTS];
 
-    /* What has been made of the event in hand. */
-    uint32_t label;
+    /* The payload of the current event. */
+    struct attributes attributes;
     struct buffer members;
-    bool needs_launch;
 
     struct buffer scratch, spare;
 };
@@ -73,30 +65,26 @@ static inline bool interval_is_lost(struct interval interval)
 int64_t trace_instant(struct trace *trace);
 struct interval trace_interval(struct trace *trace);
 
-/* Puts an event in a sorter, with `members` after it. */
-struct held_event *trace_hold(struct sorter *sorter, struct sort_key key, struct held_event held,
-                              struct text members);
-
-static inline struct text held_members(const struct sorted_item *item)
-{
-    return text_after(sorted_text(item), sizeof(struct held_event));
-}
+/* Dies if the trace ended in a cut that was not allowed. */
+void trace_check_end(struct trace *trace, enum trace_item item);
 
 /*
- * Begins the members of an event with the label of these tokens. If it returns true, the label is
+ * Begins the payload of an event with the label of these tokens. If it returns true, the label is
  * new: the caller adds its members, and calls trace_end_label().
  */
 static inline bool trace_begin_label(struct trace *trace, unsigned sort,
                                      const struct token *const *tokens, size_t count)
 {
+    uint32_t label = label_cache_find(&trace->labels, sort, tokens, count);
+
     trace->members.size = 0;
-    trace->label = labels_find(&trace->labels, sort, tokens, count);
-    return labels_members(&trace->labels, trace->label).size == 0;
+    trace->attributes = (struct attributes){.label = label % (1U << LABEL_BITS)};
+    return label_cache_members(&trace->labels, label).size == 0;
 }
 
 static inline void trace_end_label(struct trace *trace)
 {
-    labels_keep(&trace->labels, trace->label, &trace->members);
+    label_cache_keep(&trace->labels, trace->attributes.label, &trace->members);
 }
 
 /* Adds a member to `members`. */

@@ -7,6 +7,8 @@ void join_init(struct join *join, size_t memory)
 
 void join_free(struct join *join)
 {
+    if (!join->work)
+        return;
     sorter_free(join->launches);
     sorter_free(join->work);
     join->launches = join->work = NULL;

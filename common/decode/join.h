@@ -30,6 +30,8 @@ struct join {
 };
 
 void join_init(struct join *join, size_t memory);
+
+/* The counts remain valid. A second call does nothing. */
 void join_free(struct join *join);
 
 static inline void join_add_launch(struct join *join, struct sort_key key, struct launch launch)

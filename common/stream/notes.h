@@ -1,4 +1,4 @@
-/* Notes that every decoder words alike. */
+/* What the writers and readers of notes share. */
 #ifndef STREAM_NOTES_H
 #define STREAM_NOTES_H
 
@@ -7,7 +7,12 @@
 /* A diff shows such work in a table, and so passes over the note that has this code. */
 #define NOTE_NO_LAUNCH "no_launch"
 
-/* `counts` is the GPU work without a launch record, by kind. Writes nothing if there is none. */
-void write_no_launch_note(struct writer *writer, const int64_t counts[KIND_GRAPH + 1]);
+/* Warns unless `count` is 0. `format` takes the count as "%lld", and a plural's ending as "%s". */
+static inline void warn_of_count(struct writer *writer, const char *code, int64_t count,
+                                 const char *format)
+{
+    if (count > 0)
+        writer_warning(writer, code, format, (long long)count, number_plural(count));
+}
 
 #endif

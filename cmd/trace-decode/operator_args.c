@@ -1,4 +1,4 @@
-#include "details.h"
+#include "operator_args.h"
 
 #include "ranges/path.h"
 
@@ -91,7 +91,7 @@ static void add_stack(struct trace *trace, struct text frames)
         trace_add_text(trace, "stack", buffer_text(&trace->spare));
 }
 
-size_t details_find(struct trace *trace, const struct token *sources[DETAIL_SOURCES])
+size_t operator_args_find(struct trace *trace, const struct token *sources[OPERATOR_ARGS])
 {
     const struct token *stack = event_find(trace->event, ARG_CALL_STACK);
     size_t count = 0;
@@ -106,7 +106,7 @@ size_t details_find(struct trace *trace, const struct token *sources[DETAIL_SOUR
     return count;
 }
 
-void details_add(struct trace *trace)
+void operator_args_add(struct trace *trace)
 {
     if (trace->settings->shapes)
         add_shapes(trace);

@@ -1,4 +1,4 @@
-#include "roles.h"
+#include "categories.h"
 
 #define ROLE(category, role)                                                                       \
     {                                                                                              \

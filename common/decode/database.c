@@ -1,4 +1,4 @@
-#include "database.h"
+#include "decode/database.h"
 
 #include <ctype.h>
 #include <sys/stat.h>
@@ -15,7 +15,7 @@ enum { HEADER_SIZE = 100, PROGRESS_ROWS = 4096 };
 /* At six bytes for each, a text this long still fits on a line of a stream. */
 enum { TEXT_LIMIT = 8 << 20 };
 
-/* A sound export takes under one step for each of its bytes. */
+/* A sound database takes under one step for each of its bytes. */
 enum { STEPS_PER_BYTE = 8, FREE_STEPS = 20000000, STEPS_PER_CHECK = 10000 };
 
 static _Noreturn void fail(const struct database *database)
@@ -23,12 +23,11 @@ static _Noreturn void fail(const struct database *database)
     if (sqlite3_errcode(database->handle) == SQLITE_NOMEM)
         die("out of memory");
     if (sqlite3_errcode(database->handle) == SQLITE_TOOBIG)
-        die("%s: a text is longer than the limit of %d MiB; shorten it, or export the report again",
-            database->name, TEXT_LIMIT >> 20);
+        die("%s: a text is longer than the limit of %d MiB; shorten it, or %s", database->name,
+            TEXT_LIMIT >> 20, database->remedy);
     if (database->steps_left < 0)
-        die("%s: takes far more work to read than its size explains, so it is damaged; "
-            "export the report again",
-            database->name);
+        die("%s: takes far more work to read than its size explains, so it is damaged; %s",
+            database->name, database->remedy);
     die("%s: cannot read the database (%s); copy or export it again", database->name,
         sqlite3_errmsg(database->handle));
 }
@@ -140,7 +139,7 @@ static void connect_to(struct database *database, const char *path)
     if (sqlite3_open_v2(uri, &database->handle, flags, NULL) != SQLITE_OK)
         fail(database);
     free(uri);
-    /* An export is somebody else's file: nothing in its schema may run. */
+    /* The database is somebody else's file: nothing in its schema may run. */
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
@@ -148,7 +147,8 @@ static void connect_to(struct database *database, const char *path)
     limit_work(database);
 }
 
-void database_open(struct database *connections, size_t count, struct input *input)
+void database_open(struct database *connections, size_t count, struct input *input,
+                   const char *remedy)
 {
     int64_t promised = promised_size(input_peek(input, HEADER_SIZE));
     char *copy = input_is_plain_file(input) ? NULL : copy_to_temporary(input);
@@ -159,7 +159,8 @@ void database_open(struct database *connections, size_t count, struct input *inp
             input->name, (long long)size, (long long)promised);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* Its lock would make the threads queue. */
     for (size_t i = 0; i < count; i++) {
-        connections[i] = (struct database){.name = input->name, .steps_left = FREE_STEPS};
+        connections[i] =
+            (struct database){.name = input->name, .remedy = remedy, .steps_left = FREE_STEPS};
         connect_to(&connections[i], copy ? copy : input->name);
     }
     if (copy)
@@ -214,9 +215,9 @@ bool database_has_table(struct database *database, const char *table)
                                          STORED, COMPUTED, table));
 
     if (kind == COMPUTED || (kind == STORED && has_computed_column(database, table)))
-        die("%s: %s is a view, is virtual or has a generated column, and no SQL in an export is "
-            "run; export the report again, or copy the rows into a plain table",
-            database->name, table);
+        die("%s: %s is a view, is virtual or has a generated column, and no SQL in a profile is "
+            "run; %s, or copy the rows into a plain table",
+            database->name, table, database->remedy);
     return kind == STORED;
 }
 
@@ -233,7 +234,7 @@ static bool has_column(struct database *database, const char *table, const char 
     return status == SQLITE_OK;
 }
 
-/* A temporary table hides the export's own of that name. */
+/* A temporary table hides the database's own table of the same name. */
 void database_ensure_key(struct database *database, const char *table, const char *column)
 {
     int is_key = 0;
@@ -263,8 +264,8 @@ int64_t database_first_int(struct database *database, const char *table, const c
 }
 
 struct visitor {
-    struct row row;
-    void (*visit)(void *context, const struct row *row);
+    struct sql_row row;
+    row_visitor *visit;
     void *context;
 };
 
@@ -285,34 +286,35 @@ static void visit_nothing(sqlite3_context *call)
 }
 
 /* Rows arrive through an aggregate function, which is twice as fast as stepping through them. */
-void database_scan(struct database *database, struct scan scan, void *context)
+void database_scan(struct database *database, const char *table, const char *const *columns,
+                   size_t count, row_visitor *visit, void *context)
 {
-    struct visitor visitor = {{NULL, scan.columns, database, scan.table}, scan.visit, context};
+    struct visitor visitor = {{NULL, columns, database, table}, visit, context};
     struct buffer sql = {0};
 
-    if (!database_has_table(database, scan.table))
+    if (!database_has_table(database, table))
         return;
-    for (size_t i = 0; i < scan.column_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         buffer_add_string(&sql, i ? ", " : "SELECT visit(");
-        if (scan.columns[i] && has_column(database, scan.table, scan.columns[i]))
-            buffer_printf(&sql, "[%s]", scan.columns[i]);
+        if (columns[i] && has_column(database, table, columns[i]))
+            buffer_printf(&sql, "[%s]", columns[i]);
         else
             buffer_add_string(&sql, "NULL");
     }
-    buffer_printf(&sql, ") FROM %s NOT INDEXED", scan.table);
+    buffer_printf(&sql, ") FROM %s NOT INDEXED", table);
     if (sqlite3_create_function(database->handle, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                 &visitor, NULL, visit_row, visit_nothing) != SQLITE_OK)
         fail(database);
     query_int(database, buffer_string(&sql));
 }
 
-void row_die(const struct row *row, size_t column, const char *fault)
+void sql_die(const struct sql_row *row, size_t column, const char *fault)
 {
-    die("%s: table %s, row %lld: %s %s; export the report again", row->database->name, row->table,
-        (long long)row->number, row->columns[column], fault);
+    die("%s: table %s, row %lld: %s %s; %s", row->database->name, row->table,
+        (long long)row->number, row->columns[column], fault, row->database->remedy);
 }
 
-struct text row_text(const struct row *row, size_t column)
+struct text sql_text(const struct sql_row *row, size_t column)
 {
     /* As a blob, since a terminator would cost a copy. */
     const char *bytes = sqlite3_value_blob(row->values[column]);

@@ -1,27 +1,28 @@
-#include "string_ids.h"
+#include "decode/string_table.h"
 
 #include "base/alloc.h"
 #include "json/escape.h"
 
 enum { CACHED_BYTES = 8 << 20, CACHED_IDS = 1 << 16 };
 
-void strings_init(struct strings *strings, struct database *database)
+void string_table_init(struct string_table *strings, struct database *database, const char *table,
+                       const char *column)
 {
-    database_ensure_key(database, "StringIds", "id");
-    *strings = (struct strings){
-        .database = database,
-        .lookup = database_prepare(database, "SELECT value FROM StringIds WHERE id = ?"),
-    };
+    char *sql = alloc_printf("SELECT %s FROM %s WHERE id = ?", column, table);
+
+    database_ensure_key(database, table, "id");
+    *strings = (struct string_table){database, database_prepare(database, sql)};
+    free(sql);
 }
 
-static void forget_all(struct strings *strings)
+static void forget_all(struct string_table *strings)
 {
     intmap_free(&strings->places);
     arena_free(&strings->arena);
     strings->count = 0;
 }
 
-static int64_t load(struct strings *strings, int64_t id)
+static int64_t load(struct string_table *strings, int64_t id)
 {
     sqlite3_reset(strings->lookup);
     sqlite3_bind_int64(strings->lookup, 1, id);
@@ -41,7 +42,7 @@ static int64_t load(struct strings *strings, int64_t id)
     return (int64_t)strings->count;
 }
 
-const struct string *strings_get(struct strings *strings, int64_t id)
+const struct string *string_table_get(struct string_table *strings, int64_t id)
 {
     if (strings->arena.size > CACHED_BYTES || strings->places.count > CACHED_IDS)
         forget_all(strings);
@@ -54,15 +55,16 @@ const struct string *strings_get(struct strings *strings, int64_t id)
     return *place < 0 ? NULL : &strings->cached[*place - 1];
 }
 
-struct text strings_from_row(struct strings *strings, const struct row *row, size_t id, size_t text)
+struct text string_table_from_row(struct string_table *strings, const struct sql_row *row,
+                                  size_t id, size_t text)
 {
     const struct string *registered =
-        row_has(row, id) ? strings_get(strings, row_int(row, id)) : NULL;
+        sql_has(row, id) ? string_table_get(strings, sql_int(row, id)) : NULL;
 
-    return registered ? registered->text : row_text(row, text);
+    return registered ? registered->text : sql_text(row, text);
 }
 
-void strings_free(struct strings *strings)
+void string_table_free(struct string_table *strings)
 {
     forget_all(strings);
     sqlite3_finalize(strings->lookup);

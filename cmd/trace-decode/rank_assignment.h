@@ -8,15 +8,15 @@
  *   3. The correlation ids, if no work has an id that two ranks use.
  *   4. The times. A rank did not launch a device's work if its calls came after that work began.
  */
-#ifndef TRACE_DECODE_OWNERS_H
-#define TRACE_DECODE_OWNERS_H
+#ifndef TRACE_DECODE_RANK_ASSIGNMENT_H
+#define TRACE_DECODE_RANK_ASSIGNMENT_H
 
 #include "trace.h"
 
 /*
- * Moves all work to a device of its rank, and adds the rank to the keys of the trace's `launches`.
+ * Moves all work to a device of its rank, and adds the rank to the keys of work and of launches.
  * Dies if the trace does not tell its ranks apart.
  */
-void owners_assign(struct trace *trace);
+void assign_ranks(struct trace *trace);
 
 #endif

@@ -1,13 +1,14 @@
-#include "restore.h"
+#include "round_trip.h"
 
-#include "gather.h"
+#include "stream/notes.h"
 #include "stream/parse.h"
 #include "trace/members.h"
 #include "trace/round_trip.h"
 
-struct restoring {
+struct round_trip {
     struct trace *trace;
     struct writer *writer;
+    struct sorter *events; /* the lines of the current source that have a time */
     struct record_parser parser;
     struct buffer line;
     int64_t sources, shift_ns, foreign;
@@ -22,29 +23,29 @@ static struct text find_argument(const struct trace_event *event, const char *ke
     return TEXT("");
 }
 
-static _Noreturn void refuse_event(const struct restoring *restoring, const char *cause)
+static _Noreturn void refuse_event(const struct round_trip *state, const char *cause)
 {
-    scanner_die(&restoring->trace->scanner,
+    scanner_die(&state->trace->scanner,
                 "the event is not as fmt-trace wrote it (%s); mend or remove it", cause);
 }
 
-/* Checks the `line`, and writes it now or, if it has a time, in its turn. */
-static void take_line(struct restoring *restoring)
+/* Checks the `line`. A record with a time goes to the sorter, and any other is written at once. */
+static void take_line(struct round_trip *state)
 {
-    struct buffer *line = &restoring->line;
+    struct buffer *line = &state->line;
     struct json_error error = {0, "a trace cannot hold a frame"};
     struct record record;
     struct sort_key key;
 
     memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);
-    if (!record_parse(&restoring->parser, buffer_text(line), &record, &error) ||
+    if (!record_parse(&state->parser, buffer_text(line), &record, &error) ||
         record.kind == KIND_BEGIN || record.kind == KIND_END)
-        refuse_event(restoring, error.cause);
+        refuse_event(state, error.cause);
     if (!record_order(&record, &key)) {
-        writer_line(restoring->writer, buffer_text(line));
+        writer_line(state->writer, buffer_text(line));
         return;
     }
-    memcpy(sorter_add(restoring->trace->events, key, line->size), line->data, line->size);
+    memcpy(sorter_add(state->events, key, line->size), line->data, line->size);
 }
 
 /* Starts the `line` afresh with the record's kind, which its writer need not have put first. */
@@ -56,11 +57,11 @@ static void start_line(struct buffer *line, struct text kind)
     buffer_add_char(line, '"');
 }
 
-/* A script may have spread the arguments over several lines. Within a string no break is sound. */
-static void finish_line(struct restoring *restoring)
+/* A script may have spread the arguments over several lines. No valid string has a line break. */
+static void finish_line(struct round_trip *state)
 {
-    struct buffer *line = &restoring->line;
-    struct members members = members_of(event_raw(restoring->trace->event, KEY_ARGS));
+    struct buffer *line = &state->line;
+    struct members members = members_of(event_raw(state->trace->event, KEY_ARGS));
 
     while (members_next(&members)) {
         if (text_is(members.key.text, "kind"))
@@ -69,21 +70,21 @@ static void finish_line(struct restoring *restoring)
         buffer_add(line, members.raw);
     }
     if (members.lexer.fault) /* The scanner forgives a stray quote, but fields would be lost. */
-        refuse_event(restoring, members.lexer.fault);
+        refuse_event(state, members.lexer.fault);
     buffer_add_char(line, '}');
     for (char *at = line->data; (at = memchr(at, '\n', line->size - (size_t)(at - line->data)));)
         *at = ' ';
-    take_line(restoring);
+    take_line(state);
 }
 
-static void take_slice(struct restoring *restoring, struct text kind, bool has_duration)
+static void take_slice(struct round_trip *state, struct text kind, bool has_duration)
 {
-    struct trace *trace = restoring->trace;
-    struct buffer *line = &restoring->line;
+    struct trace *trace = state->trace;
+    struct buffer *line = &state->line;
 
     start_line(line, kind);
     buffer_add(line, TEXT(",\"ts_ns\":"));
-    json_add_int(line, trace_time(&trace->scanner, KEY_TS) - restoring->shift_ns);
+    json_add_int(line, trace_time(&trace->scanner, KEY_TS) - state->shift_ns);
     if (has_duration) {
         buffer_add(line, TEXT(",\"dur_ns\":"));
         json_add_int(line, trace_time(&trace->scanner, KEY_DUR));
@@ -93,55 +94,50 @@ static void take_slice(struct restoring *restoring, struct text kind, bool has_d
         trace_add_text(trace, "domain", event_text(trace->event, KEY_CATEGORY, &trace->scratch));
     trace_add_text(trace, "name", event_text(trace->event, KEY_NAME, &trace->scratch));
     buffer_add(line, buffer_text(&trace->members));
-    finish_line(restoring);
+    finish_line(state);
 }
 
-static void finish_source(struct restoring *restoring)
+static void finish_source(struct round_trip *state)
 {
-    struct trace *trace = restoring->trace;
-
-    if (restoring->foreign > 0)
-        writer_warning(
-            restoring->writer, "foreign_events",
-            "left out: %lld event%s that fmt-trace did not write, in a trace that it did",
-            (long long)restoring->foreign, number_plural(restoring->foreign));
-    for (const struct sorted_item *item; (item = sorter_next(trace->events));)
-        writer_line(restoring->writer, sorted_text(item));
-    sorter_free(trace->events);
-    trace->events = sorter_new((size_t)trace->settings->memory / 2);
-    restoring->shift_ns = restoring->foreign = 0;
+    warn_of_count(state->writer, "foreign_events", state->foreign,
+                  "left out: %lld event%s that fmt-trace did not write, in a trace that it did");
+    for (const struct sorted_item *item; (item = sorter_next(state->events));)
+        writer_line(state->writer, sorted_text(item));
+    sorter_free(state->events);
+    state->shift_ns = state->foreign = 0;
 }
 
-static void begin_source(struct restoring *restoring)
+static void begin_source(struct round_trip *state)
 {
-    struct trace *trace = restoring->trace;
+    struct trace *trace = state->trace;
 
-    if (restoring->sources++ == 0)
+    if (state->sources++ == 0)
         return;
-    finish_source(restoring);
-    writer_begin(restoring->writer, event_text(trace->event, ARG_NAME, &trace->scratch));
+    finish_source(state);
+    state->events = sorter_new((size_t)trace->settings->memory / 2);
+    writer_begin(state->writer, event_text(trace->event, ARG_NAME, &trace->scratch));
 }
 
-static void take_metadata(struct restoring *restoring)
+static void take_metadata(struct round_trip *state)
 {
-    const struct trace_event *event = restoring->trace->event;
+    const struct trace_event *event = state->trace->event;
     struct text name = event_raw(event, KEY_NAME);
-    int64_t *shift_ns = &restoring->shift_ns;
+    int64_t *shift_ns = &state->shift_ns;
 
     if (text_is(name, ROUND_TRIP_RECORD)) {
-        start_line(&restoring->line, find_argument(event, "kind"));
-        finish_line(restoring);
+        start_line(&state->line, find_argument(event, "kind"));
+        finish_line(state);
     } else if (text_is(name, ROUND_TRIP_SOURCE)) {
-        begin_source(restoring);
+        begin_source(state);
     } else if (text_is(name, ROUND_TRIP_SHIFT) &&
                (!number_parse_int(find_argument(event, "ns"), shift_ns) || *shift_ns > TIME_LIMIT ||
                 *shift_ns < -TIME_LIMIT)) {
-        scanner_die(&restoring->trace->scanner, "the event's \"ns\" is no time; mend or remove it");
+        scanner_die(&state->trace->scanner, "the event's \"ns\" is no time; mend or remove it");
     }
 }
 
 /* Whether it is one of those that fmt-trace adds for a viewer. */
-static bool is_ornament(const struct trace_event *event)
+static bool is_for_viewer(const struct trace_event *event)
 {
     static const char *const categories[] = {"arrow", "launch", "flow", "counter", "note"};
 
@@ -151,23 +147,23 @@ static bool is_ornament(const struct trace_event *event)
     return false;
 }
 
-static void take_event(struct restoring *restoring)
+static void take_event(struct round_trip *state)
 {
-    const struct trace_event *event = restoring->trace->event;
+    const struct trace_event *event = state->trace->event;
     char phase = event_phase(event);
     struct text kind = phase == 'X' || phase == 'i' ? find_argument(event, "kind") : TEXT("");
 
     if (phase == 'M')
-        take_metadata(restoring);
+        take_metadata(state);
     else if (kind_is_event(kind_named(kind)))
-        take_slice(restoring, kind, phase == 'X');
+        take_slice(state, kind, phase == 'X');
     else
-        restoring->foreign += !is_ornament(event);
+        state->foreign += !is_for_viewer(event);
 }
 
-void restore_sources(struct trace *trace, struct writer *writer)
+void round_trip_decode(struct trace *trace, struct writer *writer)
 {
-    struct restoring restoring = {trace, writer};
+    struct round_trip state = {trace, writer, sorter_new((size_t)trace->settings->memory / 2)};
     const struct token *mark = scanner_take_value(&trace->scanner);
     enum trace_item item;
     int64_t format;
@@ -177,12 +173,12 @@ void restore_sources(struct trace *trace, struct writer *writer)
                                      "with that version's trace-decode");
     while ((item = scanner_next(&trace->scanner)) == TRACE_EVENT || item == TRACE_MEMBER)
         if (item == TRACE_EVENT)
-            take_event(&restoring);
-    gather_check_end(trace, item);
+            take_event(&state);
+    trace_check_end(trace, item);
     if (item == TRACE_CUT)
         writer_incomplete(writer, "the trace is cut short at byte %lld",
                           (long long)trace->scanner.offset);
-    finish_source(&restoring);
-    record_parser_free(&restoring.parser);
-    buffer_free(&restoring.line);
+    finish_source(&state);
+    record_parser_free(&state.parser);
+    buffer_free(&state.line);
 }

@@ -1,11 +1,10 @@
-#include "gather.h"
+#include "dispatch.h"
 
 #include "ascend.h"
 #include "base/error.h"
 #include "gpu.h"
-#include "halves.h"
 #include "host.h"
-#include "owners.h"
+#include "rank_assignment.h"
 #include "trace/round_trip.h"
 
 static void take_span(struct trace *trace)
@@ -41,15 +40,15 @@ static void take_event(struct trace *trace)
         break;
     case 's':
     case 't':
-    case 'f': /* Kineto's arrows add nothing to its correlation ids, and cannot be trusted. */
-        if (letter == 't' || !ascend_add_arrow(trace, letter == 's'))
+    case 'f': /* Kineto's flows add nothing to its correlation ids, and cannot be trusted. */
+        if (letter == 't' || !ascend_add_flow(trace, letter == 's'))
             metadata_count_skipped(&trace->metadata, TEXT("flow"));
         break;
     case 'B':
     case 'E':
     case 'b':
     case 'e':
-        halves_add(trace);
+        host_add_endpoint(trace);
         break;
     case 'i':
     case 'I':
@@ -70,14 +69,7 @@ static void take_event(struct trace *trace)
     trace->recognised++;
 }
 
-void gather_check_end(struct trace *trace, enum trace_item item)
-{
-    if (item == TRACE_CUT && !trace->settings->partial)
-        scanner_die(&trace->scanner,
-                    "the trace is cut short; copy or record it again, or accept it with --partial");
-}
-
-enum trace_item gather_trace(struct trace *trace)
+enum trace_item dispatch_trace(struct trace *trace)
 {
     enum trace_item item;
 
@@ -90,18 +82,18 @@ enum trace_item gather_trace(struct trace *trace)
         else
             metadata_take(&trace->metadata, &trace->scanner);
     }
-    gather_check_end(trace, item);
+    trace_check_end(trace, item);
     if (item == TRACE_END && (!trace->scanner.has_events ||
                               (trace->recognised == 0 && trace->defects[UNKNOWN_PHASE] > 0)))
         die("%s: is JSON, but not a trace: it has no \"traceEvents\", nor is it an array of "
             "events; name what export_chrome_trace() wrote",
             trace->scanner.input->name);
 
-    halves_pair(trace);
-    ascend_join_arrows(trace);
-    ascend_drop_repeats(trace);
+    host_pair_endpoints(trace);
+    ascend_join_flows(trace);
+    ascend_drop_duplicates(trace);
     if (trace->ranks.count > 1)
-        owners_assign(trace);
+        assign_ranks(trace);
     gpu_join(trace);
     devices_name(&trace->devices, &trace->lanes.pids);
     return item;

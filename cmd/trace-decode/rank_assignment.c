@@ -1,4 +1,4 @@
-#include "owners.h"
+#include "rank_assignment.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -31,6 +31,7 @@ struct search {
 struct keyed_work {
     struct sort_key key;
     uint32_t caller; /* the pid of a rank that uses its id, or NO_RANK */
+    struct event event;
     struct pending_work pending;
 };
 
@@ -39,10 +40,8 @@ typedef uint32_t method(const struct search *search, const struct keyed_work *wo
 
 static int compare_ranks(const void *a, const void *b)
 {
-    int64_t first = ((const struct rank *)a)->host.spans.first;
-    int64_t second = ((const struct rank *)b)->host.spans.first;
-
-    return (first > second) - (first < second);
+    return COMPARE(((const struct rank *)a)->host.spans.first,
+                   ((const struct rank *)b)->host.spans.first);
 }
 
 static void search_init(struct search *search, struct trace *trace)
@@ -74,11 +73,10 @@ static uint8_t *relation(const struct search *search, size_t gpu, uint32_t pid)
 static void compare_with_calls(struct search *search, struct keyed_work *work,
                                const struct launch *calls, size_t count)
 {
-    const struct held_event *held = &work->pending.held;
-
     for (size_t i = 0; i < count; i++) {
         uint32_t pid = pid_of(search, &calls[i]);
-        bool is_late = held->has_start && calls[i].start - CLOCK_ERROR_NS > held->start;
+        bool is_late =
+            !work->event.lacks_start && calls[i].start - CLOCK_ERROR_NS > work->event.start;
 
         search->shares_ids |= work->caller != NO_RANK && work->caller != pid;
         work->caller = pid;
@@ -103,7 +101,7 @@ static void read_join(struct search *search, struct join *old)
             struct launch launch = *(const struct launch *)(const void *)call->bytes;
 
             join_add_launch(
-                &search->trace->launches,
+                &search->trace->events.join,
                 (struct sort_key){key.major, key.minor ? key.minor : pid_of(search, &launch)},
                 launch);
             if (count < search->rank_count * JOIN_SORTS) { /* Only a broken trace has more. */
@@ -114,10 +112,10 @@ static void read_join(struct search *search, struct join *old)
         for (; item && !sort_key_before(key, item->key); item = sorter_next(old->work)) {
             struct text bytes = sorted_text(item);
             struct keyed_work *work =
-                spool_add(&search->work, offsetof(struct keyed_work, pending) + bytes.size);
+                spool_add(&search->work, offsetof(struct keyed_work, event) + bytes.size);
 
             *work = (struct keyed_work){key, NO_RANK};
-            memcpy((char *)work + offsetof(struct keyed_work, pending), bytes.data, bytes.size);
+            memcpy((char *)work + offsetof(struct keyed_work, event), bytes.data, bytes.size);
             compare_with_calls(search, work, calls, count);
         }
     }
@@ -223,11 +221,14 @@ static bool is_in_sequence(const struct search *search)
     return true;
 }
 
-/* Work between two ranks' spans lies on the same side of its own as at the ends of the file. */
+/*
+ * A rank's work may be written before or after its host spans. Where work lies between the spans of
+ * two ranks, the start and the end of the file show which of the two layouts is in use.
+ */
 static uint32_t by_order(const struct search *search, const struct keyed_work *work)
 {
     const struct rank *ranks = search->ranks;
-    struct stretch all = search->trace->ranks.work;
+    struct byte_range all = search->trace->ranks.work;
     size_t low = 0, high = search->rank_count, last = high - 1;
 
     while (high - low > 1) {
@@ -275,7 +276,7 @@ static bool accounts_for_all(struct search *search, method *owner_of, bool each_
 
         fits = pid != NO_RANK;
         if (fits)
-            counts[pid] += work->pending.held.kind == KIND_KERNEL;
+            counts[pid] += work->event.kind == KIND_KERNEL;
     }
     for (size_t i = 0; i < search->rank_count; i++) {
         int64_t launches = search->ranks[i].host.launches;
@@ -307,13 +308,13 @@ static method *choose_method(struct search *search)
         search->trace->scanner.input->name, search->rank_count);
 }
 
-void owners_assign(struct trace *trace)
+void assign_ranks(struct trace *trace)
 {
-    struct join old = trace->launches;
+    struct join old = trace->events.join;
     struct search search;
 
     search_init(&search, trace);
-    join_init(&trace->launches, (size_t)trace->settings->memory / 8);
+    join_init(&trace->events.join, (size_t)trace->settings->memory / 8);
     read_join(&search, &old);
     join_free(&old);
 
@@ -322,14 +323,15 @@ void owners_assign(struct trace *trace)
     spool_rewind(&search.work);
     for (const struct spool_item *item; (item = spool_next(&search.work));) {
         const struct keyed_work *work = (const void *)item->bytes;
-        size_t size = item->size - offsetof(struct keyed_work, pending);
+        size_t size = item->size - offsetof(struct keyed_work, event);
         uint32_t pid = owner_of(&search, work);
         struct sort_key key = {work->key.major, work->key.minor ? work->key.minor : pid};
-        struct pending_work *moved = sorter_add(trace->launches.work, key, size);
+        struct event *moved = sorter_add(trace->events.join.work, key, size);
+        struct attributes *attributes = (void *)(moved + 1);
 
-        memcpy(moved, item->bytes + offsetof(struct keyed_work, pending), size);
-        moved->held.device =
-            devices_add(&trace->devices, pid, devices_number(&trace->devices, moved->held.device));
+        memcpy(moved, item->bytes + offsetof(struct keyed_work, event), size);
+        attributes->device =
+            devices_add(&trace->devices, pid, devices_number(&trace->devices, attributes->device));
     }
     spool_free(&search.work);
     free(search.ranks);

@@ -1,6 +1,6 @@
 /* What a span is, by its category. The names changed between 2021 and 2023. */
-#ifndef TRACE_DECODE_ROLES_H
-#define TRACE_DECODE_ROLES_H
+#ifndef TRACE_DECODE_CATEGORIES_H
+#define TRACE_DECODE_CATEGORIES_H
 
 #include "base/text.h"
 

@@ -1,13 +1,13 @@
-#include "labels.h"
+#include "label_cache.h"
 
 #include "base/alloc.h"
 
-enum { SORTS = 64, TOKEN_TYPES = 8, ABSENT = TOKEN_TYPES - 1, PART_LIMIT = 1 << 20 };
+enum { SORTS = 64, TOKEN_TYPES = 8, ABSENT = TOKEN_TYPES - 1, PART_LIMIT = 1 << (LABEL_BITS - 1) };
 
 /* About what a part takes besides its text. */
 enum { PART_SIZE = 96 };
 
-static bool has_room(const struct labels *labels)
+static bool has_room(const struct label_cache *labels)
 {
     size_t count = labels->parts.count;
 
@@ -15,8 +15,8 @@ static bool has_room(const struct labels *labels)
            labels->parts.strings.size + labels->text.size + count * PART_SIZE < labels->memory;
 }
 
-uint32_t labels_find(struct labels *labels, unsigned sort, const struct token *const *tokens,
-                     size_t count)
+uint32_t label_cache_find(struct label_cache *labels, unsigned sort,
+                          const struct token *const *tokens, size_t count)
 {
     uint32_t part = 0;
     bool may_add = has_room(labels);
@@ -35,7 +35,7 @@ uint32_t labels_find(struct labels *labels, unsigned sort, const struct token *c
     return part + 1;
 }
 
-void labels_keep(struct labels *labels, uint32_t label, struct buffer *members)
+void label_cache_keep(struct label_cache *labels, uint32_t label, struct buffer *members)
 {
     if (label == NO_LABEL)
         return;
@@ -43,7 +43,7 @@ void labels_keep(struct labels *labels, uint32_t label, struct buffer *members)
     members->size = 0;
 }
 
-void labels_free(struct labels *labels)
+void label_cache_free(struct label_cache *labels)
 {
     intern_free(&labels->parts);
     arena_free(&labels->text);

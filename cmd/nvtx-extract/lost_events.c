@@ -1,10 +1,10 @@
-#include "losses.h"
+#include "lost_events.h"
 
 #define ENDED_EARLY "a process that is killed, or outlives the capture, can lose its last events"
 
 /*
- * Severity is no guide, since a sound recording has warnings too. Losses of events that are not
- * decoded change no result. A message is never copied, as some hold paths.
+ * Only these messages affect the events that are decoded. Their severity is ignored, since a sound
+ * recording has warnings too. The text of a message is never copied, since it can hold a path.
  */
 static const struct {
     const char *phrase, *admission, *explanation;
@@ -19,7 +19,7 @@ static const struct {
      "the capture stopped while GPU work was under way"},
 };
 
-/* The processes of which the recorder said one of the messages. */
+/* The processes for which the recorder gave one of the messages. */
 struct loss {
     struct intmap processes;
     int64_t with_events, first_with_events;
@@ -51,13 +51,13 @@ static void add_process(const struct losses *losses, struct loss *loss, int64_t 
         loss->first_with_events = process;
 }
 
-static void visit_diagnostic(void *context, const struct row *row)
+static void visit_diagnostic(void *context, const struct sql_row *row)
 {
     struct losses *losses = context;
 
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
-        if (text_find(row_text(row, 0), text_of(messages[i].phrase))) {
-            int64_t process = process_of(row_int_or(row, 1, WHOLE_RECORDING));
+        if (text_find(sql_text(row, 0), text_of(messages[i].phrase))) {
+            int64_t process = process_of(sql_int_or(row, 1, WHOLE_RECORDING));
 
             add_process(losses, &losses->of[i], pid_of(process) ? process : WHOLE_RECORDING);
         }
@@ -76,7 +76,7 @@ static void write_loss(const struct loss *loss, size_t message, struct writer *w
     else
         buffer_printf(&where, "%lld processes", (long long)loss->with_events);
 
-    /* Launchers and other helpers get the message too, though they had nothing to lose. */
+    /* Launchers get the message too, though they had nothing to lose. */
     if (loss->with_events > 0)
         writer_warning(writer, "lost_events",
                        "nsys says of %s that %s, so counts and times may be too low; %s",
@@ -89,14 +89,14 @@ static void write_loss(const struct loss *loss, size_t message, struct writer *w
     buffer_free(&where);
 }
 
-void losses_write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct writer *writer)
+void lost_events_write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct writer *writer)
 {
     static const char *const columns[] = {"text", "globalPid"};
     struct losses losses = {gpu};
 
     for (uint32_t i = 0; i < nvtx->lanes.numbers.count; i++)
         intmap_add(&losses.annotated, (uint64_t)process_of(id_at(&nvtx->lanes.numbers, i)));
-    database_scan(nvtx->database, SCAN("DIAGNOSTIC_EVENT", columns, visit_diagnostic), &losses);
+    DATABASE_SCAN(nvtx->database, "DIAGNOSTIC_EVENT", columns, visit_diagnostic, &losses);
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
         write_loss(&losses.of[i], i, writer);
         intmap_free(&losses.of[i].processes);

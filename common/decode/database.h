@@ -1,9 +1,10 @@
 /*
- * Read-only access to an export. Tables and columns come and go between versions of nsys, so they
- * are looked up by name, and most may be absent. Every failure is fatal.
+ * Read-only access to an SQLite database that is not trusted: no SQL in its schema is run, and the
+ * work that it can cause is bounded by its size. Profilers add and drop tables and columns between
+ * versions, so these are looked up by name and may be absent. Every failure is fatal.
  */
-#ifndef NVTX_EXTRACT_DATABASE_H
-#define NVTX_EXTRACT_DATABASE_H
+#ifndef DECODE_DATABASE_H
+#define DECODE_DATABASE_H
 
 #include <sqlite3.h>
 
@@ -14,6 +15,7 @@
 struct database {
     sqlite3 *handle;
     const char *name;   /* for messages */
+    const char *remedy; /* for a damaged file, such as "record the run again" */
     int64_t steps_left; /* of SQLite's virtual machine */
 };
 
@@ -21,13 +23,14 @@ struct database {
  * Opens `count` connections to the database that `input` has just opened. SQLite needs a real file,
  * so a pipe or gzip data is first copied to TMPDIR.
  */
-void database_open(struct database *connections, size_t count, struct input *input);
+void database_open(struct database *connections, size_t count, struct input *input,
+                   const char *remedy);
 void database_close(struct database *database);
 
 /* Whether changes to the database at `path` wait in a write-ahead log or a journal. */
 bool database_has_log(const char *path);
 
-/* Dies of a view, or of anything else in its place that would have to be computed. */
+/* Dies if the name is that of a view, or of anything else that would have to be computed. */
 bool database_has_table(struct database *database, const char *table);
 
 /* Makes a look-up by `column` quick, even in a table that lost its key when it was copied. */
@@ -43,7 +46,7 @@ int64_t database_estimate_rows(struct database *database, const char *table);
 /* A column's value in the first row; 0 if there is none. */
 int64_t database_first_int(struct database *database, const char *table, const char *column);
 
-struct row {
+struct sql_row {
     sqlite3_value **values;
     const char *const *columns;
     const struct database *database;
@@ -51,54 +54,54 @@ struct row {
     int64_t number; /* from 1 */
 };
 
-struct scan {
-    const char *table;
-    const char *const *columns; /* one that is absent reads as NULL, and so does a NULL name */
-    size_t column_count;
-    void (*visit)(void *context, const struct row *row);
-};
+typedef void row_visitor(void *context, const struct sql_row *row);
 
-#define SCAN(table, columns, visit) ((struct scan){table, columns, COUNT_OF(columns), visit})
+/*
+ * Visits each row in the table's own order. An absent table has no rows. A column that is absent,
+ * or whose name is NULL, reads as NULL.
+ */
+void database_scan(struct database *database, const char *table, const char *const *columns,
+                   size_t count, row_visitor *visit, void *context);
 
-/* Visits each row in the table's own order. An absent table has none. */
-void database_scan(struct database *database, struct scan scan, void *context);
+#define DATABASE_SCAN(database, table, columns, visit, context)                                    \
+    database_scan(database, table, columns, COUNT_OF(columns), visit, context)
 
-_Noreturn void row_die(const struct row *row, size_t column, const char *fault);
+_Noreturn void sql_die(const struct sql_row *row, size_t column, const char *fault);
 
-static inline bool row_has(const struct row *row, size_t column)
+static inline bool sql_has(const struct sql_row *row, size_t column)
 {
     return sqlite3_value_type(row->values[column]) != SQLITE_NULL;
 }
 
 /* False for NULL. Anything else that is not an integer is fatal. */
-static inline bool row_find_int(const struct row *row, size_t column, int64_t *result)
+static inline bool sql_find_int(const struct sql_row *row, size_t column, int64_t *result)
 {
     int type = sqlite3_value_type(row->values[column]);
 
     if (type == SQLITE_NULL)
         return false;
     if (type != SQLITE_INTEGER)
-        row_die(row, column, "is not an integer");
+        sql_die(row, column, "is not an integer");
     *result = sqlite3_value_int64(row->values[column]);
     return true;
 }
 
-static inline int64_t row_int_or(const struct row *row, size_t column, int64_t fallback)
+static inline int64_t sql_int_or(const struct sql_row *row, size_t column, int64_t fallback)
 {
-    row_find_int(row, column, &fallback);
+    sql_find_int(row, column, &fallback);
     return fallback;
 }
 
-static inline int64_t row_int(const struct row *row, size_t column)
+static inline int64_t sql_int(const struct sql_row *row, size_t column)
 {
     int64_t result;
 
-    if (!row_find_int(row, column, &result))
-        row_die(row, column, "is missing");
+    if (!sql_find_int(row, column, &result))
+        sql_die(row, column, "is missing");
     return result;
 }
 
 /* "" for NULL. Valid during the visit. */
-struct text row_text(const struct row *row, size_t column);
+struct text sql_text(const struct sql_row *row, size_t column);
 
 #endif

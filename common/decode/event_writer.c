@@ -1,0 +1,135 @@
+#include "decode/event_writer.h"
+
+#include "io/progress.h"
+#include "stream/notes.h"
+
+enum { PROGRESS_EVENTS = 8192 };
+
+/* A host event is stored without its times, since its sort key holds them. */
+enum { HOST_EVENT_SIZE = offsetof(struct event, start) };
+
+void event_writer_init(struct event_writer *events, size_t memory)
+{
+    *events = (struct event_writer){sorter_new(memory / 8 * 3), sorter_new(memory / 8 * 2)};
+    join_init(&events->join, memory / 8 * 3);
+}
+
+void event_writer_free(struct event_writer *events)
+{
+    sorter_free(events->host);
+    sorter_free(events->work);
+    join_free(&events->join);
+}
+
+static void *add_work(struct event_writer *events, struct event work, const struct launch *launch,
+                      size_t size)
+{
+    int64_t host_ns = launch ? launch->start : work.lacks_start ? INT64_MIN : work.start;
+
+    events->no_launch[work.kind] += !launch && !work.needs_no_launch;
+    return event_store(events->work,
+                       order_of_work(host_ns, work.lacks_start ? host_ns : work.start), work, size);
+}
+
+void *event_writer_add(struct event_writer *events, struct event event, size_t size)
+{
+    if (kind_is_gpu_work(event.kind))
+        return add_work(events, event, NULL, size);
+
+    struct sort_key key = event.kind == KIND_RANGE ? order_of_range(event.start, event.dur)
+                                                   : (struct sort_key){event.start, 0};
+    char *stored = sorter_add(events->host, key, HOST_EVENT_SIZE + size);
+
+    memcpy(stored, &event, HOST_EVENT_SIZE);
+    return stored + HOST_EVENT_SIZE;
+}
+
+void event_writer_join(struct event_writer *events, join_hook *hook, void *context)
+{
+    const struct launch *launch;
+
+    for (const struct sorted_item *item; (item = join_next(&events->join, &launch));) {
+        struct event work = *(const struct event *)(const void *)item->bytes;
+
+        work.has_launch = launch != NULL;
+        work.thread = launch ? launch->thread : 0;
+
+        struct text payload =
+            hook(context, &work, item->key, launch, text_after(sorted_text(item), sizeof work));
+
+        memcpy(add_work(events, work, launch, payload.size), payload.data, payload.size);
+    }
+    join_free(&events->join);
+}
+
+void event_writer_note_no_launch(const struct event_writer *events, struct writer *writer)
+{
+    int64_t kernels = events->no_launch[KIND_KERNEL] + events->no_launch[KIND_GRAPH];
+    int64_t copies = events->no_launch[KIND_MEMCPY] + events->no_launch[KIND_MEMSET];
+    struct buffer what = {0};
+
+    if (kernels > 0)
+        buffer_printf(&what, "%lld kernel%s", (long long)kernels, number_plural(kernels));
+    if (copies > 0)
+        buffer_printf(&what, "%s%lld %s", kernels ? " and " : "", (long long)copies,
+                      copies == 1 ? "copy" : "copies");
+    if (what.size)
+        writer_warning(
+            writer, NOTE_NO_LAUNCH,
+            "no launch record for %s; such work was usually queued before the capture began",
+            buffer_string(&what));
+    buffer_free(&what);
+}
+
+/* Sets `event` from an item of either sorter, and returns its payload. */
+static struct text load(const struct sorted_item *item, bool is_work, struct event *event)
+{
+    if (is_work) {
+        memcpy(event, item->bytes, sizeof *event);
+        return text_after(sorted_text(item), sizeof *event);
+    }
+    memcpy(event, item->bytes, HOST_EVENT_SIZE);
+    event->start = item->key.major;
+    event->dur = event->kind == KIND_RANGE ? duration_in_order(item->key) : 0;
+    return text_after(sorted_text(item), HOST_EVENT_SIZE);
+}
+
+static void write_times(const struct event *event, int64_t launch_ns, int64_t origin_ns,
+                        struct writer *writer)
+{
+    if (!event->lacks_start)
+        writer_int(writer, "ts_ns", event->start - origin_ns);
+    if (kind_is_gpu_work(event->kind) || event->kind == KIND_RANGE)
+        writer_int(writer, "dur_ns", event->dur);
+    if (event->has_launch)
+        writer_int(writer, "launch_ns", launch_ns - origin_ns);
+}
+
+void event_writer_emit(struct event_writer *events, const char *name, struct emit_hooks hooks,
+                       void *context, struct writer *writer)
+{
+    progress_begin("writing", name, sorter_count(events->host) + sorter_count(events->work));
+
+    const struct sorted_item *host = sorter_next(events->host), *work = sorter_next(events->work);
+
+    for (int64_t count = 1; host || work; count++) {
+        bool is_work = work && (!host || sort_key_before(work->key, host->key));
+        const struct sorted_item *item = is_work ? work : host;
+        struct event event;
+        struct text payload = load(item, is_work, &event);
+
+        if (!hooks.admit || hooks.admit(context, &event, payload, writer)) {
+            writer_start(writer, event.kind);
+            write_times(&event, item->key.major, events->origin_ns, writer);
+            hooks.describe(context, &event, payload, writer);
+            writer_finish(writer);
+        }
+        if (is_work)
+            work = sorter_next(events->work);
+        else
+            host = sorter_next(events->host);
+        if (count % PROGRESS_EVENTS == 0)
+            progress_advance(PROGRESS_EVENTS);
+    }
+    progress_end();
+}
