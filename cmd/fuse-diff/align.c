@@ -1,7 +1,6 @@
 #include "align.h"
 
 #include "base/alloc.h"
-#include "blocks.h"
 #include "primitives.h"
 
 /* Beyond this, no further rotation or reordering is tried. */

@@ -1,7 +1,7 @@
 /* The aligned pair of sequences, with every kernel's whole name. */
 #include "phrases.h"
-#include "report.h"
-#include "sheet.h"
+#include "table/view.h"
+#include "tables.h"
 
 enum {
     ROW,
@@ -20,11 +20,11 @@ static const struct column columns[] = {
     {"block", "Block", .help = "rows of one block answer to each other as a whole"},
     {"type", "Type"},
     {"finding", "Finding"},
-    TWIN_COLUMNS("class", "Class", .unit = NULL),
-    TWIN_COLUMNS("op", "Operator", .detail = true),
-    TWIN_COLUMNS("name", "Kernel", .unit = NULL),
-    TWIN_COLUMNS("mean_ns", "Mean", "ns", "sum"),
-    TWIN_COLUMNS("mean_net_ns", "Net", "ns", "sum", .help = NET_HELP),
+    TWINS(CLASS, "class", "Class @"),
+    TWINS(OP, "op", "Operator @", .detail = true),
+    TWINS(NAME, "name", "Kernel @"),
+    TWINS(MEAN_NS, "mean_ns", "Mean @", "ns", "sum"),
+    TWINS(NET_NS, "mean_net_ns", "Net @", "ns", "sum", .help = NET_HELP),
 };
 
 static void set_kernel(struct table *table, const struct comparison *comparison, size_t side,
@@ -37,36 +37,46 @@ static void set_kernel(struct table *table, const struct comparison *comparison,
     table_int(table, NET_NS + side, slot->net_ns / comparison->of[side].typical->repeats);
 }
 
-void report_alignment(const struct comparison *comparison, struct writer *writer)
+static void write_views(const struct sides *sides, struct writer *writer)
 {
-    struct column shown[COUNT_OF(columns)];
-    const struct table_spec spec = {"alignment", "The typical sequences, aligned", shown,
-                                    COUNT_OF(columns), .detail = true};
+    const char *labels[] = {sides->of[SIDE_A].label, sides->of[SIDE_B].label};
+    const char *findings[] = {"fusions", "differences"};
+
+    writer_start_view(writer, "summary", "cards", NULL, "verdict");
+    writer_finish(writer);
+    writer_start_view(writer, "summary", "alignment", NULL, "alignment");
+    writer_strings(writer, "sides", labels, COUNT_OF(labels));
+    writer_strings(writer, "findings", findings, COUNT_OF(findings));
+    writer_finish(writer);
+}
+
+void alignment_table_write(const struct comparison *comparison, struct writer *writer)
+{
+    static const struct table_spec spec = {"alignment", "The typical sequences, aligned", columns,
+                                           COUNT_OF(columns), .detail = true};
     const struct alignment *alignment = &comparison->alignment;
-    struct sheet sheet;
-
-    memcpy(shown, columns, sizeof shown);
-    shown[NET_NS + SIDE_A].detail = shown[NET_NS + SIDE_B].detail =
-        !comparison_shows_net(comparison);
-
-    struct table *table = sheet_start(&sheet, &spec, writer);
+    struct table table;
+    struct column *shown = twins_open(&table, &spec, comparison->sides, writer);
     int64_t rows = 0;
 
+    if (!comparison_shows_net(comparison))
+        twins_hide(&shown[NET_NS]);
     for (size_t i = 0; i < alignment->count; i++) {
         const struct block *block = &alignment->blocks[i];
 
         for (size_t j = 0; j < block->count[block_apart(block)]; j++) {
-            table_int(table, ROW, ++rows);
-            table_int(table, BLOCK, (int64_t)i + 1);
-            table_text(table, TYPE, text_of(phrase_relation(block->relation)));
+            table_int(&table, ROW, ++rows);
+            table_int(&table, BLOCK, (int64_t)i + 1);
+            table_text(&table, TYPE, text_of(phrase_relation(block->relation)));
             if (comparison->mismatch_numbers[i])
-                table_int(table, FINDING, (int64_t)comparison->mismatch_numbers[i]);
+                table_int(&table, FINDING, (int64_t)comparison->mismatch_numbers[i]);
             for (int side = 0; side < SIDE_COUNT; side++)
                 if (j < block->count[side])
-                    set_kernel(table, comparison, (size_t)side,
+                    set_kernel(&table, comparison, (size_t)side,
                                block_slots(alignment, block, side) + j);
-            table_row(table);
+            table_row(&table);
         }
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
+    write_views(comparison->sides, writer);
 }

@@ -164,7 +164,6 @@ static void read_moves(const struct reading *reading, const struct matching *mat
     struct block gap = {.relation = EXTRA};
 
     for (size_t i = 0; i < matching->count; i++) {
-
         struct block block = block_of_move(alignment, matching->moves[i], &gap);
 
         if (block.relation == EXTRA ||

@@ -1,6 +1,6 @@
 /* How far the result can be trusted. */
 #include "phrases.h"
-#include "report.h"
+#include "tables.h"
 
 enum { UNLIKE_TIME_FACTOR = 3 };
 
@@ -118,7 +118,7 @@ static void warn_of_limits(const struct comparison_side *side, struct writer *wr
                        name, unit, (long long)side->examined, (long long)all);
 }
 
-bool report_doubts(const struct comparison *comparison, struct writer *writer)
+bool caveats_write(const struct comparison *comparison, struct writer *writer)
 {
     struct buffer reason = {0};
 

@@ -1,7 +1,6 @@
-/* The same by kernel class: which classes the fusions thin out, and all launches. */
+/* The tables by kernel class: the launches that fusions save, and all launches. */
 #include "base/alloc.h"
-#include "report.h"
-#include "sheet.h"
+#include "tables.h"
 
 /* What one side's fusions do to a class, in the typical group. */
 struct effect {
@@ -71,27 +70,28 @@ static struct text time_status(double a_ns, double b_ns)
                                : TEXT("similar");
 }
 
+/* The columns of `opportunities`. */
+enum {
+    CLASS,
+    FUSED_BY,
+    EXTENT,
+    SAVED,
+    COUNT,
+    GROUP_COUNT = COUNT + 2,
+    RATIO = GROUP_COUNT + 2,
+    NS,
+    GROUP_NS = NS + 2,
+    TIME_RATIO = GROUP_NS + 2,
+    GROUP_NET,
+    NET_RATIO = GROUP_NET + 2,
+    STATUS,
+    GROUPS,
+    TOTAL_GROUPS
+};
+
 static void write_opportunity(struct table *table, const struct comparison *comparison,
                               struct text class, int fuser, struct effect effect)
 {
-    enum {
-        CLASS,
-        FUSED_BY,
-
-        EXTENT,
-        SAVED,
-        COUNT,
-        GROUP_COUNT = COUNT + 2,
-        RATIO = GROUP_COUNT + 2,
-        NS,
-        GROUP_NS = NS + 2,
-        TIME_RATIO = GROUP_NS + 2,
-        GROUP_NET,
-        NET_RATIO = GROUP_NET + 2,
-        STATUS,
-        GROUPS,
-        TOTAL_GROUPS
-    };
     const struct sequence *fused = comparison->of[fuser].typical;
     double launches[SIDE_COUNT], ns[SIDE_COUNT], net_ns[SIDE_COUNT];
 
@@ -110,7 +110,6 @@ static void write_opportunity(struct table *table, const struct comparison *comp
     }
     table_text(table, CLASS, class);
     table_text(table, FUSED_BY, side_letter((size_t)fuser));
-
     table_text(table, EXTENT,
                count_class(fused->slots, fused->length, class) ? TEXT("partly") : TEXT("fully"));
     table_int(table, SAVED, effect.saved);
@@ -134,13 +133,13 @@ static void write_opportunities(const struct comparison *comparison, const struc
         {"extent", "Fused", .help = "fully if the fusing side has none of the class left"},
         {"saved", "Saved", .help = "launches that the fusions save in the typical group",
          .detail = true},
-        TWIN_COLUMNS("count", "All", .help = "launches in all groups"),
-        TWIN_COLUMNS("group_count", "Each", .help = "launches per group"),
+        TWINS(COUNT, "count", "All @", .help = "launches in all groups"),
+        TWINS(GROUP_COUNT, "group_count", "Each @", .help = "launches per group"),
         {"ratio", "b/a", .help = "of launches per group"},
-        TWIN_COLUMNS("ns", "All time", "ns", .detail = true),
-        TWIN_COLUMNS("group_ns", "Time", "ns", .help = "per group", .detail = net),
+        TWINS(NS, "ns", "All time @", "ns", .detail = true),
+        TWINS(GROUP_NS, "group_ns", "Time @", "ns", .help = "per group", .detail = net),
         {"time_ratio", "b/a", .help = "of time per group", .detail = net},
-        TWIN_COLUMNS("group_net_ns", "Net", "ns", .help = NET_HELP, .detail = !net),
+        TWINS(GROUP_NET, "group_net_ns", "Net @", "ns", .help = NET_HELP, .detail = !net),
         {"net_ratio", "b/a", .help = "of net time per group", .detail = !net},
         {"status", "b is", .help = "slower beyond 1.2, and faster below 0.8"},
         {"groups", "Groups", .help = "those affected, on the side that does not fuse"},
@@ -149,18 +148,18 @@ static void write_opportunities(const struct comparison *comparison, const struc
     const struct table_spec spec = {"opportunities",   "Classes that fusion thins out",
                                     columns,           COUNT_OF(columns),
                                     .sort = {"saved"}, .detail = comparison->fusion_count == 0};
-    struct sheet sheet;
-    struct table *table = sheet_start(&sheet, &spec, writer);
+    struct table table;
 
+    twins_open(&table, &spec, comparison->sides, writer);
     for (size_t i = 0; i < count; i++) {
         for (int fuser = 0; fuser < SIDE_COUNT; fuser++) {
             struct effect effect = effect_on(comparison, classes[i], fuser);
 
             if (effect.saved)
-                write_opportunity(table, comparison, classes[i], fuser, effect);
+                write_opportunity(&table, comparison, classes[i], fuser, effect);
         }
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
 }
 
 static void add_mark(struct buffer *out, const double launches[SIDE_COUNT])
@@ -176,22 +175,30 @@ static void add_mark(struct buffer *out, const double launches[SIDE_COUNT])
 static void write_launches(const struct comparison *comparison, const struct text *classes,
                            size_t count, struct writer *writer)
 {
-    enum { CLASS, COUNT, STEP_COUNT = COUNT + 2, NS = STEP_COUNT + 2, RATIO = NS + 2, MARK };
+    enum {
+        NAME,
+        ALL,
+        STEP_COUNT = ALL + 2,
+        ALL_NS = STEP_COUNT + 2,
+        STEP_RATIO = ALL_NS + 2,
+        MARK
+    };
     bool several =
         comparison->of[SIDE_A].recording->steps > 1 || comparison->of[SIDE_B].recording->steps > 1;
     const struct column columns[] = {
         {"class", "Class", .key = true},
-        TWIN_COLUMNS("count", "Launches", .merge = "sum"),
-        TWIN_COLUMNS("step_count", "Per step", .merge = "sum", .detail = !several),
-        TWIN_COLUMNS("ns", "Time", "ns", "sum", .detail = true),
+        TWINS(ALL, "count", "Launches @", .merge = "sum"),
+        TWINS(STEP_COUNT, "step_count", "Per step @", .merge = "sum", .detail = !several),
+        TWINS(ALL_NS, "ns", "Time @", "ns", "sum", .detail = true),
         {"ratio", "b/a", .help = "of launches per step"},
         {"mark", "Stands out", .help = "a factor of 2 or more, or a class that one side lacks"},
     };
     const struct table_spec spec = {"launches", "Launches by class", columns, COUNT_OF(columns),
                                     .sort = {"a_count", "b_count"}};
-    struct sheet sheet;
-    struct table *table = sheet_start(&sheet, &spec, writer);
+    struct buffer phrase = {0};
+    struct table table;
 
+    twins_open(&table, &spec, comparison->sides, writer);
     for (size_t i = 0; i < count; i++) {
         struct amount amounts[SIDE_COUNT];
         double launches[SIDE_COUNT];
@@ -203,21 +210,22 @@ static void write_launches(const struct comparison *comparison, const struct tex
         if (!amounts[SIDE_A].count && !amounts[SIDE_B].count) /* Only work that does not count. */
             continue;
         for (size_t side = 0; side < SIDE_COUNT; side++) {
-            table_int(table, COUNT + side, amounts[side].count);
-            table_real(table, STEP_COUNT + side, launches[side]);
-            table_int(table, NS + side, amounts[side].ns);
+            table_int(&table, ALL + side, amounts[side].count);
+            table_real(&table, STEP_COUNT + side, launches[side]);
+            table_int(&table, ALL_NS + side, amounts[side].ns);
         }
-        table_text(table, CLASS, classes[i]);
+        table_text(&table, NAME, classes[i]);
         if (amounts[SIDE_A].count)
-            table_real(table, RATIO, launches[SIDE_B] / launches[SIDE_A]);
-        add_mark(&sheet.phrase, launches);
-        sheet_say(&sheet, MARK);
-        table_row(table);
+            table_real(&table, STEP_RATIO, launches[SIDE_B] / launches[SIDE_A]);
+        add_mark(&phrase, launches);
+        table_say(&table, MARK, &phrase);
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
+    buffer_free(&phrase);
 }
 
-void report_classes(const struct comparison *comparison, struct writer *writer)
+void class_tables_write(const struct comparison *comparison, struct writer *writer)
 {
     struct text *classes;
     size_t count = list_classes(comparison, &classes);

@@ -268,7 +268,7 @@ static void number_mismatches(struct comparison *comparison)
 void comparison_make(struct comparison *comparison, const struct sides *sides,
                      struct recording recordings[SIDE_COUNT], bool whole_step)
 {
-    *comparison = (struct comparison){0};
+    *comparison = (struct comparison){sides};
     for (int side = 0; side < SIDE_COUNT; side++) {
         comparison->of[side] =
             (struct comparison_side){.metadata = &sides->of[side], .recording = &recordings[side]};

@@ -29,6 +29,7 @@ struct comparison_side {
 };
 
 struct comparison {
+    const struct sides *sides;
     struct comparison_side of[SIDE_COUNT];
     struct alignment alignment;  /* empty if either side is */
     struct mismatch *mismatches; /* fusions first, and then by launches; numbered from 1 */

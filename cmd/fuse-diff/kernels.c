@@ -1,11 +1,31 @@
 #include "kernels.h"
 
+#include <ctype.h>
+
 #include "base/alloc.h"
 #include "kernels/stem.h"
 #include "primitives.h"
 
 enum { MOST_NAMES = 100000, MOST_NAME_BYTES = 16 << 20 };
 enum { CLASSES, OPS, STEMS, FIRST_ROLE_SCOPE };
+
+static bool take_identifier(struct text *text)
+{
+    size_t size = 0;
+
+    while (size < text->size &&
+           (isalnum((unsigned char)text->data[size]) || text->data[size] == '_'))
+        size++;
+    *text = text_after(*text, size);
+    return size > 0;
+}
+
+struct text operator_short_name(struct text op)
+{
+    return take_identifier(&op) && text_take(&op, TEXT("::")) && !text_find(op, TEXT("::"))
+               ? op
+               : TEXT("");
+}
 
 static enum nature nature_of(struct text class)
 {

@@ -33,6 +33,9 @@ struct kernels {
     bool dropped_names; /* there were too many, and later ones became "(more names)" */
 };
 
+/* The NAME of an operator that is called NAMESPACE::NAME. Empty for any other text. */
+struct text operator_short_name(struct text op);
+
 /* The result lasts until kernels_free(). */
 const struct kernel *kernels_add(struct kernels *kernels, struct text class, struct text op,
                                  struct text name);

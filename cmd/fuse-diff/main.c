@@ -1,11 +1,11 @@
 /*
  * fuse-diff: finds the kernels that one run fuses and the other launches apart.
  *
- * Each side is boiled down to its distinct layers and steps (recording.h). A typical one of each is
+ * Each side is reduced to its distinct layers and steps (recording.h). A typical one of each is
  * aligned (align.h), and what differs is followed through all the others (comparison.h).
  */
 #include "base/error.h"
-#include "report.h"
+#include "tables.h"
 
 static struct diff_options settings;
 static const char *output_path;
@@ -30,19 +30,17 @@ static const struct command command = {
                 "fuse-diff h100.json.gz mi300.json.gz | fmt-table --table alignment",
 };
 
-static void write_report(const struct sides *sides, const struct comparison *comparison,
-                         struct writer *writer)
+static void write_report(const struct comparison *comparison, struct writer *writer)
 {
-    sides_write_warnings(sides, writer);
+    sides_write_warnings(comparison->sides, writer);
     if (comparison_shows_net(comparison))
         sides_explain_net_time(writer);
-    report_verdict(comparison, report_doubts(comparison, writer), writer);
-    report_mismatches(comparison, writer);
-    report_classes(comparison, writer);
-    report_compared(comparison, writer);
-    sides_write_table(sides, writer);
-    report_alignment(comparison, writer);
-    report_views(sides, writer);
+    sentences_write(comparison, caveats_write(comparison, writer), writer);
+    mismatch_tables_write(comparison, writer);
+    class_tables_write(comparison, writer);
+    compared_table_write(comparison, writer);
+    sides_write_table(comparison->sides, writer);
+    alignment_table_write(comparison, writer);
 }
 
 int main(int argc, char **argv)
@@ -62,7 +60,7 @@ int main(int argc, char **argv)
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_finish(&recordings[side], &sides.of[side]);
     comparison_make(&comparison, &sides, recordings, whole_step);
-    write_report(&sides, &comparison, &writer);
+    write_report(&comparison, &writer);
     writer_close(&writer);
     comparison_free(&comparison);
     for (int side = 0; side < SIDE_COUNT; side++)

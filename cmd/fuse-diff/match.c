@@ -48,12 +48,13 @@ static int32_t pair_gain(const struct kernel *a, const struct kernel *b)
     if (kernel_is_plain(a) && a->primitives && b->primitives && !(a->primitives & b->primitives))
         return 0;
 
-    int32_t likeness =
+    int32_t similarity =
         (a->stem_id == b->stem_id) + (a->op_id == b->op_id && a->primitives == b->primitives);
 
     if (a->nature != HEAVY)
-        return LIGHT_GAIN + likeness;
-    return ((a->primitives ^ b->primitives) & DOES_REDUCE ? HEAVY_GAIN / 2 : HEAVY_GAIN) + likeness;
+        return LIGHT_GAIN + similarity;
+    return ((a->primitives ^ b->primitives) & DOES_REDUCE ? HEAVY_GAIN / 2 : HEAVY_GAIN) +
+           similarity;
 }
 
 static int32_t fusion_gain(const struct kernel *fused, size_t length)

@@ -1,7 +1,6 @@
 /* The mismatches: fusions, and what differs in other ways. */
 #include "phrases.h"
-#include "report.h"
-#include "sheet.h"
+#include "tables.h"
 
 static const char *mapping_of(const struct comparison *comparison, const struct block *block)
 {
@@ -14,14 +13,6 @@ static const char *mapping_of(const struct comparison *comparison, const struct 
         if (run[i].kernel->class_id != run->kernel->class_id)
             return "sequence";
     return "chain";
-}
-
-static void say_kernels(struct sheet *sheet, size_t column, const struct comparison *comparison,
-                        const struct block *block, int side)
-{
-    phrase_kernels(&sheet->phrase, block_slots(&comparison->alignment, block, side),
-                   block->count[side]);
-    sheet_say(sheet, column);
 }
 
 static void say_recurrence(struct buffer *out, const struct comparison *comparison,
@@ -66,66 +57,70 @@ static void write_fusions(const struct comparison *comparison, size_t count, str
         {"fused_by", "Side", .detail = true},
         {"fuser", "Fused by"},
         {"mapping", "Mapping", .detail = true},
-        TWIN_COLUMNS("kernels", "Kernels on", .help = "at one place in one layer"),
+        TWINS(KERNELS, "kernels", "Kernels on @", .help = "at one place in one layer"),
         {"ratio", "Ratio", .detail = true},
-        {"a_sequence", "Side a runs"},
-        {"b_sequence", "Side b runs"},
+        TWINS(SEQUENCE, "sequence", "Side @ runs"),
         {"basis", "Basis", .detail = true},
         {"evidence", "Evidence"},
         {"recurs", "Recurs"},
         {"sites", "Places", .detail = true},
-        TWIN_COLUMNS("groups", "Groups", .detail = true),
-        TWIN_COLUMNS("occurrences", "Occurrences", .detail = true),
-        TWIN_COLUMNS("ns", "Time", "ns", .detail = true),
-        TWIN_COLUMNS("mean_ns", "Mean time on", "ns", .help = "the mean time of one occurrence",
-                     .detail = net),
-        TWIN_COLUMNS("step_ns", "Per step on", "ns",
-                     .help = "the time of all occurrences in a step", .detail = net),
-        TWIN_COLUMNS("mean_net_ns", "Mean net time on", "ns", .help = NET_HELP, .detail = !net),
-        TWIN_COLUMNS("step_net_ns", "Net per step on", "ns", .help = NET_HELP, .detail = !net),
+        TWINS(GROUPS, "groups", "Groups @", .detail = true),
+        TWINS(CALLS, "occurrences", "Occurrences @", .detail = true),
+        TWINS(NS, "ns", "Time @", "ns", .detail = true),
+        TWINS(MEAN_NS, "mean_ns", "Mean time on @", "ns", .help = "the mean time of one occurrence",
+              .detail = net),
+        TWINS(STEP_NS, "step_ns", "Per step on @", "ns",
+              .help = "the time of all occurrences in a step", .detail = net),
+        TWINS(MEAN_NET, "mean_net_ns", "Mean net time on @", "ns", .help = NET_HELP,
+              .detail = !net),
+        TWINS(STEP_NET, "step_net_ns", "Net per step on @", "ns", .help = NET_HELP, .detail = !net),
     };
     const struct table_spec spec = {"fusions",           "Fusion candidates", columns,
                                     COUNT_OF(columns),   .layout = "card",    .top = 10,
                                     .detail = count == 0};
     static const char *const bases[] = {
         [BY_POSITION] = "position", [BY_MAKEUP] = "makeup", [BY_NAME] = "name"};
-    struct sheet sheet;
-    struct table *table = sheet_start(&sheet, &spec, writer);
+    struct buffer phrase = {0};
+    struct table table;
 
+    twins_open(&table, &spec, comparison->sides, writer);
     for (size_t i = 0; i < count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         const struct block *block = mismatch->block;
         int fuser = !block_apart(block);
 
-        table_int(table, FINDING, (int64_t)i + 1);
-        table_text(table, TYPE, text_of(phrase_relation(block->relation)));
-        table_text(table, FUSED_BY, side_letter((size_t)fuser));
-        phrase_side(&sheet.phrase, comparison, fuser);
-        sheet_say(&sheet, FUSER);
-        table_text(table, MAPPING, text_of(mapping_of(comparison, block)));
-        table_real(table, RATIO, (double)block->count[!fuser] / (double)block->count[fuser]);
-        table_text(table, BASIS, text_of(bases[block->evidence]));
-        phrase_evidence(&sheet.phrase, comparison, mismatch);
-        sheet_say(&sheet, EVIDENCE);
-        say_recurrence(&sheet.phrase, comparison, mismatch);
-        sheet_say(&sheet, RECURS);
-        table_int(table, SITES, mismatch->sites);
+        table_int(&table, FINDING, (int64_t)i + 1);
+        table_text(&table, TYPE, text_of(phrase_relation(block->relation)));
+        table_text(&table, FUSED_BY, side_letter((size_t)fuser));
+        phrase_side(&phrase, comparison, fuser);
+        table_say(&table, FUSER, &phrase);
+        table_text(&table, MAPPING, text_of(mapping_of(comparison, block)));
+        table_real(&table, RATIO, (double)block->count[!fuser] / (double)block->count[fuser]);
+        table_text(&table, BASIS, text_of(bases[block->evidence]));
+        phrase_evidence(&phrase, comparison, mismatch);
+        table_say(&table, EVIDENCE, &phrase);
+        say_recurrence(&phrase, comparison, mismatch);
+        table_say(&table, RECURS, &phrase);
+        table_int(&table, SITES, mismatch->sites);
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             const struct recurrence *on = &mismatch->on[side];
 
-            table_int(table, KERNELS + side, (int64_t)block->count[side]);
-            say_kernels(&sheet, SEQUENCE + side, comparison, block, (int)side);
-            table_int(table, GROUPS + side, on->groups);
-            table_int(table, CALLS + side, on->sites);
-            table_int(table, NS + side, on->ns);
-            table_int(table, MEAN_NS + side, on->ns / on->sites);
-            table_int(table, STEP_NS + side, on->ns / comparison->of[side].recording->steps);
-            table_int(table, MEAN_NET + side, on->net_ns / on->sites);
-            table_int(table, STEP_NET + side, on->net_ns / comparison->of[side].recording->steps);
+            table_int(&table, KERNELS + side, (int64_t)block->count[side]);
+            phrase_kernels(&phrase, block_slots(&comparison->alignment, block, (int)side),
+                           block->count[side]);
+            table_say(&table, SEQUENCE + side, &phrase);
+            table_int(&table, GROUPS + side, on->groups);
+            table_int(&table, CALLS + side, on->sites);
+            table_int(&table, NS + side, on->ns);
+            table_int(&table, MEAN_NS + side, on->ns / on->sites);
+            table_int(&table, STEP_NS + side, on->ns / comparison->of[side].recording->steps);
+            table_int(&table, MEAN_NET + side, on->net_ns / on->sites);
+            table_int(&table, STEP_NET + side, on->net_ns / comparison->of[side].recording->steps);
         }
-        table_row(table);
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
+    buffer_free(&phrase);
 }
 
 static void write_differences(const struct comparison *comparison, size_t first,
@@ -152,7 +147,7 @@ static void write_differences(const struct comparison *comparison, size_t first,
         {"side", "Side"},
         {"label", "Label", .detail = true},
         {"sequence", "Kernels"},
-        TWIN_COLUMNS("kernels", "Kernels", .detail = true),
+        TWINS(KERNELS, "kernels", "Kernels @", .detail = true),
         {"sites", "Places", .help = "in the typical layer or step"},
         {"groups", "Groups", .detail = true},
         {"recurs", "Recurs in", .help = "layers, or steps"},
@@ -163,35 +158,39 @@ static void write_differences(const struct comparison *comparison, size_t first,
     const struct table_spec spec = {"differences", "Extra and split work",
                                     columns,       COUNT_OF(columns),
                                     .top = 10,     .detail = first == comparison->mismatch_count};
-    struct sheet sheet;
-    struct table *table = sheet_start(&sheet, &spec, writer);
+    struct buffer phrase = {0};
+    struct table table;
 
+    twins_open(&table, &spec, comparison->sides, writer);
     for (size_t i = first; i < comparison->mismatch_count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         int side = block_apart(mismatch->block);
 
-        table_int(table, FINDING, (int64_t)i + 1);
-        table_text(table, TYPE, text_of(phrase_relation(mismatch->block->relation)));
-        table_text(table, SIDE, side_letter((size_t)side));
-        table_text(table, LABEL, text_of(comparison->of[side].metadata->label));
-        say_kernels(&sheet, SEQUENCE, comparison, mismatch->block, side);
-        table_int(table, KERNELS + SIDE_A, (int64_t)mismatch->block->count[SIDE_A]);
-        table_int(table, KERNELS + SIDE_B, (int64_t)mismatch->block->count[SIDE_B]);
-        table_int(table, SITES, mismatch->sites);
-        table_int(table, GROUPS, mismatch->on[side].groups);
-        buffer_printf(&sheet.phrase, "%lld of %lld", (long long)mismatch->on[side].groups,
+        table_int(&table, FINDING, (int64_t)i + 1);
+        table_text(&table, TYPE, text_of(phrase_relation(mismatch->block->relation)));
+        table_text(&table, SIDE, side_letter((size_t)side));
+        table_text(&table, LABEL, text_of(comparison->of[side].metadata->label));
+        phrase_kernels(&phrase, block_slots(&comparison->alignment, mismatch->block, side),
+                       mismatch->block->count[side]);
+        table_say(&table, SEQUENCE, &phrase);
+        table_int(&table, KERNELS + SIDE_A, (int64_t)mismatch->block->count[SIDE_A]);
+        table_int(&table, KERNELS + SIDE_B, (int64_t)mismatch->block->count[SIDE_B]);
+        table_int(&table, SITES, mismatch->sites);
+        table_int(&table, GROUPS, mismatch->on[side].groups);
+        buffer_printf(&phrase, "%lld of %lld", (long long)mismatch->on[side].groups,
                       (long long)comparison->of[side].sequences->repeats);
-        sheet_say(&sheet, RECURS);
-        table_int(table, NS, mismatch->on[side].ns);
-        table_int(table, STEP_NS, mismatch->on[side].ns / comparison->of[side].recording->steps);
-        table_int(table, STEP_NET,
+        table_say(&table, RECURS, &phrase);
+        table_int(&table, NS, mismatch->on[side].ns);
+        table_int(&table, STEP_NS, mismatch->on[side].ns / comparison->of[side].recording->steps);
+        table_int(&table, STEP_NET,
                   mismatch->on[side].net_ns / comparison->of[side].recording->steps);
-        table_row(table);
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
+    buffer_free(&phrase);
 }
 
-void report_mismatches(const struct comparison *comparison, struct writer *writer)
+void mismatch_tables_write(const struct comparison *comparison, struct writer *writer)
 {
     write_fusions(comparison, comparison->fusion_count, writer);
     write_differences(comparison, comparison->fusion_count, writer);

@@ -43,13 +43,13 @@ static void add_brief_name(struct buffer *out, const struct kernel *kernel)
 /* PyTorch's own kernels share a few stems, so only their operator or functor tells them apart. */
 static void add_kernel(struct buffer *out, const struct kernel *kernel)
 {
-    struct text op = kernel->op;
+    struct text op = operator_short_name(kernel->op);
     bool is_generic = kernel->nature != HEAVY &&
                       (text_find(kernel->name, TEXT("elementwise_kernel")) ||
                        (kernel_is_plain(kernel) && text_find(kernel->name, TEXT("native"))));
     const char *functor = is_generic ? primitives_first_word(kernel->name) : NULL;
 
-    if (is_generic && text_take(&op, TEXT("aten::")))
+    if (is_generic && op.size)
         buffer_add_bytes(out, op.data, op.size - text_ends(op, TEXT("_")));
     else if (functor)
         buffer_add_string(out, functor);

@@ -29,7 +29,6 @@ static const struct word {
     {"erf", DOES_SIGMOID},
     {"exp", DOES_EXP},
     {"fill", DOES_FILL},
-
     {"gelu", DOES_GELU},
     {"glu", DOES_SILU | DOES_GELU | DOES_MUL},
     {"index", DOES_INDEX},

@@ -43,12 +43,12 @@ static int64_t tag_of(const struct record *work, enum field field)
     return record_int(work, field, &value) ? value : NONE;
 }
 
-/* Nsight Systems has no operators, but PyTorch's emit_nvtx() names its ranges after them. */
+/* In a profile without operators, a range that is named like one stands in. */
 static struct text op_of(const struct record *work)
 {
     struct text range = record_text(work, FIELD_RANGE);
 
-    if (!record_has(work, FIELD_OP) && text_starts(range, TEXT("aten::")))
+    if (!record_has(work, FIELD_OP) && operator_short_name(range).size)
         return range;
     return record_text(work, FIELD_OP);
 }

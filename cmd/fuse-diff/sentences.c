@@ -1,11 +1,11 @@
-/* What was compared, and what came of it in a few lines. */
-#include "coverage.h"
+/* The sentences of the verdict. */
 #include "phrases.h"
-#include "report.h"
-#include "sheet.h"
+#include "table/verdict.h"
+#include "tables.h"
+#include "text/words.h"
 
 /* The fusions of one side in the typical group, and their kernels on each side. */
-struct yield {
+struct fusion_count {
     int64_t sites, apart, fused;
 };
 
@@ -23,37 +23,102 @@ static void add_compared(struct buffer *out, const struct comparison *comparison
     }
 }
 
-static struct yield yield_of(const struct comparison *comparison, int fuser)
+static int64_t kernels_in(const struct comparison_side *side, enum unit unit)
 {
-    struct yield yield = {0};
+    return side->recording->by[unit].total.count;
+}
+
+static int64_t all_kernels(const struct comparison_side *side)
+{
+    return kernels_in(side, UNIT_STEP) + side->recording->left_out;
+}
+
+static bool is_whole(const struct comparison_side *side)
+{
+    return side->covered == all_kernels(side) && !side->recording->whole_graphs;
+}
+
+/* Whether every kernel of both sides has a partner, or is part of a mismatch. */
+static bool covers_all_kernels(const struct comparison *comparison)
+{
+    return is_whole(&comparison->of[SIDE_A]) && is_whole(&comparison->of[SIDE_B]);
+}
+
+/* Whether the mismatches were looked for in the whole of every group. */
+static bool covers_all_groups(const struct comparison *comparison)
+{
+    for (const struct comparison_side *side = comparison->of; side < comparison->of + SIDE_COUNT;
+         side++)
+        if (side->typical->cut || side->examined < side->sequences->repeats)
+            return false;
+    return true;
+}
+
+static void add_reason(struct buffer *out, int64_t kernels, const char *where)
+{
+    if (kernels)
+        buffer_printf(out, "; %s %s %s", words_count((double)kernels).text,
+                      kernels == 1 ? "is" : "are", where);
+}
+
+static void add_side_coverage(struct buffer *out, const struct comparison *comparison, int index)
+{
+    const struct comparison_side *side = &comparison->of[index];
+    bool is_cut = comparison->of[SIDE_A].typical->cut || comparison->of[SIDE_B].typical->cut;
+    int64_t grouped = kernels_in(side, side->unit);
+
+    phrase_side(out, comparison, index);
+    buffer_printf(out, ": %s of %s kernel%s", words_count((double)side->covered).text,
+                  words_count((double)all_kernels(side)).text, number_plural(all_kernels(side)));
+    add_reason(out, grouped - side->covered,
+               is_cut ? "beyond the part that was aligned" : "in groups unlike the typical one");
+    add_reason(out, kernels_in(side, UNIT_STEP) - grouped, "outside the layers (see --whole-step)");
+    add_reason(out, side->recording->left_out,
+               side->recording->has_steps ? "in no step" : "without a launch");
+    if (side->recording->whole_graphs)
+        buffer_add_string(out, "; the kernels inside its graphs were not recorded");
+}
+
+static void add_coverage(struct buffer *out, const struct comparison *comparison)
+{
+    if (covers_all_kernels(comparison))
+        return;
+    add_side_coverage(out, comparison, SIDE_A);
+    buffer_add_string(out, ". ");
+    add_side_coverage(out, comparison, SIDE_B);
+}
+
+static struct fusion_count count_fusions(const struct comparison *comparison, int fuser)
+{
+    struct fusion_count count = {0};
 
     for (const struct mismatch *mismatch = comparison->mismatches;
          mismatch < comparison->mismatches + comparison->fusion_count; mismatch++) {
         if (block_apart(mismatch->block) != fuser) {
-            yield.sites += mismatch->sites;
-            yield.apart += mismatch->sites * (int64_t)mismatch->block->count[!fuser];
-            yield.fused += mismatch->sites * (int64_t)mismatch->block->count[fuser];
+            count.sites += mismatch->sites;
+            count.apart += mismatch->sites * (int64_t)mismatch->block->count[!fuser];
+            count.fused += mismatch->sites * (int64_t)mismatch->block->count[fuser];
         }
     }
-    return yield;
+    return count;
 }
 
 static void add_fusions(struct buffer *out, const struct comparison *comparison)
 {
     for (int fuser = 0; fuser < SIDE_COUNT; fuser++) {
-        struct yield yield = yield_of(comparison, fuser);
+        struct fusion_count count = count_fusions(comparison, fuser);
 
-        if (!yield.sites)
+        if (!count.sites)
             continue;
         buffer_add_string(out, out->size ? "; " : "");
         phrase_side(out, comparison, fuser);
         buffer_printf(out, " appears to fuse %lld kernels into %lld, in %lld place%s",
-                      (long long)yield.apart, (long long)yield.fused, (long long)yield.sites,
-                      number_plural(yield.sites));
+                      (long long)count.apart, (long long)count.fused, (long long)count.sites,
+                      number_plural(count.sites));
     }
     if (out->size)
         return;
-    if (!coverage_is_whole(comparison))
+    if (!covers_all_kernels(comparison))
         buffer_add_string(out,
                           "none found in the kernels that are covered; the others are not judged");
     else
@@ -121,108 +186,45 @@ static void add_absence(struct buffer *out, const struct comparison *comparison)
         buffer_printf(out, " in %s steps", phase_names[phase]);
 }
 
-static void set_cost(struct table *table, size_t column, const struct comparison *comparison)
+/* The time per step of one side's kernels in all fusions. */
+static struct cell cost_of(const struct comparison *comparison, size_t side, bool net)
 {
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        int64_t ns = 0, net_ns = 0, steps = comparison->of[side].recording->steps;
+    int64_t ns = 0;
 
-        for (size_t i = 0; i < comparison->fusion_count; i++) {
-            number_add(&ns, comparison->mismatches[i].on[side].ns);
-            net_ns += comparison->mismatches[i].on[side].net_ns;
-        }
-        table_int(table, column + side, ns / steps);
-        table_int(table, column + SIDE_COUNT + side, net_ns / steps);
-    }
+    for (size_t i = 0; i < comparison->fusion_count; i++)
+        number_add(&ns, net ? comparison->mismatches[i].on[side].net_ns
+                            : comparison->mismatches[i].on[side].ns);
+    return cell_of_int(ns / comparison->of[side].recording->steps);
 }
 
-void report_verdict(const struct comparison *comparison, bool alike, struct writer *writer)
+void sentences_write(const struct comparison *comparison, bool alike, struct writer *writer)
 {
-    bool net = comparison_shows_net(comparison);
-    const struct column columns[] = {
-        {"compared", "Compared"},
-        {"covered", "Covered"},
-        {"fusions", "Fusions"},
-        {"largest", "Largest"},
-        {"others", "Otherwise"},
-        TWIN_COLUMNS("step_ns", "Their time per step on", "ns",
-                     .help = "the time per step of the kernels in all fusions", .detail = net),
-        TWIN_COLUMNS("step_net_ns", "Their net time per step on", "ns", .help = NET_HELP,
-                     .detail = !net),
+    static const char help[] = "the time per step of the kernels in all fusions";
+    bool net = comparison_shows_net(comparison), aligned = comparison->of[SIDE_A].typical;
+    bool has_cost = alike && comparison->fusion_count && covers_all_groups(comparison);
+    const struct column costs[] = {
+        {"a_step_ns", "Their time per step on a", "ns", .help = help, .detail = net},
+        {"b_step_ns", "Their time per step on b", "ns", .help = help, .detail = net},
+        {"a_step_net_ns", "Their net time per step on a", "ns", .help = NET_HELP, .detail = !net},
+        {"b_step_net_ns", "Their net time per step on b", "ns", .help = NET_HELP, .detail = !net},
     };
-    const struct table_spec spec = {"verdict", "Verdict", columns, COUNT_OF(columns),
-                                    .layout = "card"};
-    static void (*const lines[])(struct buffer *, const struct comparison *) = {
-        add_compared, coverage_add_sentence, add_fusions, add_largest, add_others};
-    bool aligned = comparison->of[SIDE_A].typical;
-    struct sheet sheet;
+    struct verdict verdict = {0};
+    struct buffer *compared = verdict_say(&verdict, "compared", "Compared");
+    struct buffer *covered = verdict_say(&verdict, "covered", "Covered");
+    struct buffer *fusions = verdict_say(&verdict, "fusions", "Fusions");
 
-    sheet_start(&sheet, &spec, writer);
-    for (size_t i = 0; i < (aligned ? COUNT_OF(lines) : 1); i++) {
-        (aligned ? lines[i] : add_absence)(&sheet.phrase, comparison);
-        sheet_say(&sheet, i);
+    if (aligned) {
+        add_compared(compared, comparison);
+        add_coverage(covered, comparison);
+        add_fusions(fusions, comparison);
+    } else {
+        add_absence(compared, comparison);
     }
-    if (alike && comparison->fusion_count && coverage_has_all_groups(comparison))
-        set_cost(&sheet.table, COUNT_OF(lines), comparison);
-    table_row(&sheet.table);
-    sheet_finish(&sheet);
-}
-
-void report_compared(const struct comparison *comparison, struct writer *writer)
-{
-    enum {
-        SIDE,
-        LABEL,
-        KERNELS,
-        KERNEL_NS,
-        STEPS,
-        UNIT,
-        GROUPS,
-        MATCHED,
-        COVERAGE,
-        TYPICAL_KERNELS,
-        TYPICAL_NS,
-        COVERED
-    };
-    static const struct column columns[] = {
-        {"side", "Side", .key = true},
-        {"label", "Label"},
-        {"kernels", "Kernels"},
-        {"kernel_ns", "Time", "ns", .detail = true},
-        {"steps", "Steps", .help = "without step annotations, passes through the layers"},
-        {"unit", "Group"},
-        {"groups", "Groups"},
-        {"matched", "Matched",
-         .help = "groups in which at least half of the kernels found a partner"},
-        {"coverage", "In groups", "share", .help = "the share of kernel time that lies in a group"},
-        {"typical_kernels", "Typical kernels", .detail = true},
-        {"typical_ns", "Typical time", "ns"},
-        {"covered", "Covered", .help = "kernels that have a partner, or are part of a finding"},
-    };
-    static const struct table_spec spec = {"compared", "What was compared", columns,
-                                           COUNT_OF(columns)};
-    struct sheet sheet;
-    struct table *table = sheet_start(&sheet, &spec, writer);
-
-    for (int i = 0; i < SIDE_COUNT; i++) {
-        const struct comparison_side *side = &comparison->of[i];
-        struct amount all = side->recording->by[UNIT_STEP].total;
-
-        table_text(table, SIDE, side_letter((size_t)i));
-        table_text(table, LABEL, text_of(side->metadata->label));
-        table_int(table, KERNELS, all.count);
-        table_int(table, KERNEL_NS, all.ns);
-        table_int(table, STEPS, side->recording->steps);
-        table_text(table, UNIT, text_of(phrase_unit(side)));
-        table_int(table, GROUPS, side->sequences->repeats);
-        table_int(table, MATCHED, side->matched);
-        table_quotient(table, COVERAGE, (double)side->recording->by[side->unit].total.ns,
-                       (double)all.ns);
-        if (side->typical) {
-            table_int(table, TYPICAL_KERNELS, (int64_t)side->typical->length);
-            table_int(table, TYPICAL_NS, sequence_mean_ns(side->typical));
-            table_int(table, COVERED, side->covered);
-        }
-        table_row(table);
-    }
-    sheet_finish(&sheet);
+    add_largest(verdict_say(&verdict, "largest", "Largest"), comparison);
+    add_others(verdict_say(&verdict, "others", "Otherwise"), comparison);
+    for (size_t i = 0; i < COUNT_OF(costs); i++)
+        verdict_set(&verdict, costs[i],
+                    has_cost ? cost_of(comparison, i % SIDE_COUNT, i >= SIDE_COUNT)
+                             : (struct cell){0});
+    verdict_write(&verdict, writer);
 }

@@ -62,7 +62,7 @@ enum {
 static const struct column duration_columns[] = {
     [KERNEL] = {"kernel", "Kernel", .key = true},
     TWINS(MEAN, "mean_ns", "time", "ns", "sum", .help = "of one launch"),
-    [MEAN_GAP] = {"mean_gap_ns", "Gap", "ns", "sum", .help = "candidate minus baseline"},
+    [MEAN_GAP] = {"mean_gap_ns", "Gap", "ns", "sum", .help = GAP_HELP},
     [MEAN_RATIO] = {"mean_ratio", "Ratio", NULL, "ratio", {"b_mean_ns", "a_mean_ns"}},
     [STATUS] = {"status", "Status", .help = "of the candidate, judged against noise"},
     TWINS(COUNT, "count", "launches", NULL, "sum"),
@@ -106,19 +106,18 @@ static void set_kernel(struct table *table, const struct pair *pair, size_t side
 static void write_durations(const struct match *match, struct writer *writer)
 {
     bool repeats = false;
-    struct column columns[COUNT_OF(duration_columns)];
     struct table table;
 
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
         repeats |= pair->row.of[SIDE_A].amount.count > 1 || pair->row.of[SIDE_B].amount.count > 1;
 
     struct table_spec spec = {"durations", repeats ? "Duration of a mean launch" : "Duration",
-                              columns, COUNT_OF(columns), .top = 10};
+                              duration_columns, COUNT_OF(duration_columns), .top = 10};
 
-    memcpy(columns, duration_columns, sizeof columns);
+    struct column *columns = twins_open(&table, &spec, &match->sides, writer);
+
     if (!repeats)
         twins_hide(&columns[COUNT]);
-    twins_open(&table, &spec, &match->sides, writer);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         const struct gap_row *row = &pair->row;
 
@@ -197,7 +196,7 @@ static void declare_topic(struct column *columns, enum topic_id id, const struct
         }
         own[VALUES + SIDE_B] = own[VALUES + SIDE_A];
         own[VALUES + SIDE_B].name = of->b;
-        own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = "candidate minus baseline",
+        own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = GAP_HELP,
                                    .detail = detail || !of->shows_gap};
         own[RATIO] = (struct column){of->ratio, "Ratio", .help = "candidate over baseline",
                                      .detail = detail || of->shows_gap};

@@ -36,11 +36,14 @@ static void gather(struct breakdown *breakdown, size_t side, const struct run *r
 
         key.size = 0;
         row_of_bucket[i] = NO_ROW;
-        if (run_counts(run, bucket) && grouping.add_key(&key, run, bucket, grouping.context)) {
-            row_of_bucket[i] =
-                find_row(breakdown, buffer_text(&key), bucket->traits.of[TRAIT_ROLE]);
-            amount_add(&breakdown->rows[row_of_bucket[i]].of[side].amount, bucket->amount);
-        }
+        if (!run_counts(run, bucket))
+            continue;
+        if (!grouping.add_key)
+            buffer_add(&key, run_text(run, bucket, grouping.trait));
+        else if (!grouping.add_key(&key, run, bucket, grouping.context))
+            continue;
+        row_of_bucket[i] = find_row(breakdown, buffer_text(&key), bucket->traits.of[TRAIT_ROLE]);
+        amount_add(&breakdown->rows[row_of_bucket[i]].of[side].amount, bucket->amount);
     }
     breakdown->row_of_bucket[side] = row_of_bucket;
     buffer_free(&key);

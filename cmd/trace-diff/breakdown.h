@@ -14,8 +14,10 @@ struct breakdown {
 
 #define NO_ROW UINT32_MAX
 
+/* How buckets are gathered into rows. */
 struct grouping {
     enum bucketing bucketing;
+    enum trait trait; /* whose text is the key, unless there is an add_key() */
 
     /* Appends the key of a bucket that counts, or returns false to leave it out. */
     bool (*add_key)(struct buffer *key, const struct run *run, const struct bucket *bucket,

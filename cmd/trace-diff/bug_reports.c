@@ -1,23 +1,22 @@
 #include "bug_reports.h"
 
-#include "gap_table.h"
 #include "text/display.h"
 #include "text/words.h"
 
-enum { LEAD_LIMIT = 3, LONGEST_NAME = 160 };
+enum { REPORT_LIMIT = 3, LONGEST_NAME = 160 };
 
-/* Where the candidate loses comes first, since that is what its user can ask to have mended. */
-static size_t find_leads(size_t leads[LEAD_LIMIT], const struct breakdown *groups)
+/* Slower groups come first, since those are what a user would report. */
+static size_t choose_groups(size_t chosen[REPORT_LIMIT], const struct breakdown *groups)
 {
     size_t count = 0;
 
     for (enum status status = SLOWER; status <= FASTER; status++) {
-        for (size_t i = 0; i < groups->count && count < LEAD_LIMIT; i++) {
+        for (size_t i = 0; i < groups->count && count < REPORT_LIMIT; i++) {
             const struct gap_row *row = &groups->rows[i];
 
             if (row->status == status && row->role == ROLE_KERNEL &&
                 !text_starts(row->key, TEXT("\"(")))
-                leads[count++] = i;
+                chosen[count++] = i;
         }
     }
     return count;
@@ -39,13 +38,13 @@ static void add_gap(struct buffer *out, const struct gap_row *row,
 void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
                               const struct comparison *comparison)
 {
-    size_t leads[LEAD_LIMIT], start = out->size;
+    size_t chosen[REPORT_LIMIT], start = out->size;
 
-    if (find_leads(leads, &groups->breakdown) == 0)
+    if (choose_groups(chosen, &groups->breakdown) == 0)
         return;
 
-    const struct gap_row *row = &groups->breakdown.rows[leads[0]];
-    double a = groups->calls[SIDE_A][leads[0]].tflops, b = groups->calls[SIDE_B][leads[0]].tflops;
+    const struct gap_row *row = &groups->breakdown.rows[chosen[0]];
+    double a = groups->calls[SIDE_A][chosen[0]].tflops, b = groups->calls[SIDE_B][chosen[0]].tflops;
 
     groups_add_name(out, groups, row);
     display_abridge(out, start + LONGEST_NAME);
@@ -60,15 +59,15 @@ void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
 static void add_time(struct buffer *out, const struct groups *groups, size_t row, size_t side,
                      const struct comparison *comparison)
 {
-    const struct gap_side *tally = &groups->breakdown.rows[row].of[side];
+    const struct gap_side *own = &groups->breakdown.rows[row].of[side];
     struct calls calls = groups->calls[side][row];
-    double kernels = comparison_per_step(comparison, side, tally->amount.count);
+    double kernels = comparison_per_step(comparison, side, own->amount.count);
     double call_count = comparison_per_step(comparison, side, calls.count);
 
-    buffer_printf(out, "%s%s in ", words_time(tally->ns_per_step).text, per_step(comparison));
+    buffer_printf(out, "%s%s in ", words_time(own->ns_per_step).text, per_step(comparison));
     if (calls.count)
         buffer_printf(out, "%s call%s", words_count(call_count).text, call_count == 1 ? "" : "s");
-    if (calls.count != tally->amount.count)
+    if (calls.count != own->amount.count)
         buffer_printf(out, "%s%s kernel%s", calls.count ? " with " : "", words_count(kernels).text,
                       kernels == 1 ? "" : "s");
     if (calls.tflops > 0)
@@ -115,58 +114,52 @@ static const struct column columns[] = {
     {"b_runtime", "runtime"},
 };
 
-static void set_text(struct sheet *sheet, size_t column, struct buffer *text)
-{
-    table_text_if_any(&sheet->table, column, buffer_text(text));
-    text->size = 0;
-}
+static const struct table_spec spec = {"leads",          "Leads, as for a bug report",
+                                       columns,          COUNT_OF(columns),
+                                       .layout = "card", .optional = true};
 
-static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
+static void set_side(struct table *table, const struct groups *groups, size_t row, size_t side,
+                     const struct comparison *comparison)
 {
-    const struct run *run = &sheet->comparison->runs[side];
-    const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
+    const struct run *run = &comparison->runs[side];
+    const struct entry *kernel = ranking_of(&groups->kernels, row, side).items;
     size_t first = FIRST_OF_SIDE + side * COLUMNS_OF_SIDE;
     struct buffer text = {0};
 
-    add_time(&text, groups, row, side, sheet->comparison);
+    add_time(&text, groups, row, side, comparison);
     if (kernel) {
         add_part(&text, "grid ", run_text(run, kernel->costliest, TRAIT_GRID));
         add_part(&text, "block ", run_text(run, kernel->costliest, TRAIT_BLOCK));
         add_types(&text, run_text(run, kernel->costliest, TRAIT_TYPES));
     }
-    set_text(sheet, first + RUN, &text);
+    table_say(table, first + RUN, &text);
     if (kernel)
         buffer_add(&text, kernel->name);
-    display_abridge(&text, sheet->comparison->all ? SIZE_MAX : LONGEST_NAME);
-    set_text(sheet, first + KERNEL, &text);
+    display_abridge(&text, comparison->all ? SIZE_MAX : LONGEST_NAME);
+    table_say(table, first + KERNEL, &text);
     add_part(&text, "", text_of(run->side->runtime));
     add_part(&text, "driver ", text_of(run->side->driver));
     add_part(&text, "", text_of(run->side->gpu));
-    set_text(sheet, first + RUNTIME, &text);
+    table_say(table, first + RUNTIME, &text);
     buffer_free(&text);
 }
 
 void bug_reports_write(const struct groups *groups, struct comparison *comparison)
 {
-    size_t leads[LEAD_LIMIT], count = find_leads(leads, &groups->breakdown);
+    size_t chosen[REPORT_LIMIT], count = choose_groups(chosen, &groups->breakdown);
     struct buffer text = {0};
-    struct sheet sheet;
+    struct table table;
 
-    if (count == 0)
-        return;
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"leads", "Leads, as for a bug report", columns,
-                                   COUNT_OF(columns), .layout = "card"});
-    sheet_start(&sheet);
+    comparison_open_table(comparison, &table, &spec);
     for (size_t i = 0; i < count; i++) {
-        groups_add_name(&text, groups, &groups->breakdown.rows[leads[i]]);
-        set_text(&sheet, GROUP, &text);
-        add_gap(&text, &groups->breakdown.rows[leads[i]], comparison);
-        set_text(&sheet, GAP, &text);
+        groups_add_name(&text, groups, &groups->breakdown.rows[chosen[i]]);
+        table_say(&table, GROUP, &text);
+        add_gap(&text, &groups->breakdown.rows[chosen[i]], comparison);
+        table_say(&table, GAP, &text);
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            set_side(&sheet, groups, leads[i], side);
-        table_row(&sheet.table);
+            set_side(&table, groups, chosen[i], side, comparison);
+        table_row(&table);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
     buffer_free(&text);
 }

@@ -217,20 +217,12 @@ static void check_launches(struct check *check, const struct breakdown *classes)
                (a > b ? check->b : check->a)->label);
 }
 
-static bool add_name(struct buffer *key, const struct run *run, const struct bucket *bucket,
-                     const void *unused)
-{
-    (void)unused;
-    buffer_add(key, run_text(run, bucket, TRAIT_NAME));
-    return true;
-}
-
 /* Then more launches are a regression too, however many. */
 static bool runs_the_same_kernels(struct check *check)
 {
     struct breakdown names;
 
-    breakdown_make(&names, check->comparison, (struct grouping){BY_KERNEL, add_name});
+    breakdown_make(&names, check->comparison, (struct grouping){BY_KERNEL, TRAIT_NAME});
 
     double unmatched =
         fmax(unmatched_share(&names, SIDE_A, BY_TIME), unmatched_share(&names, SIDE_B, BY_TIME));
@@ -266,13 +258,14 @@ static void check_shapes(struct check *check)
     struct breakdown ops, shapes;
     struct intern shared = {0};
 
-    breakdown_make(&ops, check->comparison, (struct grouping){BY_KERNEL, add_shaped_op});
+    breakdown_make(&ops, check->comparison, (struct grouping){BY_KERNEL, .add_key = add_shaped_op});
     for (size_t i = 0; i < ops.count; i++)
         if (!gap_is_one_sided(&ops.rows[i]))
             intern_add(&shared, 0, ops.rows[i].key);
     breakdown_free(&ops);
-    breakdown_make(&shapes, check->comparison,
-                   (struct grouping){BY_KERNEL, add_shared_op_and_shape, &shared});
+    breakdown_make(
+        &shapes, check->comparison,
+        (struct grouping){BY_KERNEL, .add_key = add_shared_op_and_shape, .context = &shared});
     check->result.shapes_differ =
         check_overlap(check, &shapes, BY_COUNT, "kernels in shared operators have shapes") ||
         unmatched_share(&shapes, SIDE_A, BY_TIME) > most_unmatched ||

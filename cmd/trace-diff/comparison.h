@@ -2,6 +2,7 @@
 #ifndef COMPARISON_H
 #define COMPARISON_H
 
+#include "diff/twins.h"
 #include "growth.h"
 #include "run.h"
 
@@ -9,6 +10,7 @@ struct comparison {
     struct sides sides;
     struct run runs[SIDE_COUNT];
     struct writer writer;
+    struct arena strings; /* for titles */
 
     /* How many GPUs or workers each side has, if those differ; else 0. */
     int64_t workers[SIDE_COUNT];
@@ -22,6 +24,13 @@ struct comparison {
 static inline const char *comparison_label(const struct comparison *comparison, size_t side)
 {
     return comparison->sides.of[side].label;
+}
+
+static inline struct column *comparison_open_table(struct comparison *comparison,
+                                                   struct table *table,
+                                                   const struct table_spec *spec)
+{
+    return twins_open(table, spec, &comparison->sides, &comparison->writer);
 }
 
 /* A total as it is compared: per step if both sides have steps, and else as it is. */

@@ -1,29 +1,19 @@
-/*
- * Tables of two sides. A column whose name begins with a_ or b_ gets that side's label in front of
- * its title. Fill in `spec` and `columns`, then sheet_start(), rows, and sheet_finish().
- */
+/* The columns that all tables of gaps share: those that trace-diff(1) marks with a star. */
 #ifndef GAP_TABLE_H
 #define GAP_TABLE_H
 
 #include "breakdown.h"
-#include "diff/twins.h"
 
-/* The columns of a table of gaps. Where there are two, b's follows a's. */
+/* Each measure of time has these columns: one for each side, and then two more. */
+enum { MEASURE_GAP = SIDE_COUNT, MEASURE_RATIO, MEASURE_WIDTH };
+
 enum {
     GAP_KEY,
     GAP_STEP_NS = GAP_KEY + BY_LIMIT,
-    GAP_STEP_GAP = GAP_STEP_NS + SIDE_COUNT,
-    GAP_STEP_RATIO,
-    GAP_NS,
-    GAP_GAP = GAP_NS + SIDE_COUNT,
-    GAP_RATIO,
-    GAP_STEP_NET,
-    GAP_STEP_NET_GAP = GAP_STEP_NET + SIDE_COUNT,
-    GAP_STEP_NET_RATIO,
-    GAP_NET,
-    GAP_NET_GAP = GAP_NET + SIDE_COUNT,
-    GAP_NET_RATIO,
-    GAP_STATUS,
+    GAP_NS = GAP_STEP_NS + MEASURE_WIDTH,
+    GAP_STEP_NET = GAP_NS + MEASURE_WIDTH,
+    GAP_NET = GAP_STEP_NET + MEASURE_WIDTH,
+    GAP_STATUS = GAP_NET + MEASURE_WIDTH,
     GAP_WINNER,
     GAP_STEP_COUNT,
     GAP_COUNT = GAP_STEP_COUNT + SIDE_COUNT,
@@ -31,31 +21,20 @@ enum {
     GAP_STEP_MIN = GAP_MEAN + SIDE_COUNT,
     GAP_STEP_MAX = GAP_STEP_MIN + SIDE_COUNT,
     GAP_MORE = GAP_STEP_MAX + SIDE_COUNT, /* the first of a table's own */
-    SHEET_WIDTH = GAP_MORE + 6 * SIDE_COUNT
+    GAP_COLUMN_LIMIT = GAP_MORE + 6 * SIDE_COUNT
 };
 
-struct sheet {
-    struct table_spec spec;
-    struct column columns[SHEET_WIDTH];
-    struct table table;
-    struct comparison *comparison;
-    struct arena titles;
-};
+extern const struct column gap_columns[GAP_MORE];
 
-/* Copies the spec's columns. */
-void sheet_init(struct sheet *sheet, struct comparison *comparison, struct table_spec spec);
+/* The first column of the one measure that a person sees. */
+size_t gap_table_shown_measure(const struct comparison *comparison);
 
-/* The same, and adds the columns that every table of gaps has. */
-void sheet_init_gaps(struct sheet *sheet, struct comparison *comparison, struct table_spec spec);
+/* As twins_open(). The spec has the keys and the table's own columns, and this adds the others. */
+struct column *gap_table_open(struct table *table, struct table_spec spec,
+                              struct comparison *comparison);
 
-/* Makes both sides' columns `detail`. */
-void sheet_hide_twins(struct sheet *sheet, size_t column);
-
-void sheet_start(struct sheet *sheet);
-void sheet_finish(struct sheet *sheet);
-
-/* These set cells of the current row. */
-void sheet_json(struct sheet *sheet, size_t column, struct text json);
-void sheet_gaps(struct sheet *sheet, const struct gap_row *row);
+/* Sets the shared columns, and writes the row. */
+void gap_table_row(struct table *table, const struct gap_row *row,
+                   const struct comparison *comparison);
 
 #endif

@@ -165,12 +165,10 @@ void groups_make(struct groups *groups, struct comparison *comparison, bool shap
     *groups = (struct groups){.sets_roles_apart = true};
     choose_fields(groups, comparison, shapes_differ);
     breakdown_make(&groups->breakdown, comparison,
-                   (struct grouping){bucketing, add_values, groups});
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        ranking_make(&groups->kernels[side], &groups->breakdown, comparison, side, TRAIT_NAME,
-                     false);
+                   (struct grouping){bucketing, .add_key = add_values, .context = groups});
+    groups->kernels = ranking_make(&groups->breakdown, comparison, TRAIT_NAME, false);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
         count_calls(groups, &comparison->runs[side], side);
-    }
 }
 
 struct text groups_take_value(struct text *key)
@@ -211,9 +209,8 @@ void groups_add_name(struct buffer *out, const struct groups *groups, const stru
 
 void groups_free(struct groups *groups)
 {
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        ranking_free(&groups->kernels[side]);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
         free(groups->calls[side]);
-    }
+    ranking_free(&groups->kernels);
     breakdown_free(&groups->breakdown);
 }

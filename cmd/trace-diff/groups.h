@@ -17,7 +17,7 @@ struct groups {
     size_t field_count; /* 0 if there is nothing to group by */
     bool sets_roles_apart;
     struct breakdown breakdown;
-    struct ranking kernels[SIDE_COUNT];
+    struct ranking kernels;
     struct calls *calls[SIDE_COUNT]; /* by row */
 };
 

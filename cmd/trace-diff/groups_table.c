@@ -25,72 +25,58 @@ static const struct column columns[] = {
 /* Whether a row has, or might have, a member of that name already. */
 static bool is_taken(struct text field)
 {
-    static const char *const names[] = {"kind",        "table",           "gap_ns",
-                                        "ratio",       "status",          "winner",
-                                        "step_gap_ns", "step_ratio",      "net_gap_ns",
-                                        "net_ratio",   "step_net_gap_ns", "step_net_ratio"};
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(field, names[i]))
+    for (size_t i = GAP_STEP_NS; i < GAP_MORE; i++)
+        if (text_is(field, gap_columns[i].name))
             return true;
-    return text_starts(field, TEXT("a_")) || text_starts(field, TEXT("b_"));
+    return !row_member_is_cell(field) || text_starts(field, TEXT("a_")) ||
+           text_starts(field, TEXT("b_"));
 }
 
 static struct column key_column(const char *field, struct arena *strings)
 {
-    struct column column = {.key = true};
-    struct buffer text = {0};
+    const char *title = arena_printf(strings, "%c%s", toupper((unsigned char)field[0]), field + 1);
 
-    buffer_printf(&text, "%s%s", is_taken(text_of(field)) ? "by_" : "", field);
-    column.name = arena_copy(strings, buffer_text(&text)).data;
-    text.size = 0;
-    buffer_printf(&text, "%c%s", toupper((unsigned char)field[0]), field + 1);
-    column.title =
-        strcmp(field, "op") == 0 ? "Operator" : arena_copy(strings, buffer_text(&text)).data;
-    buffer_free(&text);
-    return column;
+    return (struct column){is_taken(text_of(field)) ? arena_printf(strings, "by_%s", field) : field,
+                           strcmp(field, "op") == 0 ? "Operator" : title, .key = true};
 }
 
-/* Not all fit. One who asks for operators gets their rates and kernels, and others get the counts.
- */
-static void choose_columns(struct sheet *sheet, const struct groups *groups)
+/* Not all columns fit. With --by op a person sees rates and kernels, and otherwise the counts. */
+static void choose_columns(struct column *shown, const struct groups *groups,
+                           struct comparison *comparison)
 {
-    const struct list *by = &sheet->comparison->by;
+    const struct list *by = &comparison->by;
     bool asks_for_ops = list_has(by, TEXT("op"));
 
     for (size_t i = 0; i < groups->field_count; i++)
-        sheet->columns[GAP_KEY + i] = key_column(groups->fields[i], &sheet->titles);
-    sheet_hide_twins(sheet, GAP_MEAN);
+        shown[GAP_KEY + i] = key_column(groups->fields[i], &comparison->strings);
+    twins_hide(&shown[GAP_MEAN]);
     for (size_t column = TFLOPS; column < GRID && !asks_for_ops; column++)
-        sheet->columns[column].detail = true;
+        shown[column].detail = true;
     if (asks_for_ops || by->count == 0) {
-        sheet_hide_twins(sheet, GAP_COUNT);
-        sheet_hide_twins(sheet, GAP_STEP_COUNT);
+        twins_hide(&shown[GAP_COUNT]);
+        twins_hide(&shown[GAP_STEP_COUNT]);
     }
     if (asks_for_ops && list_has(by, TEXT("shape")))
-        sheet->columns[GAP_RATIO].detail = sheet->columns[GAP_STEP_RATIO].detail =
-            sheet->columns[GAP_NET_RATIO].detail = sheet->columns[GAP_STEP_NET_RATIO].detail = true;
-    if (comparison_shows_steps(sheet->comparison))
-        sheet_hide_twins(sheet, CALLS);
+        shown[gap_table_shown_measure(comparison) + MEASURE_RATIO].detail = true;
+    if (comparison_shows_steps(comparison))
+        twins_hide(&shown[CALLS]);
 }
 
-static void set_side(struct sheet *sheet, const struct groups *groups, size_t row, size_t side)
+static void set_side(struct table *table, const struct groups *groups, size_t row, size_t side,
+                     const struct run *run)
 {
-    const struct run *run = &sheet->comparison->runs[side];
-    const struct entry *kernel = ranking_of(&groups->kernels[side], row).items;
+    const struct entry *kernel = ranking_of(&groups->kernels, row, side).items;
     struct calls calls = groups->calls[side][row];
 
     if (calls.count)
-        table_int(&sheet->table, CALLS + side, calls.count);
+        table_int(table, CALLS + side, calls.count);
     if (calls.tflops > 0)
-        table_real(&sheet->table, TFLOPS + side, calls.tflops);
+        table_real(table, TFLOPS + side, calls.tflops);
     if (kernel) {
-        table_text_if_any(&sheet->table, KERNEL + side, kernel->name);
-        table_text_if_any(&sheet->table, GRID + side, run_text(run, kernel->costliest, TRAIT_GRID));
-        table_text_if_any(&sheet->table, BLOCK + side,
-                          run_text(run, kernel->costliest, TRAIT_BLOCK));
-        table_text_if_any(&sheet->table, TYPES + side,
-                          run_text(run, kernel->costliest, TRAIT_TYPES));
+        table_text_if_any(table, KERNEL + side, kernel->name);
+        table_text_if_any(table, GRID + side, run_text(run, kernel->costliest, TRAIT_GRID));
+        table_text_if_any(table, BLOCK + side, run_text(run, kernel->costliest, TRAIT_BLOCK));
+        table_text_if_any(table, TYPES + side, run_text(run, kernel->costliest, TRAIT_TYPES));
     }
 }
 
@@ -108,26 +94,25 @@ static void add_title(struct buffer *title, const struct groups *groups)
 void groups_write(const struct groups *groups, struct comparison *comparison)
 {
     struct buffer title = {0};
-    struct sheet sheet;
+    struct table table;
 
     if (groups->field_count == 0)
         return;
     add_title(&title, groups);
-    sheet_init_gaps(&sheet, comparison,
-                    (struct table_spec){"groups", buffer_string(&title), columns, COUNT_OF(columns),
-                                        .top = comparison->by.count ? 30 : 10});
-    choose_columns(&sheet, groups);
-    sheet_start(&sheet);
+
+    struct table_spec spec = {"groups", buffer_string(&title), columns, COUNT_OF(columns),
+                              .top = comparison->by.count ? 30 : 10};
+
+    choose_columns(gap_table_open(&table, spec, comparison), groups, comparison);
     for (size_t row = 0; row < groups->breakdown.count; row++) {
         struct text key = groups->breakdown.rows[row].key;
 
         for (size_t i = 0; i < groups->field_count; i++)
-            sheet_json(&sheet, GAP_KEY + i, groups_take_value(&key));
-        sheet_gaps(&sheet, &groups->breakdown.rows[row]);
+            table_value(&table, GAP_KEY + i, &(struct value){groups_take_value(&key), JSON_NUMBER});
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            set_side(&sheet, groups, row, side);
-        table_row(&sheet.table);
+            set_side(&table, groups, row, side, &comparison->runs[side]);
+        gap_table_row(&table, &groups->breakdown.rows[row], comparison);
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
     buffer_free(&title);
 }

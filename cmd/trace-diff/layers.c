@@ -16,7 +16,7 @@ static bool add_layer(struct buffer *key, const struct run *run, const struct bu
 
 void layers_make(struct breakdown *layers, struct comparison *comparison)
 {
-    breakdown_make(layers, comparison, (struct grouping){BY_LAYER, add_layer});
+    breakdown_make(layers, comparison, (struct grouping){BY_LAYER, .add_key = add_layer});
 }
 
 static bool is_layer(const struct gap_row *row)
@@ -63,6 +63,8 @@ void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
     int64_t statuses[STATUS_COUNT] = {0};
     double inside = 0, outside = 0;
 
+    if (!comparison->layers)
+        return;
     for (size_t i = 0; i < layers->count; i++) {
         const struct gap_row *row = &layers->rows[i];
 
@@ -108,28 +110,23 @@ static enum selection selection_of(const struct gap_row *row)
 static void write_selection(const struct breakdown *layers, struct comparison *comparison,
                             enum selection selection)
 {
-    struct sheet sheet;
+    struct table_spec spec = specs[selection];
+    struct table table;
 
-    sheet_init_gaps(&sheet, comparison, specs[selection]);
-    sheet_hide_twins(&sheet, GAP_MEAN);
-    sheet_start(&sheet);
+    spec.optional = selection != EVERY_ROW;
+    twins_hide(&gap_table_open(&table, spec, comparison)[GAP_MEAN]);
     for (size_t i = 0; i < layers->count; i++) {
         if (selection == EVERY_ROW || selection == selection_of(&layers->rows[i])) {
-            sheet_json(&sheet, GAP_KEY, layers->rows[i].key);
-            sheet_gaps(&sheet, &layers->rows[i]);
-            table_row(&sheet.table);
+            table_value(&table, GAP_KEY, &(struct value){layers->rows[i].key, JSON_NUMBER});
+            gap_table_row(&table, &layers->rows[i], comparison);
         }
     }
-    sheet_finish(&sheet);
+    table_finish(&table);
 }
 
 void layers_write(const struct breakdown *layers, struct comparison *comparison)
 {
-    bool wanted[SELECTION_COUNT] = {[EVERY_ROW] = true};
-
-    for (size_t i = 0; i < layers->count && comparison->layers; i++)
-        wanted[selection_of(&layers->rows[i])] = true;
     for (enum selection selection = 0; selection < SELECTION_COUNT; selection++)
-        if (wanted[selection])
+        if (selection == EVERY_ROW || comparison->layers)
             write_selection(layers, comparison, selection);
 }

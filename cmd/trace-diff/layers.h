@@ -7,6 +7,7 @@
 /* Each row's key is JSON: a number, or a string such as "(no layer)". */
 void layers_make(struct breakdown *layers, struct comparison *comparison);
 
+/* Only with --layers. */
 void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
                          const struct comparison *comparison);
 void layers_write(const struct breakdown *layers, struct comparison *comparison);

@@ -1,6 +1,5 @@
 #include "listings.h"
 
-#include "gap_table.h"
 #include "ranking.h"
 
 enum { FRAMES_SHOWN = 8 };
@@ -36,7 +35,7 @@ static struct text take_last_frame(struct text *path)
     return last;
 }
 
-static void set_frames(struct sheet *sheet, struct text stack)
+static void set_frames(struct table *table, struct text stack, bool all)
 {
     struct buffer frames = {0};
 
@@ -45,7 +44,7 @@ static void set_frames(struct sheet *sheet, struct text stack)
 
         if (shown)
             buffer_add_string(&frames, " ← ");
-        if (shown == FRAMES_SHOWN && !sheet->comparison->all) {
+        if (shown == FRAMES_SHOWN && !all) {
             buffer_add_string(&frames, "…");
             break;
         }
@@ -54,91 +53,86 @@ static void set_frames(struct sheet *sheet, struct text stack)
             buffer_add_char(&frames, frame.data[i]);
         }
     }
-    table_text_if_any(&sheet->table, FRAMES, buffer_text(&frames));
+    table_text_if_any(table, FRAMES, buffer_text(&frames));
     buffer_free(&frames);
 }
 
-static void write_entry(struct sheet *sheet, struct text operation, size_t side, struct entry entry)
+static void write_entry(struct table *table, struct text operation, size_t side, struct entry entry,
+                        const struct comparison *comparison)
 {
-    table_text(&sheet->table, OPERATION, operation);
-    table_text(&sheet->table, SIDE, side_letter(side));
-    table_text_if_any(&sheet->table, LABEL, text_of(comparison_label(sheet->comparison, side)));
-    table_text_if_any(&sheet->table, NAME, entry.name);
-    table_int(&sheet->table, NS, entry.amount.ns);
-    table_int(&sheet->table, NET, amount_net(entry.amount));
-    table_int(&sheet->table, COUNT, entry.amount.count);
-    table_quotient(&sheet->table, MEAN, (double)entry.amount.ns, (double)entry.amount.count);
-    if (sheet->columns[FRAMES].name)
-        set_frames(sheet, entry.name);
-    table_row(&sheet->table);
+    table_text(table, OPERATION, operation);
+    table_text(table, SIDE, side_letter(side));
+    table_text_if_any(table, LABEL, text_of(comparison_label(comparison, side)));
+    table_text_if_any(table, NAME, entry.name);
+    table_int(table, NS, entry.amount.ns);
+    table_int(table, NET, amount_net(entry.amount));
+    table_int(table, COUNT, entry.amount.count);
+    table_quotient(table, MEAN, (double)entry.amount.ns, (double)entry.amount.count);
+    if (table->spec->columns[FRAMES].name)
+        set_frames(table, entry.name, comparison->all);
+    table_row(table);
 }
 
 /* Kernels beyond the limit are folded into one row. Stacks are only samples, and are not. */
-static void write_entries(struct sheet *sheet, const struct listing *listing, struct text operation,
-                          size_t side, struct entries entries)
+static void write_entries(struct table *table, const struct listing *listing, struct text operation,
+                          size_t side, struct entries entries, const struct comparison *comparison)
 {
-    size_t limit = listing->per_side && !sheet->comparison->all ? listing->per_side : SIZE_MAX;
+    size_t limit = listing->per_side && !comparison->all ? listing->per_side : SIZE_MAX;
     struct amount rest = {0};
     char name[NUMBER_SIZE];
 
     for (size_t i = 0; i < entries.count; i++) {
         if (i < limit)
-            write_entry(sheet, operation, side, entries.items[i]);
+            write_entry(table, operation, side, entries.items[i], comparison);
         else
             amount_add(&rest, entries.items[i].amount);
     }
     if (rest.count && !listing->of_stacks) {
         snprintf(name, sizeof name, "(%zu more)", entries.count - limit);
-        write_entry(sheet, operation, side, (struct entry){.name = text_of(name), .amount = rest});
+        write_entry(table, operation, side, (struct entry){.name = text_of(name), .amount = rest},
+                    comparison);
     }
-}
-
-static void start(struct sheet *sheet, struct comparison *comparison, const struct listing *listing)
-{
-    sheet_init(sheet, comparison, listing->spec);
-    sheet->columns[comparison_shows_net(comparison) ? MEAN : NET].detail = true;
-    if (listing->of_stacks)
-        sheet->columns[NAME] = (struct column){"stack", "Stack", .key = true};
-    if (listing->of_stacks && listing->per_side) {
-        sheet->columns[NAME].detail = sheet->columns[MEAN].detail = true;
-        sheet->columns[FRAMES] = (struct column){"frames", "Frames"};
-    }
-    sheet_start(sheet);
 }
 
 static void write_listing(const struct breakdown *operations, struct comparison *comparison,
-                          const struct ranking rankings[SIDE_COUNT], const struct listing *listing)
+                          const struct ranking *ranking, const struct listing *listing)
 {
-    struct sheet sheet;
+    struct table_spec spec = listing->spec;
     size_t listed = 0, limit = listing->operations ? listing->operations : SIZE_MAX;
+    struct table table;
 
+    spec.optional = true;
+
+    struct column *shown = comparison_open_table(comparison, &table, &spec);
+
+    shown[comparison_shows_net(comparison) ? MEAN : NET].detail = true;
+    if (listing->of_stacks)
+        shown[NAME] = (struct column){"stack", "Stack", .key = true};
+    if (listing->of_stacks && listing->per_side) {
+        shown[NAME].detail = shown[MEAN].detail = true;
+        shown[FRAMES] = (struct column){"frames", "Frames"};
+    }
     for (size_t i = 0; i < operations->count && listed < limit; i++) {
         const struct gap_row *row = &operations->rows[i];
 
-        if (listing->only_gaps && !gap_is_notable(row))
+        if (!ranking_has_row(ranking, i) || (listing->only_gaps && !gap_is_notable(row)))
             continue;
-        if (!ranking_of(&rankings[SIDE_A], i).count && !ranking_of(&rankings[SIDE_B], i).count)
-            continue;
-        if (listed++ == 0)
-            start(&sheet, comparison, listing);
+        listed++;
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            write_entries(&sheet, listing, row->key, side, ranking_of(&rankings[side], i));
+            write_entries(&table, listing, row->key, side, ranking_of(ranking, i, side),
+                          comparison);
     }
-    if (listed)
-        sheet_finish(&sheet);
+    table_finish(&table);
 }
 
 static void write_both(const struct breakdown *operations, struct comparison *comparison,
                        enum trait trait, const struct listing listings[2])
 {
-    struct ranking rankings[SIDE_COUNT];
+    struct ranking ranking = ranking_make(operations, comparison, trait, false);
 
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        ranking_make(&rankings[side], operations, comparison, side, trait, false);
-    write_listing(operations, comparison, rankings, &listings[0]);
-    write_listing(operations, comparison, rankings, &listings[1]);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        ranking_free(&rankings[side]);
+    write_listing(operations, comparison, &ranking, &listings[0]);
+    write_listing(operations, comparison, &ranking, &listings[1]);
+    ranking_free(&ranking);
 }
 
 void listings_write_kernels(const struct breakdown *operations, struct comparison *comparison)

@@ -159,6 +159,7 @@ static void free_all(void)
     breakdown_free(&analysis.operations);
     for (size_t i = 0; i < SIDE_COUNT; i++)
         run_free(&comparison.runs[i]);
+    arena_free(&comparison.strings);
     sides_free(&comparison.sides);
 }
 

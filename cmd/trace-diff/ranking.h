@@ -1,11 +1,11 @@
-/* What one side has in each row of a breakdown: its kernels, say, with the most time first. */
+/* What the sides have in each row of a breakdown, such as its kernels, with the most time first. */
 #ifndef RANKING_H
 #define RANKING_H
 
 #include "breakdown.h"
 
 struct entry {
-    uint32_t row;
+    uint32_t list; /* of which it is part: there is one for each side of each row */
     struct text name;
     struct amount amount;
     const struct bucket *costliest;
@@ -14,7 +14,7 @@ struct entry {
 struct ranking {
     struct entry *entries;
     size_t count, capacity;
-    size_t *starts; /* of each row's entries, and then the end of the last */
+    size_t *starts; /* of each list, and then the end of the last */
     struct intern names;
 };
 
@@ -23,19 +23,25 @@ struct entries {
     size_t count;
 };
 
-/* Cells that lack the trait are left out. With `by_stem`, the trait is a kernel's name. */
-void ranking_make(struct ranking *ranking, const struct breakdown *breakdown,
-                  const struct comparison *comparison, size_t side, enum trait trait, bool by_stem);
+/* Buckets that lack the trait are left out. With `by_stem`, the trait is a kernel's name. */
+struct ranking ranking_make(const struct breakdown *breakdown, const struct comparison *comparison,
+                            enum trait trait, bool by_stem);
 void ranking_free(struct ranking *ranking);
 
-static inline struct entries ranking_of(const struct ranking *ranking, size_t row)
+static inline struct entries ranking_of(const struct ranking *ranking, size_t row, size_t side)
 {
-    size_t start = ranking->starts[row], count = ranking->starts[row + 1] - start;
+    const size_t *start = &ranking->starts[row * SIDE_COUNT + side];
 
-    return (struct entries){count ? ranking->entries + start : NULL, count};
+    return (struct entries){start[1] > *start ? ranking->entries + *start : NULL,
+                            start[1] - *start};
 }
 
-/* The name with the most launches in a row; empty if there is none. */
-struct text ranking_commonest(const struct ranking *ranking, size_t row);
+static inline bool ranking_has_row(const struct ranking *ranking, size_t row)
+{
+    return ranking_of(ranking, row, SIDE_A).count || ranking_of(ranking, row, SIDE_B).count;
+}
+
+/* The name with the most launches; empty if there is none. */
+struct text ranking_commonest(const struct ranking *ranking, size_t row, size_t side);
 
 #endif

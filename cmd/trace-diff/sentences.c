@@ -4,8 +4,8 @@
 
 #include "bug_reports.h"
 #include "cause.h"
-#include "gap_table.h"
 #include "layers.h"
+#include "table/verdict.h"
 #include "text/words.h"
 
 enum { GAPS_NAMED = 3 };
@@ -15,152 +15,142 @@ static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog
 /* Between the ratio of the mean steps and that of the typical ones. */
 static const double notable_disagreement = 1.05;
 
-struct verdict {
+/* What the sentences are about. */
+struct subject {
     const struct analysis *analysis;
     const struct comparison *comparison;
     const struct side *a, *b;
-    int64_t statuses[STATUS_COUNT];
-    struct buffer text;
+    double step_ns[SIDE_COUNT];     /* the mean step, where both sides have step times */
+    int64_t statuses[STATUS_COUNT]; /* of the operations */
 };
 
-static bool has_both_sides(const struct verdict *verdict)
+static bool has_both_sides(const struct subject *subject)
 {
-    return verdict->a->kernels.count && verdict->b->kernels.count;
+    return subject->a->kernels.count && subject->b->kernels.count;
 }
 
 /* Whether a difference in time says which side is quicker. */
-static bool can_rank(const struct verdict *verdict)
+static bool can_rank(const struct subject *subject)
 {
-    return has_both_sides(verdict) && !comparison_differs_in_workers(verdict->comparison);
+    return has_both_sides(subject) && !comparison_differs_in_workers(subject->comparison);
 }
 
-static void say_compared(struct verdict *verdict)
+static void say_compared(struct buffer *text, const struct subject *subject)
 {
-    const struct sides *sides = &verdict->comparison->sides;
-    const char *a = verdict->a->label;
+    const struct sides *sides = &subject->comparison->sides;
+    const char *a = subject->a->label;
 
-    buffer_printf(&verdict->text, "%s against %s%s, ", verdict->b->label,
+    buffer_printf(text, "%s against %s%s, ", subject->b->label,
                   strcmp(a, "baseline") == 0 ? "" : "the baseline ", a);
     if (sides->phase != PHASE_ALL)
-        buffer_printf(&verdict->text, "per %s step.", phase_names[sides->phase]);
+        buffer_printf(text, "per %s step.", phase_names[sides->phase]);
     else
-        buffer_printf(&verdict->text, "%s, all phases.", sides->by_step ? "per step" : "in total");
-    if (comparison_differs_in_workers(verdict->comparison)) {
-        buffer_add_string(&verdict->text, " The times do not tell which is quicker, since ");
-        comparability_add_workers(&verdict->text, verdict->comparison);
-        buffer_add_char(&verdict->text, '.');
+        buffer_printf(text, "%s, all phases.", sides->by_step ? "per step" : "in total");
+    if (comparison_differs_in_workers(subject->comparison)) {
+        buffer_add_string(text, " The times do not tell which is quicker, since ");
+        comparability_add_workers(text, subject->comparison);
+        buffer_add_char(text, '.');
     }
 }
 
-static void add_change(struct verdict *verdict, double a, double b)
+static void add_change(struct buffer *text, const struct subject *subject, double a, double b)
 {
-    buffer_printf(&verdict->text, "%s takes ", verdict->b->label);
-    if (can_rank(verdict))
-        buffer_printf(&verdict->text, "%s: ", words_change(a, b).text);
-    buffer_printf(&verdict->text, "%s against %s", words_time(b).text, words_time(a).text);
+    buffer_printf(text, "%s takes ", subject->b->label);
+    if (can_rank(subject))
+        buffer_printf(text, "%s: ", words_change(a, b).text);
+    buffer_printf(text, "%s against %s", words_time(b).text, words_time(a).text);
 }
 
-static bool phase_mix_differs(const struct verdict *verdict)
+static bool phase_mix_differs(const struct subject *subject)
 {
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
-        if (verdict->a->steps_in[phase] * verdict->b->steps !=
-            verdict->b->steps_in[phase] * verdict->a->steps)
+        if (subject->a->steps_in[phase] * subject->b->steps !=
+            subject->b->steps_in[phase] * subject->a->steps)
             return true;
     return false;
 }
 
 /* `a` and `b` are the means that have just been stated. */
-static void add_typical_step(struct verdict *verdict, enum step_measure measure, double a, double b)
+static void add_typical_step(struct buffer *text, const struct subject *subject,
+                             enum step_measure measure, double a, double b)
 {
-    struct growth typical = comparison_growth(verdict->comparison, measure);
+    struct growth typical = comparison_growth(subject->comparison, measure);
     double by_means = b * typical.ns[SIDE_A], by_typical = a * typical.ns[SIDE_B];
 
     if (fmax(by_means, by_typical) <= notable_disagreement * fmin(by_means, by_typical))
         return;
-    buffer_add_string(&verdict->text, phase_mix_differs(verdict)
-                                          ? " But the mix of phases differs, and in an equal mix "
-                                          : " In the typical step, ");
-    add_change(verdict, typical.ns[SIDE_A], typical.ns[SIDE_B]);
-    buffer_add_char(&verdict->text, '.');
+    buffer_add_string(text, phase_mix_differs(subject)
+                                ? " But the mix of phases differs, and in an equal mix "
+                                : " In the typical step, ");
+    add_change(text, subject, typical.ns[SIDE_A], typical.ns[SIDE_B]);
+    buffer_add_char(text, '.');
 }
 
-static void end_with_noise(struct verdict *verdict, const struct spread *a, const struct spread *b)
+static void end_with_noise(struct buffer *text, const struct spread *a, const struct spread *b)
 {
     bool differs = fabs(spread_mean(b) - spread_mean(a)) > real_change * spread_mean(a);
 
-    buffer_add_string(&verdict->text, differs && spreads_overlap(a, b)
-                                          ? ", but the ranges of the steps overlap."
-                                          : ".");
+    buffer_add_string(
+        text, differs && spreads_overlap(a, b) ? ", but the ranges of the steps overlap." : ".");
 }
 
-static bool host_runs_ahead(const struct verdict *verdict)
+static bool has_step_times(const struct subject *subject)
 {
-    return totals_host_runs_ahead(verdict->comparison, SIDE_A) ||
-           totals_host_runs_ahead(verdict->comparison, SIDE_B);
+    return subject->comparison->sides.by_step && subject->a->wall_ns.count &&
+           subject->b->wall_ns.count;
 }
 
-static bool has_step_times(const struct verdict *verdict)
+static void say_step(struct buffer *text, const struct subject *subject)
 {
-    return verdict->comparison->sides.by_step && verdict->a->wall_ns.count &&
-           verdict->b->wall_ns.count;
-}
+    const struct spread *a = &subject->a->wall_ns, *b = &subject->b->wall_ns;
 
-static double step_time(const struct verdict *verdict, size_t side)
-{
-    return mean_ns(totals_wall(verdict->comparison, side));
-}
-
-static void say_step(struct verdict *verdict)
-{
-    const struct spread *a = &verdict->a->wall_ns, *b = &verdict->b->wall_ns;
-
-    if (!has_step_times(verdict))
+    if (!has_step_times(subject))
         return;
-    add_change(verdict, step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
-    if (host_runs_ahead(verdict))
-        buffer_printf(&verdict->text,
+    add_change(text, subject, subject->step_ns[SIDE_A], subject->step_ns[SIDE_B]);
+    if (totals_either_host_runs_ahead(subject->comparison))
+        buffer_printf(text,
                       ", by the span of the GPU's work. The wall times (%s against %s) mislead, "
                       "as the host runs ahead or works between the steps.",
                       words_time(spread_mean(b)).text, words_time(spread_mean(a)).text);
     else
-        end_with_noise(verdict, a, b);
-    add_typical_step(verdict, STEP_WALL, step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
+        end_with_noise(text, a, b);
+    add_typical_step(text, subject, STEP_WALL, subject->step_ns[SIDE_A], subject->step_ns[SIDE_B]);
 }
 
-static void say_cause(struct verdict *verdict)
+static void say_cause(struct buffer *text, const struct subject *subject)
 {
-    struct growth wall = comparison_growth(verdict->comparison, STEP_WALL);
+    struct growth wall = comparison_growth(subject->comparison, STEP_WALL);
 
-    if (!can_rank(verdict) || wall.ns[SIDE_A] <= 0 ||
+    if (!can_rank(subject) || wall.ns[SIDE_A] <= 0 ||
         growth_gap(wall) <= fmax(wall.noise_ns, real_change * wall.ns[SIDE_A]))
         return;
-    buffer_printf(&verdict->text, "The %s grows by %s",
-                  verdict->comparison->sides.by_step ? "typical step" : "span of the GPU's work",
+    buffer_printf(text, "The %s grows by %s",
+                  subject->comparison->sides.by_step ? "typical step" : "span of the GPU's work",
                   words_time(growth_gap(wall)).text);
-    cause_add(&verdict->text, cause_of_longer_step(verdict->comparison), verdict->comparison,
-              &verdict->analysis->operations);
-    buffer_add_char(&verdict->text, '.');
+    cause_add(text, cause_of_longer_step(subject->comparison), subject->comparison,
+              &subject->analysis->operations);
+    buffer_add_char(text, '.');
 }
 
-static void say_kernels(struct verdict *verdict)
+static void say_kernels(struct buffer *text, const struct subject *subject)
 {
-    const struct totals *totals = &verdict->analysis->totals;
+    const struct totals *totals = &subject->analysis->totals;
     const struct gap_side *a = &totals->kernels.of[SIDE_A], *b = &totals->kernels.of[SIDE_B];
 
-    if (!verdict->a->kernels.count && !verdict->b->kernels.count) {
-        buffer_add_string(&verdict->text, "Neither side has a kernel to compare.");
-    } else if (!has_both_sides(verdict)) {
-        buffer_printf(&verdict->text, "%s has no kernel to compare.",
-                      (verdict->a->kernels.count ? verdict->b : verdict->a)->label);
+    if (!subject->a->kernels.count && !subject->b->kernels.count) {
+        buffer_add_string(text, "Neither side has a kernel to compare.");
+    } else if (!has_both_sides(subject)) {
+        buffer_printf(text, "%s has no kernel to compare.",
+                      (subject->a->kernels.count ? subject->b : subject->a)->label);
     } else {
-        add_change(verdict, a->ns_per_step, b->ns_per_step);
+        add_change(text, subject, a->ns_per_step, b->ns_per_step);
         if (totals->collectives.of[SIDE_A].amount.count ||
             totals->collectives.of[SIDE_B].amount.count)
-            buffer_add_string(&verdict->text, " without collectives");
-        if (comparison_shows_net(verdict->comparison))
-            buffer_add_string(&verdict->text, ", in net time");
-        end_with_noise(verdict, &a->steps, &b->steps);
-        add_typical_step(verdict, STEP_KERNELS, a->ns_per_step, b->ns_per_step);
+            buffer_add_string(text, " without collectives");
+        if (comparison_shows_net(subject->comparison))
+            buffer_add_string(text, ", in net time");
+        end_with_noise(text, &a->steps, &b->steps);
+        add_typical_step(text, subject, STEP_KERNELS, a->ns_per_step, b->ns_per_step);
     }
 }
 
@@ -170,45 +160,44 @@ static int direction(double a, double b)
 }
 
 /* A host that runs ahead of its GPU is not what keeps it idle. */
-static bool waits_for_host(const struct verdict *verdict, size_t side)
+static bool waits_for_host(const struct subject *subject, size_t side)
 {
-    return busy_share(&verdict->comparison->runs[side].busy) < mostly_idle_below &&
-           !totals_host_runs_ahead(verdict->comparison, side);
+    return busy_share(&subject->comparison->runs[side].busy) < mostly_idle_below &&
+           !totals_host_runs_ahead(subject->comparison, side);
 }
 
-static void explain_kernel_time(struct verdict *verdict)
+static void explain_kernel_time(struct buffer *text, const struct subject *subject)
 {
-    bool a_waits = waits_for_host(verdict, SIDE_A), b_waits = waits_for_host(verdict, SIDE_B);
-    const struct gap_row *kernels = &verdict->analysis->totals.kernels;
+    bool a_waits = waits_for_host(subject, SIDE_A), b_waits = waits_for_host(subject, SIDE_B);
+    const struct gap_row *kernels = &subject->analysis->totals.kernels;
     int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
-    int by_step = direction(step_time(verdict, SIDE_A), step_time(verdict, SIDE_B));
-    bool misleads = can_rank(verdict) && has_step_times(verdict) && by_kernels != by_step &&
-                    !spreads_overlap(&verdict->a->wall_ns, &verdict->b->wall_ns);
-    struct buffer *text = &verdict->text;
+    int by_step = direction(subject->step_ns[SIDE_A], subject->step_ns[SIDE_B]);
+    bool misleads = can_rank(subject) && has_step_times(subject) && by_kernels != by_step &&
+                    !spreads_overlap(&subject->a->wall_ns, &subject->b->wall_ns);
 
     if (a_waits && b_waits)
         buffer_printf(text, " Both are mostly idle, so %sthe host sets the pace.",
                       misleads ? "kernel time misleads: " : "");
     else if (a_waits || b_waits)
         buffer_printf(text, " %s is mostly idle, so %sits host sets the pace.",
-                      (a_waits ? verdict->a : verdict->b)->label,
+                      (a_waits ? subject->a : subject->b)->label,
                       misleads ? "kernel time misleads: " : "");
     else if (misleads)
         buffer_add_string(text, " Kernel time misleads: the step follows idle time, overlap, "
                                 "copies and collectives too.");
 }
 
-static void say_gpu(struct verdict *verdict)
+static void say_gpu(struct buffer *text, const struct subject *subject)
 {
-    const struct gpu_time *a = &verdict->comparison->runs[SIDE_A].busy;
-    const struct gpu_time *b = &verdict->comparison->runs[SIDE_B].busy;
+    const struct gpu_time *a = &subject->comparison->runs[SIDE_A].busy;
+    const struct gpu_time *b = &subject->comparison->runs[SIDE_B].busy;
 
     if (!a->span_ns || !b->span_ns)
         return;
-    buffer_printf(&verdict->text, "%s is busy %s of the time against %s%s.", verdict->b->label,
+    buffer_printf(text, "%s is busy %s of the time against %s%s.", subject->b->label,
                   words_share(busy_share(b)).text, words_share(busy_share(a)).text,
                   a->gpus > 1 || b->gpus > 1 ? ", on the average GPU" : "");
-    explain_kernel_time(verdict);
+    explain_kernel_time(text, subject);
 }
 
 static int64_t backlog_of(const struct side *side)
@@ -216,143 +205,118 @@ static int64_t backlog_of(const struct side *side)
     return side->counts[SCOPE_NO_LAUNCH] ? 0 : side->kernels_in[SCOPE_NO_LAUNCH].ns;
 }
 
-static void say_backlog(struct verdict *verdict)
+static void say_backlog(struct buffer *text, const struct subject *subject)
 {
-    double a = (double)backlog_of(verdict->a), b = (double)backlog_of(verdict->b);
+    double a = (double)backlog_of(subject->a), b = (double)backlog_of(subject->b);
 
-    if (a <= notable_backlog * (double)verdict->a->kernels.ns &&
-        b <= notable_backlog * (double)verdict->b->kernels.ns)
+    if (a <= notable_backlog * (double)subject->a->kernels.ns &&
+        b <= notable_backlog * (double)subject->b->kernels.ns)
         return;
-    buffer_printf(&verdict->text,
+    buffer_printf(text,
                   "Kernels queued before the recording are left out: %s on %s and %s on %s.%s",
-                  words_time(b).text, verdict->b->label, words_time(a).text, verdict->a->label,
-                  has_step_times(verdict) ? " The steps may have waited for them." : "");
+                  words_time(b).text, subject->b->label, words_time(a).text, subject->a->label,
+                  has_step_times(subject) ? " The steps may have waited for them." : "");
 }
 
-static void say_collectives(struct verdict *verdict)
+static void say_collectives(struct buffer *text, const struct subject *subject)
 {
-    const struct gap_row *row = &verdict->analysis->totals.collectives;
+    const struct gap_row *row = &subject->analysis->totals.collectives;
     const struct gap_side *a = &row->of[SIDE_A], *b = &row->of[SIDE_B];
 
     if (a->amount.count && b->amount.count) {
-        add_change(verdict, a->ns_per_step, b->ns_per_step);
-        buffer_add_string(&verdict->text, " with the wait for other ranks");
-        end_with_noise(verdict, &a->steps, &b->steps);
+        add_change(text, subject, a->ns_per_step, b->ns_per_step);
+        buffer_add_string(text, " with the wait for other ranks");
+        end_with_noise(text, &a->steps, &b->steps);
     } else if (a->amount.count || b->amount.count) {
-        buffer_printf(&verdict->text, "Only %s has any: %s.",
-                      (a->amount.count ? verdict->a : verdict->b)->label,
+        buffer_printf(text, "Only %s has any: %s.",
+                      (a->amount.count ? subject->a : subject->b)->label,
                       words_time(fabs(row->gap)).text);
     }
 }
 
-static void say_gaps(struct verdict *verdict)
+static void say_gaps(struct buffer *text, const struct subject *subject)
 {
-    const struct breakdown *operations = &verdict->analysis->operations;
+    const struct breakdown *operations = &subject->analysis->operations;
     size_t named = 0;
 
-    if (!can_rank(verdict))
+    if (!can_rank(subject))
         return;
     for (size_t i = 0; i < operations->count && named < GAPS_NAMED; i++) {
         const struct gap_row *row = &operations->rows[i];
 
         if (gap_is_notable(row)) {
-            buffer_add_string(&verdict->text, named++ ? ", " : "");
-            gap_add_phrase(&verdict->text, row, &verdict->comparison->sides);
+            buffer_add_string(text, named++ ? ", " : "");
+            gap_add_phrase(text, row, &subject->comparison->sides);
         }
     }
-    buffer_add_string(&verdict->text, named ? "." : "None is beyond noise.");
+    buffer_add_string(text, named ? "." : "None is beyond noise.");
 }
 
-static void say_lead(struct verdict *verdict)
+static void say_lead(struct buffer *text, const struct subject *subject)
 {
-    if (can_rank(verdict))
-        bug_reports_add_sentence(&verdict->text, &verdict->analysis->groups, verdict->comparison);
+    if (can_rank(subject))
+        bug_reports_add_sentence(text, &subject->analysis->groups, subject->comparison);
 }
 
-static void say_operations(struct verdict *verdict)
+static void say_operations(struct buffer *text, const struct subject *subject)
 {
-    for (enum status status = 0; status < STATUS_COUNT && can_rank(verdict); status++) {
-        long long count = verdict->statuses[status];
+    for (enum status status = 0; status < STATUS_COUNT && can_rank(subject); status++) {
+        long long count = subject->statuses[status];
 
         if (status < A_ONLY)
-            buffer_printf(&verdict->text, "%s%lld %s", status ? ", " : "", count,
-                          status_names[status]);
+            buffer_printf(text, "%s%lld %s", status ? ", " : "", count, status_names[status]);
         else if (count)
-            buffer_printf(&verdict->text, ", %lld only in %s", count,
-                          (status == A_ONLY ? verdict->a : verdict->b)->label);
+            buffer_printf(text, ", %lld only in %s", count,
+                          (status == A_ONLY ? subject->a : subject->b)->label);
     }
-    if (verdict->text.size)
-        buffer_add_char(&verdict->text, '.');
+    if (text->size)
+        buffer_add_char(text, '.');
 }
 
-static void say_layers(struct verdict *verdict)
+static void set_figures(struct verdict *verdict, const struct subject *subject)
 {
-    if (verdict->comparison->layers)
-        layers_add_sentence(&verdict->text, &verdict->analysis->layers, verdict->comparison);
-}
+    const struct run *runs = subject->comparison->runs;
+    double a = (double)subject->a->kernels.ns, b = (double)subject->b->kernels.ns;
+    double a_net = (double)amount_net(runs[SIDE_A].kernels),
+           b_net = (double)amount_net(runs[SIDE_B].kernels);
 
-static void say_gate(struct verdict *verdict)
-{
-    gate_add_sentence(&verdict->text, &verdict->analysis->gate);
-}
+    verdict_set(verdict, (struct column){"ratio", "Ratio", .detail = true},
+                a > 0 || b > 0 ? cell_of_real(a > 0 ? b / a : INFINITY) : (struct cell){0});
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        struct column column = {status_names[status], .detail = true};
 
-static const struct sentence {
-    const char *name, *title;
-    void (*say)(struct verdict *verdict);
-} sentences[] = {
-    {"compared", "Compared", say_compared},
-    {"gate", "Gate", say_gate},
-    {"step", "Step", say_step},
-    {"cause", "Cause", say_cause},
-    {"kernels", "Kernels", say_kernels},
-    {"collectives", "Collectives", say_collectives},
-    {"gpu", "GPU", say_gpu},
-    {"backlog", "Backlog", say_backlog},
-    {"gaps", "Largest gaps", say_gaps},
-    {"lead", "Look first at", say_lead},
-    {"operations", "Operations", say_operations},
-    {"layers", "Layers", say_layers},
-};
-
-enum { RATIO = COUNT_OF(sentences), STATUSES, NET_RATIO = STATUSES + STATUS_COUNT, COLUMN_COUNT };
-
-static void start(struct sheet *sheet, struct comparison *comparison)
-{
-    struct column columns[COLUMN_COUNT] = {
-        [RATIO] = {"ratio", "Ratio", .detail = true},
-        [NET_RATIO] = {"net_ratio", "Net ratio", .detail = true}};
-
-    for (size_t i = 0; i < COUNT_OF(sentences); i++)
-        columns[i] = (struct column){sentences[i].name, sentences[i].title};
-    for (size_t i = 0; i < STATUS_COUNT; i++)
-        columns[STATUSES + i] = (struct column){status_names[i], .detail = true};
-    columns[STATUSES + A_ONLY].title = columns[STATUSES + B_ONLY].title = "only";
-    sheet_init(sheet, comparison,
-               (struct table_spec){"verdict", "Verdict", columns, COLUMN_COUNT, .layout = "card"});
-    sheet_start(sheet);
+        if (status >= A_ONLY)
+            column.title = arena_printf(&verdict->memory, "%s only",
+                                        (status == A_ONLY ? subject->a : subject->b)->label);
+        verdict_set(verdict, column, cell_of_int(subject->statuses[status]));
+    }
+    verdict_set(verdict, (struct column){"net_ratio", "Net ratio", .detail = true},
+                a_net > 0 ? cell_of_real(b_net / a_net) : (struct cell){0});
 }
 
 void sentences_write(const struct analysis *analysis, struct comparison *comparison)
 {
-    const struct side *a = &comparison->sides.of[SIDE_A], *b = &comparison->sides.of[SIDE_B];
-    struct verdict verdict = {analysis, comparison, a, b};
-    struct sheet sheet;
+    struct subject subject = {analysis,
+                              comparison,
+                              &comparison->sides.of[SIDE_A],
+                              &comparison->sides.of[SIDE_B],
+                              {totals_wall(comparison, SIDE_A), totals_wall(comparison, SIDE_B)}};
+    struct verdict verdict = {0};
 
     for (size_t i = 0; i < analysis->operations.count; i++)
-        verdict.statuses[analysis->operations.rows[i].status]++;
-    start(&sheet, comparison);
-    for (size_t i = 0; i < COUNT_OF(sentences); i++) {
-        sentences[i].say(&verdict);
-        table_say(&sheet.table, i, &verdict.text);
-    }
-    if (a->kernels.ns || b->kernels.ns)
-        table_real(&sheet.table, RATIO,
-                   a->kernels.ns ? (double)b->kernels.ns / (double)a->kernels.ns : INFINITY);
-    table_quotient(&sheet.table, NET_RATIO, (double)amount_net(comparison->runs[SIDE_B].kernels),
-                   (double)amount_net(comparison->runs[SIDE_A].kernels));
-    for (size_t i = 0; i < STATUS_COUNT; i++)
-        table_int(&sheet.table, STATUSES + i, verdict.statuses[i]);
-    table_row(&sheet.table);
-    sheet_finish(&sheet);
-    buffer_free(&verdict.text);
+        subject.statuses[analysis->operations.rows[i].status]++;
+    say_compared(verdict_say(&verdict, "compared", "Compared"), &subject);
+    gate_add_sentence(verdict_say(&verdict, "gate", "Gate"), &analysis->gate);
+    say_step(verdict_say(&verdict, "step", "Step"), &subject);
+    say_cause(verdict_say(&verdict, "cause", "Cause"), &subject);
+    say_kernels(verdict_say(&verdict, "kernels", "Kernels"), &subject);
+    say_collectives(verdict_say(&verdict, "collectives", "Collectives"), &subject);
+    say_gpu(verdict_say(&verdict, "gpu", "GPU"), &subject);
+    say_backlog(verdict_say(&verdict, "backlog", "Backlog"), &subject);
+    say_gaps(verdict_say(&verdict, "gaps", "Largest gaps"), &subject);
+    say_lead(verdict_say(&verdict, "lead", "Look first at"), &subject);
+    say_operations(verdict_say(&verdict, "operations", "Operations"), &subject);
+    layers_add_sentence(verdict_say(&verdict, "layers", "Layers"), &analysis->layers, comparison);
+    set_figures(&verdict, &subject);
+    verdict_write(&verdict, &comparison->writer);
 }

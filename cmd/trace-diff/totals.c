@@ -1,6 +1,6 @@
 #include "totals.h"
 
-#include "gap_table.h"
+#include <math.h>
 
 static const double ahead_beyond = 1.2;
 
@@ -18,7 +18,7 @@ struct totals totals_make(struct comparison *comparison)
     struct totals totals = {0};
     struct breakdown roles;
 
-    breakdown_make(&roles, comparison, (struct grouping){BY_LAYER, add_role});
+    breakdown_make(&roles, comparison, (struct grouping){BY_LAYER, .add_key = add_role});
     for (size_t i = 0; i < roles.count; i++) {
         roles.rows[i].key = TEXT("");
         if (roles.rows[i].role != ROLE_COPY)
@@ -46,16 +46,13 @@ bool totals_host_runs_ahead(const struct comparison *comparison, size_t side)
            elapsed_of(comparison, side) > ahead_beyond * spread_mean(wall_ns);
 }
 
-struct mean totals_wall(const struct comparison *comparison, size_t side)
+double totals_wall(const struct comparison *comparison, size_t side)
 {
-    const struct sides *sides = &comparison->sides;
-    const struct gpu_time *busy = &comparison->runs[side].busy;
-    struct mean annotation = {sides->of[side].wall_ns.sum, sides->of[side].wall_ns.count};
-    struct mean span = {busy->span_ns, busy->gpus * (sides->by_step ? sides->of[side].steps : 1)};
-    bool ahead =
-        totals_host_runs_ahead(comparison, SIDE_A) || totals_host_runs_ahead(comparison, SIDE_B);
+    double annotation = spread_mean(&comparison->sides.of[side].wall_ns);
 
-    return !sides->by_step || (ahead && mean_ns(span) > mean_ns(annotation)) ? span : annotation;
+    return totals_either_host_runs_ahead(comparison)
+               ? fmax(annotation, elapsed_of(comparison, side))
+               : annotation;
 }
 
 enum {
@@ -100,24 +97,23 @@ static const struct column total_columns[] = {
     [SPAN] = {"span_ns", "Span", "ns", .detail = true},
 };
 
-static void set_mean(struct sheet *sheet, size_t column, const struct spread *spread)
+static void set_mean(struct table *table, size_t column, const struct spread *spread)
 {
-    table_quotient(&sheet->table, column, (double)spread->sum, (double)spread->count);
+    table_quotient(table, column, (double)spread->sum, (double)spread->count);
 }
 
-static void write_side(struct sheet *sheet, const struct totals *totals, size_t index)
+static void write_side(struct table *table, const struct totals *totals, size_t index,
+                       const struct comparison *comparison)
 {
-    const struct comparison *comparison = sheet->comparison;
     const struct side *side = &comparison->sides.of[index];
     const struct gpu_time *busy = &comparison->runs[index].busy;
-    struct table *table = &sheet->table;
 
     table_text(table, SIDE, side_letter(index));
     table_text(table, LABEL, text_of(side->label));
     table_int(table, STEPS, side->steps);
-    set_mean(sheet, WALL, &side->wall_ns);
-    set_mean(sheet, REQUESTS, &side->requests);
-    set_mean(sheet, TOKENS, &side->tokens);
+    set_mean(table, WALL, &side->wall_ns);
+    set_mean(table, REQUESTS, &side->requests);
+    set_mean(table, TOKENS, &side->tokens);
     if (comparison->sides.by_step) {
         const struct gap_side *kernels = &totals->kernels.of[index];
         const struct gap_side *collectives = &totals->collectives.of[index];
@@ -131,7 +127,7 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
     if (comparison->sides.by_step && busy->gpus)
         table_real(table, ELAPSED, elapsed_of(comparison, index));
     if (busy->gpus) {
-        table_quotient(&sheet->table, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
+        table_quotient(table, BUSY_SHARE, (double)busy->busy_ns, (double)busy->span_ns);
         table_int(table, BUSY, busy->busy_ns);
         table_int(table, SPAN, busy->span_ns);
     }
@@ -143,20 +139,19 @@ static void write_side(struct sheet *sheet, const struct totals *totals, size_t 
 
 void totals_write(const struct totals *totals, struct comparison *comparison)
 {
+    static const struct table_spec spec = {"totals", "Totals", total_columns,
+                                           COUNT_OF(total_columns)};
     bool shows_net = comparison_shows_net(comparison);
-    struct sheet sheet;
+    struct table table;
+    struct column *columns = comparison_open_table(comparison, &table, &spec);
 
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"totals", "Totals", total_columns, COUNT_OF(total_columns)});
-    sheet.columns[ELAPSED].detail =
-        !totals_host_runs_ahead(comparison, SIDE_A) && !totals_host_runs_ahead(comparison, SIDE_B);
-    sheet.columns[STEP_KERNEL].detail = sheet.columns[STEP_COLLECTIVE].detail = shows_net;
-    sheet.columns[STEP_NET_KERNEL].detail = sheet.columns[STEP_NET_COLLECTIVE].detail = !shows_net;
-    sheet.columns[NET_NS].detail = !shows_net || comparison->sides.by_step;
-    sheet_start(&sheet);
+    columns[ELAPSED].detail = !totals_either_host_runs_ahead(comparison);
+    columns[STEP_KERNEL].detail = columns[STEP_COLLECTIVE].detail = shows_net;
+    columns[STEP_NET_KERNEL].detail = columns[STEP_NET_COLLECTIVE].detail = !shows_net;
+    columns[NET_NS].detail = !shows_net || comparison->sides.by_step;
     for (size_t side = 0; side < SIDE_COUNT; side++)
-        write_side(&sheet, totals, side);
-    sheet_finish(&sheet);
+        write_side(&table, totals, side, comparison);
+    table_finish(&table);
 }
 
 enum { REASON, NS, GAP = NS + SIDE_COUNT, COUNT, STATUS = COUNT + SIDE_COUNT };
@@ -188,29 +183,26 @@ static struct amount excluded_from(const struct side *side, enum scope scope)
 
 void totals_write_excluded(struct comparison *comparison)
 {
-    struct sheet sheet;
-    size_t written = 0;
+    static const struct table_spec spec = {"excluded", "Left out of the comparison",
+                                           excluded_columns, COUNT_OF(excluded_columns),
+                                           .optional = true};
+    struct table table;
 
-    sheet_init(&sheet, comparison,
-               (struct table_spec){"excluded", "Left out of the comparison", excluded_columns,
-                                   COUNT_OF(excluded_columns)});
+    comparison_open_table(comparison, &table, &spec);
     for (enum scope scope = SCOPE_NO_STEP; scope < SCOPE_COUNT; scope++) {
         struct amount a = excluded_from(&comparison->sides.of[SIDE_A], scope);
         struct amount b = excluded_from(&comparison->sides.of[SIDE_B], scope);
 
         if (!a.count && !b.count)
             continue;
-        if (written++ == 0)
-            sheet_start(&sheet);
-        table_text(&sheet.table, REASON, text_of(reasons[scope]));
-        table_int(&sheet.table, NS + SIDE_A, a.ns);
-        table_int(&sheet.table, NS + SIDE_B, b.ns);
-        table_int(&sheet.table, GAP, b.ns - a.ns);
-        table_int(&sheet.table, COUNT + SIDE_A, a.count);
-        table_int(&sheet.table, COUNT + SIDE_B, b.count);
-        table_text(&sheet.table, STATUS, TEXT("excluded"));
-        table_row(&sheet.table);
+        table_text(&table, REASON, text_of(reasons[scope]));
+        table_int(&table, NS + SIDE_A, a.ns);
+        table_int(&table, NS + SIDE_B, b.ns);
+        table_int(&table, GAP, b.ns - a.ns);
+        table_int(&table, COUNT + SIDE_A, a.count);
+        table_int(&table, COUNT + SIDE_B, b.count);
+        table_text(&table, STATUS, TEXT("excluded"));
+        table_row(&table);
     }
-    if (written)
-        sheet_finish(&sheet);
+    table_finish(&table);
 }

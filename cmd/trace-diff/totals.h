@@ -15,21 +15,16 @@ struct totals totals_make(struct comparison *comparison);
 /* Whether the GPU runs on well after a step's annotation has ended. */
 bool totals_host_runs_ahead(const struct comparison *comparison, size_t side);
 
-/* A time, as a quotient that has not been rounded. */
-struct mean {
-    int64_t ns, over;
-};
-
-static inline double mean_ns(struct mean mean)
+static inline bool totals_either_host_runs_ahead(const struct comparison *comparison)
 {
-    return mean.over ? (double)mean.ns / (double)mean.over : 0;
+    return totals_host_runs_ahead(comparison, SIDE_A) || totals_host_runs_ahead(comparison, SIDE_B);
 }
 
 /*
- * How long a step really takes: its annotation, unless on either side that covers only the
- * launching. Without steps, it is the span of all the work.
+ * How long the mean step takes. That is the length of its annotation, unless a host runs ahead.
+ * Then it is the span of the GPU's work, if that is longer.
  */
-struct mean totals_wall(const struct comparison *comparison, size_t side);
+double totals_wall(const struct comparison *comparison, size_t side);
 
 void totals_write(const struct totals *totals, struct comparison *comparison);
 void totals_write_excluded(struct comparison *comparison);

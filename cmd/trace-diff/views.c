@@ -1,31 +1,22 @@
 #include "views.h"
 
+#include "gap_table.h"
 #include "layers.h"
 #include "table/view.h"
 
-/* The columns go by whether net time is shown, and then by whether steps are. */
-static const struct {
-    const char *key, *columns[2][2];
-} measures[] = {
-    {"a", {{"a_ns", "a_step_ns"}, {"a_net_ns", "a_step_net_ns"}}},
-    {"b", {{"b_ns", "b_step_ns"}, {"b_net_ns", "b_step_net_ns"}}},
-    {"gap", {{"gap_ns", "step_gap_ns"}, {"net_gap_ns", "step_net_gap_ns"}}},
-    {"ratio", {{"ratio", "step_ratio"}, {"net_ratio", "step_net_ratio"}}},
-};
-
-/* Names the sides, and the columns to chart: those per step, where they differ from the totals, and
- * those of net time, where kernels overlap. */
+/* Names the sides, and the columns to chart. */
 static void add_measures(struct comparison *comparison)
 {
     struct writer *writer = &comparison->writer;
     const struct side *a = &comparison->sides.of[SIDE_A], *b = &comparison->sides.of[SIDE_B];
-    bool per_step = comparison_shows_steps(comparison);
+    const struct column *shown = &gap_columns[gap_table_shown_measure(comparison)];
 
     writer_strings(writer, "sides", (const char *[]){a->label, b->label}, SIDE_COUNT);
-    for (size_t i = 0; i < COUNT_OF(measures); i++)
-        writer_string(writer, measures[i].key,
-                      measures[i].columns[comparison_shows_net(comparison)][per_step]);
-    if (per_step)
+    writer_string(writer, "a", shown[SIDE_A].name);
+    writer_string(writer, "b", shown[SIDE_B].name);
+    writer_string(writer, "gap", shown[MEASURE_GAP].name);
+    writer_string(writer, "ratio", shown[MEASURE_RATIO].name);
+    if (comparison_shows_steps(comparison))
         buffer_printf(writer_key(writer, "steps"), "[%lld,%lld]", (long long)a->steps,
                       (long long)b->steps);
 }

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 
 enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 20 };
 
@@ -42,6 +43,21 @@ struct text arena_copy(struct arena *arena, struct text text)
         memcpy(copy, text.data, text.size);
     copy[text.size] = '\0';
     return (struct text){copy, text.size};
+}
+
+const char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+
+    const char *copy = arena_copy(arena, buffer_text(&text)).data;
+
+    buffer_free(&text);
+    return copy;
 }
 
 void arena_free(struct arena *arena)

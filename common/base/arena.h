@@ -16,6 +16,8 @@ void *arena_alloc(struct arena *arena, size_t size);
 /* The copy is followed by a NUL, so its data is also a C string. */
 struct text arena_copy(struct arena *arena, struct text text);
 
+const char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
 void arena_free(struct arena *arena);
 
 #endif

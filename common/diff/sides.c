@@ -79,14 +79,11 @@ static void write_side(struct table *table, const struct side *side)
 void sides_write_table(const struct sides *sides, struct writer *writer)
 {
     const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
-    struct column shown[COLUMN_COUNT];
-    struct table_spec spec = {"sides", "Hardware", shown, COLUMN_COUNT};
+    const struct table_spec spec = {"sides", "Hardware", columns, COLUMN_COUNT,
+                                    .detail = !a->gpus && !b->gpus && !*a->runtime && !*b->runtime};
     struct table table;
 
-    memcpy(shown, columns, sizeof shown);
-    shown[GPUS].detail = a->gpus <= 1 && b->gpus <= 1;
-    spec.detail = !a->gpus && !b->gpus && !*a->runtime && !*b->runtime;
-    table_open(&table, &spec, writer);
+    table_open_copy(&table, &spec, writer)[GPUS].detail = a->gpus <= 1 && b->gpus <= 1;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         table_text(&table, SIDE, side_letter(i));
         table_text(&table, PHASE, text_of(phase_names[sides->phase]));

@@ -12,9 +12,14 @@
         "b_" name, __VA_ARGS__                                                                     \
     }
 
-/* As table_open(), and puts each side's label in front of the titles of its columns. */
-void twins_open(struct table *table, const struct table_spec *spec, const struct sides *sides,
-                struct writer *writer);
+#define GAP_HELP "candidate minus baseline"
+
+/*
+ * As table_open_copy(). A twin's title gets its side's letter in place of an '@'. Without one, it
+ * gets the side's label in front.
+ */
+struct column *twins_open(struct table *table, const struct table_spec *spec,
+                          const struct sides *sides, struct writer *writer);
 
 /* Makes a column and its twin `detail`. */
 static inline void twins_hide(struct column *a)

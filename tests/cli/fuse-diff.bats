@@ -241,3 +241,11 @@ reduce fully 8 1 8 8"
     contains "$(rows verdict covered <report)" "4,096 of 4,200 kernels; 104 are beyond the part that was aligned"
     lacks "$(rows verdict fusions <report)" "every kernel"
 }
+
+@test "a range stands in for an operator if it is named like one, in any namespace" {
+    for range in aten::mul my_ops::mul 'block 1::mul' a::b::mul mul; do
+        model 1 1 "elementwise::kernel" | sed "/\"kernel\"/s/}\$/,\"range\":\"$range\"}/" >a
+        fuse-diff a a | rows alignment a_op
+    done >got
+    same "$(cat got)" $'aten::mul\nmy_ops::mul\n-\n-\n-'
+}
