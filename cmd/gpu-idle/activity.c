@@ -1,5 +1,7 @@
 #include "activity.h"
 
+#include "base/median.h"
+
 #define NO_STEP UINT32_MAX
 
 /* An item of the sorter, whose key is the start and then the launch. */
@@ -158,10 +160,11 @@ static void add_latency(struct sorter *latencies, const struct work *work, int64
         sorter_add(latencies, (struct sort_key){work->step, latency_ns}, 0);
 }
 
-/* Of an even number, the lower of the middle two. */
+/* The latencies may not fit in memory, so they come from a sorter. Half a nanosecond is dropped. */
 static void take_medians(struct activity *activity, struct sorter *latencies)
 {
-    int64_t group = INT64_MIN, rank = 0;
+    int64_t group = INT64_MIN;
+    size_t rank = 0;
 
     for (const struct sorted_item *item; (item = sorter_next(latencies)); rank++) {
         if (item->key.major != group)
@@ -171,8 +174,10 @@ static void take_medians(struct activity *activity, struct sorter *latencies)
         struct usage *usage =
             group < 0 ? &activity->devices[-1 - group].usage : &activity->steps[group].usage;
 
-        if (rank == (usage->cold_launches - 1) / 2)
+        if (rank == median_lower_place((size_t)usage->cold_launches))
             usage->latency_ns = item->key.minor;
+        if (rank == median_upper_place((size_t)usage->cold_launches))
+            usage->latency_ns += (item->key.minor - usage->latency_ns) / 2;
     }
 }
 

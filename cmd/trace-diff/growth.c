@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "base/median.h"
 
 enum { STEPS_TO_TRIM = 3 };
 
@@ -14,6 +15,7 @@ static const double deviation_per_distance = 1.4826;
 struct sample {
     double *values;
     size_t count;
+    double median; /* once it is sorted */
 };
 
 static struct sample sample_new(size_t count)
@@ -39,22 +41,12 @@ static struct sample sample_of(const struct step_list *lists, size_t phases,
     return sample;
 }
 
-static int ascending(const void *a, const void *b)
+static void sort(struct sample *sample)
 {
-    return COMPARE(*(const double *)a, *(const double *)b);
+    sample->median = median_of(sample->values, sample->count);
 }
 
-static void sort(struct sample sample)
-{
-    qsort(sample.values, sample.count, sizeof *sample.values, ascending);
-}
-
-/* From here to growth_median(), samples are sorted and not empty. */
-static double median(struct sample sample)
-{
-    return (sample.values[(sample.count - 1) / 2] + sample.values[sample.count / 2]) / 2;
-}
-
+/* From here to ranks_higher(), samples are sorted and not empty. */
 static double mean(struct sample sample)
 {
     double sum = 0;
@@ -82,10 +74,9 @@ static double usual_deviation(struct sample sample)
     struct sample distances = sample_new(sample.count);
 
     for (size_t i = 0; i < sample.count; i++)
-        distances.values[i] = fabs(sample.values[i] - median(sample));
-    sort(distances);
+        distances.values[i] = fabs(sample.values[i] - sample.median);
 
-    double distance = median(distances);
+    double distance = median_of(distances.values, distances.count);
 
     free(distances.values);
     return deviation_per_distance * distance;
@@ -130,18 +121,6 @@ static bool ranks_higher(struct sample a, struct sample b)
     return wins - pairs / 2 > standard_errors * sqrt(pairs * (double)(a.count + b.count + 1) / 12);
 }
 
-double growth_median(const struct step_list *list, enum step_measure measure)
-{
-    struct sample sample = sample_of(list, 1, measure);
-
-    sort(sample);
-
-    double middle = median(sample);
-
-    free(sample.values);
-    return middle;
-}
-
 /*
  * Steps that differ by nature, as with inputs of many lengths, are not noise if both runs go
  * through them in one order. Returns the ratio of step to step if it is over 1 beyond noise, and
@@ -157,7 +136,7 @@ static double paired_ratio(struct sample a, struct sample b)
         if (a.values[i] > 0)
             ratios.values[ratios.count++] = b.values[i] / a.values[i];
     if (ratios.count >= STEPS_TO_TRIM) {
-        sort(ratios);
+        sort(&ratios);
 
         struct sample kept = trimmed(ratios, ratios.count);
         /* Few ratios often agree by chance, so the error grows with the share that is trimmed. */
@@ -175,15 +154,15 @@ static struct growth compare_samples(struct sample a, struct sample b)
 {
     double ratio = paired_ratio(a, b);
 
-    sort(a);
-    sort(b);
+    sort(&a);
+    sort(&b);
 
     struct growth growth = by_means(a, b);
 
     if (growth_gap(growth) > growth.noise_ns)
         return growth;
     if (ranks_higher(a, b))
-        return (struct growth){{median(a), median(b)}};
+        return (struct growth){{a.median, b.median}};
     if (ratio > 0)
         return (struct growth){{growth.ns[SIDE_A], growth.ns[SIDE_A] * ratio}};
     return growth;
@@ -251,7 +230,7 @@ enum { PLAIN, WITH_EXTRA_WORK, STEP_SORTS };
  */
 static void split_by_work(const struct step_list *list, struct step_list sorts[STEP_SORTS])
 {
-    double usual = growth_median(list, STEP_OPERATIONS);
+    double usual = step_list_median(list, STEP_OPERATIONS);
 
     for (size_t i = 0; i < list->count; i++) {
         bool has_extra =

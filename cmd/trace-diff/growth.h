@@ -11,7 +11,4 @@
 /* All zero if a side has no kernel. */
 struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure);
 
-/* The list must not be empty. */
-double growth_median(const struct step_list *list, enum step_measure measure);
-
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "growth.h"
+#include "base/median.h"
 
 enum { MOST_ITEMS = 50000 };
 
@@ -139,12 +139,26 @@ static void append(struct step_list *list, const struct step *step, int64_t stri
         mean[i] += (step->of[i] - mean[i]) / (double)(earlier + 1);
 }
 
+double step_list_median(const struct step_list *list, enum step_measure measure)
+{
+    double *values = alloc_zeroed(list->count, sizeof *values);
+
+    for (size_t i = 0; i < list->count; i++)
+        values[i] = list->items[i].of[measure];
+
+    double median = median_of(values, list->count);
+
+    free(values);
+    return median;
+}
+
 /* An annotation covers only the launching if the host runs ahead, or works between the steps. */
 static void set_wall_times(struct step_list *list)
 {
     enum step_measure wall =
-        growth_median(list, STEP_ELAPSED) > growth_median(list, STEP_ANNOTATION) ? STEP_ELAPSED
-                                                                                 : STEP_ANNOTATION;
+        step_list_median(list, STEP_ELAPSED) > step_list_median(list, STEP_ANNOTATION)
+            ? STEP_ELAPSED
+            : STEP_ANNOTATION;
 
     for (size_t i = 0; i < list->count; i++) {
         double *of = list->items[i].of;

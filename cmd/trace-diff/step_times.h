@@ -35,6 +35,8 @@ struct step_list {
     int64_t steps;
 };
 
+double step_list_median(const struct step_list *list, enum step_measure measure);
+
 struct steps {
     bool are_marked;                        /* Set it before anything is added. */
     struct step_list in_phase[PHASE_COUNT]; /* at PHASE_ALL, those of no known phase */

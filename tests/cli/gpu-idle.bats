@@ -39,7 +39,7 @@ measure() {
         "not launched yet 2 2000007 2000000 2000000
 queued 3 17 0 10
 (no launch) 1 5 0 5"
-    same "$(rows gpu host_ns latency_ns launches wait_ns <out)" "2000007 3 4 34"
+    same "$(rows gpu host_ns latency_ns launches wait_ns <out)" "2000007 $(((3 + 10) / 2)) 4 34"
 }
 
 @test "idle time goes to the innermost range, and lies under those around it" {
