@@ -14,7 +14,6 @@ struct context {
     struct threads ids;
     struct context_thread *threads;
     size_t capacity;
-    struct buffer scratch;
 };
 
 void context_add_range(struct context *context, const struct record *range);

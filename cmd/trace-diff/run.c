@@ -74,24 +74,19 @@ static struct run_thread *thread_of(struct run *run, const struct record *event)
 
 static uint32_t stack_id(struct run *run, const struct record *work)
 {
-    if (run->stacks.nodes.count == 0 || !record_has(work, FIELD_LAUNCH))
+    if (!run->has_frames || !record_has(work, FIELD_LAUNCH))
         return STRING_ABSENT;
 
-    struct nest *frames = &thread_of(run, work)->frames;
-    const struct open_range *frame = nest_innermost(frames, record_time(work, FIELD_LAUNCH));
+    struct text_nest *stack = &thread_of(run, work)->stack;
+    struct text path = text_nest_all(stack, record_time(work, FIELD_LAUNCH));
 
-    if (!frame)
+    if (path.size == 0)
         return STRING_ABSENT;
-    if (frame->row == INTERN_NONE) {
-        run->out_of_strings = true;
-        return STRING_OTHERS;
-    }
 
-    uint32_t *id = &run->stacks.string_ids[frame->row];
+    uint32_t *id = &stack->nest.ranges[stack->nest.depth - 1].thread;
 
     if (*id == STRING_ABSENT)
-        *id = string_id(run, TRAIT_STACK, JSON_STRING,
-                        stacks_spell(&run->stacks, frames, &run->scratch));
+        *id = string_id(run, TRAIT_STACK, JSON_STRING, path);
     return *id;
 }
 
@@ -201,11 +196,12 @@ static void take_range(struct run *run, const struct record *range)
 {
     struct text name;
 
-    if (text_equal(record_domain(range), TEXT("op")))
+    if (text_equal(record_domain(range), TEXT("op"))) {
         open_call(run, range);
-    else if (run->side->leaves_stacks && frame_name(range, &name))
-        stacks_open(&run->stacks, &thread_of(run, range)->frames, record_time(range, FIELD_TS),
-                    record_end(range), name);
+    } else if (run->side->leaves_stacks && frame_name(range, &name)) {
+        frame_push(&thread_of(run, range)->stack, range, name);
+        run->has_frames = true;
+    }
 }
 
 void run_take(void *context, const struct record *record)
@@ -278,12 +274,11 @@ void run_free(struct run *run)
         buckets_free(&run->buckets[i]);
     for (size_t i = 0; i < run->open_capacity; i++) {
         nest_free(&run->open[i].calls);
-        nest_free(&run->open[i].frames);
+        text_nest_free(&run->open[i].stack);
     }
     free(run->open);
     steps_free(&run->steps);
     workers_free(&run->workers);
-    stacks_free(&run->stacks);
     threads_free(&run->threads);
     intern_free(&run->strings);
     buffer_free(&run->scratch);

@@ -4,9 +4,8 @@
 
 #include "buckets.h"
 #include "gpu_time.h"
-#include "ranges/nest.h"
+#include "ranges/text_nest.h"
 #include "ranges/threads.h"
-#include "stacks.h"
 #include "workers.h"
 
 /* Layers and the fields of --by would each multiply the buckets of the first, so they stand apart.
@@ -14,7 +13,8 @@
 enum bucketing { BY_KERNEL, BY_LAYER, BY_FIELDS, BUCKETING_COUNT };
 
 struct run_thread {
-    struct nest calls, frames; /* the open operator calls, and Python frames */
+    struct nest calls;      /* of operators */
+    struct text_nest stack; /* a frame's `thread` is the id of its path, once that is known */
 };
 
 struct run {
@@ -36,7 +36,7 @@ struct run {
     struct threads threads;
     struct run_thread *open;
     size_t open_capacity;
-    struct stacks stacks;
+    bool has_frames;
     struct buffer scratch;
 };
 
