@@ -4,29 +4,15 @@
 
 #define NO_STEP UINT32_MAX
 
-/* An item of the sorter, whose key is the start and then the launch. */
-struct work {
-    int64_t dur_ns;
-    uint32_t device, thread, step;
-    bool is_kernel, is_collective, is_migration;
+/* What the sweep carries along with each piece of work. */
+struct note {
+    uint32_t thread, step;
+    bool is_migration;
 };
 
 void activity_init(struct activity *activity, size_t memory)
 {
-    *activity = (struct activity){.memory = memory, .work = sorter_new(memory)};
-}
-
-static uint32_t find_device(struct activity *activity, const struct record *work)
-{
-    size_t known = activity->device_ids.count;
-    uint32_t id = intern_add(&activity->device_ids, 0, record_text(work, FIELD_DEVICE));
-
-    ALLOC_GROW(activity->devices, activity->device_capacity, id + 1);
-    if (id == known)
-        activity->devices[id].thread = NO_THREAD;
-    if (record_has(work, FIELD_DEVICE))
-        activity->devices[id].id_type = work->values[FIELD_DEVICE].type;
-    return id;
+    *activity = (struct activity){.memory = memory, .sweep.work = sorter_new(memory)};
 }
 
 static uint32_t find_step(struct activity *activity, const struct record *work)
@@ -53,20 +39,18 @@ void activity_add(struct activity *activity, const struct record *work, uint32_t
         return;
     }
 
-    struct sort_key key = {record_time(work, FIELD_TS),
-                           thread == NO_THREAD ? INT64_MIN : record_time(work, FIELD_LAUNCH)};
-    struct work *item = sorter_add(activity->work, key, sizeof *item);
+    size_t known = activity->sweep.devices.count;
+    uint32_t id;
+    struct note *note = busy_add(&activity->sweep, work, sizeof *note, &id);
 
-    memset(item, 0, sizeof *item); /* The padding may be written to disk. */
-    item->dur_ns = record_time(work, FIELD_DUR);
-    item->device = find_device(activity, work);
-    item->thread = thread;
-    item->step = find_step(activity, work);
-    item->is_kernel = kind_is_kernel(work->kind);
-    item->is_collective = text_is(record_text(work, FIELD_CLASS), "collective");
-    item->is_migration = thread == NO_THREAD && !record_lost_launch(work);
-    if (activity->devices[item->device].thread == NO_THREAD)
-        activity->devices[item->device].thread = thread;
+    note->thread = thread;
+    note->step = find_step(activity, work);
+    note->is_migration = thread == NO_THREAD && !record_lost_launch(work);
+    ALLOC_GROW(activity->devices, activity->device_capacity, id + 1);
+    if (id == known || activity->devices[id].thread == NO_THREAD)
+        activity->devices[id].thread = thread;
+    if (record_has(work, FIELD_DEVICE))
+        activity->devices[id].id_type = work->values[FIELD_DEVICE].type;
     activity->has_classes |= record_has(work, FIELD_CLASS);
 }
 
@@ -87,37 +71,19 @@ static void charge(struct activity *activity, struct device *device, uint32_t st
         add_usage(&activity->steps[step].usage, usage);
 }
 
-/* No kernel starts before `now`, so whatever of the collectives is bare until then stays bare. */
+/* Counts the exposed time of collectives up to `now`. No kernel that is yet to come starts earlier.
+ */
 static void expose_until(struct activity *activity, struct device *device, int64_t now)
 {
-    if (device->collectives.count) {
-        int64_t from = device->compute_kernels.count
-                           ? number_max(device->now, device->compute_kernels.end)
-                           : device->now;
-        struct usage bare = {.exposed_ns = number_min(now, device->collectives.end) - from};
+    const struct cover *collectives = &device->busy[BUSY_COLLECTIVES],
+                       *kernels = &device->busy[BUSY_COMPUTE_KERNELS];
+    int64_t from = kernels->count ? number_max(device->now, kernels->end) : device->now;
+    int64_t until = number_min(now, collectives->end);
 
-        if (bare.exposed_ns > 0)
-            charge(activity, device, device->collective_step, &bare);
-    }
+    if (collectives->count && until > from)
+        charge(activity, device, device->collective_step,
+               &(struct usage){.exposed_ns = until - from});
     device->now = now;
-}
-
-static void cover_work(struct device *device, int64_t start, const struct work *work)
-{
-    int64_t end = start + work->dur_ns;
-
-    cover_add(&device->all, start, end);
-    if (work->is_kernel)
-        cover_add(&device->kernels, start, end);
-    if (work->is_collective) {
-        if (device->collectives.count == 0 || end > device->collectives.end)
-            device->collective_step = work->step;
-        cover_add(&device->collectives, start, end);
-        return;
-    }
-    cover_add(&device->compute, start, end);
-    if (work->is_kernel)
-        cover_add(&device->compute_kernels, start, end);
 }
 
 static void count_causes(struct activity *activity, const struct gap *gap)
@@ -134,30 +100,26 @@ static void count_causes(struct activity *activity, const struct gap *gap)
 }
 
 /* The recording starts at time 0. */
-static struct gap gap_before(const struct device *device, struct sort_key when,
-                             const struct work *work)
+static struct gap gap_before(const struct device *device, const struct busy_work *work,
+                             const struct note *note)
 {
-    int64_t start = device->all.count ? device->all.end : 0;
+    int64_t start = device->busy[BUSY_ANY].end, end = work->start;
 
-    /* Pages move on an idle GPU because the host asks for them, as it touches or prefetches them.
+    /* Pages move to an idle GPU when the host touches or prefetches them, so the host is the cause.
      */
-    if (work->is_migration)
-        return (struct gap){start, when.major, when.major, work->device, device->thread};
-    return (struct gap){start, when.major, number_min(number_max(when.minor, start), when.major),
-                        work->device, work->thread};
+    if (note->is_migration)
+        return (struct gap){start, end, end, work->device, device->thread};
+    return (struct gap){start, end, number_min(number_max(work->launch, start), end), work->device,
+                        note->thread};
 }
 
 /* Devices and steps share one sorter of latencies. Devices take the negative numbers. */
-static int64_t device_group(uint32_t device)
+static void add_latency(struct sorter *latencies, uint32_t device, uint32_t step,
+                        int64_t latency_ns)
 {
-    return -1 - (int64_t)device;
-}
-
-static void add_latency(struct sorter *latencies, const struct work *work, int64_t latency_ns)
-{
-    sorter_add(latencies, (struct sort_key){device_group(work->device), latency_ns}, 0);
-    if (work->step != NO_STEP)
-        sorter_add(latencies, (struct sort_key){work->step, latency_ns}, 0);
+    sorter_add(latencies, (struct sort_key){-1 - (int64_t)device, latency_ns}, 0);
+    if (step != NO_STEP)
+        sorter_add(latencies, (struct sort_key){step, latency_ns}, 0);
 }
 
 /* The latencies may not fit in memory, so they come from a sorter. Half a nanosecond is dropped. */
@@ -181,69 +143,73 @@ static void take_medians(struct activity *activity, struct sorter *latencies)
     }
 }
 
-struct sweep {
+struct outputs {
     struct host *host;
     struct longest *longest;
     struct sorter *latencies;
 };
 
-static void run_work(struct activity *activity, const struct sweep *sweep, struct sort_key when,
-                     const struct work *work)
+static void run_work(struct activity *activity, const struct outputs *outputs,
+                     const struct busy_work *work, const struct note *note)
 {
     struct device *device = &activity->devices[work->device];
-    struct gap gap = gap_before(device, when, work);
-    bool is_first = device->all.count == 0;
-    struct usage usage = {.busy_ns = -device->all.union_ns};
+    struct gap gap = gap_before(device, work, note);
+    bool is_first = device->busy[BUSY_ANY].count == 0;
+    struct usage usage = {0};
+    int64_t gained[BUSY_SORTS];
 
     if (gap_length(&gap) > 0)
-        longest_offer(sweep->longest, &gap, is_first ? GAP_BEFORE : GAP_BETWEEN);
+        longest_offer(outputs->longest, &gap, is_first ? GAP_BEFORE : GAP_BETWEEN);
     if (gap_length(&gap) > 0 && !is_first) {
         usage.idle_ns = gap_length(&gap);
         usage.host_ns = gap_part(&gap, CAUSE_HOST);
         count_causes(activity, &gap);
-        host_add_gap(sweep->host, &gap);
+        host_add_gap(outputs->host, &gap);
     }
-    if (work->thread != NO_THREAD) {
-        int64_t wait_ns = when.major - when.minor;
+    if (note->thread != NO_THREAD) {
+        int64_t wait_ns = work->start - work->launch;
 
         device->launches++;
         number_add(&device->wait_ns, wait_ns);
         activity->early += wait_ns < 0;
-        if (usage.idle_ns && when.minor >= gap.start) {
+        if (usage.idle_ns && work->launch >= gap.start) {
             usage.cold_launches = 1;
-            add_latency(sweep->latencies, work, wait_ns);
+            add_latency(outputs->latencies, work->device, note->step, wait_ns);
         }
     }
-    expose_until(activity, device, when.major);
-    cover_work(device, when.major, work);
+    expose_until(activity, device, work->start);
+    busy_cover(device->busy, work, gained);
+    if (gained[BUSY_COLLECTIVES] > 0)
+        device->collective_step = note->step;
     device->thread = gap.thread;
-    usage.busy_ns += device->all.union_ns;
-    charge(activity, device, work->step, &usage);
+    usage.busy_ns = gained[BUSY_ANY];
+    charge(activity, device, note->step, &usage);
 }
 
 void activity_sweep(struct activity *activity, struct host *host, struct longest *longest)
 {
-    struct sweep sweep = {host, longest, sorter_new(activity->memory)};
+    struct outputs outputs = {host, longest, sorter_new(activity->memory)};
+    struct busy_work work;
 
-    for (const struct sorted_item *item; (item = sorter_next(activity->work));)
-        run_work(activity, &sweep, item->key, (const void *)item->bytes);
-    for (uint32_t i = 0; i < activity->device_ids.count; i++) {
+    for (const struct note *note; (note = busy_next(&activity->sweep, &work));)
+        run_work(activity, &outputs, &work, note);
+    for (uint32_t i = 0; i < activity->sweep.devices.count; i++) {
         struct device *device = &activity->devices[i];
-        struct gap rest = {device->all.end, host->end, host->end, i, device->thread};
+        struct gap rest = {device->busy[BUSY_ANY].end, host->end, host->end, i, device->thread};
 
-        expose_until(activity, device, device->all.end);
+        expose_until(activity, device, device->busy[BUSY_ANY].end);
         if (rest.end > rest.start)
             longest_offer(longest, &rest, GAP_AFTER);
     }
-    sorter_free(activity->work);
-    take_medians(activity, sweep.latencies);
-    sorter_free(sweep.latencies);
+    sorter_free(activity->sweep.work);
+    take_medians(activity, outputs.latencies);
+    sorter_free(outputs.latencies);
     longest_settle(longest);
 }
 
 void activity_free(struct activity *activity)
 {
-    intern_free(&activity->device_ids);
+    intern_free(&activity->sweep.devices);
     intern_free(&activity->pids);
     intern_free(&activity->step_ids);
     free(activity->devices);

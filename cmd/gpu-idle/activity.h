@@ -1,10 +1,9 @@
-/* When each GPU was busy, and with what. Work arrives in order of launch, and is swept as it ran.
- */
+/* When each GPU and each step was busy and idle. */
 #ifndef ACTIVITY_H
 #define ACTIVITY_H
 
 #include "host_ranges.h"
-#include "ranges/cover.h"
+#include "kernels/busy.h"
 
 /* A gap this long is a stall: far more than it takes to prepare and launch one kernel. */
 enum { STALL_NS = 1000 * 1000 };
@@ -21,10 +20,8 @@ struct usage {
 struct device {
     enum json_type id_type;
     struct usage usage;
-    struct cover all, kernels, collectives;
-    struct cover compute;         /* all but collectives */
-    struct cover compute_kernels; /* the same without copies and fills */
-    int64_t launches, wait_ns;    /* the sum of their times from launch to start */
+    struct cover busy[BUSY_SORTS];
+    int64_t launches, wait_ns; /* the sum of their times from launch to start */
 
     int64_t now;
     uint32_t thread;          /* which launched the latest work; before the sweep, the first */
@@ -42,7 +39,7 @@ struct cause_total {
 };
 
 struct activity {
-    struct intern device_ids;
+    struct busy_sweep sweep;
     struct device *devices;
     size_t device_capacity;
 
@@ -57,7 +54,6 @@ struct activity {
     int64_t early;   /* work that starts before its launch */
 
     size_t memory;
-    struct sorter *work;
 };
 
 void activity_init(struct activity *activity, size_t memory);

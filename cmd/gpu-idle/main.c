@@ -54,7 +54,7 @@ static void write_notes(const struct activity *activity, struct writer *writer)
                        "the host's clock and the GPU's disagree, so latencies and the causes of "
                        "short gaps are uncertain: work starts before its launch %lld time%s",
                        (long long)activity->early, number_plural(activity->early));
-    if (activity->device_ids.count && !activity->has_classes)
+    if (activity->sweep.devices.count && !activity->has_classes)
         writer_info(writer, "no_classes",
                     "GPU work has no classes, so collectives count as compute; kern-class tells "
                     "them apart");
@@ -99,10 +99,10 @@ static void measure_source(struct filter *filter)
     host_charge(&host, &longest);
 
     write_notes(&activity, &filter->writer);
-    if (activity.device_ids.count)
+    if (activity.sweep.devices.count)
         usage_write_devices(&activity, &filter->writer);
     step_table_finish(&steps, &activity, &filter->writer);
-    if (activity.device_ids.count)
+    if (activity.sweep.devices.count)
         write_explanation(&activity, &host, &longest, &filter->writer);
     free(longest.gaps);
     host_free(&host);

@@ -56,7 +56,7 @@ static const struct column device_columns[DEVICE_COLUMN_COUNT] = {
 void usage_set_device(struct table *table, size_t column, const struct activity *activity,
                       uint32_t device)
 {
-    struct value id = {intern_text(&activity->device_ids, device),
+    struct value id = {intern_text(&activity->sweep.devices, device),
                        activity->devices[device].id_type};
 
     if (id.type != JSON_NULL)
@@ -65,8 +65,8 @@ void usage_set_device(struct table *table, size_t column, const struct activity 
 
 static bool has_collectives(const struct activity *activity)
 {
-    for (size_t i = 0; i < activity->device_ids.count; i++)
-        if (activity->devices[i].collectives.count)
+    for (size_t i = 0; i < activity->sweep.devices.count; i++)
+        if (activity->devices[i].busy[BUSY_COLLECTIVES].count)
             return true;
     return false;
 }
@@ -81,18 +81,18 @@ static void fit_to_collectives(struct column *column, const struct activity *act
 
 static void write_device(struct table *table, const struct device *device)
 {
-    int64_t span_ns = cover_span(&device->all);
+    int64_t span_ns = cover_span(&device->busy[BUSY_ANY]);
 
-    table_int(table, BEFORE, number_max(device->all.start, 0));
-    if (device->kernels.count)
-        table_int(table, FIRST_KERNEL, device->kernels.start);
+    table_int(table, BEFORE, number_max(device->busy[BUSY_ANY].start, 0));
+    if (device->busy[BUSY_KERNELS].count)
+        table_int(table, FIRST_KERNEL, device->busy[BUSY_KERNELS].start);
     table_int(table, SPAN, span_ns);
     table_int(table, BUSY, device->usage.busy_ns);
     table_quotient(table, BUSY_SHARE, (double)device->usage.busy_ns, (double)span_ns);
     table_int(table, IDLE, device->usage.idle_ns);
-    table_int(table, COMPUTE, device->compute.union_ns);
-    table_int(table, KERNELS, device->kernels.union_ns);
-    table_int(table, COLLECTIVES, device->collectives.union_ns);
+    table_int(table, COMPUTE, device->busy[BUSY_COMPUTE].union_ns);
+    table_int(table, KERNELS, device->busy[BUSY_KERNELS].union_ns);
+    table_int(table, COLLECTIVES, device->busy[BUSY_COLLECTIVES].union_ns);
     table_int(table, EXPOSED, device->usage.exposed_ns);
     if (device->usage.cold_launches)
         table_int(table, LATENCY, device->usage.latency_ns);
@@ -116,7 +116,7 @@ void usage_write_devices(const struct activity *activity, struct writer *writer)
     fit_to_collectives(&columns[COLLECTIVES], activity);
     fit_to_collectives(&columns[EXPOSED], activity);
     table_open(&table, &spec, writer);
-    for (uint32_t i = 0; i < activity->device_ids.count; i++) {
+    for (uint32_t i = 0; i < activity->sweep.devices.count; i++) {
         usage_set_device(&table, DEVICE, activity, i);
         write_device(&table, &activity->devices[i]);
     }

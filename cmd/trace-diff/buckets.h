@@ -8,7 +8,6 @@
 
 #include "base/intern.h"
 #include "diff/gap.h"
-#include "diff/sides.h"
 
 enum { BY_LIMIT = 6, BUCKET_LIMIT = 50000 };
 

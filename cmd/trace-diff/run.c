@@ -1,7 +1,5 @@
 #include "run.h"
 
-#include <math.h>
-
 #include "ranges/frame.h"
 
 enum {
@@ -45,7 +43,7 @@ void run_init(struct run *run, const struct side *side, const struct diff_option
         run->by_fields[i] = field_named(text_of(by->items[i]));
     for (size_t i = 0; i < BUCKETING_COUNT; i++)
         buckets_init(&run->buckets[i], bucketing_traits[i], memory);
-    gpu_time_init(&run->busy, memory);
+    run->busy.sweep.work = sorter_new(memory);
     steps_init(&run->steps, memory);
     overlaps_init(&run->overlaps, ACROSS_STREAMS, 2 * memory);
 }
@@ -189,7 +187,7 @@ static void take_work(struct run *run, const struct record *work)
         pending->buckets[i] = buckets_find(&run->buckets[i], &traits);
     if (traits.of[TRAIT_ROLE] == ROLE_KERNEL)
         count_call(run->buckets[grouped].items, pending->buckets[grouped], call_of(run, work));
-    gpu_time_add(&run->busy, work, traits.of[TRAIT_SCOPE], traits.of[TRAIT_ROLE]);
+    gpu_time_add(&run->busy, work, traits.of[TRAIT_SCOPE]);
 }
 
 static void take_range(struct run *run, const struct record *range)
@@ -230,7 +228,6 @@ static void enter_work(struct run *run, const struct pending *work, struct amoun
 void run_finish(struct run *run, bool by_step)
 {
     const struct side *side = run->side;
-    double wall_ns = spread_mean(&side->wall_ns) * (double)side->steps;
     struct overlap overlap;
 
     run->steps.are_marked = by_step;
@@ -239,7 +236,7 @@ void run_finish(struct run *run, bool by_step)
     overlaps_free(&run->overlaps);
     for (size_t i = 0; i < BUCKETING_COUNT; i++)
         buckets_finish(&run->buckets[i]);
-    gpu_time_finish(&run->busy, side, llround(fmin(wall_ns, (double)TIME_LIMIT)), &run->steps);
+    gpu_time_finish(&run->busy, side, &run->steps);
     steps_finish(&run->steps, side);
 }
 
