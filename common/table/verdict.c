@@ -43,6 +43,14 @@ struct buffer *verdict_say(struct verdict *verdict, const char *topic, const cha
     return &add_own(verdict, (struct column){topic, title})->sentence;
 }
 
+bool verdict_says_anything(const struct verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->count; i++)
+        if (verdict->findings[i]->sentence.size)
+            return true;
+    return false;
+}
+
 void verdict_set(struct verdict *verdict, struct column column, struct cell cell)
 {
     set_value(verdict, add_own(verdict, column), cell);

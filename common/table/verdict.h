@@ -24,6 +24,8 @@ struct verdict {
  */
 struct buffer *verdict_say(struct verdict *verdict, const char *topic, const char *title);
 
+bool verdict_says_anything(const struct verdict *verdict);
+
 /* Adds a figure or a word for scripts. The cell may be absent. */
 void verdict_set(struct verdict *verdict, struct column column, struct cell cell);
 
