@@ -30,7 +30,7 @@ LINK = $(CC) -pthread $(SANITIZERS) $(STATIC_UBSAN) $(CFLAGS) $(LDFLAGS) -Wl,--a
 LIBRARIES = -lsqlite3 -lyaml -lz -lm $(LDLIBS)
 
 quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=%/*.c) $(1:%=%/*/*.c)))
 
 NAMES := $(patsubst cmd/%/main.c,%,$(wildcard cmd/*/main.c))
 PROGRAMS := $(NAMES:%=$(BUILD)/bin/%)
@@ -42,7 +42,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/u
 RECIPES := $(patsubst pipelines/%,$(BUILD)/share/profpipe/%,\
 	$(wildcard pipelines/*.yaml pipelines/*/*.yaml pipelines/*.mk))
 COMPLETIONS := share/bash-completion/completions
-C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] tests/*/*.[ch])
+C_FILES := $(wildcard common/*/*.[ch] cmd/*/*.[ch] cmd/*/*/*.[ch] tests/*/*.[ch])
 ASSETS := $(foreach folder,page views,$(sort $(wildcard cmd/fmt-html/$(folder)/*)))
 NODE_TOOLS := tests/browser/node_modules/.package-lock.json
 SHELL_FILES := $(wildcard .ci/run .ci/*.sh cmd/*/*sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
@@ -208,4 +208,4 @@ clean:
 
 include tests/fuzz/fuzz.mk
 
--include $(wildcard $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

@@ -1,10 +1,16 @@
-/* msop-decode: decodes what Ascend's msOpProf writes into tables, views and events. */
+/*
+ * msop-decode: decodes what Ascend's msOpProf writes into tables, views and events.
+ *
+ * read/ turns the vendor's files into plain structures, tables/ writes those as records, and
+ * conclusions/ writes the verdict. Each folder uses only those before it.
+ */
 #include "base/error.h"
-#include "catalog.h"
-#include "discover.h"
-#include "report.h"
-#include "selection.h"
+#include "conclusions/verdict.h"
+#include "read/discover.h"
 #include "stream/reader.h"
+#include "tables/features.h"
+#include "tables/launch_selection.h"
+#include "tables/report.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
 static struct selection selection;
@@ -76,13 +82,17 @@ static void begin_launch(const struct launch *launch, struct writer *writer)
 
 static void decode_launch(struct launch *launch, struct writer *writer)
 {
+    struct report report;
+
     if (settings.memory_info.count > 0)
         launch->memory_info.count = 0;
     for (size_t i = 0; i < settings.memory_info.count; i++)
         list_add(&launch->memory_info, settings.memory_info.items[i]);
     launch_refuse_foreign(launch);
     begin_launch(launch, writer);
-    report_launch(launch, &settings, writer);
+    report_start(&report, launch, &settings, writer);
+    write_verdict(&report.summary);
+    report_finish(&report);
 }
 
 static void decode_launches(struct discovery *discovery, const char *path, struct writer *writer)

@@ -84,7 +84,7 @@ balance() {
 
 @test "blocks are uneven only if that holds up the task" {
     same "$(balance 102 100,3,3 100,3,7 100,3,3)" 'The blocks are even: none takes more than 0% over the median.'
-    same "$(balance 102 100,3,3 100,3,101.5 100,3,3)" 'The blocks are even: none takes more than 2% over the median.'
+    same "$(balance 102 100,3,3 100,3,101.5 100,3,3)" 'The blocks are even: none takes more than 1.5% over the median.'
     same "$(balance 152 100,3,3 100,3,150 100,3,3)" \
         'The blocks are uneven: block 1 takes 150.0 µs on vector1, 1.5 times the median.'
     same "$(balance 102 100,3,3 2,1,1 100,3,3)" \
@@ -136,7 +136,7 @@ balance() {
     same "$(rows op throttled <out)" false
     decode 5 '{"name":"k","cur_freq":"N/A","rated_freq":"1800","mix_block_dim":""}'
     same "$(rows op clock_mhz rated_mhz throttled mix_block_dim <out)" '- 1800 - -'
-    same "$(rows verdict clock <out)" ''
+    same "$(rows verdict clock <out)" -
 }
 
 @test "a small percentage stays small, and an unmeasured one is absent" {
@@ -184,8 +184,8 @@ balance() {
         9 "$(pipe_table vector '{"name":"MTE1","value":["0","0","0","0.000000"]},
             {"name":"MTE2","value":["1","2","3","90"]},{"name":"MTE3","value":["1","2","3","0"]}')"
     same "$(rows pipes pipe median <out | paste -sd,)" 'MTE2 0.9,MTE3 0,Vector 0.125'
-    contains "$(rows verdict vector <out)" 'the Vector unit is active for a median 12% and MTE2 for 90%'
-    same "$(rows verdict cache <out)" '75% of the requests to L2 are hits.'
+    contains "$(rows verdict vector <out)" 'the Vector unit is active for a median 12.5% and MTE2 for 90.0%'
+    same "$(rows verdict cache <out)" '75.0% of the requests to L2 are hits.'
 }
 
 @test "CSV files alone give the facts, durations and loads, as shares of the task for a mix kernel" {
@@ -260,7 +260,7 @@ balance() {
         msop-decode op --preset $preset >out
         same "$(rows pipes pipe median busy_ns <out | paste -sd,)" 'SCALAR 0.1 1000,MTE2 0.8 8000,VECTOR 0.2 2000'
         same "$(rows verdict vector <out)" \
-            'On the vector cores the VECTOR unit is active for a median 20% and MTE2 for 80% of the simulated time; next is SCALAR, with 10%.'
+            'On the vector cores the VECTOR unit is active for a median 20.0% and MTE2 for 80.0% of the simulated time; next is SCALAR, with 10.0%.'
     done
     lacks "$(<out)" '"kind":"range"'
 }
@@ -297,7 +297,7 @@ balance() {
     same "$(rows roofline name ratio bound roof knee <out | paste -sd,)" \
         'GM 0.9 memory 20 50,L2 0.18 compute 100 50,UB - memory 2 50,L1 - - - -'
     same "$(pick '.type == "roofline"' verdict <out)" 'memory bound'
-    contains "$(rows verdict roofline <out)" '90% of its roof, and 1 of 4 points lies on the compute side'
+    contains "$(rows verdict roofline <out)" '90.0% of its roof, and 1 of 4 points lies on the compute side'
     contains "$(rows verdict roofline <out)" '1 point is above the roof'
 }
 
@@ -306,7 +306,8 @@ balance() {
         6 '{"subblock_detail":[[],{"name":"a","unit":3,"value":"x"}]}' \
         9 "$(pipe_table vector '{"name":"MTE2","value":[1,2,3,4,5,6]}')" \
         13 '{"multiple_rooflines":[{"rooflines":[{"point":[1]}]}]}'
-    for part in '2 block durations' '2 compute figures' '1 piece of advice' '1 roofline point' '1 Pipe row'; do
+    for part in 'block durations: left out 2' 'compute figures: left out 2' 'advice: left out 1' \
+        'roofline points: left out 1' '1 Pipe row'; do
         contains "$(cat out)" "$part"
     done
     same "$(pick '.page == "summary"' title <out)" ''
@@ -316,8 +317,8 @@ balance() {
     decode_real 910b-roofline
     contains "$(rows verdict stored <out)" 'The stored verdict is latency bound'
     contains "$(rows verdict roofline <out)" \
-        'best point reaches 20% of its roof, although 21 of 25 points lie on the compute side'
-    contains "$(rows verdict cube <out)" 'the Cube unit is active for a median 9% and Scalar for 97%'
+        'best point reaches 20.0% of its roof, although 21 of 25 points lie on the compute side'
+    contains "$(rows verdict cube <out)" 'the Cube unit is active for a median 9.0% and Scalar for 96.7%'
     same "$(rows op name dur_ns block_dim mix_block_dim kernel_kind <out)" \
         'gen_FlashAttentionScore_10000000012201130953_mix_aic 301040 24 48 mix'
     same "$(extremes)" '72, 131587 23 vector0, 169725 11 cube0'

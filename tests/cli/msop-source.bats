@@ -76,8 +76,8 @@ block() {
 
 @test "the verdict names the main stall and the hottest line" {
     kernel 0x10 1 | msop-decode | grep '"table":"verdict"' >out
-    contains "$(<out)" 'Scoreboard_Not_Ready causes 75% of the stalls, most at k.asc:2.'
-    contains "$(<out)" 'The hottest line is k.asc:3, with 60% of the samples.'
+    contains "$(<out)" 'Scoreboard_Not_Ready causes 75.0% of the stalls, most at k.asc:2.'
+    contains "$(<out)" 'The hottest line is k.asc:3, with 60.0% of the samples.'
 }
 
 # nested FIGURE: line 30 is the entry and calls line 20, which inlines lines 10 and 11. Those inline
@@ -99,7 +99,7 @@ nested() {
 @test "the hottest line is the user's line with the most of its own, and not the entry" {
     nested '{Cycles: [.]}' >bin
     decode bin
-    same "$(table verdict line)" 'The hottest line is k.asc:11, with 50% of the cycles.'
+    same "$(table verdict line)" 'The hottest line is k.asc:11, with 50.0% of the cycles.'
     same "$(table source_hot_lines line own_share cycles)" '11 0.5 50,10 0.3 30,20 0.15 95,30 0.05 100,7 0 80'
     same "$(opening)" 'k.asc 11'
 
@@ -163,7 +163,7 @@ nested() {
     kernel 0x10 1 | block warp_stall
     decode c
     same "$(table source_fusion outcome reason)" \
-        'left apart they share only 50% of their instructions, and 70% is needed'
+        'left apart they share only 50.0% of their instructions, and 70.0% is needed'
     same "$(table source_instruction_samples samples)" ''
     same "$(table stall_addresses address stalls)" '0x00000100 30,0x00000104 10'
 }

@@ -1,0 +1,12 @@
+/* What limits the operator, and what to try: the first two sentences of the verdict. */
+#ifndef MSOP_DECODE_LIMIT_H
+#define MSOP_DECODE_LIMIT_H
+
+#include "../read/durations.h"
+#include "../read/roofline.h"
+#include "../tables/summary.h"
+
+void say_limit(struct buffer *finding, struct buffer *advice, const struct summary *summary,
+               const struct durations *durations, const struct roofline *roofline);
+
+#endif

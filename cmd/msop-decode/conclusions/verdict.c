@@ -1,0 +1,152 @@
+#include "verdict.h"
+
+#include <math.h>
+
+#include "balance.h"
+#include "hot_spots.h"
+#include "limit.h"
+#include "table/verdict.h"
+#include "text/words.h"
+
+/* It is stored as "latency bound:pipeline caused". */
+static void say_stored(struct buffer *out, struct text verdict)
+{
+    if (verdict.size == 0)
+        return;
+
+    const char *colon = memchr(verdict.data, ':', verdict.size);
+
+    buffer_add_string(out, "The stored verdict is ");
+    if (colon) {
+        struct text cause = text_trim(text_between(colon + 1, text_end(verdict)));
+
+        buffer_add(out, text_between(verdict.data, colon));
+        buffer_printf(out, " (%.*s).", TEXT_ARGS(cause));
+    } else {
+        buffer_printf(out, "%.*s.", TEXT_ARGS(verdict));
+    }
+}
+
+static void say_best_point(struct buffer *out, const struct roofline *roofline)
+{
+    const struct roofline_point *best = roofline->best;
+    size_t compute = 0, above = 0;
+
+    for (size_t i = 0; i < roofline->count; i++) {
+        const struct roofline_point *point = &roofline->points[i];
+
+        compute += roofline_is_compute_bound(point);
+        above += isnan(point->ratio) && point->y > point->roof;
+    }
+    if (best) {
+        /* The side of the knee suggests a limit that a point far below its roof has not met. */
+        bool misleads = best->ratio <= 0.8 && 2 * compute > roofline->count;
+
+        buffer_printf(
+            out,
+            "The best point reaches %s of its roof, %s %zu of %zu points %s on the compute "
+            "side. That point is %.*s, on the %.*s chart.",
+            words_share(best->ratio).text, misleads ? "although" : "and", compute, roofline->count,
+            compute == 1 ? "lies" : "lie", TEXT_ARGS(best->name), TEXT_ARGS(best->chart));
+    }
+    if (above)
+        buffer_printf(out, "%s%zu point%s above the roof, and not rated.", best ? " " : "", above,
+                      above == 1 ? " is" : "s are");
+}
+
+/* The busiest unit, or the busiest pipe, of a kind of core, other than `taken`; or NULL. */
+static const struct distribution *busiest(const struct distributions *pipes, enum core_kind core,
+                                          bool unit, const struct distribution *taken)
+{
+    const struct distribution *best = NULL;
+
+    for (size_t i = 0; i < pipes->count; i++) {
+        const struct distribution *pipe = &pipes->items[i];
+
+        if (pipe->scope == core && pipe_is_unit(pipe->name) == unit && pipe != taken &&
+            (!best || pipe->median > best->median))
+            best = pipe;
+    }
+    return best;
+}
+
+/* The unit that does the arithmetic, against the pipe that is busiest, and then the next. */
+static void say_cores(struct buffer *out, const struct activity *activity, enum core_kind core)
+{
+    const struct distribution *unit = busiest(&activity->pipes, core, true, NULL);
+    const struct distribution *pipe = busiest(&activity->pipes, core, false, NULL);
+    const struct distribution *next = busiest(&activity->pipes, core, false, pipe);
+    const struct distribution *first = unit ? unit : pipe;
+
+    if (!first)
+        return;
+    if (activity->basis == OF_CYCLES) {
+        buffer_printf(out,
+                      "Which pipe is busiest on the %s cores cannot be told, since the cycles of "
+                      "instructions overlap; that needs the simulator's trace.json.",
+                      core_kind_names[core]);
+        return;
+    }
+    buffer_printf(out, "On the %s cores %s%.*s%s is active for a median %s", core_kind_names[core],
+                  unit ? "the " : "", TEXT_ARGS(first->name), unit ? " unit" : "",
+                  words_share(first->median).text);
+    if (unit && pipe)
+        buffer_printf(out, " and %.*s for %s", TEXT_ARGS(pipe->name),
+                      words_share(pipe->median).text);
+    buffer_printf(out, " of %s", basis_phrases[activity->basis]);
+    if (next)
+        buffer_printf(out, "; next is %.*s, with %s", TEXT_ARGS(next->name),
+                      words_share(next->median).text);
+    buffer_add_char(out, '.');
+}
+
+static void say_cache(struct buffer *out, const struct activity *activity)
+{
+    double requests = activity->l2_hits + activity->l2_misses;
+
+    if (requests > 0)
+        buffer_printf(out, "%s of the requests to L2 are hits.",
+                      words_share(activity->l2_hits / requests).text);
+}
+
+static void say_clock(struct buffer *out, const struct operation *operation)
+{
+    if (operation->is_throttled)
+        buffer_printf(out, "The chip is throttled to %g of its rated %g MHz.", operation->clock_mhz,
+                      operation->rated_mhz);
+}
+
+void write_verdict(struct summary *summary)
+{
+    struct section *section = &summary->section;
+    const struct activity *activity = &summary->activity;
+    struct roofline roofline = roofline_read(section->launch);
+    struct verdict verdict = {0};
+    struct buffer *finding = verdict_say(&verdict, "finding", "Limit");
+    struct buffer *advice = verdict_say(&verdict, "advice", "Try");
+    struct code_replays code;
+    struct durations durations;
+
+    durations_read(&durations, summary->replay);
+    code_replays_read(&code, section->launch);
+    say_stored(verdict_say(&verdict, "stored", "Profiler"), roofline.verdict);
+    say_best_point(verdict_say(&verdict, "roofline", "Roofline"), &roofline);
+    say_cores(verdict_say(&verdict, "cube", "Cube"), activity, CORE_CUBE);
+    say_cores(verdict_say(&verdict, "vector", "Vector"), activity, CORE_VECTOR);
+    say_cores(verdict_say(&verdict, "cores", "Cores"), activity, CORE_WHOLE);
+    say_balance(verdict_say(&verdict, "balance", "Balance"), &durations,
+                (double)summary->operation.dur_ns);
+    say_cache(verdict_say(&verdict, "cache", "Cache"), activity);
+    say_clock(verdict_say(&verdict, "clock", "Clock"), &summary->operation);
+    say_main_stall(verdict_say(&verdict, "stall", "Stalls"), &code);
+    say_hottest_line(verdict_say(&verdict, "line", "Source"), &code.listed);
+    if (summary->operation.is_known || verdict_says_anything(&verdict)) {
+        say_limit(finding, advice, summary, &durations, &roofline);
+        verdict_write(&verdict, section->writer);
+        section_view(section, "cards", "Verdict", VERDICT_TABLE, "");
+    }
+    verdict_free(&verdict);
+    code_replays_free(&code);
+    durations_free(&durations);
+    free(roofline.points);
+}

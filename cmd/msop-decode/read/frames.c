@@ -1,0 +1,286 @@
+#include "frames.h"
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/word.h"
+#include "decode/formats.h"
+#include "io/temporary.h"
+
+enum { HEADER_SIZE = 12, PATH_SIZE = 4096, FILLER = 0x5a, CHECKED_TIMELINE = 32 << 20 };
+
+/* How far below the root lie the rows or blocks, of which there can be very many. */
+static const int fold_depths[FRAME_TYPES] = {
+    [FRAME_LINES] = 4,       [FRAME_INSTRUCTIONS] = 2, [FRAME_LOAD_SHARES] = 2,
+    [FRAME_LOAD_COUNTS] = 2, [FRAME_PATHS] = 2,        [FRAME_TABLES] = 2};
+
+struct header {
+    int64_t offset;
+    uint64_t size; /* of the content with its padding */
+    uint8_t type, padding, version, reserved;
+};
+
+struct reading {
+    struct frames *frames;
+    struct input *input;
+    bool partial;
+};
+
+/* Damage is fatal without --partial. With it, `loss` tells the user what is missing. */
+static void report_damage(struct reading *reading, int64_t offset, const char *loss, char *cause)
+{
+    if (!reading->partial)
+        die("%s: byte %lld: %s; copy or record it again, or keep the sound frames with --partial",
+            reading->frames->name, (long long)offset, cause);
+    list_add(&reading->frames->losses,
+             alloc_printf("byte %lld: %s; %s", (long long)offset, cause, loss));
+    free(cause);
+}
+
+static bool report_cut(struct reading *reading, const struct header *header)
+{
+    report_damage(reading, header->offset, "that frame and any after it are missing",
+                  alloc_printf("a frame of type %d and %llu bytes runs past the end of the file",
+                               header->type, (unsigned long long)header->size));
+    return false;
+}
+
+/* The check yields the outline of a frame that folds. It is small, and is kept in `outline`. */
+static bool is_sound_json(struct reading *reading, const struct header *header, struct text content,
+                          struct json_parser *outline)
+{
+    struct json_error error = {0, "expected an object"};
+    bool may_be_array = header->type == FRAME_TIMELINE;
+    int depth = fold_depths[header->type];
+
+    if ((may_be_array || text_starts(text_trim(content), TEXT("{"))) &&
+        (depth ? json_outline(outline, content, depth, &error) != NULL
+               : json_is_sound(content, &error)))
+        return true;
+    report_damage(
+        reading, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
+        alloc_printf("the frame of type %d holds malformed JSON (%s)", header->type, error.cause));
+    return false;
+}
+
+static void keep_snapshot(struct frames *frames, struct text slot, struct text content)
+{
+    uint32_t path =
+        intern_add(&frames->paths, 0, (struct text){slot.data, strnlen(slot.data, slot.size)});
+    uint32_t id = intern_add(&frames->contents, path, content);
+
+    frames->snapshot_count = frames->contents.count;
+    ALLOC_GROW(frames->snapshots, frames->snapshot_capacity, frames->snapshot_count);
+    frames->snapshots[id] =
+        (struct snapshot){intern_text(&frames->paths, path), intern_text(&frames->contents, id),
+                          frames->snapshots[id].copies + 1};
+}
+
+/* The profiler only appends, so a later frame replaces an earlier one of its type. */
+static struct frame *replace_frame(struct reading *reading, const struct header *header)
+{
+    struct frame *frame = &reading->frames->of[header->type];
+
+    reading->frames->repeated += frame->present;
+    frame->present = true;
+    mapped_text_free(&frame->content);
+    json_parser_free(&frame->parser);
+    return frame;
+}
+
+static bool read_snapshot(struct reading *reading, const struct header *header)
+{
+    struct text window = input_peek(reading->input, PATH_SIZE + header->size);
+
+    if (window.size < PATH_SIZE + header->size)
+        return report_cut(reading, header);
+    keep_snapshot(reading->frames, (struct text){window.data, PATH_SIZE},
+                  (struct text){window.data + PATH_SIZE, header->size - header->padding});
+    input_consume(reading->input, PATH_SIZE + header->size);
+    return true;
+}
+
+static bool read_json(struct reading *reading, const struct header *header)
+{
+    struct backing_file *backing = &reading->frames->backing;
+    struct json_parser outline = {0};
+    struct mapped_text content;
+
+    if (!mapped_text_read(backing, reading->input, header->size - header->padding, &content))
+        return report_cut(reading, header);
+
+    bool is_whole = copy_input(reading->input, header->padding, -1);
+
+    if (is_whole && is_sound_json(reading, header, content.text, &outline)) {
+        struct frame *frame = replace_frame(reading, header);
+
+        frame->content = content;
+        frame->parser = outline;
+        frame->root = outline.values;
+        mapped_text_page_out(backing, &content);
+        return true;
+    }
+    json_parser_free(&outline);
+    mapped_text_free(&content);
+    return is_whole || report_cut(reading, header);
+}
+
+static bool read_whole(struct reading *reading, const struct header *header)
+{
+    if (header->size > FRAME_LIMIT) {
+        report_damage(reading, header->offset, "that frame and any after it are missing",
+                      alloc_printf("a frame of %llu bytes is past the limit of 256 MiB",
+                                   (unsigned long long)header->size));
+        return false;
+    }
+    return header->type == FRAME_SOURCE ? read_snapshot(reading, header)
+                                        : read_json(reading, header);
+}
+
+/* A timeline that is too large to check here is checked later, by the scanner. */
+static bool read_timeline(struct reading *reading, const struct header *header)
+{
+    struct frames *frames = reading->frames;
+    uint64_t size = header->size - header->padding;
+
+    if (size <= CHECKED_TIMELINE) {
+        struct text window = input_peek(reading->input, size);
+
+        if (window.size >= size &&
+            !is_sound_json(reading, header, (struct text){window.data, size}, NULL))
+            return copy_input(reading->input, header->size, -1) || report_cut(reading, header);
+    }
+
+    int fd = temporary_create_unlinked();
+
+    if (!copy_input(reading->input, size, fd) || !copy_input(reading->input, header->padding, -1)) {
+        close(fd);
+        return report_cut(reading, header);
+    }
+    if (frames->timeline_fd >= 0)
+        close(frames->timeline_fd);
+    frames->timeline_fd = fd;
+    free(frames->timeline_name);
+    frames->timeline_name = alloc_printf("%s: the frame whose content is at byte %lld",
+                                         frames->name, (long long)header->offset + HEADER_SIZE);
+    replace_frame(reading, header);
+    return true;
+}
+
+static bool is_known(uint8_t type)
+{
+    return (type >= FRAME_SOURCE && type <= FRAME_TABLES) ||
+           (type >= FRAME_OCCUPANCY && type < FRAME_TYPES);
+}
+
+static bool read_content(struct reading *reading, const struct header *header)
+{
+    const struct input *input = reading->input;
+
+    if (input_is_plain_file(input) && header->size > (uint64_t)(input->file_size - input->offset))
+        return report_cut(reading, header);
+    if (header->type == FRAME_TIMELINE)
+        return read_timeline(reading, header);
+    if (is_known(header->type))
+        return read_whole(reading, header);
+    if (!copy_input(reading->input, header->size, -1))
+        return report_cut(reading, header);
+    if (reading->frames->unknown++ == 0)
+        reading->frames->first_unknown_type = header->type;
+    return true;
+}
+
+/* False at the end of the file, or where no further frame can be found. */
+static bool read_frame(struct reading *reading)
+{
+    struct text bytes = input_peek(reading->input, HEADER_SIZE);
+    const uint8_t *tail = (const uint8_t *)bytes.data + 8;
+    struct header header = {
+        reading->input->offset, word_load(bytes.data), tail[0], tail[1], tail[2], tail[3]};
+
+    if (bytes.size == 0 && !reading->input->cut)
+        return false;
+    if (bytes.size < HEADER_SIZE || header.reserved != FILLER || header.padding > 3 ||
+        header.padding > header.size) {
+        report_damage(reading, header.offset, "everything from there on is missing",
+                      alloc_string(bytes.size < HEADER_SIZE
+                                       ? "the file ends inside a frame's header"
+                                       : "no frame begins here, as the one before it says"));
+        return false;
+    }
+    input_consume(reading->input, HEADER_SIZE);
+    return read_content(reading, &header);
+}
+
+struct frames *frames_read(struct input *input, bool partial)
+{
+    struct frames *frames = alloc_zeroed(1, sizeof *frames);
+    struct reading reading = {frames, input, partial};
+
+    frames->name = alloc_string(input->name);
+    frames->timeline_fd = -1;
+    input->tolerate_cut = partial;
+    sniff_refuse_foreign(input, "a visualize_data.bin");
+    while (read_frame(&reading))
+        continue;
+    return frames;
+}
+
+const struct json *frames_json(struct frames *frames, enum frame_type type)
+{
+    struct frame *frame = frames ? &frames->of[type] : NULL;
+    struct json_error error;
+
+    if (!frame || frame->content.text.size == 0)
+        return NULL;
+    if (!frame->root && !(frame->root = json_outline(&frame->parser, frame->content.text,
+                                                     JSON_FOLD_NOTHING, &error)))
+        BUG("a frame that was sound no longer is");
+    return frame->root;
+}
+
+void frames_forget_trees(struct frames *frames)
+{
+    for (enum frame_type type = 0; frames && type < FRAME_TYPES; type++) {
+        if (!fold_depths[type]) {
+            json_parser_free(&frames->of[type].parser);
+            frames->of[type].root = NULL;
+        }
+    }
+    frames_page_out(frames);
+}
+
+void frames_page_out(const struct frames *frames)
+{
+    for (enum frame_type type = 0; frames && type < FRAME_TYPES; type++)
+        mapped_text_page_out(&frames->backing, &frames->of[type].content);
+}
+
+bool frames_open_timeline(const struct frames *frames, struct input *input)
+{
+    if (!frames || frames->timeline_fd < 0)
+        return false;
+    input_open_again(input, frames->timeline_fd, frames->timeline_name);
+    return true;
+}
+
+void frames_free(struct frames *frames)
+{
+    if (!frames)
+        return;
+    for (size_t type = 0; type < FRAME_TYPES; type++) {
+        json_parser_free(&frames->of[type].parser);
+        mapped_text_free(&frames->of[type].content);
+    }
+    backing_file_close(&frames->backing);
+    if (frames->timeline_fd >= 0)
+        close(frames->timeline_fd);
+    for (size_t i = 0; i < frames->losses.count; i++)
+        free((char *)frames->losses.items[i]);
+    list_free(&frames->losses);
+    intern_free(&frames->paths);
+    intern_free(&frames->contents);
+    free(frames->snapshots);
+    free(frames->timeline_name);
+    free(frames->name);
+    free(frames);
+}

@@ -1,0 +1,50 @@
+#include "section.h"
+
+#include "base/error.h"
+#include "table/view.h"
+
+void section_start_view(struct section *section, const char *type, const char *title,
+                        const char *tables, const char *roles)
+{
+    char field[32], column[32];
+
+    writer_start_view(section->writer, section->page, type, title, tables);
+    for (int size; sscanf(roles, " %31[^=]=%31s%n", field, column, &size) == 2; roles += size)
+        writer_string(section->writer, field, column);
+    section->is_available = true;
+}
+
+void section_view(struct section *section, const char *type, const char *title, const char *tables,
+                  const char *roles)
+{
+    section_start_view(section, type, title, tables, roles);
+    writer_finish(section->writer);
+}
+
+void section_count(struct section *section, const char *name, int64_t count)
+{
+    struct evidence *evidence = section->evidence;
+
+    while (evidence->name && strcmp(evidence->name, name) != 0)
+        if (++evidence == section->evidence + EVIDENCE_LIMIT)
+            BUG("too much evidence for one section");
+    *evidence = (struct evidence){name, count};
+}
+
+void section_explain(struct section *section, const char *format, ...)
+{
+    va_list arguments;
+
+    section->reason.size = 0;
+    va_start(arguments, format);
+    buffer_vprintf(&section->reason, format, arguments);
+    va_end(arguments);
+}
+
+void section_warn_of_skipped(struct section *section, const char *where, int64_t count)
+{
+    if (count)
+        writer_warning(section->writer, "odd_values",
+                       "%s: left out %lld value%s of an unexpected shape", where, (long long)count,
+                       number_plural(count));
+}

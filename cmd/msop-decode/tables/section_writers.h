@@ -1,0 +1,21 @@
+/* The writers of the features other than the timelines. Each writes nothing if it finds no data. */
+#ifndef MSOP_DECODE_SECTION_WRITERS_H
+#define MSOP_DECODE_SECTION_WRITERS_H
+
+#include "cells.h"
+#include "section.h"
+
+void write_block_durations(struct section *section);
+void write_occupancy(struct section *section);
+void write_compute(struct section *section);
+void write_memory_paths(struct section *section);
+void write_memory_tables(struct section *section);
+void write_advice(struct section *section);
+void write_roofline(struct section *section);
+void write_cache(struct section *section);
+void write_onchip_memory(struct section *section);
+void write_source(struct section *section);
+void write_stalls(struct section *section);
+void write_raw_data(struct section *section);
+
+#endif
