@@ -82,7 +82,7 @@ $(BUILD)/bin/%: $$(call objects,cmd/$$*) $(COMMON)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(LINK) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/bin/fmt-html: $(BUILD)/assets.o
+$(BUILD)/bin/fmt-html $(BUILD)/bin/fmt-msop: $(BUILD)/assets.o
 
 $(BUILD)/assets.o: cmd/fmt-html/embed.sh $(ASSETS) $(BUILD)/flags
 	@sh $< $(ASSETS) >$(@:.o=.c)

@@ -1,170 +1,179 @@
-/* From the tables of fuse-diff. */
+/* The CSV and JSON of fuse-diff's tables. */
 #include "base/error.h"
-#include "shapes.h"
+#include "layouts.h"
+#include "table/index.h"
 
 enum { DECIMALS = 3 };
 
-static int64_t compared(const struct report *report, enum trace trace, const char *field)
+static int64_t compared(const struct comparison *comparison, enum trace trace, const char *column)
 {
-    return row_amount(report, report_side(report, COMPARED, trace), NO_TRACE, field);
+    return amount_in(comparison, side_row(comparison, "compared", trace), NO_TRACE, column);
 }
 
-/* Of an amount for each step or for each group, so that a longer recording does not look unfused.
- */
-static struct fraction ratio_per(const struct report *report, const struct row *row,
-                                 const char *field, const char *unit)
+/* Compares amounts per step or per group, so that a longer recording does not look unfused. */
+static struct fraction ratio_per(const struct comparison *comparison, struct row row,
+                                 const char *column, const char *unit)
 {
     int64_t totals[2], counts[2];
 
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        totals[trace] = row_amount(report, row, trace, field);
-        counts[trace] = compared(report, trace, unit);
+        totals[trace] = amount_in(comparison, row, trace, column);
+        counts[trace] = compared(comparison, trace, unit);
     }
     return ratio_of_means(totals, counts);
 }
 
-static void write_opportunity(struct sink *sink, const struct row *row)
+static void write_opportunity(struct fields *out, struct row row)
 {
-    const struct report *report = sink->report;
+    const struct comparison *comparison = out->comparison;
 
-    sink_field(sink_key(sink, NO_TRACE, "kernel_type"), row, NO_TRACE, "class");
+    field_cell(out, NO_TRACE, "kernel_type", row_cell(row, "class"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        sink_int(sink_key(sink, trace, "total"), row_amount(report, row, trace, "count"));
+        field_cell(out, trace, "total", cell_of_int(amount_in(comparison, row, trace, "count")));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        sink_fraction(sink_key(sink, trace, "time_ms"),
-                      milliseconds(row_amount(report, row, trace, "ns")), DECIMALS);
-    sink_fraction(sink_key(sink, NO_TRACE, "time_ratio"), ratio_per(report, row, "ns", "groups"),
-                  DECIMALS);
-    sink_fraction(sink_key(sink, NO_TRACE, "ratio"), ratio_per(report, row, "count", "groups"),
-                  DECIMALS);
-    sink_label(sink_key(sink, NO_TRACE, "fused_by"), row_trace(report, row, "fused_by"));
-    sink_amount(sink_key(sink, NO_TRACE, "groups_affected"), row, NO_TRACE, "groups");
-    sink_amount(sink_key(sink, NO_TRACE, "total_groups"), row, NO_TRACE, "total_groups");
+        field_fraction(out, trace, "time_ms", milliseconds(amount_in(comparison, row, trace, "ns")),
+                       DECIMALS);
+    field_fraction(out, NO_TRACE, "time_ratio", ratio_per(comparison, row, "ns", "groups"),
+                   DECIMALS);
+    field_fraction(out, NO_TRACE, "ratio", ratio_per(comparison, row, "count", "groups"), DECIMALS);
+    field_cell(out, NO_TRACE, "fused_by",
+               label_of(comparison, trace_in(comparison, row, "fused_by")));
+    field_amount(out, NO_TRACE, "groups_affected", row, "groups");
+    field_amount(out, NO_TRACE, "total_groups", row, "total_groups");
 }
 
-void write_fusion_csv(struct sink *sink)
+void write_fusion_csv(struct fields *out)
 {
     static const char *const header[] = {
         "kernel_type", "1_count",      "2_count",  "1_time_ms",       "2_time_ms",
         "time_ratio",  "launch_ratio", "fused_by", "groups_affected", "total_groups",
     };
 
-    sink_header(sink, header, COUNT_OF(header));
-    for (const struct row *row = report_rows(sink->report, OPPORTUNITIES); row; row = row->next) {
-        write_opportunity(sink, row);
-        sink_end_row(sink);
+    fields_header(out, header, COUNT_OF(header));
+    EACH_ROW (row, comparison_table(out->comparison, "opportunities")) {
+        write_opportunity(out, row);
+        csv_end_row(&out->csv);
     }
 }
 
-static void write_metadata(struct sink *sink)
+static void write_metadata(struct fields *out)
 {
-    const struct report *report = sink->report;
+    const struct comparison *comparison = out->comparison;
 
-    sink_open(sink, '{');
+    document_open(&out->json, "metadata", '{');
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        sink_field(sink_key(sink, trace, "gpu"), report_side(report, SIDES, trace), NO_TRACE,
-                   "gpu");
-        sink_int(sink_key(sink, trace, "total_kernels"), compared(report, trace, "kernels"));
-        sink_int(sink_key(sink, trace, "correlation_groups"), compared(report, trace, "groups"));
+        field_cell(out, trace, "gpu", row_cell(side_row(comparison, "sides", trace), "gpu"));
+        field_cell(out, trace, "total_kernels",
+                   cell_of_int(compared(comparison, trace, "kernels")));
+        field_cell(out, trace, "correlation_groups",
+                   cell_of_int(compared(comparison, trace, "groups")));
     }
-    sink_int(sink_key(sink, NO_TRACE, "matched_groups"),
-             number_min(compared(report, TRACE1, "matched"), compared(report, TRACE2, "matched")));
-    sink_close(sink, '}');
+    field_cell(out, NO_TRACE, "matched_groups",
+               cell_of_int(number_min(compared(comparison, TRACE1, "matched"),
+                                      compared(comparison, TRACE2, "matched"))));
+    document_close(&out->json, '}');
 }
 
-static void write_global_counts(struct sink *sink)
+static void write_global_counts(struct fields *out)
 {
-    sink_open(sink, '{');
-    for (const struct row *row = report_rows(sink->report, LAUNCHES); row; row = row->next) {
-        sink_open(sink_text_key(sink, row_text(sink->report, row, NO_TRACE, "class")), '{');
+    const struct comparison *comparison = out->comparison;
+
+    document_open(&out->json, "global_counts", '{');
+    EACH_ROW (row, comparison_table(comparison, "launches")) {
+        document_key(&out->json, row_text(row, "class"));
+        document_open(&out->json, NULL, '{');
         for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-            sink_int(sink_key(sink, trace, "count"), row_amount(sink->report, row, trace, "count"));
-        sink_fraction(sink_key(sink, NO_TRACE, "ratio"),
-                      ratio_per(sink->report, row, "count", "steps"), DECIMALS);
-        sink_close(sink, '}');
+            field_cell(out, trace, "count",
+                       cell_of_int(amount_in(comparison, row, trace, "count")));
+        field_fraction(out, NO_TRACE, "ratio", ratio_per(comparison, row, "count", "steps"),
+                       DECIMALS);
+        document_close(&out->json, '}');
     }
-    sink_close(sink, '}');
+    document_close(&out->json, '}');
 }
 
-static void write_opportunities(struct sink *sink)
+static void write_opportunities(struct fields *out)
 {
-    const struct report *report = sink->report;
+    const struct comparison *comparison = out->comparison;
 
-    sink_open(sink, '[');
-    for (const struct row *row = report_rows(report, OPPORTUNITIES); row; row = row->next) {
-        sink_open(sink, '{');
-        write_opportunity(sink, row);
+    document_open(&out->json, "fusion_opportunities", '[');
+    EACH_ROW (row, comparison_table(comparison, "opportunities")) {
+        document_open(&out->json, NULL, '{');
+        write_opportunity(out, row);
         for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-            sink_fraction(sink_key(sink, trace, "avg_per_group"),
-                          fraction_of(row_amount(report, row, trace, "count"),
-                                      compared(report, trace, "groups")),
-                          DECIMALS);
-        sink_close(sink, '}');
+            field_fraction(out, trace, "avg_per_group",
+                           fraction_of(amount_in(comparison, row, trace, "count"),
+                                       compared(comparison, trace, "groups")),
+                           DECIMALS);
+        document_close(&out->json, '}');
     }
-    sink_close(sink, ']');
+    document_close(&out->json, ']');
 }
 
 /* The alignment lists the fusion's kernels at each of its places; the first will do. */
-static void write_classes(struct sink *sink, const struct row *fusion, enum trace fuser,
-                          enum trace apart)
+static void write_classes(struct fields *out, struct row fusion, const struct row_index *alignment,
+                          enum trace fused, enum trace unfused)
 {
-    struct report *report = sink->report;
-    const struct row *row =
-        report_rows_under(report, ALIGNMENT, row_text(report, fusion, NO_TRACE, "finding"));
-    int64_t count = row_amount(report, fusion, apart, "kernels");
+    const struct comparison *comparison = out->comparison;
+    struct row row = row_index_first(alignment, row_cell(fusion, "finding"));
+    int64_t count = amount_in(comparison, fusion, unfused, "kernels");
 
-    if (!row)
-        die("%s: line %lld: table 'alignment' lacks this fusion; give the whole report",
-            report->name, (long long)fusion->line_number);
-    sink_field(sink_key(sink, NO_TRACE, "fused_kernel_type"), row, fuser, "class");
-    sink_open(sink_key(sink, NO_TRACE, "unfused_sequence"), '[');
-    for (; row && count > 0; row = row->next, count--)
-        sink_field(sink, row, apart, "class");
-    sink_close(sink, ']');
+    if (!row_exists(row))
+        die("%s: table 'fusions', row %zu: table 'alignment' lacks this fusion; give the whole "
+            "report",
+            comparison->name, fusion.index + 1);
+    field_cell(out, NO_TRACE, "fused_kernel_type", cell_in(comparison, row, fused, "class"));
+    document_open(&out->json, "unfused_sequence", '[');
+    for (; row_exists(row) && count > 0; row = row_index_next(alignment, row), count--)
+        document_cell(&out->json, NULL, cell_in(comparison, row, unfused, "class"));
+    document_close(&out->json, ']');
 }
 
-/* The shape has no key for the side that fuses, so the evidence says it. */
-static void write_evidence(struct sink *sink, const struct row *fusion, enum trace fuser)
+/* The layout has no key for the side that fuses, so the evidence names it. */
+static void write_evidence(struct fields *out, struct row fusion, enum trace fused)
 {
-    struct report *report = sink->report;
     struct buffer text = {0};
 
-    buffer_add(&text, row_text(report, fusion, NO_TRACE, "type"));
-    buffer_add_string(&text, " by ");
-    buffer_add(&text, row_text(report, report_side(report, SIDES, fuser), NO_TRACE, "label"));
-    buffer_add_string(&text, "; ");
-    buffer_add(&text, row_text(report, fusion, NO_TRACE, "evidence"));
-    sink_text(sink, buffer_text(&text));
+    buffer_printf(&text, "%.*s by %.*s; %.*s", TEXT_ARGS(row_text(fusion, "type")),
+                  TEXT_ARGS(cell_text(label_of(out->comparison, fused))),
+                  TEXT_ARGS(row_text(fusion, "evidence")));
+    document_text(&out->json, "evidence", buffer_text(&text));
     buffer_free(&text);
 }
 
-static void write_mapping(struct sink *sink, const struct row *row)
+static void write_mapping(struct fields *out, struct row row, const struct row_index *alignment)
 {
-    const struct report *report = sink->report;
-    enum trace fuser = row_trace(report, row, "fused_by"),
-               apart = fuser == TRACE1 ? TRACE2 : TRACE1;
+    const struct comparison *comparison = out->comparison;
+    enum trace fused = trace_in(comparison, row, "fused_by");
+    enum trace unfused = fused == TRACE1 ? TRACE2 : TRACE1;
 
-    sink_open(sink, '{');
-    write_classes(sink, row, fuser, apart);
-    write_evidence(sink_key(sink, NO_TRACE, "evidence"), row, fuser);
-    sink_amount(sink_key(sink, NO_TRACE, "pattern_count"), row, apart, "occurrences");
-    sink_fraction(
-        sink_key(sink, NO_TRACE, "pattern_confidence"),
-        fraction_of(row_amount(report, row, apart, "groups"), compared(report, apart, "groups")),
-        DECIMALS);
-    sink_amount(sink_key(sink, NO_TRACE, "fused_count"), row, fuser, "occurrences");
-    sink_close(sink, '}');
+    document_open(&out->json, NULL, '{');
+    write_classes(out, row, alignment, fused, unfused);
+    write_evidence(out, row, fused);
+    field_amount(out, NO_TRACE, "pattern_count", row,
+                 row_is(row, "fused_by", "a") ? "b_occurrences" : "a_occurrences");
+    field_fraction(out, NO_TRACE, "pattern_confidence",
+                   fraction_of(amount_in(comparison, row, unfused, "groups"),
+                               compared(comparison, unfused, "groups")),
+                   DECIMALS);
+    field_amount(out, NO_TRACE, "fused_count", row,
+                 row_is(row, "fused_by", "a") ? "a_occurrences" : "b_occurrences");
+    document_close(&out->json, '}');
 }
 
-void write_fusion_json(struct sink *sink)
+void write_fusion_json(struct fields *out)
 {
-    sink_open(sink, '{');
-    write_metadata(sink_key(sink, NO_TRACE, "metadata"));
-    write_global_counts(sink_key(sink, NO_TRACE, "global_counts"));
-    write_opportunities(sink_key(sink, NO_TRACE, "fusion_opportunities"));
-    sink_open(sink_key(sink, NO_TRACE, "fusion_mappings"), '[');
-    for (const struct row *row = report_rows(sink->report, FUSIONS); row; row = row->next)
-        write_mapping(sink, row);
-    sink_close(sink, ']');
-    sink_close(sink, '}');
+    struct row_index alignment;
+
+    row_index_init(&alignment, comparison_table(out->comparison, "alignment"), "finding");
+    document_open(&out->json, NULL, '{');
+    write_metadata(out);
+    write_global_counts(out);
+    write_opportunities(out);
+    document_open(&out->json, "fusion_mappings", '[');
+    EACH_ROW (row, comparison_table(out->comparison, "fusions"))
+        write_mapping(out, row, &alignment);
+    document_close(&out->json, ']');
+    document_close(&out->json, '}');
+    row_index_free(&alignment);
 }

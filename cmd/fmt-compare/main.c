@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 #include "io/output.h"
-#include "shapes.h"
+#include "layouts.h"
+#include "stream/shown_note.h"
 
 enum { UNSET = -1, AS_CSV, AS_JSON };
 
@@ -40,40 +41,41 @@ static bool is_csv(void)
     return format == UNSET ? !ending || strcasecmp(ending, ".json") != 0 : format == AS_CSV;
 }
 
-static void write_report(struct sink *sink)
+static void write_comparison(struct fields *out)
 {
-    bool of_msop = sink->report->has[DURATIONS];
-    bool of_fusion = !of_msop && !sink->report->has[OPERATIONS];
+    bool of_msop = comparison_table(out->comparison, "durations");
+    bool of_fusion = !of_msop && !comparison_table(out->comparison, "operations");
 
     if (of_msop && layers)
         options_die("msOpProf results have no layers; leave out --layers");
     if (of_fusion && layers)
         options_die("--layers needs a report by trace-diff, and this is one by fuse-diff");
     if (of_msop)
-        (sink->is_csv ? write_msop_csv : write_msop_json)(sink);
+        (out->is_csv ? write_msop_csv : write_msop_json)(out);
     else if (of_fusion)
-        (sink->is_csv ? write_fusion_csv : write_fusion_json)(sink);
-    else if (sink->is_csv)
-        (layers ? write_layers_csv : write_operations_csv)(sink);
+        (out->is_csv ? write_fusion_csv : write_fusion_json)(out);
+    else if (out->is_csv)
+        (layers ? write_layers_csv : write_operations_csv)(out);
     else
-        write_comparison_json(sink);
+        write_comparison_json(out);
 }
 
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
     struct output output;
-    struct report report;
-    struct sink sink = {&output.buffer, &report, is_csv()};
+    struct comparison comparison;
+    struct fields out = {&comparison, is_csv(), .csv = {&output.buffer, "\r\n"},
+                         .json = {&output.buffer, .indents = true}};
 
     if (paths.count > 1)
         options_die("give one report at a time");
     output_open(&output, output_path);
-    report_read(&report, paths, partial);
-    write_report(&sink);
-    report_tell_notes(&report);
+    comparison_read(&comparison, paths, partial);
+    write_comparison(&out);
+    for (size_t i = 0; i < comparison.notes.count; i++)
+        note_print(NULL, comparison.notes.items[i]);
     output_close(&output);
-    sink_free(&sink);
-    report_free(&report);
+    comparison_free(&comparison);
     return EXIT_FINE;
 }

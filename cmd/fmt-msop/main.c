@@ -2,15 +2,15 @@
  * fmt-msop: writes what msop-decode found as a folder of reports: a page, JSON and CSV files, with
  * the names that the Python msOpProf visualizer gives them.
  */
+#include "atomic_folder.h"
 #include "base/error.h"
-#include "debug.h"
-#include "folder.h"
-#include "html.h"
-#include "report.h"
-#include "run/locate.h"
-#include "stream/writer.h"
+#include "csv_files.h"
+#include "html/page.h"
+#include "json_files.h"
+#include "own_files.h"
 
 enum { COMPRESS_ON, COMPRESS_OFF };
+enum { INDEX_LIMIT = 64 << 20 };
 
 static const char *const policies[] = {"auto", "omit", "explain"};
 static const char *output, *report_name = "report.html";
@@ -41,6 +41,14 @@ static const struct command command = {
                 "profpipe msop-report --input OPPROF_dir --output report",
 };
 
+static bool html_name_is_plain(struct text name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] == '/' || name.data[i] == '\\' || (unsigned char)name.data[i] < ' ')
+            return false;
+    return text_ends(name, TEXT(".html")) && name.data[0] != '.';
+}
+
 static void check_options(void)
 {
     if (!output || !*output || strcmp(output, "-") == 0)
@@ -51,47 +59,83 @@ static void check_options(void)
         options_die("--compact-payload and --no-compact-payload exclude each other");
 }
 
-static void read_launch(struct reader *reader, struct launch *launch)
+/* `page` is NULL if none is wanted. */
+static void read_launch(struct reader *reader, struct launch *launch, struct html_page *page)
 {
-    struct buffer begin = {0};
-
-    buffer_add(&launch->source, buffer_text(&reader->source));
-    writer_make_begin(&begin, buffer_text(&reader->source));
-    html_add(buffer_text(reader->framed ? &reader->begin : &begin));
+    launch_init(launch, buffer_text(&reader->source));
+    if (page)
+        html_begin_source(page);
     for (const struct record *record; (record = reader_next(reader));) {
-        html_add(record->line);
         launch_add(launch, reader, record);
+        if (page)
+            html_add(page, record);
     }
-    html_add(TEXT("{\"kind\":\"end\"}"));
-    if (!launch_table(launch, TEXT("pages")) || launch->profile.size == 0)
+    if (!table_set_find(&launch->tables, "pages") || launch->profiles.count == 0)
         reader_die(reader, "the source is no kernel launch from msop-decode; use fmt-html for it");
-    buffer_free(&begin);
+    if (page)
+        html_end_source(page, buffer_text(&reader->source));
+    store_seal(&launch->store);
 }
 
-static void add_launches(struct list paths, struct report *report)
+static void add_launches(struct list paths, struct report *report, struct html_page *page)
 {
     struct reader reader;
 
     reader_open(&reader, paths);
     reader.hides_homes = true;
     for (bool more = reader_next_source(&reader); more;) {
-        struct launch launch = {0};
+        struct launch launch;
 
-        read_launch(&reader, &launch);
+        read_launch(&reader, &launch, page);
         more = reader_next_source(&reader);
         report_charge(report, PHASE_READ);
         report_add(report, &launch, more);
-        launch_free(&launch);
     }
     reader_close(&reader);
+}
+
+static int64_t draft_page(struct html_page *page)
+{
+    struct output file;
+
+    folder_draft(report_name, &file);
+    html_write(page, &file);
+    return folder_finish(&file);
+}
+
+/* The earlier report's index names it. */
+static void remove_earlier_page(void)
+{
+    char *path = folder_path_of(INDEX_NAME);
+    struct json_parser parser = {0};
+    struct json_error error;
+    struct buffer scratch = {0}, name = {0};
+    struct stat status;
+    struct input input;
+
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= INDEX_LIMIT) {
+        input_open(&input, path);
+
+        const struct json *index =
+            json_parse(&parser, input_peek(&input, (size_t)status.st_size), &error);
+
+        buffer_add(&name, json_text(json_member(index, "html"), &scratch));
+        input_close(&input);
+    }
+    if (html_name_is_plain(buffer_text(&name)))
+        folder_remove(buffer_string(&name));
+    buffer_free(&name);
+    buffer_free(&scratch);
+    json_parser_free(&parser);
+    free(path);
 }
 
 static void replace_earlier_report(const struct report *report)
 {
     folder_claim();
-    html_remove_earlier(INDEX_NAME);
-    folder_remove(INDEX_NAME); /* First out and last in, so that it vouches for the rest. */
-    debug_remove_earlier();
+    remove_earlier_page();
+    folder_remove(INDEX_NAME); /* Removed first and written last, so it marks a whole report. */
+    csv_files_remove_earlier();
     folder_publish();
     report_print_summary(report);
     folder_commit();
@@ -105,16 +149,16 @@ int main(int argc, char **argv)
                             .pretty = pretty,
                             .compact = !no_compact,
                             .compress = compression == COMPRESS_ON};
+    struct html_page page;
 
     check_options();
-    locate_hint(argv[0]);
     folder_open(output);
     report_start(&report);
     if (report.html_name)
-        html_start(report.html_name, report.compress);
-    add_launches(paths, &report);
+        html_init(&page, report.compress);
+    add_launches(paths, &report, report.html_name ? &page : NULL);
     if (report.html_name)
-        report.html_bytes = html_finish();
+        report.html_bytes = draft_page(&page);
     report_charge(&report, PHASE_HTML);
     report_finish(&report);
     replace_earlier_report(&report);

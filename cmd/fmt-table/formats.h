@@ -1,15 +1,15 @@
-/* The writers of a report whose views are built. Nothing fails in them but writing itself. */
+/* Each writes sources whose tables are arranged. Only the writing itself can fail. */
 #ifndef FORMATS_H
 #define FORMATS_H
 
 #include "io/output.h"
-#include "view.h"
+#include "sources.h"
 
-void text_write_report(struct output *output, const struct report *report,
+void text_write_sources(struct output *output, const struct sources *sources,
+                        const struct settings *settings);
+void markdown_write_sources(struct output *output, const struct sources *sources);
+void csv_write_sources(struct output *output, const struct sources *sources,
                        const struct settings *settings);
-void markdown_write_report(struct output *output, const struct report *report);
-void csv_write_report(struct output *output, const struct report *report,
-                      const struct settings *settings);
-void document_write_report(struct output *output, const struct report *report);
+void json_write_sources(struct output *output, const struct sources *sources);
 
 #endif

@@ -1,7 +1,7 @@
 #include "layout.h"
 
 #include "base/alloc.h"
-#include "labels.h"
+#include "short_names.h"
 #include "text/display.h"
 
 enum {
@@ -32,21 +32,21 @@ size_t layout_unit_width(struct text number)
     return space ? display_width(text_between(space, text_end(number))) : 0;
 }
 
-static void measure_cells(struct slot *slot, const struct view *view, size_t column)
+static void measure_cells(struct slot *slot, const struct listing *listing, size_t column)
 {
-    const struct view_column *shown = &view->columns[column];
+    const struct listing_column *shown = &listing->columns[column];
     struct buffer cell = {0};
     size_t digits = 1;
 
-    for (size_t i = 0; i < view->line_count; i++) {
-        const struct line *line = &view->lines[i];
+    for (size_t i = 0; i < listing->line_count; i++) {
+        const struct line *line = &listing->lines[i];
 
         cell.size = 0;
-        view_write_cell(&cell, view, line, column);
+        listing_write_cell(&cell, listing, line, column);
 
         size_t width = display_width(buffer_text(&cell));
 
-        if (view_is_numeric(shown) && cell_is_number(view_cell(view, line, column))) {
+        if (listing_is_numeric(shown) && cell_is_number(listing_cell(listing, line, column))) {
             size_t unit = layout_unit_width(buffer_text(&cell));
 
             digits = size_max(digits, width - unit);
@@ -60,17 +60,17 @@ static void measure_cells(struct slot *slot, const struct view *view, size_t col
     buffer_free(&cell);
 }
 
-static bool follows_its_value(const struct view *view, size_t column)
+static bool follows_its_value(const struct listing *listing, size_t column)
 {
-    return column > 0 && view->columns[column - 1].index == view->columns[column].index;
+    return column > 0 && listing->columns[column - 1].index == listing->columns[column].index;
 }
 
-static void set_title(struct slot *slot, const struct view *view, size_t column)
+static void set_title(struct slot *slot, const struct listing *listing, size_t column)
 {
-    if (!view->columns[column].title.data && follows_its_value(view, column))
+    if (!listing->columns[column].title.data && follows_its_value(listing, column))
         buffer_add_char(&slot->title, '%');
     else
-        view_write_title(&slot->title, &view->columns[column]);
+        listing_write_title(&slot->title, &listing->columns[column]);
     slot->heading[0] = TEXT("");
     slot->heading[1] = buffer_text(&slot->title);
 }
@@ -99,18 +99,18 @@ static void fold_title(struct slot *slot)
 /* The tree; else the widest text, preferring keys. */
 static size_t find_names(const struct layout *layout)
 {
-    const struct view *view = layout->view;
+    const struct listing *listing = layout->listing;
     size_t best = NO_COLUMN;
 
-    for (size_t i = 0; i < view->column_count; i++) {
-        const struct view_column *column = &view->columns[i];
+    for (size_t i = 0; i < listing->column_count; i++) {
+        const struct listing_column *column = &listing->columns[i];
 
         if (column->shows_tree)
             return i;
-        if (view_is_numeric(column))
+        if (listing_is_numeric(column))
             continue;
-        if (best == NO_COLUMN || column->spec->key > view->columns[best].spec->key ||
-            (column->spec->key == view->columns[best].spec->key &&
+        if (best == NO_COLUMN || column->spec->key > listing->columns[best].spec->key ||
+            (column->spec->key == listing->columns[best].spec->key &&
              layout->slots[i].cell_width >= layout->slots[best].cell_width))
             best = i;
     }
@@ -118,32 +118,32 @@ static size_t find_names(const struct layout *layout)
 }
 
 /* That of the foremost sort key that has one; else the first. */
-static size_t find_main_share(const struct view *view)
+static size_t find_main_share(const struct listing *listing)
 {
-    for (size_t key = 0; key <= view->order.count; key++)
-        for (size_t i = 0; i < view->column_count; i++)
-            if (view->columns[i].is_share &&
-                (key == view->order.count ||
-                 view->columns[i].index == view->order.keys[key].column))
+    for (size_t key = 0; key <= listing->order.count; key++)
+        for (size_t i = 0; i < listing->column_count; i++)
+            if (listing->columns[i].is_share &&
+                (key == listing->order.count ||
+                 listing->columns[i].index == listing->order.keys[key].column))
                 return i;
     return NO_COLUMN;
 }
 
 static enum rank rank_of(const struct layout *layout, size_t i)
 {
-    const struct view *view = layout->view;
-    const struct view_column *column = &view->columns[i];
-    bool in_tree = layout->names != NO_COLUMN && view->columns[layout->names].shows_tree;
+    const struct listing *listing = layout->listing;
+    const struct listing_column *column = &listing->columns[i];
+    bool in_tree = layout->names != NO_COLUMN && listing->columns[layout->names].shows_tree;
 
     if (i == 0 || i == layout->names || column->is_asked || column->spec->key)
         return RANK_REQUIRED;
     if (column->is_share)
         return i == layout->bar ? RANK_MAIN_SHARE : RANK_OTHER_SHARE;
-    for (size_t key = 0; key < view->order.count; key++)
-        if (view->order.keys[key].column == column->index)
+    for (size_t key = 0; key < listing->order.count; key++)
+        if (listing->order.keys[key].column == column->index)
             return key == 0 ? RANK_REQUIRED : RANK_SORTED;
-    if (view_is_numeric(column) ? in_tree && column->spec->overlaps
-                                : layout->slots[i].cell_width <= WORD_WIDTH)
+    if (listing_is_numeric(column) ? in_tree && column->spec->overlaps
+                                   : layout->slots[i].cell_width <= WORD_WIDTH)
         return RANK_TELLING;
     return RANK_ORDINARY;
 }
@@ -152,7 +152,7 @@ static enum rank rank_of(const struct layout *layout, size_t i)
 static size_t width_at(const struct layout *layout, size_t i, size_t cap)
 {
     const struct slot *slot = &layout->slots[i];
-    bool is_fixed = view_is_numeric(&layout->view->columns[i]);
+    bool is_fixed = listing_is_numeric(&layout->listing->columns[i]);
 
     return size_max(heading_width(slot),
                     is_fixed ? slot->cell_width : size_min(slot->cell_width, cap));
@@ -162,7 +162,7 @@ static size_t used_width(const struct layout *layout)
 {
     size_t width = 0;
 
-    for (size_t i = 0; i < layout->view->column_count; i++)
+    for (size_t i = 0; i < layout->listing->column_count; i++)
         if (layout->slots[i].shown)
             width += layout->slots[i].width + (i ? COLUMN_GAP : 0);
     return width;
@@ -170,7 +170,7 @@ static size_t used_width(const struct layout *layout)
 
 static void show_all(struct layout *layout, size_t cap)
 {
-    for (size_t i = 0; i < layout->view->column_count; i++) {
+    for (size_t i = 0; i < layout->listing->column_count; i++) {
         layout->slots[i].shown = true;
         layout->slots[i].width = width_at(layout, i, cap);
     }
@@ -179,7 +179,7 @@ static void show_all(struct layout *layout, size_t cap)
 /* How much of its text a column may show before further columns are admitted. */
 static size_t first_claim(const struct layout *layout, size_t i, size_t page)
 {
-    const struct view_column *column = &layout->view->columns[i];
+    const struct listing_column *column = &layout->listing->columns[i];
 
     if (i == layout->names)
         return size_max(column->shows_tree ? TREE_WIDTH : NAME_WIDTH, page / 4);
@@ -188,11 +188,11 @@ static size_t first_claim(const struct layout *layout, size_t i, size_t page)
 
 static void admit_columns(struct layout *layout, size_t page)
 {
-    const struct view *view = layout->view;
+    const struct listing *listing = layout->listing;
     size_t used = 0;
 
     for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
-        for (size_t i = 0; i < view->column_count; i++) {
+        for (size_t i = 0; i < listing->column_count; i++) {
             struct slot *slot = &layout->slots[i];
 
             if (rank_of(layout, i) != rank)
@@ -200,7 +200,7 @@ static void admit_columns(struct layout *layout, size_t page)
             slot->width = width_at(layout, i, first_claim(layout, i, page));
 
             size_t needed = used + slot->width + (i ? COLUMN_GAP : 0);
-            bool is_orphan = view->columns[i].is_share && follows_its_value(view, i) &&
+            bool is_orphan = listing->columns[i].is_share && follows_its_value(listing, i) &&
                              !layout->slots[i - 1].shown;
 
             slot->shown = rank == RANK_REQUIRED || (needed <= page && !is_orphan);
@@ -214,7 +214,7 @@ static void squeeze(struct layout *layout, size_t page)
 {
     for (size_t cap = size_max(TREE_WIDTH, page / 4);
          cap >= WORD_WIDTH && used_width(layout) > page; cap--)
-        for (size_t i = 0; i < layout->view->column_count; i++)
+        for (size_t i = 0; i < layout->listing->column_count; i++)
             layout->slots[i].width = size_min(layout->slots[i].width, width_at(layout, i, cap));
 }
 
@@ -233,13 +233,13 @@ static size_t widen(struct layout *layout, size_t i, size_t cap, size_t spare)
 
 static void share_out_spare_width(struct layout *layout, size_t page)
 {
-    size_t spare = page - size_min(page, used_width(layout)), count = layout->view->column_count;
+    size_t spare = page - size_min(page, used_width(layout)), count = layout->listing->column_count;
     bool has_all = true;
 
     for (size_t i = 0; i < count; i++)
         has_all &= layout->slots[i].shown;
     spare = widen(layout, layout->names, AMPLE_NAME_WIDTH, spare);
-    if (layout->bar != NO_COLUMN && layout->view->settings->bars && has_all && spare > BAR_WIDTH)
+    if (layout->bar != NO_COLUMN && layout->listing->settings->bars && has_all && spare > BAR_WIDTH)
         spare -= BAR_WIDTH + 1;
     else
         layout->bar = NO_COLUMN;
@@ -252,10 +252,10 @@ static void share_out_spare_width(struct layout *layout, size_t page)
 
 static void fit(struct layout *layout, size_t page)
 {
-    layout->bar = find_main_share(layout->view);
+    layout->bar = find_main_share(layout->listing);
     show_all(layout, AMPLE_NAME_WIDTH);
     if (used_width(layout) > page)
-        for (size_t i = 0; i < layout->view->column_count; i++)
+        for (size_t i = 0; i < layout->listing->column_count; i++)
             fold_title(&layout->slots[i]);
     admit_columns(layout, page);
     squeeze(layout, page);
@@ -270,18 +270,18 @@ static void fit_loosely(struct layout *layout)
     size_t spare = LOOSE_PAGE - size_min(LOOSE_PAGE, used_width(layout));
 
     spare = widen(layout, layout->names, LABEL_CAP, spare);
-    for (size_t i = 0; i < layout->view->column_count; i++)
+    for (size_t i = 0; i < layout->listing->column_count; i++)
         spare = widen(layout, i, LABEL_CAP, spare);
 }
 
-void layout_init(struct layout *layout, const struct view *view)
+void layout_init(struct layout *layout, const struct listing *listing)
 {
-    const struct settings *settings = view->settings;
+    const struct settings *settings = listing->settings;
 
-    *layout = (struct layout){view, alloc_zeroed(view->column_count, sizeof *layout->slots)};
-    for (size_t i = 0; i < view->column_count; i++) {
-        measure_cells(&layout->slots[i], view, i);
-        set_title(&layout->slots[i], view, i);
+    *layout = (struct layout){listing, alloc_zeroed(listing->column_count, sizeof *layout->slots)};
+    for (size_t i = 0; i < listing->column_count; i++) {
+        measure_cells(&layout->slots[i], listing, i);
+        set_title(&layout->slots[i], listing, i);
     }
     layout->names = find_names(layout);
     layout->bar = NO_COLUMN;
@@ -297,7 +297,7 @@ void layout_init(struct layout *layout, const struct view *view)
 
 void layout_free(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->view->column_count; i++)
+    for (size_t i = 0; i < layout->listing->column_count; i++)
         buffer_free(&layout->slots[i].title);
     free(layout->slots);
 }

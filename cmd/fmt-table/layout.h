@@ -1,8 +1,8 @@
-/* Fits the columns of a view to the page: which are shown, and how wide. */
+/* Fits the columns of a listing to the page: which are shown, and how wide. */
 #ifndef LAYOUT_H
 #define LAYOUT_H
 
-#include "view.h"
+#include "listing.h"
 
 enum { COLUMN_GAP = 2, BAR_WIDTH = 10, TREE_INDENT = 2 };
 
@@ -16,13 +16,13 @@ struct slot {
 };
 
 struct layout {
-    const struct view *view;
-    struct slot *slots; /* one for each column of the view */
+    const struct listing *listing;
+    struct slot *slots; /* one for each column of the listing */
     size_t names;       /* the column that says most about a row, or NO_COLUMN */
     size_t bar;         /* the share that a bar follows, or NO_COLUMN */
 };
 
-void layout_init(struct layout *layout, const struct view *view);
+void layout_init(struct layout *layout, const struct listing *listing);
 void layout_free(struct layout *layout);
 
 /* The width of the unit in a number's text, with the space in front of it. */

@@ -1,15 +1,16 @@
 /*
  * fmt-table: writes the tables and notes of a stream as text, Markdown, CSV or JSON.
  *
- * It knows no particular table. The input is read whole (report.h), each table gets a view with its
- * columns, order and totals (view.h), and only then is anything written (formats.h).
+ * It knows no particular table. The input is read whole (sources.h), each table gets a listing with
+ * its columns, order and totals (arrange.h), and only then is anything written (formats.h).
  */
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "arrange.h"
 #include "base/error.h"
 #include "formats.h"
-#include "request.h"
+#include "table_choice.h"
 #include "text/display.h"
 
 enum { UNSET = -1, TERMINAL_ROWS = 40, TERMINAL_WIDTH = 80, WIDEST_PAGE = 100000 };
@@ -99,23 +100,23 @@ static void adapt_to_output(int fd)
     settings.top = top != UNSET ? (size_t)top : on_terminal ? TERMINAL_ROWS : 0;
 }
 
-static void write_report(struct output *output, struct report *report)
+static void write_report(struct output *output, struct sources *sources)
 {
     switch (settings.format) {
     case AS_PLAIN:
-        text_write_report(output, report, &settings);
+        text_write_sources(output, sources, &settings);
         break;
     case AS_MARKDOWN:
-        markdown_write_report(output, report);
+        markdown_write_sources(output, sources);
         break;
     case AS_CSV:
-        csv_write_report(output, report, &settings);
+        csv_write_sources(output, sources, &settings);
         break;
     case AS_JSON:
-        document_write_report(output, report);
+        json_write_sources(output, sources);
         break;
     case AS_NDJSON:
-        for (const struct spool_item *line; (line = spool_next(&report->records));)
+        for (const struct spool_item *line; (line = spool_next(&sources->records));)
             output_write(output, (struct text){line->bytes, line->size});
         break;
     }
@@ -125,18 +126,17 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
     struct output output;
-    struct report report;
+    struct sources sources;
 
     settings.format = format == UNSET ? format_of_path(output_path) : (enum format)format;
     display_init();
     output_open(&output, output_path);
     adapt_to_output(output.fd);
-    report_read(&report, paths, &settings);
-    request_check(&settings, &report);
-    views_build(&report, &settings);
-    write_report(&output, &report);
+    sources_read(&sources, paths, &settings);
+    check_requests(&settings, &sources);
+    arrange_tables(&sources, &settings);
+    write_report(&output, &sources);
     output_close(&output);
-    views_free(&report);
-    report_free(&report);
+    sources_free(&sources);
     return EXIT_FINE;
 }

@@ -1,7 +1,8 @@
 /* The report as GitHub-flavoured Markdown. Text from the stream never begins a line. */
-#include "facts.h"
 #include "formats.h"
 #include "grid.h"
+#include "introduction.h"
+#include "stream/shown_note.h"
 #include "text/display.h"
 
 static bool is_alphanumeric(char c)
@@ -51,35 +52,35 @@ static void add_raw_line(struct buffer *out, const char *markup, struct text raw
 }
 
 /* Begins a list item with a column's title. */
-static void add_term(struct buffer *out, const struct view_column *column)
+static void add_term(struct buffer *out, const struct listing_column *column)
 {
     struct buffer title = {0};
 
-    view_write_title(&title, column);
+    listing_write_title(&title, column);
     buffer_add_string(out, "- **");
     add_literal(out, buffer_text(&title));
     buffer_add_string(out, ":** ");
     buffer_free(&title);
 }
 
-static void write_cards(struct output *output, const struct view *view)
+static void write_cards(struct output *output, const struct listing *listing)
 {
     struct buffer *out = &output->buffer, value = {0};
 
-    for (size_t row = 0; row < view->line_count; row++) {
+    for (size_t row = 0; row < listing->line_count; row++) {
         buffer_add_string(out, row ? "\n---\n\n" : "");
-        for (size_t i = 0; i < view->column_count; i++) {
+        for (size_t i = 0; i < listing->column_count; i++) {
             value.size = 0;
-            view_write_cell(&value, view, &view->lines[row], i);
-            if (value.size || view->columns[i].is_asked) {
-                add_term(out, &view->columns[i]);
+            listing_write_cell(&value, listing, &listing->lines[row], i);
+            if (value.size || listing->columns[i].is_asked) {
+                add_term(out, &listing->columns[i]);
                 add_line(out, "", value.size ? buffer_text(&value) : TEXT("-"));
             }
         }
         output_drain(output);
     }
-    if (view->omitted_rows)
-        buffer_printf(out, "\n(%zu more)\n", view->omitted_rows);
+    if (listing->omitted_rows)
+        buffer_printf(out, "\n(%zu more)\n", listing->omitted_rows);
     buffer_free(&value);
 }
 
@@ -94,22 +95,22 @@ static void add_cell(struct buffer *out, struct text text, bool is_bold)
     buffer_add_char(out, ' ');
 }
 
-static void write_table(struct output *output, const struct view *view)
+static void write_table(struct output *output, const struct listing *listing)
 {
     struct buffer *out = &output->buffer;
     struct grid grid;
 
-    grid_init(&grid, view);
-    for (size_t i = 0; i < view->column_count; i++)
+    grid_init(&grid, listing);
+    for (size_t i = 0; i < listing->column_count; i++)
         add_cell(out, buffer_text(&grid.layout.slots[i].title), false);
     buffer_add_string(out, "|\n");
-    for (size_t i = 0; i < view->column_count; i++)
-        buffer_add_string(out, view_is_numeric(&view->columns[i]) ? "| ---: " : "| --- ");
+    for (size_t i = 0; i < listing->column_count; i++)
+        buffer_add_string(out, listing_is_numeric(&listing->columns[i]) ? "| ---: " : "| --- ");
     buffer_add_string(out, "|\n");
-    for (size_t row = 0; row < view->line_count; row++) {
-        const struct line *line = &view->lines[row];
+    for (size_t row = 0; row < listing->line_count; row++) {
+        const struct line *line = &listing->lines[row];
 
-        for (size_t i = 0; i < view->column_count; i++)
+        for (size_t i = 0; i < listing->column_count; i++)
             add_cell(out, grid_cell(&grid, line, i), line->type == LINE_TOTAL);
         buffer_add_string(out, "|\n");
         output_drain(output);
@@ -117,25 +118,25 @@ static void write_table(struct output *output, const struct view *view)
     grid_free(&grid);
 }
 
-static void write_view(struct output *output, const struct view *view)
+static void write_listing(struct output *output, const struct listing *listing)
 {
     struct buffer *out = &output->buffer;
-    const char *opening = view->sheet->schema.is_card ? "\nWhat they mean:\n\n" : "\n";
+    const char *opening = listing->table->schema.is_card ? "\nWhat they mean:\n\n" : "\n";
 
-    add_line(out, "\n### ", buffer_text(&view->title));
+    add_line(out, "\n### ", buffer_text(&listing->title));
     buffer_add_char(out, '\n');
-    if (view->sheet->row_count == 0)
+    if (listing->table->row_count == 0)
         buffer_add_string(out, "(no rows)\n");
-    else if (view->sheet->schema.is_card)
-        write_cards(output, view);
+    else if (listing->table->schema.is_card)
+        write_cards(output, listing);
     else
-        write_table(output, view);
-    for (size_t i = 0; i < view->column_count; i++) {
-        if (view_explains(view, i)) {
+        write_table(output, listing);
+    for (size_t i = 0; i < listing->column_count; i++) {
+        if (listing_explains(listing, i)) {
             buffer_add_string(out, opening);
             opening = "";
-            add_term(out, &view->columns[i]);
-            add_raw_line(out, "", view->columns[i].spec->help);
+            add_term(out, &listing->columns[i]);
+            add_raw_line(out, "", listing->columns[i].spec->help);
         }
     }
 }
@@ -144,29 +145,33 @@ static void add_introduction(struct buffer *out, const struct source *source)
 {
     struct buffer text = {0};
     struct text line;
+    size_t place = 0;
 
     add_raw_line(out, "## ", source->name);
-    facts_write(&text, source);
+    introduction_write(&text, source);
     buffer_add_string(out, text.size ? "\n" : "");
-    for (struct text facts = buffer_text(&text); facts_take_line(&facts, &line);)
+    for (struct text lines = buffer_text(&text); introduction_take_line(&lines, &line);)
         add_line(out, "- ", line);
-    for (size_t i = 0; i < source->note_count; i++)
-        add_raw_line(out, source->notes[i].is_warning ? "\n> **Warning:** " : "\n> Note: ",
-                     source->notes[i].text);
+    for (const struct json *note; (note = source_next_note(source, &place));) {
+        text.size = 0;
+        note_add_text(&text, note);
+        add_line(out,
+                 note_is_warning(note) ? "\n> **Warning:** " : "\n> Note: ", buffer_text(&text));
+    }
     buffer_free(&text);
 }
 
-void markdown_write_report(struct output *output, const struct report *report)
+void markdown_write_sources(struct output *output, const struct sources *sources)
 {
     struct buffer *out = &output->buffer;
 
-    for (size_t i = 0; i < report->source_count; i++) {
-        const struct source *source = &report->sources[i];
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source *source = &sources->items[i];
 
         buffer_add_string(out, i ? "\n" : "");
         add_introduction(out, source);
-        for (size_t j = 0; j < source->view_count; j++)
-            write_view(output, &source->views[j]);
+        for (size_t j = 0; j < source->listing_count; j++)
+            write_listing(output, &source->listings[j]);
         if (source->only_events || source->tables.count == 0)
             add_line(out, "\n",
                      source->only_events ? TEXT(NEXT_STAGE_HINT) : TEXT(NOTHING_TO_SHOW));

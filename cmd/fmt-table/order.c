@@ -9,7 +9,7 @@ struct item {
     size_t number;
 };
 
-static void add_key(struct order *order, const struct stored_table *sheet, size_t column,
+static void add_key(struct order *order, const struct stored_table *table, size_t column,
                     enum direction direction)
 {
     if (column == NO_COLUMN)
@@ -19,23 +19,23 @@ static void add_key(struct order *order, const struct stored_table *sheet, size_
             return;
     if (direction == DIRECTION_USUAL)
         direction =
-            column_is_numeric(&sheet->schema.columns[column]) ? DIRECTION_DOWN : DIRECTION_UP;
+            column_is_numeric(&table->schema.columns[column]) ? DIRECTION_DOWN : DIRECTION_UP;
     order->keys[order->count++] = (struct order_key){column, direction == DIRECTION_DOWN};
 }
 
-void order_init(struct order *order, const struct stored_table *sheet,
+void order_init(struct order *order, const struct stored_table *table,
                 const struct settings *settings)
 {
-    *order = (struct order){.keys = alloc_zeroed(sheet->schema.column_count, sizeof *order->keys)};
+    *order = (struct order){.keys = alloc_zeroed(table->schema.column_count, sizeof *order->keys)};
     for (size_t i = 0; i < settings->sort.count; i++) {
         struct request request = request_of_sort(settings->sort.items[i]);
 
-        add_key(order, sheet, request_find(&request, sheet), request.direction);
+        add_key(order, table, request_find(&request, table), request.direction);
     }
     if (order->count)
         return;
-    for (size_t i = 0; i < sheet->schema.sort_count; i++)
-        add_key(order, sheet, schema_find(&sheet->schema, sheet->schema.sort[i]), DIRECTION_USUAL);
+    for (size_t i = 0; i < table->schema.sort_count; i++)
+        add_key(order, table, schema_find(&table->schema, table->schema.sort[i]), DIRECTION_USUAL);
 }
 
 void order_free(struct order *order)
@@ -78,14 +78,14 @@ size_t *order_items(const struct order *order, const struct cell *values, size_t
 }
 
 /* Orders `rows`, and keeps the present order of ties. */
-static void order_some(const struct order *order, const struct stored_table *sheet, size_t *rows,
+static void order_some(const struct order *order, const struct stored_table *table, size_t *rows,
                        size_t count)
 {
     struct cell *values = alloc_zeroed(count * order->count, sizeof *values);
 
     for (size_t i = 0; i < count; i++)
         for (size_t key = 0; key < order->count; key++)
-            values[i * order->count + key] = stored_cell(sheet, rows[i], order->keys[key].column);
+            values[i * order->count + key] = stored_cell(table, rows[i], order->keys[key].column);
 
     size_t *places = order_items(order, values, count);
 
@@ -96,20 +96,20 @@ static void order_some(const struct order *order, const struct stored_table *she
     free(values);
 }
 
-/* Rows join the leaders a batch at a time, so that memory follows the limit and not the sheet. */
-size_t *order_rows(const struct order *order, const struct stored_table *sheet, size_t limit)
+/* Rows are sorted a batch at a time, so that memory grows with the limit and not with the table. */
+size_t *order_rows(const struct order *order, const struct stored_table *table, size_t limit)
 {
     enum { SMALLEST_BATCH = 256 };
     size_t room = 2 * limit + SMALLEST_BATCH, count = 0;
     size_t *rows = alloc_zeroed(room, sizeof *rows);
 
-    for (size_t row = 0; row < sheet->row_count; row++) {
+    for (size_t row = 0; row < table->row_count; row++) {
         if (count == room) {
-            order_some(order, sheet, rows, count);
+            order_some(order, table, rows, count);
             count = limit;
         }
         rows[count++] = row;
     }
-    order_some(order, sheet, rows, count);
+    order_some(order, table, rows, count);
     return rows;
 }

@@ -1,4 +1,4 @@
-/* The order of a sheet's rows. */
+/* The order of a table's rows. */
 #ifndef ORDER_H
 #define ORDER_H
 
@@ -13,8 +13,8 @@ struct order {
     size_t count;
 };
 
-/* By --sort where any of it applies to the sheet, and otherwise by the sheet's own hint. */
-void order_init(struct order *order, const struct stored_table *sheet,
+/* By --sort where any of it applies to the table, and otherwise by the table's own hint. */
+void order_init(struct order *order, const struct stored_table *table,
                 const struct settings *settings);
 void order_free(struct order *order);
 
@@ -24,7 +24,7 @@ void order_free(struct order *order);
  */
 size_t *order_items(const struct order *order, const struct cell *values, size_t count);
 
-/* The same for the rows of a sheet, of which only the first `limit` are needed. */
-size_t *order_rows(const struct order *order, const struct stored_table *sheet, size_t limit);
+/* The same for the rows of a table, of which only the first `limit` are needed. */
+size_t *order_rows(const struct order *order, const struct stored_table *table, size_t limit);
 
 #endif

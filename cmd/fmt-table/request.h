@@ -1,8 +1,9 @@
-/* The items of --table, --columns and --sort, and what they mean for a sheet. */
+/* The items of --table, --columns and --sort, and what they mean for a table. */
 #ifndef REQUEST_H
 #define REQUEST_H
 
-#include "report.h"
+#include "settings.h"
+#include "table/stored.h"
 
 enum direction { DIRECTION_USUAL, DIRECTION_UP, DIRECTION_DOWN };
 
@@ -16,18 +17,12 @@ struct request {
 struct request request_of_columns(const char *item); /* NAME[%][=Title] */
 struct request request_of_sort(const char *item);    /* NAME[%][:asc|:desc] */
 
-/* The column that it names, or NO_COLUMN if it does not apply to this sheet. */
-size_t request_find(const struct request *request, const struct stored_table *sheet);
+/* The column that it names, or NO_COLUMN if it does not apply to this table. */
+size_t request_find(const struct request *request, const struct stored_table *table);
 
-bool request_shows(const struct settings *settings, const struct stored_table *sheet);
+/* The same, but only if the request names the table too. */
+size_t request_find_prefixed(const struct request *request, const struct stored_table *table);
 
-/* Dies, listing the valid names, if an item applies to nothing in the report. */
-void request_check(const struct settings *settings, const struct report *report);
-
-/*
- * For a format that holds one table: the id of the one that is meant, whose data is NULL if there
- * are none. It names any others on standard error.
- */
-struct text request_one_table(const struct settings *settings, const struct report *report);
+bool request_shows(const struct settings *settings, const struct stored_table *table);
 
 #endif

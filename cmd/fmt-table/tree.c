@@ -1,6 +1,7 @@
 #include "tree.h"
 
 #include "base/alloc.h"
+#include "ranges/path.h"
 
 /* Node 0 is the root. It is nobody's child or sibling, so 0 also ends those lists. */
 enum { ROOT = 0 };
@@ -13,51 +14,36 @@ struct node {
 };
 
 struct tree {
-    struct view *view;
+    struct listing *listing;
     struct intern *names; /* of the nodes, each in the scope of its parent, which precedes it */
     struct node *nodes;
     size_t capacity;
     size_t *next_row; /* of the same node */
 };
 
-/* Moves the first name of a path, unescaped, into `name`. False if it was the last. */
-static bool take_name(struct text *path, struct buffer *name)
-{
-    name->size = 0;
-    for (size_t i = 0; i < path->size; i++) {
-        if (path->data[i] == ';') {
-            *path = text_after(*path, i + 1);
-            return true;
-        }
-        i += path->data[i] == '\\' && i + 1 < path->size;
-        buffer_add_char(name, path->data[i]);
-    }
-    return false;
-}
-
-static bool repeats_last_name(const struct stored_table *sheet, size_t column)
+static bool repeats_last_name(const struct stored_table *table, size_t column)
 {
     struct buffer name = {0};
-    bool repeats = sheet->schema.columns[column].has_text;
+    bool repeats = table->schema.columns[column].has_text;
 
-    for (size_t row = 0; repeats && row < sheet->row_count; row++) {
-        struct cell cell = stored_cell(sheet, row, sheet->schema.tree);
+    for (size_t row = 0; repeats && row < table->row_count; row++) {
+        struct cell cell = stored_cell(table, row, table->schema.tree);
         struct text path = cell_text(cell);
 
-        while (take_name(&path, &name))
+        while (path_take_name(&path, &name))
             continue;
         repeats = cell.type == CELL_ABSENT ||
-                  text_equal(buffer_text(&name), cell_text(stored_cell(sheet, row, column)));
+                  text_equal(buffer_text(&name), cell_text(stored_cell(table, row, column)));
     }
     buffer_free(&name);
     return repeats;
 }
 
-size_t tree_find_twin(const struct stored_table *sheet)
+size_t tree_find_name_column(const struct stored_table *table)
 {
     /* From the right, where the most specific keys stand. */
-    for (size_t i = sheet->schema.column_count; sheet->schema.tree != NO_COLUMN && i-- > 0;)
-        if (i != sheet->schema.tree && sheet->schema.columns[i].key && repeats_last_name(sheet, i))
+    for (size_t i = table->schema.column_count; table->schema.tree != NO_COLUMN && i-- > 0;)
+        if (i != table->schema.tree && table->schema.columns[i].key && repeats_last_name(table, i))
             return i;
     return NO_COLUMN;
 }
@@ -73,34 +59,35 @@ static uint32_t child_named(struct tree *tree, uint32_t parent, struct text name
 
 static uint32_t node_of_row(struct tree *tree, size_t row, struct buffer *name)
 {
-    const struct stored_table *sheet = tree->view->sheet;
-    struct cell cell = stored_cell(sheet, row, sheet->schema.tree);
+    const struct stored_table *table = tree->listing->table;
+    struct cell cell = stored_cell(table, row, table->schema.tree);
     struct text path = cell_text(cell);
     uint32_t node = ROOT;
 
     if (cell.type != CELL_TEXT) {
         name->size = 0;
-        cell_write_exact(name, cell.type ? cell : stored_cell(sheet, row, tree->view->tree_twin));
+        cell_write_exact(name,
+                         cell.type ? cell : stored_cell(table, row, tree->listing->name_column));
     } else {
-        while (take_name(&path, name))
+        while (path_take_name(&path, name))
             node = child_named(tree, node, buffer_text(name));
     }
     return child_named(tree, node, buffer_text(name));
 }
 
-static void plant(struct tree *tree)
+static void add_nodes(struct tree *tree)
 {
-    const struct stored_table *sheet = tree->view->sheet;
-    uint32_t *homes = alloc_zeroed(sheet->row_count, sizeof *homes);
-    size_t *rows = order_rows(&tree->view->order, sheet, sheet->row_count);
+    const struct stored_table *table = tree->listing->table;
+    uint32_t *nodes_of_rows = alloc_zeroed(table->row_count, sizeof *nodes_of_rows);
+    size_t *rows = order_rows(&tree->listing->order, table, table->row_count);
     struct buffer name = {0};
 
     intern_add(tree->names, INTERN_NONE, TEXT(""));
     ALLOC_GROW(tree->nodes, tree->capacity, 1);
-    for (size_t row = 0; row < sheet->row_count; row++)
-        homes[row] = node_of_row(tree, row, &name);
-    for (size_t i = sheet->row_count; i-- > 0;) {
-        struct node *node = &tree->nodes[homes[rows[i]]];
+    for (size_t row = 0; row < table->row_count; row++)
+        nodes_of_rows[row] = node_of_row(tree, row, &name);
+    for (size_t i = table->row_count; i-- > 0;) {
+        struct node *node = &tree->nodes[nodes_of_rows[rows[i]]];
 
         tree->next_row[rows[i]] = node->first_row;
         node->first_row = rows[i];
@@ -108,15 +95,15 @@ static void plant(struct tree *tree)
     }
     buffer_free(&name);
     free(rows);
-    free(homes);
+    free(nodes_of_rows);
 }
 
 /* Sets each node's value for one sort key: its subtree's sum if that means anything. */
-static void weigh(const struct tree *tree, size_t key, struct cell *values)
+static void set_sort_values(const struct tree *tree, size_t key, struct cell *values)
 {
-    const struct stored_table *sheet = tree->view->sheet;
-    size_t column = tree->view->order.keys[key].column, stride = tree->view->order.count;
-    const struct schema_column *spec = &sheet->schema.columns[column];
+    const struct stored_table *table = tree->listing->table;
+    size_t column = tree->listing->order.keys[key].column, stride = tree->listing->order.count;
+    const struct schema_column *spec = &table->schema.columns[column];
     bool adds_up = spec->merge == MERGE_SUM && !spec->overlaps && !spec->has_text;
 
     for (uint32_t id = (uint32_t)tree->names->count; --id > ROOT;) {
@@ -125,12 +112,12 @@ static void weigh(const struct tree *tree, size_t key, struct cell *values)
 
         if (!adds_up) {
             if (node->row_count)
-                *value = stored_cell(sheet, node->first_row, column);
+                *value = stored_cell(table, node->first_row, column);
             continue;
         }
         for (size_t i = 0, row = node->first_row; i < node->row_count; i++) {
-            if (cell_is_number(stored_cell(sheet, row, column)))
-                cell_add(value, stored_cell(sheet, row, column));
+            if (cell_is_number(stored_cell(table, row, column)))
+                cell_add(value, stored_cell(table, row, column));
             row = tree->next_row[row];
         }
         if (cell_is_number(*value) && node->depth > 0)
@@ -140,11 +127,11 @@ static void weigh(const struct tree *tree, size_t key, struct cell *values)
 
 static size_t *rank_nodes(const struct tree *tree)
 {
-    const struct order *order = &tree->view->order;
+    const struct order *order = &tree->listing->order;
     struct cell *values = alloc_zeroed(tree->names->count * order->count, sizeof *values);
 
     for (size_t key = 0; key < order->count; key++)
-        weigh(tree, key, values);
+        set_sort_values(tree, key, values);
 
     size_t *ranking = order_items(order, values, tree->names->count);
 
@@ -153,7 +140,7 @@ static size_t *rank_nodes(const struct tree *tree)
 }
 
 /* A node is kept only after its ancestors, so that no row appears under the wrong parent. */
-static void keep_leaders(struct tree *tree, const size_t *ranking, size_t limit)
+static void keep_largest(struct tree *tree, const size_t *ranking, size_t limit)
 {
     uint32_t *chain = alloc_zeroed(tree->names->count, sizeof *chain);
 
@@ -208,10 +195,10 @@ static void add_node_lines(const struct tree *tree, uint32_t id)
                         node->folded_rows};
 
     for (size_t i = 0; i < node->kept_rows; i++, line.row = tree->next_row[line.row])
-        view_add_line(tree->view, line);
-    if (node->row_count == 0 && settings_for_people(tree->view->settings)) {
+        listing_add_line(tree->listing, line);
+    if (node->row_count == 0 && settings_for_people(tree->listing->settings)) {
         line.type = LINE_BRANCH;
-        view_add_line(tree->view, line);
+        listing_add_line(tree->listing, line);
     }
 }
 
@@ -225,19 +212,19 @@ static uint32_t next_node(const struct tree *tree, uint32_t id)
     return tree->nodes[id].next_sibling;
 }
 
-void tree_add_lines(struct view *view, size_t limit)
+void tree_add_lines(struct listing *listing, size_t limit)
 {
     struct tree tree = {
-        .view = view,
-        .names = &view->branches,
-        .next_row = alloc_zeroed(view->sheet->row_count, sizeof *tree.next_row),
+        .listing = listing,
+        .names = &listing->branches,
+        .next_row = alloc_zeroed(listing->table->row_count, sizeof *tree.next_row),
     };
 
-    plant(&tree);
+    add_nodes(&tree);
 
     size_t *ranking = rank_nodes(&tree);
 
-    keep_leaders(&tree, ranking, limit);
+    keep_largest(&tree, ranking, limit);
     count_folded(&tree);
     link_children(&tree, ranking);
     for (uint32_t id = ROOT; (id = next_node(&tree, id));)

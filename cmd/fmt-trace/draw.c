@@ -12,12 +12,12 @@ struct tip {
 static void start(struct drawing *drawing, char phase, struct tip at, struct text category,
                   struct text name)
 {
-    document_start(drawing->document, phase, at.place);
-    document_time(drawing->document, "ts", at.ts_ns + drawing->shift_ns);
-    document_text(drawing->document, "cat", category);
-    document_text(drawing->document, "name", name);
+    trace_start(drawing->trace, phase, at.place);
+    trace_time(drawing->trace, "ts", at.ts_ns + drawing->shift_ns);
+    trace_text(drawing->trace, "cat", category);
+    trace_text(drawing->trace, "name", name);
     if (phase == 'i')
-        buffer_add(&drawing->document->output.buffer, TEXT(",\"s\":\"t\""));
+        buffer_add(&drawing->trace->output.buffer, TEXT(",\"s\":\"t\""));
 }
 
 /* The fields for which the event has no member of its own. */
@@ -26,7 +26,7 @@ static void add_arguments(struct drawing *drawing, const struct record *event)
     uint64_t taken = FIELD_BIT(FIELD_TS) | FIELD_BIT(FIELD_NAME) |
                      (event->kind == KIND_MARK ? 0 : FIELD_BIT(FIELD_DUR)) |
                      (round_trip_has_domain(event->kind) ? FIELD_BIT(FIELD_DOMAIN) : 0);
-    struct buffer *out = document_key(drawing->document, "args");
+    struct buffer *out = trace_key(drawing->trace, "args");
     struct members members = members_of(event->line);
 
     for (char separator = '{'; members_next(&members);) {
@@ -49,9 +49,9 @@ static void draw_slice(struct drawing *drawing, const struct record *event, stru
     start(drawing, event->kind == KIND_MARK ? 'i' : 'X', at, category,
           record_text(event, FIELD_NAME));
     if (event->kind != KIND_MARK)
-        document_time(drawing->document, "dur", record_time(event, FIELD_DUR));
+        trace_time(drawing->trace, "dur", record_time(event, FIELD_DUR));
     add_arguments(drawing, event);
-    document_finish(drawing->document);
+    trace_finish(drawing->trace);
 }
 
 /* An arrow can only join slices, so each tip that has none gets one that takes no time. */
@@ -59,23 +59,23 @@ static void draw_anchor(struct drawing *drawing, struct tip at, struct text cate
                         struct text name)
 {
     start(drawing, 'X', at, category, name);
-    document_time(drawing->document, "dur", 0);
-    document_finish(drawing->document);
+    trace_time(drawing->trace, "dur", 0);
+    trace_finish(drawing->trace);
 }
 
 /* One end of the latest arrow, which must directly follow its slice. */
 static void draw_tip(struct drawing *drawing, char phase, struct tip at, struct text name)
 {
     start(drawing, phase, at, TEXT("arrow"), name);
-    buffer_add_int(document_key(drawing->document, "id"), drawing->document->arrows);
+    buffer_add_int(trace_key(drawing->trace, "id"), drawing->trace->arrows);
     if (phase == 'f')
-        buffer_add(&drawing->document->output.buffer, TEXT(",\"bp\":\"e\""));
-    document_finish(drawing->document);
+        buffer_add(&drawing->trace->output.buffer, TEXT(",\"bp\":\"e\""));
+    trace_finish(drawing->trace);
 }
 
 static struct tip tip_on(struct drawing *drawing, struct row *row, int64_t ts_ns)
 {
-    return (struct tip){layout_first_place(&drawing->layout, row), ts_ns};
+    return (struct tip){tracks_first_place(&drawing->tracks, row), ts_ns};
 }
 
 static struct span span_of(const struct record *event)
@@ -85,17 +85,17 @@ static struct span span_of(const struct record *event)
 
 static void draw_range(struct drawing *drawing, const struct record *range)
 {
-    struct row *row = layout_thread_of(&drawing->layout, range);
+    struct row *row = tracks_thread_of(&drawing->tracks, range);
     struct lane *lane = range->kind == KIND_MARK ? packing_first_lane(&row->packing)
                                                  : packing_add_range(&row->packing, span_of(range));
 
-    draw_slice(drawing, range, layout_place(&drawing->layout, row, lane), record_domain(range));
+    draw_slice(drawing, range, tracks_place(&drawing->tracks, row, lane), record_domain(range));
 }
 
 /* Returns whether an arrow has been started. All the work of one call shares one anchor. */
 static bool draw_launch(struct drawing *drawing, const struct record *work)
 {
-    struct row *row = layout_thread_of(&drawing->layout, work);
+    struct row *row = tracks_thread_of(&drawing->tracks, work);
     struct tip at = tip_on(drawing, row, record_time(work, FIELD_LAUNCH));
 
     if (!row->has_launch || row->launch_ns != at.ts_ns)
@@ -106,7 +106,7 @@ static bool draw_launch(struct drawing *drawing, const struct record *work)
         drawing->unseen[UNSEEN_ARROW]++;
         return false;
     }
-    drawing->document->arrows++;
+    drawing->trace->arrows++;
     draw_tip(drawing, 's', at, TEXT("launch"));
     return true;
 }
@@ -126,9 +126,9 @@ static void draw_work(struct drawing *drawing, const struct record *work)
     }
 
     bool has_arrow = record_has(work, FIELD_LAUNCH) && draw_launch(drawing, work);
-    struct row *row = layout_stream_of(&drawing->layout, work);
+    struct row *row = tracks_stream_of(&drawing->tracks, work);
     struct place place =
-        layout_place(&drawing->layout, row, packing_add_work(&row->packing, span_of(work)));
+        tracks_place(&drawing->tracks, row, packing_add_work(&row->packing, span_of(work)));
 
     draw_slice(drawing, work, place, text_of(categories[work->kind]));
     if (has_arrow)
@@ -147,15 +147,15 @@ static void draw_flow(struct drawing *drawing, const struct record *flow)
         return;
     }
 
-    struct tip from = tip_on(drawing, layout_thread_of(&drawing->layout, flow), from_ns);
-    struct row *target = layout_thread(&drawing->layout, record_text(flow, FIELD_TRACK),
+    struct tip from = tip_on(drawing, tracks_thread_of(&drawing->tracks, flow), from_ns);
+    struct row *target = tracks_thread(&drawing->tracks, record_text(flow, FIELD_TRACK),
                                        json_text(json_member(root, "to_pid"), &drawing->scratch),
                                        json_text(json_member(root, "to_tid"), &drawing->spare));
     struct tip to = tip_on(drawing, target, to_ns);
     struct text label = json_text(json_member(root, "category"), &drawing->scratch);
 
     label = label.size ? label : name;
-    drawing->document->arrows++;
+    drawing->trace->arrows++;
     draw_anchor(drawing, from, TEXT("flow"), label);
     draw_tip(drawing, 's', from, name);
     draw_anchor(drawing, to, TEXT("flow"), label);
@@ -167,7 +167,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
 {
     const struct json *root = record_json(counter), *value = json_member(root, "value");
     struct text series = json_text(json_member(root, "series"), &drawing->scratch);
-    struct buffer *out = &drawing->document->output.buffer;
+    struct buffer *out = &drawing->trace->output.buffer;
     int64_t integer = 0;
 
     draw_nothing(drawing, counter);
@@ -176,7 +176,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
         return;
     }
 
-    struct row *row = layout_thread_of(&drawing->layout, counter);
+    struct row *row = tracks_thread_of(&drawing->tracks, counter);
 
     start(drawing, 'C', tip_on(drawing, row, record_time(counter, FIELD_TS)), TEXT("counter"),
           record_text(counter, FIELD_NAME));
@@ -188,7 +188,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
     else
         buffer_add_int(out, integer);
     buffer_add_char(out, '}');
-    document_finish(drawing->document);
+    trace_finish(drawing->trace);
 }
 
 void draw_event(struct drawing *drawing, const struct record *event)
@@ -205,18 +205,18 @@ void draw_event(struct drawing *drawing, const struct record *event)
 
 void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text)
 {
-    start(drawing, 'i', tip_on(drawing, layout_notes(&drawing->layout), ts_ns), TEXT("note"), text);
-    document_finish(drawing->document);
+    start(drawing, 'i', tip_on(drawing, tracks_notes(&drawing->tracks), ts_ns), TEXT("note"), text);
+    trace_finish(drawing->trace);
 }
 
 void draw_nothing(struct drawing *drawing, const struct record *record)
 {
-    document_metadata(drawing->document, (struct place){0}, ROUND_TRIP_RECORD, record->line);
+    trace_metadata(drawing->trace, (struct place){0}, ROUND_TRIP_RECORD, record->line);
 }
 
 void draw_finish(struct drawing *drawing, struct text source)
 {
-    layout_finish(&drawing->layout, source);
+    tracks_finish(&drawing->tracks, source);
     buffer_free(&drawing->scratch);
     buffer_free(&drawing->spare);
 }

@@ -2,15 +2,15 @@
 #ifndef FMT_TRACE_DRAW_H
 #define FMT_TRACE_DRAW_H
 
-#include "layout.h"
+#include "tracks.h"
 
 /* Why something cannot be drawn. It is in the trace all the same. */
 enum unseen { UNSEEN_WORK, UNSEEN_ARROW, UNSEEN_SAMPLE, UNSEEN_EARLY, UNSEEN_SORTS };
 
-/* All zero but for the two `document`s to begin with. */
+/* All zero but for the two `trace`s to begin with. */
 struct drawing {
-    struct document *document;
-    struct layout layout;
+    struct trace_file *trace;
+    struct tracks tracks;
     int64_t shift_ns; /* is added to every time */
     int64_t unseen[UNSEEN_SORTS];
     struct buffer scratch, spare;
@@ -24,7 +24,7 @@ void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text);
 /* Puts a record in the trace whole, where a viewer passes over it. */
 void draw_nothing(struct drawing *drawing, const struct record *record);
 
-/* Names the tracks, as layout_finish() does, and frees. */
+/* Names the tracks, as tracks_finish() does, and frees. */
 void draw_finish(struct drawing *drawing, struct text source);
 
 #endif

@@ -25,19 +25,19 @@ static const struct command command = {
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct document document;
+    struct trace_file trace;
     struct reader reader;
     struct alignment alignment = {.is_wanted = align};
 
-    document_open(&document, output);
+    trace_open(&trace, output);
     reader_open(&reader, paths);
     reader.hides_homes = true;
     reader.partial = partial;
     reader.needs_order = true;
     reader.needs_events = true;
     while (reader_next_source(&reader))
-        timeline_write(&reader, &alignment, &document);
+        timeline_write(&reader, &alignment, &trace);
     reader_close(&reader);
-    document_close(&document);
+    trace_close(&trace);
     return 0;
 }

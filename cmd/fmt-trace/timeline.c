@@ -1,7 +1,7 @@
 #include "timeline.h"
 
-#include "base/error.h"
 #include "draw.h"
+#include "stream/shown_note.h"
 #include "trace/round_trip.h"
 
 /* Perfetto drops what has a negative time, and a later source may have begun before the first. */
@@ -17,12 +17,11 @@ struct timeline {
     struct buffer text, scratch;
 };
 
-static void tell(struct timeline *timeline, bool is_warning, struct text note)
+static void tell(struct timeline *timeline, bool is_warning, const char *note)
 {
+    note_print_text(buffer_string(&timeline->reader->source), is_warning, note);
     timeline->text.size = 0;
-    buffer_add_string(&timeline->text, is_warning ? "warning: " : "note: ");
-    buffer_add(&timeline->text, note);
-    warn("%s: %s", buffer_string(&timeline->reader->source), buffer_string(&timeline->text));
+    buffer_printf(&timeline->text, "%s: %s", is_warning ? "warning" : "note", note);
     intern_add(&timeline->notes, 0, buffer_text(&timeline->text));
 }
 
@@ -42,10 +41,10 @@ static void tell_unseen(struct timeline *timeline)
             continue;
         timeline->scratch.size = 0;
         buffer_printf(&timeline->scratch, formats[i], (long long)count, number_plural(count));
-        tell(timeline, true, buffer_text(&timeline->scratch));
+        tell(timeline, true, buffer_string(&timeline->scratch));
     }
     if (!timeline->has_events)
-        tell(timeline, false, TEXT("no events, so nothing to draw"));
+        tell(timeline, false, "no events, so nothing to draw");
 }
 
 static int64_t aligned_shift(struct timeline *timeline)
@@ -78,8 +77,8 @@ static void start_clock(struct timeline *timeline, int64_t first_ns)
         return;
     timeline->text.size = 0;
     buffer_printf(&timeline->text, "{\"ns\":\"%lld\"}", (long long)drawing->shift_ns);
-    document_metadata(drawing->document, (struct place){0}, ROUND_TRIP_SHIFT,
-                      buffer_text(&timeline->text));
+    trace_metadata(drawing->trace, (struct place){0}, ROUND_TRIP_SHIFT,
+                   buffer_text(&timeline->text));
 }
 
 static void take_record(struct timeline *timeline, const struct record *record)
@@ -101,15 +100,14 @@ static void take_record(struct timeline *timeline, const struct record *record)
     case KIND_DEVICE:
     case KIND_PROCESS:
     case KIND_THREAD:
-        layout_take_name(&timeline->drawing.layout, record);
+        tracks_take_name(&timeline->drawing.tracks, record);
         break;
-    case KIND_NOTE: {
-        const struct json *note = record_json(record);
-
-        tell(timeline, json_string_is(json_member(note, "level"), "warning"),
-             json_text(json_member(note, "text"), &timeline->scratch));
+    case KIND_NOTE:
+    case KIND_FINDING:
+        timeline->scratch.size = 0;
+        note_add_text(&timeline->scratch, record_json(record));
+        tell(timeline, note_is_warning(record_json(record)), buffer_string(&timeline->scratch));
         break;
-    }
     case KIND_DOMAIN:
         break;
     default: /* Results are no part of a timeline. */
@@ -130,15 +128,15 @@ static struct text brief_name(const struct buffer *source)
     return name;
 }
 
-void timeline_write(struct reader *reader, struct alignment *alignment, struct document *document)
+void timeline_write(struct reader *reader, struct alignment *alignment, struct trace_file *trace)
 {
-    struct timeline timeline = {reader, alignment, {document, {document}}};
+    struct timeline timeline = {reader, alignment, {trace, {trace}}};
 
-    document->sources++;
+    trace->sources++;
     buffer_add(&timeline.text, TEXT("{\"name\":"));
     json_add_string(&timeline.text, buffer_text(&reader->source));
     buffer_add_char(&timeline.text, '}');
-    document_metadata(document, (struct place){0}, ROUND_TRIP_SOURCE, buffer_text(&timeline.text));
+    trace_metadata(trace, (struct place){0}, ROUND_TRIP_SOURCE, buffer_text(&timeline.text));
 
     for (const struct record *record; (record = reader_next(reader));)
         take_record(&timeline, record);

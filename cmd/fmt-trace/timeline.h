@@ -2,8 +2,8 @@
 #ifndef FMT_TRACE_TIMELINE_H
 #define FMT_TRACE_TIMELINE_H
 
-#include "document.h"
 #include "stream/reader.h"
+#include "trace_file.h"
 
 /* What the sources share if they are to be lined up. */
 struct alignment {
@@ -12,6 +12,6 @@ struct alignment {
 };
 
 /* Reads the reader's current source to its end. */
-void timeline_write(struct reader *reader, struct alignment *alignment, struct document *document);
+void timeline_write(struct reader *reader, struct alignment *alignment, struct trace_file *trace);
 
 #endif

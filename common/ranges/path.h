@@ -13,4 +13,19 @@ static inline void path_add_name(struct buffer *path, struct text name)
     }
 }
 
+/* Moves the first name of a path, unescaped, into `name`. False if it was the last. */
+static inline bool path_take_name(struct text *path, struct buffer *name)
+{
+    name->size = 0;
+    for (size_t i = 0; i < path->size; i++) {
+        if (path->data[i] == ';') {
+            *path = text_after(*path, i + 1);
+            return true;
+        }
+        i += path->data[i] == '\\' && i + 1 < path->size;
+        buffer_add_char(name, path->data[i]);
+    }
+    return false;
+}
+
 #endif

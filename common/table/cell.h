@@ -37,6 +37,12 @@ static inline struct cell cell_of_text(struct text text)
     return (struct cell){.type = CELL_TEXT, .size = (uint32_t)text.size, .data = text.data};
 }
 
+static inline struct cell cell_of_bool(bool value)
+{
+    return (struct cell){
+        .type = CELL_JSON, .size = value ? 4 : 5, .data = value ? "true" : "false"};
+}
+
 static inline bool cell_is_number(struct cell cell)
 {
     return cell.type == CELL_INT || cell.type == CELL_REAL;

@@ -31,6 +31,13 @@ struct buffer *document_value(struct document *json, const char *key);
 void document_open(struct document *json, const char *key, char bracket);
 void document_close(struct document *json, char bracket);
 
+static inline void document_open_line(struct document *json, int indent, const char *key,
+                                      char bracket)
+{
+    document_break(json, indent);
+    document_open(json, key, bracket);
+}
+
 /* These write null for what is absent or NULL. */
 void document_cell(struct document *json, const char *key, struct cell cell);
 void document_string(struct document *json, const char *key, const char *value);

@@ -62,6 +62,7 @@ static void declare_column(struct schema *schema, const struct json *spec,
     struct text title = keep(schema, json_member(spec, "title"));
     struct text unit = keep(schema, json_member(spec, "unit"));
 
+    column->json = spec;
     column->title = title.size ? title : column->title;
     column->unit = unit.size ? unit : column->unit;
     column->help = keep(schema, json_member(spec, "help"));
@@ -94,10 +95,13 @@ void schema_read(struct schema *schema, struct text id, const struct json *heade
         schema->top = (size_t)top;
     JSON_EACH_ITEM (column, columns)
         declare_column(schema, column, reader);
+    schema->declared_count = schema->column_count;
+    schema->key = alloc_zeroed(key ? key->count : 0, sizeof *schema->key);
     JSON_EACH_ITEM (name, key) {
         size_t index = column_named(schema, name, reader);
 
         schema->columns[index].key = true;
+        schema->key[schema->key_count++] = index;
     }
     schema->sort = alloc_zeroed(sort ? sort->count : 0, sizeof *schema->sort);
     JSON_EACH_ITEM (name, sort)
@@ -107,6 +111,7 @@ void schema_read(struct schema *schema, struct text id, const struct json *heade
 
 void schema_free(struct schema *schema)
 {
+    free(schema->key);
     free(schema->sort);
     free(schema->columns);
     intern_free(&schema->names);

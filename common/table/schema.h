@@ -24,6 +24,7 @@ struct schema_column {
     enum merge merge;
     bool key, share, overlaps, detail, straggles;
     bool has_numbers, has_nonzero, has_reals, has_text; /* in some row */
+    const struct json *json; /* its object, which lasts as long as the header; NULL if undeclared */
 };
 
 struct schema {
@@ -36,6 +37,8 @@ struct schema {
 
     struct schema_column *columns;
     size_t column_count, column_capacity;
+    size_t declared_count;  /* the first columns, which the record lists */
+    size_t *key, key_count; /* the columns of the key, in its order */
 
     struct intern names; /* of the columns, which have the same numbers */
     struct buffer scratch;

@@ -288,7 +288,6 @@ stages_of() {
         case $job in
         *summary*) nested=trace-decode ;;
         *compare*) nested="profpipe.annotate $(stages_of 'profpipe annotate --launching in/trace.json')" ;;
-        *msop*) nested=fmt-html ;;
         *) nested= ;;
         esac
         for stage in $(stages_of "$job") $nested; do

@@ -117,6 +117,9 @@ elementwise,24,4,1.235,0.100,6.173,3.000,NVIDIA,6,8"
     # shellcheck disable=SC2154 # bats sets it.
     same "$stderr" "fmt-compare: warning: mind this"
     lacks "$output" mind
+    fusion | sed '1a{"kind":"finding","topic":"cost","text":"It is dear."}' >report
+    run -0 --separate-stderr fmt-compare report
+    same "$stderr" "fmt-compare: note: It is dear."
 }
 
 @test "input that is cut, doubled or no comparison gives no output" {
@@ -129,7 +132,7 @@ elementwise,24,4,1.235,0.100,6.173,3.000,NVIDIA,6,8"
     refuses 'a second source' fmt-compare <(cat whole whole)
     refuses 'not a comparison' fmt-compare <(range a 0 1 | framed)
     refuses "no row for side a" fmt-compare <(grep -v First whole)
-    refuses 'line 5: "many" is no count' fmt-compare <(sed 's/"a_count":3/"a_count":"many"/' whole)
+    refuses "table 'operations', row 2: \"many\" is no count" fmt-compare <(sed 's/"a_count":3/"a_count":"many"/' whole)
     same "$output" ""
     refuses '--layers needs' fmt-compare --layers <(fusion)
 }

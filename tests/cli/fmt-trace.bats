@@ -172,6 +172,7 @@ f 0.005 core1 (pipes) CUBE -'
 @test "notes are told and drawn, and so is what cannot be drawn" {
     framed >stream <<'END'
 {"kind":"note","level":"info","text":"mind this"}
+{"kind":"finding","topic":"cost","text":"It is dear."}
 {"kind":"kernel","dur_ns":0,"name":"lost"}
 {"kind":"kernel","ts_ns":7000,"dur_ns":1,"launch_ns":8000,"name":"early"}
 {"kind":"counter","ts_ns":9000,"name":"c","value":"inf"}
@@ -179,6 +180,7 @@ END
     comes_back stream
     same "$(cat notes)" "\
 fmt-trace: test: note: mind this
+fmt-trace: test: note: It is dear.
 fmt-trace: test: warning: not drawn: 1 GPU operation without a time
 fmt-trace: test: warning: not drawn: 1 arrow that would point back in time, or nowhere
 fmt-trace: test: warning: not drawn: 1 counter sample without a finite value"

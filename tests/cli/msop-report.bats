@@ -250,12 +250,12 @@ END
     contains "$(index '.launches[0].notes')" '"incomplete":true'
 }
 
-@test "a failure of fmt-html, of a rename or of the summary leaves an earlier report whole" {
+@test "a failure of a rename or of the summary leaves an earlier report whole" {
     needs_native
     paths 0:8 9:1 >v.bin
     msop-decode "$SAMPLE" >stream
     report --input v.bin
-    mkdir bin out/_debug/memory_edges/block_2_edges.csv
+    mkdir out/_debug/memory_edges/block_2_edges.csv
     before=$(state)
     refuses 'block_2_edges.csv: cannot replace' fmt-msop -o out stream
     same "$(state)" "$before"
@@ -263,12 +263,13 @@ END
     before=$(state)
 
     refuses 'standard output: cannot write' bash -c 'fmt-msop -o out stream >/dev/full'
-    cp "$BUILD/bin/fmt-msop" bin
-    refuses 'fmt-html: not found' env PATH= bin/fmt-msop -o out stream
-    printf '#!/bin/sh\necho half\nexit 3\n' >bin/fmt-html
-    chmod +x bin/fmt-html
-    refuses 'fmt-html failed (status 3)' bin/fmt-msop -o out stream
     same "$(state)" "$before"
+}
+
+@test "a finding that no verdict gathered is among a launch's notes" {
+    msop-decode "$SAMPLE" | sed '1a{"kind":"finding","topic":"cost","text":"It is dear."}' >stream
+    fmt-msop -o out stream >summary
+    same "$(index '.launches[0].notes[0].text')" '"It is dear."'
 }
 
 @test "a signal leaves no drafts" {

@@ -1,0 +1,10 @@
+/* Writes a listing as aligned columns of text. */
+#ifndef ALIGNED_H
+#define ALIGNED_H
+
+#include "grid.h"
+#include "text_page.h"
+
+void aligned_write(struct page *page, struct grid *grid);
+
+#endif

@@ -1,0 +1,69 @@
+/* What is shown of a table: which columns, which rows in what order, and their totals. */
+#ifndef LISTING_H
+#define LISTING_H
+
+#include "order.h"
+
+enum line_type {
+    LINE_ROW,
+    LINE_BRANCH, /* a name in a tree's paths that has no row of its own */
+    LINE_REST,   /* the rows that --top leaves out */
+    LINE_TOTAL,
+};
+
+struct line {
+    enum line_type type;
+    uint32_t depth; /* in a tree */
+    size_t row;
+    struct text name; /* in a tree, the last of the path; else its data is NULL */
+    size_t folded;    /* in a tree, the rows that --top took from directly below it */
+};
+
+struct listing_column {
+    const struct schema_column *spec;
+    size_t index;      /* in the table; NO_COLUMN for one that only holds the word "Total" */
+    struct text title; /* its data is NULL for a share that was given none */
+    bool is_share, is_asked, shows_tree;
+    double whole; /* of which it is a share */
+    struct cell rest, total;
+};
+
+/* For CSV and JSON every line is a LINE_ROW, and no column is left out unasked. */
+struct listing {
+    const struct stored_table *table;
+    const struct settings *settings;
+    struct order order;
+    struct listing_column *columns;
+    size_t column_count, column_capacity;
+    struct line *lines;
+    size_t line_count, line_capacity;
+    size_t omitted_rows;
+    struct buffer title; /* escaped, and with the keys that every row shares */
+    size_t name_column;  /* the column that repeats the last name of each path, or NO_COLUMN */
+    struct intern branches;
+};
+
+void listing_add_line(struct listing *listing, struct line line);
+void listing_free(struct listing *listing);
+
+struct cell listing_cell(const struct listing *listing, const struct line *line, size_t column);
+
+/* Appends the cell as people read it: scaled, escaped, and empty if it is absent. */
+void listing_write_cell(struct buffer *out, const struct listing *listing, const struct line *line,
+                        size_t column);
+
+/* Appends the column's name for CSV and JSON. */
+void listing_write_name(struct buffer *out, const struct listing_column *column);
+
+/* Appends its escaped title as it reads away from its neighbours: "Self %", not "%". */
+void listing_write_title(struct buffer *out, const struct listing_column *column);
+
+/* Whether --explain has something to say about it. */
+bool listing_explains(const struct listing *listing, size_t column);
+
+static inline bool listing_is_numeric(const struct listing_column *column)
+{
+    return column->is_share || (!column->shows_tree && column_is_numeric(column->spec));
+}
+
+#endif

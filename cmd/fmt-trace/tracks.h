@@ -1,0 +1,57 @@
+/*
+ * Where a source's events are drawn. A group is a process or a device, and a row is one of its
+ * threads or streams. Viewers want small numbers, and mix up the threads of two processes that
+ * share a tid, so every group and lane gets a number of its own and the real ids go in the names.
+ */
+#ifndef FMT_TRACE_TRACKS_H
+#define FMT_TRACE_TRACKS_H
+
+#include "base/intern.h"
+#include "packing.h"
+#include "stream/record.h"
+#include "trace_file.h"
+
+struct group {
+    struct text name;
+    int64_t pid; /* 0 until something is drawn in it */
+};
+
+struct row {
+    struct text name;
+    uint32_t group;
+    struct packing packing;
+    bool has_launch;
+    int64_t launch_ns; /* the latest */
+};
+
+/* All zero but for `trace` to begin with. */
+struct tracks {
+    struct trace_file *trace;
+    struct intern timelines, group_ids, row_ids; /* each in the scope of the one before */
+    struct group *groups;
+    struct row *rows;
+    size_t group_capacity, row_capacity;
+    struct arena names;
+};
+
+/* A row lasts until the next of these calls. */
+struct row *tracks_thread(struct tracks *tracks, struct text track, struct text pid,
+                          struct text tid);
+struct row *tracks_thread_of(struct tracks *tracks, const struct record *record);
+struct row *tracks_stream_of(struct tracks *tracks, const struct record *work);
+struct row *tracks_notes(struct tracks *tracks);
+
+struct place tracks_place(struct tracks *tracks, const struct row *row, struct lane *lane);
+
+static inline struct place tracks_first_place(struct tracks *tracks, struct row *row)
+{
+    return tracks_place(tracks, row, packing_first_lane(&row->packing));
+}
+
+/* Takes the name from a `process`, `thread` or `device` record. */
+void tracks_take_name(struct tracks *tracks, const struct record *record);
+
+/* Names the groups and lanes that were drawn in, each group after its `source`, and frees. */
+void tracks_finish(struct tracks *tracks, struct text source);
+
+#endif
