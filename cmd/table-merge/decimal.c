@@ -58,6 +58,16 @@ bool decimal_add(struct decimal *total, struct decimal amount)
            !__builtin_add_overflow(total->whole, fraction / ONE, &total->whole);
 }
 
+struct decimal decimal_mean(struct decimal a, struct decimal b)
+{
+    /* Each is halved first, so that the sum fits. */
+    int64_t a_odd = a.whole % 2 != 0, b_odd = b.whole % 2 != 0;
+    int64_t fraction = ((a_odd + b_odd) * ONE + a.fraction + b.fraction) / 2;
+
+    return (struct decimal){(a.whole - a_odd) / 2 + (b.whole - b_odd) / 2 + fraction / ONE,
+                            fraction % ONE};
+}
+
 int decimal_compare(struct decimal a, struct decimal b)
 {
     if (a.whole != b.whole)

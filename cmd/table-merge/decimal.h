@@ -15,6 +15,9 @@ bool decimal_parse(struct text json, struct decimal *value);
 /* False if the total would not fit. */
 bool decimal_add(struct decimal *total, struct decimal amount);
 
+/* Rounded down in the last place. */
+struct decimal decimal_mean(struct decimal a, struct decimal b);
+
 int decimal_compare(struct decimal a, struct decimal b);
 double decimal_real(struct decimal value);
 

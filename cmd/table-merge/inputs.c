@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/word.h"
 #include "stream/selection.h"
+#include "stream/shown_note.h"
 
 enum { HELD_BYTES = 16 << 20, PARSER_SLACK = 17 };
 
@@ -16,7 +17,7 @@ struct held_record {
 struct reading {
     struct inputs *inputs;
     struct merge_input *input;
-    struct roster *roster;
+    struct source_list *sources;
     const struct list *wanted;
     bool has_origin;
     uint64_t recording, results; /* sums of hashes, so that the order of records plays no part */
@@ -117,14 +118,14 @@ static void take_record(struct reading *reading, const struct reader *reader,
             add_table(reading, measured);
     } else if (record->kind == KIND_PROFILE) {
         take_profile(reading, record_json(record));
-    } else if (reading->input->is_merged && record_is_row(record, ROSTER_TABLE)) {
-        add_member(reading, roster_read_source(reading->roster, record_json(record)));
+    } else if (reading->input->is_merged && record_is_row(record, SOURCES_TABLE)) {
+        add_member(reading, source_list_read(reading->sources, record_json(record)));
     } else if (record->kind == KIND_PROCESS) {
         reading->recording += hash_of(record_text(record, FIELD_PID));
     } else if (is_row && table_describes_selection(record_table(record))) {
         reading->recording += hash_of(line);
     }
-    if (is_row || record->kind == KIND_TABLE || record->kind == KIND_NOTE) {
+    if (is_row || record->kind == KIND_TABLE || record_shows_as_note(record)) {
         reading->results += hash_of(line);
         hold(reading, reader, line);
     }
@@ -153,7 +154,7 @@ static bool begins_a_merge(const struct reader *reader)
     return is_merged;
 }
 
-static void read_input(struct inputs *inputs, struct reader *reader, struct roster *roster,
+static void read_input(struct inputs *inputs, struct reader *reader, struct source_list *sources,
                        const struct list *wanted)
 {
     uint32_t file = intern_add(&inputs->files, 0, text_of(reader->input.name));
@@ -161,31 +162,32 @@ static void read_input(struct inputs *inputs, struct reader *reader, struct rost
     ALLOC_GROW(inputs->items, inputs->capacity, inputs->count + 1);
 
     struct merge_input *input = &inputs->items[inputs->count++];
-    struct reading reading = {inputs, input, roster, wanted};
+    struct reading reading = {inputs, input, sources, wanted};
 
-    *input = (struct merge_input){.file = intern_text(&inputs->files, file).data,
-                                  .source = roster_new_source(roster, buffer_text(&reader->source)),
-                                  .is_merged = reader->framed && begins_a_merge(reader),
-                                  .first_member = inputs->member_count,
-                                  .first_table = inputs->table_count};
+    *input =
+        (struct merge_input){.file = intern_text(&inputs->files, file).data,
+                             .source = source_list_create(sources, buffer_text(&reader->source)),
+                             .is_merged = reader->framed && begins_a_merge(reader),
+                             .first_member = inputs->member_count,
+                             .first_table = inputs->table_count};
     for (const struct record *record; (record = reader_next(reader));)
         take_record(&reading, reader, record);
     identify(&reading);
     if (!input->is_merged)
         add_member(&reading, input->source);
     if (input->member_count == 0 && !reader->partial)
-        reader_die(reader, "an earlier merge has lost its table '" ROSTER_TABLE
+        reader_die(reader, "an earlier merge has lost its table '" SOURCES_TABLE
                            "'; choose tables with table-merge's own --table");
     buffer_free(&reading.scratch);
 }
 
-void inputs_read(struct inputs *inputs, struct reader *reader, struct roster *roster,
+void inputs_read(struct inputs *inputs, struct reader *reader, struct source_list *sources,
                  const struct list *wanted)
 {
     *inputs = (struct inputs){.parser = alloc_zeroed(1, sizeof *inputs->parser)};
     spool_init(&inputs->records, HELD_BYTES);
     while (reader_next_source(reader))
-        read_input(inputs, reader, roster, wanted);
+        read_input(inputs, reader, sources, wanted);
     spool_rewind(&inputs->records);
 }
 

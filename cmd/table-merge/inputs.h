@@ -6,7 +6,7 @@
 #define INPUTS_H
 
 #include "io/spool.h"
-#include "ledger.h"
+#include "merged_table.h"
 
 struct merge_input {
     const char *file;
@@ -35,16 +35,15 @@ struct inputs {
     struct buffer line;
 };
 
-/* Reads every source. The roster lends its memory, and gains no members. */
-void inputs_read(struct inputs *inputs, struct reader *reader, struct roster *roster,
+/* Reads every source. They are allocated from `sources`, but not added to it. */
+void inputs_read(struct inputs *inputs, struct reader *reader, struct source_list *sources,
                  const struct list *wanted);
 
 /* The replay: each input that `is_counted`, and then each of its tables, rows and notes. */
 const struct merge_input *inputs_next_counted(struct inputs *inputs);
 const struct record *inputs_replay(struct inputs *inputs);
 
-/* The header, as it was measured, of a table in an input. NULL for one that a merge wrote itself.
- */
+/* The header that a table had before any merge. NULL for a table that a merge made up itself. */
 const struct json *input_measured_table(const struct merge_input *input, const struct json *header,
                                         enum part *part);
 

@@ -1,14 +1,14 @@
 /*
  * table-merge: the tables of many sources as those of one.
  *
- * It knows no particular table. Its output holds all that it learnt, in an order that owes nothing
- * to that of the input, so merging it again gives the bytes that merging everything at once would.
+ * It knows no particular table. Its output holds all that a later merge needs, and does not depend
+ * on the order of the input. So merging in stages gives the same bytes as merging at once.
  */
+#include "fleet_verdict.h"
 #include "merge.h"
-#include "parts.h"
-#include "repeats.h"
+#include "repeated_sources.h"
 #include "spread.h"
-#include "verdict.h"
+#include "write_tables.h"
 
 enum { BY_KEY, BY_SOURCE };
 
@@ -40,34 +40,34 @@ static const struct command command = {
                 "find runs -name '*.ndjson' -print0 | xargs -0 table-merge | table-merge",
 };
 
-static const struct ledger *find_straggling(const struct merge *merge)
+static const struct merged_table *find_straggling(const struct merger *merge)
 {
     for (size_t i = 0; i < merge->ids.count; i++)
-        if (schema_straggling(&merge->ledgers[i]->schema))
-            return merge->ledgers[i];
+        if (merged_schema_straggling(&merge->tables[i]->schema))
+            return merge->tables[i];
     return NULL;
 }
 
-static void write_report(struct merge *merge, struct writer *writer)
+static void write_report(struct merger *merge, struct writer *writer)
 {
-    const struct ledger *straggling = find_straggling(merge);
+    const struct merged_table *straggling = find_straggling(merge);
 
-    verdict_write(&merge->roster, straggling, writer);
+    fleet_verdict_write(&merge->sources, straggling, writer);
     if (straggling && straggling->kept_count > 1)
-        spread_write_columns(straggling, &merge->roster, writer);
-    roster_write(&merge->roster, writer);
-    notebook_write(&merge->notebook, &merge->roster, writer);
+        spread_write_columns(straggling, &merge->sources, writer);
+    source_list_write(&merge->sources, writer);
+    notes_write(&merge->notes, &merge->sources, writer);
     for (size_t i = 0; i < merge->ids.count; i++) {
-        if (merge->by_source && merge->ledgers[i] != straggling)
-            spread_write_keys(merge->ledgers[i], &merge->roster, writer);
-        parts_write(merge->ledgers[i], writer);
+        if (merge->by_source && merge->tables[i] != straggling)
+            spread_write_keys(merge->tables[i], &merge->sources, writer);
+        write_tables(merge->tables[i], writer);
     }
 }
 
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct merge merge = {.by_source = settings.by == BY_SOURCE, .wanted = settings.tables};
+    struct merger merge = {.by_source = settings.by == BY_SOURCE, .wanted = settings.tables};
     struct inputs inputs;
     struct reader reader;
     struct writer writer;
@@ -76,12 +76,11 @@ int main(int argc, char **argv)
     writer_begin_line(&writer, TEXT(MERGE_BEGIN));
     reader_open(&reader, paths);
     reader.partial = settings.partial;
-    inputs_read(&inputs, &reader, &merge.roster, &merge.wanted);
+    inputs_read(&inputs, &reader, &merge.sources, &merge.wanted);
     reader_close(&reader);
     repeats_resolve(&inputs, !merge.by_source);
     merge_read(&merge, &inputs);
     inputs_free(&inputs);
-    merge_settle(&merge);
     write_report(&merge, &writer);
     writer_close(&writer);
     merge_free(&merge);

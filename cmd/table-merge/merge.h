@@ -1,33 +1,30 @@
-/* All that has been learnt from the sources, be they plain reports or earlier merges. */
+/* The tables, notes and sources of all inputs, which are plain reports or earlier merges. */
 #ifndef MERGE_H
 #define MERGE_H
 
 #include "inputs.h"
-#include "ledger.h"
-#include "notebook.h"
+#include "merged_notes.h"
+#include "merged_table.h"
 
 /* The first line of a merge. Its name is fixed, since it is written before anything is read. */
 #define MERGE_BEGIN                                                                                \
     "{\"kind\":\"begin\",\"format\":1,\"source\":\"Merged profiles\",\"events\":false,"            \
     "\"merged\":true}"
 
-struct merge {
+struct merger {
     bool by_source;
     struct list wanted; /* the ids of the tables to merge; none for all */
 
-    struct roster roster;
-    struct notebook notebook;
+    struct source_list sources;
+    struct merged_notes notes;
     struct intern ids;
-    struct ledger **ledgers; /* in their final order after merge_settle() */
-    size_t ledger_capacity;
+    struct merged_table **tables; /* in their final order after merge_read() */
+    size_t table_capacity;
 };
 
-/* Adds the inputs that count. */
-void merge_read(struct merge *merge, struct inputs *inputs);
+/* Adds the inputs that count, and puts everything in its final order. */
+void merge_read(struct merger *merge, struct inputs *inputs);
 
-/* Call it between the last source and any output. */
-void merge_settle(struct merge *merge);
-
-void merge_free(struct merge *merge);
+void merge_free(struct merger *merge);
 
 #endif

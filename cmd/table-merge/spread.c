@@ -1,6 +1,7 @@
 #include "spread.h"
 
 #include "base/alloc.h"
+#include "base/median.h"
 
 enum { KEYS_SHOWN = 10 };
 
@@ -22,16 +23,16 @@ static int compare_keys(const void *first, const void *second)
 }
 
 /* The caller frees them. */
-static struct sample *sorted_samples(const struct ledger *ledger,
-                                     const struct schema_column *column,
+static struct sample *sorted_samples(const struct merged_table *table,
+                                     const struct merged_column *column,
                                      int (*compare)(const void *, const void *), size_t *count)
 {
-    struct sample *samples = alloc_zeroed(ledger->kept_count + 1, sizeof *samples);
+    struct sample *samples = alloc_zeroed(table->kept_count + 1, sizeof *samples);
 
     *count = 0;
-    for (size_t i = 0; i < ledger->kept_count; i++)
-        if (decimal_parse(ledger_cell(&ledger->kept[i], column), &samples[*count].value))
-            samples[(*count)++].row = &ledger->kept[i];
+    for (size_t i = 0; i < table->kept_count; i++)
+        if (decimal_parse(kept_cell(&table->kept[i], column), &samples[*count].value))
+            samples[(*count)++].row = &table->kept[i];
     qsort(samples, *count, sizeof *samples, compare);
     return samples;
 }
@@ -46,13 +47,15 @@ static struct spread spread_of(const struct sample *sorted, size_t count)
 
     while (max > sorted && decimal_compare(max[-1].value, max->value) == 0)
         max--;
-    return (struct spread){count, sorted[0], sorted[(count - 1) / 2], *max};
+    return (struct spread){count, sorted[0], *max,
+                           decimal_mean(sorted[median_lower_place(count)].value,
+                                        sorted[median_upper_place(count)].value)};
 }
 
-struct spread spread_of_column(const struct ledger *ledger, const struct schema_column *column)
+struct spread spread_of_column(const struct merged_table *table, const struct merged_column *column)
 {
     size_t count;
-    struct sample *samples = sorted_samples(ledger, column, compare_values, &count);
+    struct sample *samples = sorted_samples(table, column, compare_values, &count);
     struct spread spread = spread_of(samples, count);
 
     free(samples);
@@ -61,22 +64,31 @@ struct spread spread_of_column(const struct ledger *ledger, const struct schema_
 
 static bool has_sibling(const struct kept_row *row)
 {
-    const struct ledger *ledger = row->key->ledger;
+    const struct merged_table *table = row->key->table;
 
-    for (const struct kept_row *other = ledger->kept; other < ledger->kept + ledger->kept_count;
+    for (const struct kept_row *other = table->kept; other < table->kept + table->kept_count;
          other++)
         if (other->key != row->key && source_compare(other->source, row->source) == 0)
             return true;
     return false;
 }
 
-void spread_label(struct buffer *out, const struct roster *roster, const struct kept_row *row)
+/* Appends a string without its quotes and escapes, and any other value as it is. */
+static void add_json_content(struct buffer *out, struct text json)
 {
-    const struct schema *schema = &row->key->ledger->schema;
+    if (text_take(&json, TEXT("\"")))
+        json_unescape(out, (struct text){json.data, json.size - 1});
+    else
+        buffer_add(out, json);
+}
 
-    roster_label(out, roster, row->source);
+void spread_label(struct buffer *out, const struct source_list *sources, const struct kept_row *row)
+{
+    const struct merged_schema *schema = &row->key->table->schema;
+
+    source_list_label(out, sources, row->source);
     for (size_t i = 0; i < schema->key_count && has_sibling(row); i++) {
-        struct text value = ledger_cell(row, schema->columns[i]);
+        struct text value = kept_cell(row, schema->columns[i]);
 
         if (value.size) {
             buffer_printf(out, ", %s ", schema->columns[i]->name.data);
@@ -86,18 +98,17 @@ void spread_label(struct buffer *out, const struct roster *roster, const struct 
 }
 
 /* The header is left open after its columns, for more members. */
-static void finish_columns(struct writer *writer, const struct schema_column *measure)
+static void finish_columns(struct writer *writer, const struct merged_column *measure)
 {
     static const char *const figures[][2] = {
         {"min", "Least"}, {"median", "Median"}, {"max", "Most"}};
-    struct text unit = hints_get(&measure->hints, "unit");
     struct buffer *line = &writer->output.buffer;
 
     buffer_add_string(line, "{\"name\":\"samples\",\"title\":\"Samples\",\"detail\":true}");
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         buffer_printf(line, ",{\"name\":\"%s\",\"title\":\"%s\"", figures[i][0], figures[i][1]);
-        if (unit.size)
-            writer_json(writer, "unit", unit);
+        if (measure->unit.size)
+            writer_text(writer, "unit", measure->unit);
         buffer_add_char(line, '}');
     }
     buffer_add_string(line, ",{\"name\":\"min_in\",\"title\":\"Least in\"}"
@@ -105,50 +116,46 @@ static void finish_columns(struct writer *writer, const struct schema_column *me
 }
 
 static void finish_row(struct writer *writer, const struct spread *spread,
-                       const struct roster *roster, bool names_key)
+                       const struct source_list *sources, bool names_key)
 {
     const struct kept_row *ends[] = {spread->min.row, spread->max.row};
     struct buffer label = {0};
 
     writer_int(writer, "samples", (int64_t)spread->count);
     decimal_write(writer_key(writer, "min"), spread->min.value);
-    decimal_write(writer_key(writer, "median"), spread->median.value);
+    decimal_write(writer_key(writer, "median"), spread->median);
     decimal_write(writer_key(writer, "max"), spread->max.value);
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         label.size = 0;
         if (names_key)
-            spread_label(&label, roster, ends[i]);
+            spread_label(&label, sources, ends[i]);
         else
-            roster_label(&label, roster, ends[i]->source);
+            source_list_label(&label, sources, ends[i]->source);
         writer_text(writer, i ? "max_in" : "min_in", buffer_text(&label));
     }
     writer_finish(writer);
     buffer_free(&label);
 }
 
-static void write_column(const struct ledger *ledger, const struct schema_column *column,
-                         const struct roster *roster, struct writer *writer)
+static void write_column(const struct merged_table *table, const struct merged_column *column,
+                         const struct source_list *sources, struct writer *writer)
 {
-    struct spread spread = spread_of_column(ledger, column);
-    struct buffer title = {0};
+    struct spread spread = spread_of_column(table, column);
 
     if (spread.count == 0)
         return;
-    hints_text(&title, &column->hints, "title", column->name);
     writer_start(writer, KIND_ROW);
     writer_string(writer, "table", "spread");
     writer_text(writer, "column", column->name);
-    writer_text(writer, "title", buffer_text(&title));
-    finish_row(writer, &spread, roster, true);
-    buffer_free(&title);
+    writer_text(writer, "title", column->agreed->title);
+    finish_row(writer, &spread, sources, true);
 }
 
-void spread_write_columns(const struct ledger *ledger, const struct roster *roster,
+void spread_write_columns(const struct merged_table *table, const struct source_list *sources,
                           struct writer *writer)
 {
-    const struct schema *schema = &ledger->schema;
-    const struct schema_column *straggling = schema_straggling(schema);
-    struct text unit = hints_get(&straggling->hints, "unit");
+    const struct merged_schema *schema = &table->schema;
+    const struct merged_column *straggling = merged_schema_straggling(schema);
 
     writer_start(writer, KIND_TABLE);
     writer_members(writer, TEXT(",\"id\":\"spread\",\"title\":\"Spread across sources\","
@@ -157,30 +164,30 @@ void spread_write_columns(const struct ledger *ledger, const struct roster *rost
                                 "{\"name\":\"title\",\"title\":\"Figure\"},"));
     finish_columns(writer, straggling);
     writer_finish(writer);
-    write_column(ledger, straggling, roster, writer);
+    write_column(table, straggling, sources, writer);
     for (size_t i = schema->key_count; i < schema->count; i++) {
-        const struct schema_column *column = schema->columns[i];
+        const struct merged_column *column = schema->columns[i];
 
         if (column != straggling && column_is_kept(column) &&
-            text_equal(hints_get(&column->hints, "unit"), unit) && !hints_is_detail(&column->hints))
-            write_column(ledger, column, roster, writer);
+            text_equal(column->unit, straggling->unit) && !column->agreed->detail)
+            write_column(table, column, sources, writer);
     }
 }
 
-static void write_header_of_keys(const struct ledger *ledger, const struct schema_column *measure,
-                                 struct text id, struct writer *writer)
+static void write_header_of_keys(const struct merged_table *table,
+                                 const struct merged_column *measure, struct text id,
+                                 struct writer *writer)
 {
-    const struct schema *schema = &ledger->schema;
+    const struct merged_schema *schema = &table->schema;
     struct buffer title = {0}, *line = &writer->output.buffer;
 
-    hints_text(&title, &schema->hints, "title", schema->id);
-    buffer_add_string(&title, ": spread of ");
-    hints_text(&title, &measure->hints, "title", measure->name);
+    buffer_printf(&title, "%s: spread of %s", schema->parsed.title.data,
+                  measure->agreed->title.data);
     writer_start(writer, KIND_TABLE);
     writer_text(writer, "id", id);
     writer_text(writer, "title", buffer_text(&title));
     writer_text(writer, "measure", measure->name);
-    schema_write_key(writer_key(writer, "key"), schema);
+    merged_schema_write_key(writer_key(writer, "key"), schema);
     writer_json(writer, "columns", TEXT("["));
     for (size_t i = 0; i < schema->key_count; i++) {
         buffer_add_string(line, "{\"name\":");
@@ -191,7 +198,7 @@ static void write_header_of_keys(const struct ledger *ledger, const struct schem
     finish_columns(writer, measure);
     writer_json(writer, "sort", TEXT("[\"max\"]"));
     writer_int(writer, "top", KEYS_SHOWN);
-    if (ledger_is_detail(ledger))
+    if (merged_table_is_detail(table))
         writer_true(writer, "detail");
     writer_finish(writer);
     buffer_free(&title);
@@ -199,36 +206,36 @@ static void write_header_of_keys(const struct ledger *ledger, const struct schem
 
 static void start_row_of_key(const struct kept_row *row, struct text id, struct writer *writer)
 {
-    const struct schema *schema = &row->key->ledger->schema;
+    const struct merged_schema *schema = &row->key->table->schema;
 
     writer_start(writer, KIND_ROW);
     writer_text(writer, "table", id);
     for (size_t i = 0; i < schema->key_count; i++) {
-        if (ledger_cell(row, schema->columns[i]).size) {
+        if (kept_cell(row, schema->columns[i]).size) {
             writer_members(writer, TEXT(","));
             json_add_string(&writer->output.buffer, schema->columns[i]->name);
             writer_members(writer, TEXT(":"));
-            writer_members(writer, ledger_cell(row, schema->columns[i]));
+            writer_members(writer, kept_cell(row, schema->columns[i]));
         }
     }
 }
 
-void spread_write_keys(const struct ledger *ledger, const struct roster *roster,
+void spread_write_keys(const struct merged_table *table, const struct source_list *sources,
                        struct writer *writer)
 {
-    const struct schema_column *measure = schema_measure(&ledger->schema);
+    const struct merged_column *measure = merged_schema_measure(&table->schema);
     struct buffer id = {0};
     size_t count;
 
     if (!measure)
         return;
 
-    struct sample *samples = sorted_samples(ledger, measure, compare_keys, &count);
+    struct sample *samples = sorted_samples(table, measure, compare_keys, &count);
 
-    buffer_add(&id, ledger->schema.id);
+    buffer_add(&id, table->schema.id);
     buffer_add_string(&id, "_spread");
     if (count)
-        write_header_of_keys(ledger, measure, buffer_text(&id), writer);
+        write_header_of_keys(table, measure, buffer_text(&id), writer);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && samples[end].row->key == samples[start].row->key)
             end++;
@@ -236,7 +243,7 @@ void spread_write_keys(const struct ledger *ledger, const struct roster *roster,
         struct spread spread = spread_of(samples + start, end - start);
 
         start_row_of_key(samples[start].row, buffer_text(&id), writer);
-        finish_row(writer, &spread, roster, false);
+        finish_row(writer, &spread, sources, false);
     }
     buffer_free(&id);
     free(samples);

@@ -125,7 +125,7 @@ in_stages() {
     done | table-merge --by source >out
     same "$(rows work source name ns <out | paste -sd,)" "a x 30,a y 1,b x 10,b y 4,c x 50,c y 3,d x 20,d y 2"
     same "$(rows work_spread name samples min median max min_in max_in <out)" \
-        $'x 4 10 20 50 b c\ny 4 1 2 4 a b'
+        $'x 4 10 25 50 b c\ny 4 1 2.5 4 a b'
     same "$(table-merge out | rows work name ns)" $'x 110\ny 10'
     table-merge out >sums
     refuses "give --by source at every stage" table-merge --by source sums
@@ -324,4 +324,21 @@ info 2 same (c, and 1 more)"
 
     table-merge early | jq -c 'del(.recording, .results)' >unhashed
     refuses 'does not say which part' table-merge unhashed late
+}
+
+@test "notes keep their codes through stages, and a finding is a note" {
+    noted old warning 'mind this' >old
+    noted new warning 'mind this' | sed -e 's/"level"/"code":"mind",&/' \
+        -e '1a{"kind":"finding","topic":"cost","text":"It is dear."}' >new
+    table-merge old new >out
+    same "$(jq -c 'select(.kind == "note") | [.level, .code, .merged]' out)" '["warning","mind",2]
+["info",null,1]'
+    contains "$(cat out)" 'It is dear. (new)'
+    table-merge <(table-merge new) <(table-merge old) | cmp - out
+}
+
+@test "of an even number, the median is the exact mean of the middle two" {
+    table-merge <(rank 0 2 100 201) <(rank 1 2 202 900) >out
+    same "$(rows spread column median <out)" "compute_ns 201.5
+idle_ns 798.5"
 }

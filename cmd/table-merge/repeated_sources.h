@@ -1,6 +1,6 @@
 /* Chooses the inputs that count, so that each source counts once. */
-#ifndef REPEATS_H
-#define REPEATS_H
+#ifndef REPEATED_SOURCES_H
+#define REPEATED_SOURCES_H
 
 #include "inputs.h"
 

@@ -1,4 +1,4 @@
-#include "ledger.h"
+#include "merged_table.h"
 
 #include "base/alloc.h"
 
@@ -20,46 +20,46 @@ bool name_is_taken(struct text name)
 }
 
 /* Sorts the row's values by column. */
-static void read_values(struct ledger *ledger, const struct json *row, enum part part,
+static void read_values(struct merged_table *table, const struct json *row, enum part part,
                         const struct json **values, const struct reader *reader)
 {
     static struct buffer scratch;
 
-    memset(values, 0, ledger->schema.count * sizeof *values);
+    memset(values, 0, table->schema.count * sizeof *values);
     JSON_EACH_KEY (key, row) {
         struct text name = json_text(key, &scratch);
 
         if (!row_member_is_cell(name) || json_is(json_value_of(key), JSON_NULL) ||
             (part >= PART_KEPT && name_is_taken(name) && !text_take(&name, TEXT(OWN_PREFIX))))
             continue;
-        values[schema_column(&ledger->schema, name, reader)->number] = json_value_of(key);
+        values[merged_schema_column(&table->schema, name, reader)->number] = json_value_of(key);
     }
 }
 
-static const struct ledger_key *key_of(struct ledger *ledger, const struct json **values)
+static const struct row_key *key_of(struct merged_table *table, const struct json **values)
 {
     static struct buffer text;
-    size_t known = ledger->key_texts.count;
+    size_t known = table->key_texts.count;
 
     text.size = 0;
-    for (size_t i = 0; i < ledger->schema.key_count; i++) {
+    for (size_t i = 0; i < table->schema.key_count; i++) {
         if (values[i])
             add_plain_json(&text, values[i]);
         buffer_add_char(&text, '\0');
     }
 
-    uint32_t id = intern_add(&ledger->key_texts, 0, buffer_text(&text));
+    uint32_t id = intern_add(&table->key_texts, 0, buffer_text(&text));
 
     if (id == known) {
-        ALLOC_GROW(ledger->keys, ledger->key_capacity, known + 1);
-        ledger->keys[id] = arena_alloc(&ledger->memory, sizeof **ledger->keys);
-        *ledger->keys[id] = (struct ledger_key){ledger, intern_text(&ledger->key_texts, id), id};
+        ALLOC_GROW(table->keys, table->key_capacity, known + 1);
+        table->keys[id] = arena_alloc(&table->memory, sizeof **table->keys);
+        *table->keys[id] = (struct row_key){table, intern_text(&table->key_texts, id), id};
     }
-    return ledger->keys[id];
+    return table->keys[id];
 }
 
-static void add_to_total(struct ledger *ledger, const struct ledger_key *key,
-                         const struct schema_column *column, const struct json *json,
+static void add_to_total(struct merged_table *table, const struct row_key *key,
+                         const struct merged_column *column, const struct json *json,
                          const struct reader *reader)
 {
     struct decimal value;
@@ -68,23 +68,23 @@ static void add_to_total(struct ledger *ledger, const struct ledger_key *key,
         reader_die(reader,
                    "the column '%.*s' of the table '%.*s' has %.*s, which is no number within 64 "
                    "bits; mend the row",
-                   TEXT_BRIEF(column->name), TEXT_BRIEF(ledger->schema.id), TEXT_BRIEF(json->raw));
-    ALLOC_GROW(ledger->totals, ledger->totals_capacity, column->number + 1);
+                   TEXT_BRIEF(column->name), TEXT_BRIEF(table->schema.id), TEXT_BRIEF(json->raw));
+    ALLOC_GROW(table->totals, table->totals_capacity, column->number + 1);
 
-    struct totals *totals = &ledger->totals[column->number];
+    struct totals *totals = &table->totals[column->number];
 
     ALLOC_GROW(totals->of_key, totals->capacity, key->number + 1);
 
     struct total *total = &totals->of_key[key->number];
 
-    if (column->rule == RULE_SUM) {
+    if (column->merge == MERGE_SUM) {
         if (!decimal_add(&total->value, value))
             reader_die(reader,
                        "the sum of the column '%.*s' of the table '%.*s' does not fit in 64 bits; "
                        "merge fewer sources, or use --by source",
-                       TEXT_BRIEF(column->name), TEXT_BRIEF(ledger->schema.id));
+                       TEXT_BRIEF(column->name), TEXT_BRIEF(table->schema.id));
     } else if (!total->is_present ||
-               (decimal_compare(value, total->value) > 0) == (column->rule == RULE_MAX)) {
+               (decimal_compare(value, total->value) > 0) == (column->merge == MERGE_MAX)) {
         total->value = value;
     }
     total->is_present = true;
@@ -98,43 +98,43 @@ static void pack_cell(struct buffer *cells, uint16_t number, const struct json *
     buffer_add_char(cells, '\0');
 }
 
-void ledger_add(struct ledger *ledger, const struct json *row, enum part part,
-                const struct source *source, const struct reader *reader)
+void merged_table_add(struct merged_table *table, const struct json *row, enum part part,
+                      const struct source *source, const struct reader *reader)
 {
     static const struct json *values[COLUMN_LIMIT];
     static struct buffer cells;
     bool is_counted = part == PART_TOTALS;
 
-    read_values(ledger, row, part, values, reader);
+    read_values(table, row, part, values, reader);
 
-    const struct ledger_key *key = key_of(ledger, values);
+    const struct row_key *key = key_of(table, values);
 
     cells.size = 0;
-    for (size_t i = ledger->schema.key_count; i < ledger->schema.count; i++) {
-        const struct schema_column *column = ledger->schema.columns[i];
+    for (size_t i = table->schema.key_count; i < table->schema.count; i++) {
+        const struct merged_column *column = table->schema.columns[i];
 
         if (!values[i])
             continue;
-        if (part != PART_TOTALS && (ledger->keeps_all || column_is_kept(column)))
+        if (part != PART_TOTALS && (table->keeps_all || column_is_kept(column)))
             pack_cell(&cells, (uint16_t)i, values[i]);
-        if (part != PART_KEPT && !ledger->keeps_all && column_merges(column) &&
-            column->rule != RULE_RATIO) {
-            add_to_total(ledger, key, column, values[i], reader);
+        if (part != PART_KEPT && !table->keeps_all && column_merges(column) &&
+            column->merge != MERGE_RATIO) {
+            add_to_total(table, key, column, values[i], reader);
             is_counted = true;
         }
     }
     if (cells.size || !is_counted) { /* Even a row that is only a key must not vanish. */
-        ALLOC_GROW(ledger->kept, ledger->kept_capacity, ledger->kept_count + 1);
-        ledger->kept[ledger->kept_count++] =
-            (struct kept_row){source, key, arena_copy(&ledger->memory, buffer_text(&cells))};
+        ALLOC_GROW(table->kept, table->kept_capacity, table->kept_count + 1);
+        table->kept[table->kept_count++] =
+            (struct kept_row){source, key, arena_copy(&table->memory, buffer_text(&cells))};
     }
 }
 
-struct text ledger_cell(const struct kept_row *row, const struct schema_column *column)
+struct text kept_cell(const struct kept_row *row, const struct merged_column *column)
 {
     uint16_t number;
 
-    if (column->rule == RULE_KEY) {
+    if (column->is_key) {
         const char *value = row->key->values.data;
 
         for (size_t i = 0; i < column->number; i++)
@@ -169,8 +169,8 @@ static int compare_values(struct text a, struct text b)
 
 static int compare_keys(const void *first, const void *second)
 {
-    struct text a = (*(struct ledger_key *const *)first)->values;
-    struct text b = (*(struct ledger_key *const *)second)->values;
+    struct text a = (*(struct row_key *const *)first)->values;
+    struct text b = (*(struct row_key *const *)second)->values;
     int sign = 0;
 
     while (a.size && sign == 0) {
@@ -186,7 +186,7 @@ static int compare_keys(const void *first, const void *second)
 static int compare_kept(const void *first, const void *second)
 {
     const struct kept_row *a = first, *b = second;
-    const struct schema *schema = &a->key->ledger->schema;
+    const struct merged_schema *schema = &a->key->table->schema;
     int sign = source_compare(a->source, b->source);
 
     if (sign == 0 && a->key != b->key)
@@ -194,56 +194,56 @@ static int compare_kept(const void *first, const void *second)
     if (sign || text_equal(a->cells, b->cells))
         return sign;
     for (size_t i = schema->key_count; i < schema->count && sign == 0; i++)
-        sign = text_compare(ledger_cell(a, schema->columns[i]), ledger_cell(b, schema->columns[i]));
+        sign = text_compare(kept_cell(a, schema->columns[i]), kept_cell(b, schema->columns[i]));
     return sign;
 }
 
-void ledger_settle(struct ledger *ledger)
+void merged_table_settle(struct merged_table *table, const struct reader *reader)
 {
-    schema_settle(&ledger->schema);
-    if (ledger->key_texts.count)
-        qsort(ledger->keys, ledger->key_texts.count, sizeof *ledger->keys, compare_keys);
-    for (size_t i = 0; i < ledger->key_texts.count; i++)
-        ledger->keys[i]->place = i;
-    if (ledger->kept_count)
-        qsort(ledger->kept, ledger->kept_count, sizeof *ledger->kept, compare_kept);
+    merged_schema_settle(&table->schema, reader);
+    if (table->key_texts.count)
+        qsort(table->keys, table->key_texts.count, sizeof *table->keys, compare_keys);
+    for (size_t i = 0; i < table->key_texts.count; i++)
+        table->keys[i]->place = i;
+    if (table->kept_count)
+        qsort(table->kept, table->kept_count, sizeof *table->kept, compare_kept);
 }
 
-static const struct decimal *total_of(const struct ledger *ledger, const struct ledger_key *key,
-                                      const struct schema_column *column)
+static const struct decimal *total_of(const struct merged_table *table, const struct row_key *key,
+                                      const struct merged_column *column)
 {
-    if (column->number >= ledger->totals_capacity)
+    if (column->number >= table->totals_capacity)
         return NULL;
 
-    const struct totals *totals = &ledger->totals[column->number];
+    const struct totals *totals = &table->totals[column->number];
 
     return key->number < totals->capacity && totals->of_key[key->number].is_present
                ? &totals->of_key[key->number].value
                : NULL;
 }
 
-void ledger_write_total(struct buffer *out, const struct ledger *ledger,
-                        const struct ledger_key *key, const struct schema_column *column)
+void merged_table_write_total(struct buffer *out, const struct merged_table *table,
+                              const struct row_key *key, const struct merged_column *column)
 {
-    if (column->rule == RULE_RATIO) {
-        const struct decimal *above = total_of(ledger, key, column->of[0]);
-        const struct decimal *below = total_of(ledger, key, column->of[1]);
+    if (column->merge == MERGE_RATIO) {
+        const struct decimal *above = total_of(table, key, column->of[0]);
+        const struct decimal *below = total_of(table, key, column->of[1]);
 
         if (above && below && decimal_real(*below) != 0)
             json_add_real(out, decimal_real(*above) / decimal_real(*below));
-    } else if (total_of(ledger, key, column)) {
-        decimal_write(out, *total_of(ledger, key, column));
+    } else if (total_of(table, key, column)) {
+        decimal_write(out, *total_of(table, key, column));
     }
 }
 
-void ledger_free(struct ledger *ledger)
+void merged_table_free(struct merged_table *table)
 {
-    for (size_t i = 0; i < ledger->totals_capacity; i++)
-        free(ledger->totals[i].of_key);
-    free(ledger->totals);
-    free(ledger->keys);
-    free(ledger->kept);
-    intern_free(&ledger->key_texts);
-    arena_free(&ledger->memory);
-    schema_free(&ledger->schema);
+    for (size_t i = 0; i < table->totals_capacity; i++)
+        free(table->totals[i].of_key);
+    free(table->totals);
+    free(table->keys);
+    free(table->kept);
+    intern_free(&table->key_texts);
+    arena_free(&table->memory);
+    merged_schema_free(&table->schema);
 }

@@ -1,4 +1,4 @@
-#include "hints.h"
+#include "agreed_hints.h"
 
 #include "base/alloc.h"
 #include "json/escape.h"
@@ -19,14 +19,6 @@ void add_plain_json(struct buffer *out, const struct json *value)
     } else {
         buffer_add(out, value->raw);
     }
-}
-
-void add_json_content(struct buffer *out, struct text json)
-{
-    if (text_take(&json, TEXT("\"")))
-        json_unescape(out, (struct text){json.data, json.size - 1});
-    else
-        buffer_add(out, json);
 }
 
 static int compare_hints(const void *first, const void *second)
@@ -79,28 +71,6 @@ void hints_write(struct buffer *out, const struct hints *hints, const char *omit
     for (size_t i = 0; i < hints->count; i++)
         if (!text_find(text_of(omitted), hints->items[i].name))
             buffer_printf(out, ",%s:%s", hints->items[i].name.data, hints->items[i].value.data);
-}
-
-struct text hints_get(const struct hints *hints, const char *name)
-{
-    for (size_t i = 0; i < hints->count; i++) {
-        struct text quoted = hints->items[i].name;
-
-        if (text_is((struct text){quoted.data + 1, quoted.size - 2}, name))
-            return hints->items[i].value;
-    }
-    return TEXT("");
-}
-
-void hints_text(struct buffer *out, const struct hints *hints, const char *name,
-                struct text fallback)
-{
-    struct text value = hints_get(hints, name);
-
-    if (value.size)
-        add_json_content(out, value);
-    else
-        buffer_add(out, fallback);
 }
 
 void hints_free(struct hints *hints)

@@ -1,23 +1,23 @@
-#include "parts.h"
+#include "write_tables.h"
 
 enum { STRAGGLERS_SHOWN = 5, CARDS_SHOWN = 3 };
 
 struct output_part {
-    const struct ledger *ledger;
-    const struct schema *schema;
+    const struct merged_table *table;
+    const struct merged_schema *schema;
     enum part part;
     struct writer *writer;
     struct buffer id, scratch;
 };
 
-static bool holds(const struct output_part *out, const struct schema_column *column)
+static bool holds(const struct output_part *out, const struct merged_column *column)
 {
-    if (out->part == PART_WHOLE || column->rule == RULE_KEY)
+    if (out->part == PART_WHOLE || column->is_key)
         return true;
     return out->part == PART_TOTALS ? column_merges(column) : column_is_kept(column);
 }
 
-static void add_name(struct output_part *out, const struct schema_column *column)
+static void add_name(struct output_part *out, const struct merged_column *column)
 {
     out->scratch.size = 0;
     if (out->part != PART_TOTALS && name_is_taken(column->name))
@@ -26,17 +26,17 @@ static void add_name(struct output_part *out, const struct schema_column *column
     json_add_string(&out->writer->output.buffer, buffer_text(&out->scratch));
 }
 
-static void write_sort(struct output_part *out, const struct schema_column *column)
+static void write_sort(struct output_part *out, const struct merged_column *column)
 {
     writer_json(out->writer, "sort", TEXT("["));
     add_name(out, column);
     writer_members(out->writer, TEXT("]"));
 }
 
-static bool shows_a_total(const struct schema *schema)
+static bool shows_a_total(const struct merged_schema *schema)
 {
     for (size_t i = 0; i < schema->count; i++)
-        if (column_merges(schema->columns[i]) && !hints_is_detail(&schema->columns[i]->hints))
+        if (column_merges(schema->columns[i]) && !schema->columns[i]->agreed->detail)
             return true;
     return false;
 }
@@ -44,20 +44,19 @@ static bool shows_a_total(const struct schema *schema)
 /* Rows lose the order that their sources gave them, so a table that shows its top needs a sort. */
 static void write_hints_of_totals(struct output_part *out)
 {
-    const struct hints *hints = &out->schema->hints;
-    const struct schema_column *measure = schema_measure(out->schema);
+    const struct merged_column *measure = merged_schema_measure(out->schema);
 
-    hints_write(&out->writer->output.buffer, hints, "\"detail\"");
-    if (ledger_is_detail(out->ledger) || !shows_a_total(out->schema))
+    hints_write(&out->writer->output.buffer, &out->schema->hints, "\"detail\"");
+    if (merged_table_is_detail(out->table) || !shows_a_total(out->schema))
         writer_true(out->writer, "detail");
-    if (measure && hints_get(hints, "top").size && !hints_get(hints, "sort").size)
+    if (measure && out->schema->parsed.top && out->schema->parsed.sort_count == 0)
         write_sort(out, measure);
 }
 
-static bool has_figures(const struct schema *schema)
+static bool has_figures(const struct merged_schema *schema)
 {
     for (size_t i = 0; i < schema->count; i++)
-        if (column_merges(schema->columns[i]) || hints_get(&schema->columns[i]->hints, "unit").size)
+        if (column_merges(schema->columns[i]) || schema->columns[i]->unit.size)
             return true;
     return false;
 }
@@ -65,16 +64,15 @@ static bool has_figures(const struct schema *schema)
 /* Figures are compared in a grid, even where one source shows them as a card. */
 static void write_hints_by_source(struct output_part *out)
 {
-    const struct hints *hints = &out->schema->hints;
-    const struct schema_column *straggling = schema_straggling(out->schema);
+    const struct merged_column *straggling = merged_schema_straggling(out->schema);
 
     out->scratch.size = 0;
-    hints_text(&out->scratch, hints, "title", out->schema->id);
+    buffer_add(&out->scratch, out->schema->parsed.title);
     buffer_add_string(&out->scratch, ", by source");
     writer_text(out->writer, "title", buffer_text(&out->scratch));
-    if (!has_figures(out->schema) && text_is(hints_get(hints, "layout"), "\"card\"")) {
+    if (!has_figures(out->schema) && out->schema->parsed.is_card) {
         writer_string(out->writer, "layout", "card");
-        if (!straggling && !hints_get(hints, "top").size)
+        if (!straggling && !out->schema->parsed.top)
             writer_int(out->writer, "top", CARDS_SHOWN);
     }
     if (straggling) {
@@ -83,8 +81,9 @@ static void write_hints_by_source(struct output_part *out)
             writer_int(out->writer, "top", STRAGGLERS_SHOWN);
         return;
     }
-    hints_write(&out->writer->output.buffer, hints, "\"title\" \"layout\" \"tree\" \"detail\"");
-    if (out->part == PART_KEPT ? !out->ledger->is_asked : ledger_is_detail(out->ledger))
+    hints_write(&out->writer->output.buffer, &out->schema->hints,
+                "\"title\" \"layout\" \"tree\" \"detail\"");
+    if (out->part == PART_KEPT ? !out->table->is_asked : merged_table_is_detail(out->table))
         writer_true(out->writer, "detail");
 }
 
@@ -95,7 +94,7 @@ static void write_list(struct output_part *out, const char *name, const char *ow
 
     buffer_printf(line, "[%s", out->part == PART_TOTALS ? "" : own);
     for (size_t i = 0; i < (is_key ? out->schema->key_count : out->schema->count); i++) {
-        const struct schema_column *column = out->schema->columns[i];
+        const struct merged_column *column = out->schema->columns[i];
 
         if (!holds(out, column))
             continue;
@@ -104,7 +103,7 @@ static void write_list(struct output_part *out, const char *name, const char *ow
         buffer_add_string(line, is_key ? "" : "{\"name\":");
         add_name(out, column);
         if (!is_key) {
-            /* A lone key is shown, since the label that stood for it is kept per source. */
+            /* A lone key is shown, since the column that named its rows is kept per source. */
             bool names_rows = out->part == PART_TOTALS && i == 0 && out->schema->key_count == 1;
 
             hints_write(line, &column->hints, names_rows ? "\"detail\"" : "");
@@ -129,7 +128,7 @@ static void write_header(struct output_part *out)
                "{\"name\":\"source\",\"title\":\"Source\"},{\"name\":\"rank\",\"title\":\"Rank\"}",
                false);
     buffer_printf(writer_key(writer, "merged"), "{\"part\":\"%s\"", part_names[out->part]);
-    schema_write(writer_key(writer, "table"), out->schema);
+    merged_schema_write(writer_key(writer, "table"), out->schema);
     writer_members(writer, TEXT("}"));
     writer_finish(writer);
 }
@@ -149,7 +148,7 @@ static void write_row(struct output_part *out, const struct kept_row *row)
     if (row->source && row->source->rank != UNKNOWN)
         writer_int(writer, "rank", row->source->rank);
     for (size_t i = 0; i < out->schema->count; i++) {
-        const struct schema_column *column = out->schema->columns[i];
+        const struct merged_column *column = out->schema->columns[i];
         size_t before_name = line->size;
 
         if (!holds(out, column))
@@ -160,13 +159,13 @@ static void write_row(struct output_part *out, const struct kept_row *row)
 
         size_t before_value = line->size;
 
-        if (row->source || column->rule == RULE_KEY)
-            buffer_add(line, ledger_cell(row, column));
+        if (row->source || column->is_key)
+            buffer_add(line, kept_cell(row, column));
         else
-            ledger_write_total(line, out->ledger, row->key, column);
+            merged_table_write_total(line, out->table, row->key, column);
         if (line->size == before_value)
             line->size = before_name;
-        else if (column->rule != RULE_KEY)
+        else if (!column->is_key)
             is_empty = false;
     }
     if (is_empty)
@@ -175,33 +174,33 @@ static void write_row(struct output_part *out, const struct kept_row *row)
         writer_finish(writer);
 }
 
-static void write_part(const struct ledger *ledger, enum part part, struct writer *writer)
+static void write_part(const struct merged_table *table, enum part part, struct writer *writer)
 {
-    struct output_part out = {ledger, &ledger->schema, part, writer};
+    struct output_part out = {table, &table->schema, part, writer};
 
-    buffer_add(&out.id, ledger->schema.id);
+    buffer_add(&out.id, table->schema.id);
     buffer_add_string(&out.id, part == PART_KEPT ? "_by_source" : "");
     write_header(&out);
-    for (size_t i = 0; part == PART_TOTALS && i < ledger->key_texts.count; i++)
-        write_row(&out, &(struct kept_row){.key = ledger->keys[i]});
-    for (size_t i = 0; part != PART_TOTALS && i < ledger->kept_count; i++)
-        write_row(&out, &ledger->kept[i]);
+    for (size_t i = 0; part == PART_TOTALS && i < table->key_texts.count; i++)
+        write_row(&out, &(struct kept_row){.key = table->keys[i]});
+    for (size_t i = 0; part != PART_TOTALS && i < table->kept_count; i++)
+        write_row(&out, &table->kept[i]);
     buffer_free(&out.id);
     buffer_free(&out.scratch);
 }
 
-void parts_write(const struct ledger *ledger, struct writer *writer)
+void write_tables(const struct merged_table *table, struct writer *writer)
 {
     bool has_totals = false;
 
-    if (ledger->keeps_all) {
-        write_part(ledger, PART_WHOLE, writer);
+    if (table->keeps_all) {
+        write_part(table, PART_WHOLE, writer);
         return;
     }
-    for (size_t i = 0; i < ledger->schema.count; i++)
-        has_totals |= column_merges(ledger->schema.columns[i]);
+    for (size_t i = 0; i < table->schema.count; i++)
+        has_totals |= column_merges(table->schema.columns[i]);
     if (has_totals)
-        write_part(ledger, PART_TOTALS, writer);
-    if (ledger->kept_count || !has_totals)
-        write_part(ledger, PART_KEPT, writer);
+        write_part(table, PART_TOTALS, writer);
+    if (table->kept_count || !has_totals)
+        write_part(table, PART_KEPT, writer);
 }

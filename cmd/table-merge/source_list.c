@@ -1,21 +1,21 @@
-#include "roster.h"
+#include "source_list.h"
 
 #include "base/alloc.h"
 #include "table/write.h"
 
-struct source *roster_new_source(struct roster *roster, struct text name)
+struct source *source_list_create(struct source_list *sources, struct text name)
 {
-    struct source *source = arena_alloc(&roster->memory, sizeof *source);
+    struct source *source = arena_alloc(&sources->memory, sizeof *source);
 
     *source = (struct source){
-        arena_copy(&roster->memory, name), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+        arena_copy(&sources->memory, name), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     return source;
 }
 
-void roster_enrol(struct roster *roster, struct source *source)
+void source_list_add(struct source_list *sources, struct source *source)
 {
-    ALLOC_GROW(roster->members, roster->capacity, roster->count + 1);
-    roster->members[roster->count++] = source;
+    ALLOC_GROW(sources->members, sources->capacity, sources->count + 1);
+    sources->members[sources->count++] = source;
 }
 
 static void take_count(const struct json *record, const char *name, int64_t limit, int64_t *count)
@@ -33,9 +33,9 @@ void source_describe(struct source *source, const struct json *record)
     take_count(record, "dur_ns", INT64_MAX, &source->dur_ns);
 }
 
-struct source *roster_read_source(struct roster *roster, const struct json *row)
+struct source *source_list_read(struct source_list *sources, const struct json *row)
 {
-    struct source *source = roster_new_source(roster, roster_cited(roster, row)->name);
+    struct source *source = source_list_create(sources, source_list_cited(sources, row)->name);
 
     source_describe(source, row);
     take_count(row, "recording", INT64_MAX, &source->recording);
@@ -43,23 +43,23 @@ struct source *roster_read_source(struct roster *roster, const struct json *row)
     return source;
 }
 
-const struct source *roster_cited(struct roster *roster, const struct json *row)
+const struct source *source_list_cited(struct source_list *sources, const struct json *row)
 {
     static struct buffer scratch;
     struct text name = json_text(json_member(row, "source"), &scratch);
-    size_t known = roster->cited_keys.count;
+    size_t known = sources->cited_keys.count;
     int64_t rank = UNKNOWN;
 
     take_count(row, "rank", INT32_MAX, &rank);
 
-    uint32_t id = intern_add(&roster->cited_keys, (uint32_t)rank, name);
+    uint32_t id = intern_add(&sources->cited_keys, (uint32_t)rank, name);
 
     if (id == known) {
-        ALLOC_GROW(roster->cited, roster->cited_capacity, known + 1);
-        roster->cited[id] = roster_new_source(roster, name);
-        roster->cited[id]->rank = rank;
+        ALLOC_GROW(sources->cited, sources->cited_capacity, known + 1);
+        sources->cited[id] = source_list_create(sources, name);
+        sources->cited[id]->rank = rank;
     }
-    return roster->cited[id];
+    return sources->cited[id];
 }
 
 static int compare_counts(int64_t a, int64_t b)
@@ -84,16 +84,16 @@ static int compare_members(const void *first, const void *second)
     return sign ? sign : compare_counts(a->results, b->results);
 }
 
-void roster_settle(struct roster *roster)
+void source_list_settle(struct source_list *sources)
 {
-    if (roster->count)
-        qsort(roster->members, roster->count, sizeof *roster->members, compare_members);
-    roster->ranks_differ = true;
-    for (size_t i = 1; i < roster->count && roster->members[i]->rank != UNKNOWN; i++)
-        roster->ranks_differ &= roster->members[i]->rank != roster->members[i - 1]->rank;
+    if (sources->count)
+        qsort(sources->members, sources->count, sizeof *sources->members, compare_members);
+    sources->ranks_differ = true;
+    for (size_t i = 1; i < sources->count && sources->members[i]->rank != UNKNOWN; i++)
+        sources->ranks_differ &= sources->members[i]->rank != sources->members[i - 1]->rank;
 }
 
-void roster_write(const struct roster *roster, struct writer *writer)
+void source_list_write(const struct source_list *sources, struct writer *writer)
 {
     enum { NAME, FIRST_COUNT };
     static const struct column columns[] = {
@@ -104,13 +104,13 @@ void roster_write(const struct roster *roster, struct writer *writer)
         {"recording", "Recording", .detail = true},
         {"results", "Results", .detail = true},
     };
-    static const struct table_spec spec = {ROSTER_TABLE, "Sources", columns, COUNT_OF(columns),
+    static const struct table_spec spec = {SOURCES_TABLE, "Sources", columns, COUNT_OF(columns),
                                            .detail = true};
     struct table table;
 
     table_open(&table, &spec, writer);
-    for (size_t i = 0; i < roster->count; i++) {
-        const struct source *source = roster->members[i];
+    for (size_t i = 0; i < sources->count; i++) {
+        const struct source *source = sources->members[i];
         const int64_t counts[] = {source->rank, source->world_size, source->dur_ns,
                                   source->recording, source->results};
 
@@ -123,18 +123,19 @@ void roster_write(const struct roster *roster, struct writer *writer)
     table_finish(&table);
 }
 
-void roster_label(struct buffer *out, const struct roster *roster, const struct source *source)
+void source_list_label(struct buffer *out, const struct source_list *sources,
+                       const struct source *source)
 {
-    if (roster->ranks_differ && source->rank != UNKNOWN)
+    if (sources->ranks_differ && source->rank != UNKNOWN)
         buffer_printf(out, "rank %lld", (long long)source->rank);
     else
         buffer_add(out, source->name);
 }
 
-void roster_free(struct roster *roster)
+void source_list_free(struct source_list *sources)
 {
-    free(roster->members);
-    free(roster->cited);
-    intern_free(&roster->cited_keys);
-    arena_free(&roster->memory);
+    free(sources->members);
+    free(sources->cited);
+    intern_free(&sources->cited_keys);
+    arena_free(&sources->memory);
 }

@@ -1,0 +1,247 @@
+#include "fleet_verdict.h"
+
+#include "spread.h"
+#include "table/figure.h"
+#include "table/verdict.h"
+#include "text/quantity.h"
+#include "text/words.h"
+
+enum { RUNS_SHOWN = 8 };
+
+/* A lead over the median that is smaller than this is taken for noise. */
+#define STRAGGLING_LEAD 0.05
+
+struct fleet {
+    const struct source_list *list;
+    size_t ranked; /* how many members have a rank; they come first */
+    int64_t ranks, smallest_world, largest_world;
+};
+
+/* Ascending ranks, as "2-5, 9". */
+struct runs {
+    struct buffer text;
+    size_t count, brief_size; /* of the text's first RUNS_SHOWN runs */
+    int64_t ranks;
+};
+
+static void add_run(struct runs *runs, int64_t first, int64_t last)
+{
+    if (first > last)
+        return;
+    buffer_printf(&runs->text, "%s%lld", runs->count ? ", " : "", (long long)first);
+    if (last > first)
+        buffer_printf(&runs->text, "-%lld", (long long)last);
+    if (++runs->count <= RUNS_SHOWN)
+        runs->brief_size = runs->text.size;
+    runs->ranks += last - first + 1;
+}
+
+static void say_count(struct buffer *out, int64_t count, const char *noun)
+{
+    quantity_write_count(out, count);
+    buffer_printf(out, " %s%s", noun, number_plural(count));
+}
+
+static void say_runs(struct buffer *out, const struct runs *runs)
+{
+    buffer_printf(out, "Rank%s %.*s", number_plural(runs->ranks), (int)runs->brief_size,
+                  runs->text.data);
+    if (runs->count > RUNS_SHOWN)
+        buffer_printf(out, " and others, %s in all", words_count((double)runs->ranks).text);
+    buffer_add_char(out, '.');
+}
+
+static struct fleet count_ranks(const struct source_list *list)
+{
+    struct source *const *members = list->members;
+    struct fleet fleet = {list, .smallest_world = INT64_MAX};
+
+    for (size_t i = 0; i < list->count && members[i]->rank != UNKNOWN; i++) {
+        fleet.ranked++;
+        fleet.ranks += i == 0 || members[i]->rank != members[i - 1]->rank;
+        if (members[i]->world_size > 0) {
+            fleet.smallest_world = number_min(fleet.smallest_world, members[i]->world_size);
+            fleet.largest_world = number_max(fleet.largest_world, members[i]->world_size);
+        }
+    }
+    return fleet;
+}
+
+static bool has_one_world_size(const struct fleet *fleet)
+{
+    return fleet->smallest_world == fleet->largest_world;
+}
+
+static struct runs find_missing(const struct fleet *fleet)
+{
+    struct runs missing = {0};
+    int64_t next = 0;
+
+    if (!has_one_world_size(fleet))
+        return missing;
+    for (size_t i = 0; i < fleet->ranked; i++) {
+        int64_t rank = fleet->list->members[i]->rank;
+
+        add_run(&missing, next, number_min(rank, fleet->largest_world) - 1);
+        next = rank + 1;
+    }
+    add_run(&missing, next, fleet->largest_world - 1);
+    return missing;
+}
+
+static void say_seen(struct buffer *out, const struct fleet *fleet)
+{
+    int64_t sources = (int64_t)fleet->list->count;
+
+    say_count(out, sources, "source");
+    if (fleet->ranks) {
+        buffer_add_string(out, ": ");
+        if (has_one_world_size(fleet))
+            buffer_printf(out, "%s of ", words_count((double)fleet->ranks).text);
+        say_count(out, has_one_world_size(fleet) ? fleet->largest_world : fleet->ranks, "rank");
+        if (fleet->smallest_world < fleet->largest_world)
+            buffer_printf(out, " of different jobs, whose sizes run from %lld to %lld",
+                          (long long)fleet->smallest_world, (long long)fleet->largest_world);
+        if ((int64_t)fleet->ranked < sources) {
+            buffer_add_string(out, ", and ");
+            say_count(out, sources - (int64_t)fleet->ranked, "source");
+            buffer_add_string(out, " with no rank");
+        }
+    }
+    buffer_add_char(out, '.');
+}
+
+static void say_repeated_ranks(struct buffer *out, const struct fleet *fleet)
+{
+    struct source *const *members = fleet->list->members;
+    struct runs repeated = {0};
+    int64_t first = 0, last = -2;
+
+    for (size_t i = 1; i < fleet->ranked; i++) {
+        if (members[i]->rank != members[i - 1]->rank)
+            continue;
+        if (members[i]->rank > last + 1) {
+            add_run(&repeated, first, last);
+            first = members[i]->rank;
+        }
+        last = members[i]->rank;
+    }
+    add_run(&repeated, first, last);
+    if (repeated.count) {
+        say_runs(out, &repeated);
+        buffer_add_char(out, ' ');
+    }
+    buffer_free(&repeated.text);
+}
+
+static void say_repeated(struct buffer *out, const struct fleet *fleet)
+{
+    struct source *const *members = fleet->list->members;
+    const struct source *first = NULL;
+    int64_t names = 0;
+
+    say_repeated_ranks(out, fleet);
+    for (size_t i = fleet->ranked + 1; i < fleet->list->count; i++) {
+        if (source_compare(members[i], members[i - 1]) == 0 &&
+            (i == 1 || source_compare(members[i], members[i - 2]) != 0)) {
+            first = first ? first : members[i];
+            names++;
+        }
+    }
+    if (first) {
+        buffer_add(out, first->name);
+        if (names > 1) {
+            buffer_add_string(out, " and ");
+            say_count(out, names - 1, "other name");
+        }
+        buffer_add_string(out, ". ");
+    }
+    if (out->size)
+        buffer_add_string(out, "Each is counted.");
+}
+
+static void say_figure(struct buffer *out, struct decimal value, const struct merged_column *column)
+{
+    figure_write(out, cell_of_real(decimal_real(value)), column->agreed, false);
+}
+
+/* Sources with no rank at all may well be one job, since not every profiler records ranks. */
+static bool may_be_one_job(const struct fleet *fleet)
+{
+    return fleet->list->ranks_differ && fleet->smallest_world >= fleet->largest_world &&
+           (fleet->ranked == 0 || fleet->ranked == fleet->list->count);
+}
+
+/* Returns the straggler, or NULL. Of two samples, the larger is compared with the smaller. */
+static const struct source *say_straggler(struct buffer *out, const struct fleet *fleet,
+                                          const struct merged_table *table)
+{
+    const struct merged_column *column = merged_schema_straggling(&table->schema);
+    struct spread spread = spread_of_column(table, column);
+    struct decimal usual = spread.count == 2 ? spread.min.value : spread.median;
+    double max = decimal_real(spread.max.value), base = decimal_real(usual);
+    const struct source *straggler = NULL;
+
+    if (spread.count < 2)
+        return NULL;
+    if (!may_be_one_job(fleet)) {
+        buffer_add_string(out, "None is named, as these are not one job. The most is in ");
+    } else if (max - base <= STRAGGLING_LEAD * base) {
+        buffer_add_string(out, "None stands out. The most is in ");
+    } else {
+        buffer_add_string(out, fleet->ranked ? "" : "If these are one job, ");
+        straggler = spread.max.row->source;
+    }
+    spread_label(out, fleet->list, spread.max.row);
+    if (text_starts(buffer_text(out), TEXT("rank ")))
+        out->data[0] = 'R';
+    buffer_printf(out, ": %s is ", column->agreed->title.data);
+    say_figure(out, spread.max.value, column);
+    buffer_add_string(out, spread.count > 2 ? " against a median of " : " against ");
+    say_figure(out, usual, column);
+    if (spread.count == 2 && spread.min.row != spread.max.row) {
+        buffer_add_string(out, " in ");
+        spread_label(out, fleet->list, spread.min.row);
+    }
+    if (base > 0 && max > base)
+        buffer_printf(out, ", or %s more", words_share(max / base - 1).text);
+    buffer_add_char(out, '.');
+    return straggler;
+}
+
+static void set_detail(struct verdict *verdict, const char *name, const char *title, bool is_known,
+                       struct cell cell)
+{
+    verdict_set(verdict, (struct column){name, title, .detail = true},
+                is_known ? cell : (struct cell){0});
+}
+
+void fleet_verdict_write(const struct source_list *sources, const struct merged_table *straggling,
+                         struct writer *writer)
+{
+    struct verdict verdict = {"fleet", "Verdict"};
+    struct buffer *seen = verdict_say(&verdict, "seen", "Seen");
+    struct buffer *absent = verdict_say(&verdict, "missing", "Missing");
+    struct buffer *repeated = verdict_say(&verdict, "repeated", "Repeated");
+    struct buffer *slowest = verdict_say(&verdict, "straggler", "Straggler");
+    struct fleet fleet = count_ranks(sources);
+    struct runs missing = find_missing(&fleet);
+    const struct source *straggler = straggling ? say_straggler(slowest, &fleet, straggling) : NULL;
+
+    say_seen(seen, &fleet);
+    if (missing.count)
+        say_runs(absent, &missing);
+    say_repeated(repeated, &fleet);
+    set_detail(&verdict, "sources", "Sources", true, cell_of_int((int64_t)sources->count));
+    set_detail(&verdict, "ranks", "Ranks", fleet.ranks, cell_of_int(fleet.ranks));
+    set_detail(&verdict, "world_size", "World size", has_one_world_size(&fleet),
+               cell_of_int(fleet.largest_world));
+    set_detail(&verdict, "missing_ranks", "Missing ranks", missing.count,
+               cell_of_text(buffer_text(&missing.text)));
+    set_detail(&verdict, "straggler_source", "Straggling source", straggler,
+               cell_of_text(straggler ? straggler->name : TEXT("")));
+    set_detail(&verdict, "straggler_rank", "Straggling rank", straggler && fleet.ranked,
+               cell_of_int(straggler ? straggler->rank : 0));
+    verdict_write(&verdict, writer);
+    buffer_free(&missing.text);
+}

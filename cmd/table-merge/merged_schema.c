@@ -1,0 +1,234 @@
+#include "merged_schema.h"
+
+#include "base/alloc.h"
+#include "json/escape.h"
+
+#define SELECT_OTHERS "merge like reports, or choose other tables with --table"
+
+static struct merged_column *column_named(struct merged_schema *schema, struct text name,
+                                          const struct reader *reader)
+{
+    uint32_t number = intern_add(&schema->names, 0, name);
+
+    if (number < schema->count)
+        return schema->columns[number];
+    if (number == COLUMN_LIMIT)
+        reader_die(reader, "the table '%.*s' has more than the limit of %d columns; drop some",
+                   TEXT_BRIEF(schema->id), COLUMN_LIMIT);
+    schema->count++;
+    ALLOC_GROW(schema->columns, schema->capacity, schema->count);
+    schema->columns[number] = arena_alloc(&schema->memory, sizeof **schema->columns);
+    *schema->columns[number] =
+        (struct merged_column){intern_text(&schema->names, number), .number = number};
+    return schema->columns[number];
+}
+
+/* The column of that name, if the latest header sums it. */
+static const struct merged_column *summed(struct merged_schema *schema, struct text name,
+                                          const struct reader *reader)
+{
+    size_t index = schema_find(&schema->parsed, name);
+
+    if (index == NO_COLUMN || schema->parsed.columns[index].merge != MERGE_SUM ||
+        schema->parsed.columns[index].key)
+        return NULL;
+    return column_named(schema, name, reader);
+}
+
+/* A key does not merge, and a ratio merges only if both of its columns are sums. */
+static struct merged_column way_to_merge(struct merged_schema *schema,
+                                         const struct schema_column *spec,
+                                         const struct reader *reader)
+{
+    if (spec->key)
+        return (struct merged_column){.is_key = true};
+
+    struct merged_column way = {.merge = spec->merge, .straggles = spec->straggles};
+
+    for (size_t i = 0; spec->merge == MERGE_RATIO && i < COUNT_OF(way.of); i++)
+        if (!(way.of[i] = summed(schema, spec->of[i], reader)))
+            return (struct merged_column){.straggles = spec->straggles};
+    return way;
+}
+
+static const char *unit_for_message(struct text unit)
+{
+    return unit.size ? alloc_printf("\"%s\"", unit.data) : "(none)";
+}
+
+static void check_agreement(const struct merged_schema *schema, const struct merged_column *column,
+                            const struct merged_column *way, struct text unit,
+                            const struct reader *reader)
+{
+    /* Even a column that is kept by source needs one unit, since its spread compares sources. */
+    if (!text_equal(column->unit, unit))
+        reader_die(reader,
+                   "the column '%.*s' of the table '%.*s' has the unit %.80s, but %.80s in an "
+                   "earlier source; " SELECT_OTHERS,
+                   TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id), unit_for_message(unit),
+                   unit_for_message(column->unit));
+    if (column->merge != way->merge || column->straggles != way->straggles ||
+        column->of[0] != way->of[0] || column->of[1] != way->of[1])
+        reader_die(reader,
+                   "the column '%.*s' of the table '%.*s' has another way to merge than in "
+                   "an earlier source; " SELECT_OTHERS,
+                   TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id));
+}
+
+/* `index` is that of a column of the latest header. */
+static void declare_column(struct merged_schema *schema, size_t index, const struct reader *reader)
+{
+    const struct schema_column *spec = &schema->parsed.columns[index];
+    struct merged_column *column = column_named(schema, spec->name, reader);
+    struct merged_column way = way_to_merge(schema, spec, reader);
+    int64_t place = spec->json ? (int64_t)index : COLUMN_LIMIT;
+
+    if (column->declared_by)
+        check_agreement(schema, column, &way, spec->unit, reader);
+    else
+        column->unit = arena_copy(&schema->memory, spec->unit);
+    hints_agree(&column->hints, spec->json,
+                way.merge == MERGE_NONE ? "\"name\" \"place\" \"merge\" \"of\""
+                                        : "\"name\" \"place\"");
+    json_int(json_member(spec->json, "place"), &place);
+    column->place = number_max(column->place, place);
+    column->merge = way.merge;
+    column->is_key = way.is_key;
+    column->straggles = way.straggles;
+    memcpy(column->of, way.of, sizeof way.of);
+    column->declared_by = schema->headers;
+}
+
+const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name,
+                                                 const struct reader *reader)
+{
+    const struct merged_column *column = column_named(schema, name, reader);
+
+    if (column->declared_by != schema->headers)
+        declare_column(schema, schema_add(&schema->parsed, name, reader), reader);
+    return column;
+}
+
+static void declare_key(struct merged_schema *schema, const struct reader *reader)
+{
+    const struct schema *parsed = &schema->parsed;
+
+    if (schema->headers == 1)
+        schema->key_count = parsed->key_count;
+
+    bool is_same = parsed->key_count == schema->key_count;
+
+    for (size_t i = 0; i < parsed->key_count; i++)
+        is_same &= column_named(schema, parsed->columns[parsed->key[i]].name, reader)->number == i;
+    if (!is_same)
+        reader_die(reader, "the table '%.*s' has %s; " SELECT_OTHERS, TEXT_BRIEF(schema->id),
+                   schema->headers == 1 ? "a column twice in its key"
+                                        : "another key than in an earlier source");
+}
+
+void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place,
+                           const struct reader *reader)
+{
+    schema_free(&schema->parsed);
+    schema_read(&schema->parsed, schema->id, header, reader);
+    schema->headers++;
+    json_int(json_member(header, "place"), &place);
+    schema->place = number_max(schema->place, place);
+    hints_agree(&schema->hints, header, "\"kind\" \"id\" \"key\" \"columns\" \"place\" \"merged\"");
+    declare_key(schema, reader);
+    for (size_t i = 0; i < schema->parsed.column_count; i++)
+        if (schema->parsed.columns[i].json || schema->parsed.columns[i].key)
+            declare_column(schema, i, reader);
+}
+
+static int compare_columns(const void *first, const void *second)
+{
+    const struct merged_column *a = *(struct merged_column *const *)first,
+                               *b = *(struct merged_column *const *)second;
+
+    if (a->place != b->place)
+        return a->place < b->place ? -1 : 1;
+    return text_compare(a->name, b->name);
+}
+
+void merged_schema_settle(struct merged_schema *schema, const struct reader *reader)
+{
+    struct json_parser parser = {0};
+    struct json_error error;
+    struct buffer header = {0};
+
+    if (schema->count > schema->key_count)
+        qsort(schema->columns + schema->key_count, schema->count - schema->key_count,
+              sizeof *schema->columns, compare_columns);
+    merged_schema_write(&header, schema);
+    schema_free(&schema->parsed);
+    schema_read(&schema->parsed, schema->id, json_parse(&parser, buffer_text(&header), &error),
+                reader);
+    for (size_t i = 0; i < schema->count; i++)
+        schema->columns[i]->agreed = &schema->parsed.columns[i];
+    json_parser_free(&parser);
+    buffer_free(&header);
+}
+
+void merged_schema_write_key(struct buffer *out, const struct merged_schema *schema)
+{
+    buffer_add_char(out, '[');
+    for (size_t i = 0; i < schema->key_count; i++) {
+        buffer_add_string(out, i ? "," : "");
+        json_add_string(out, schema->columns[i]->name);
+    }
+    buffer_add_char(out, ']');
+}
+
+void merged_schema_write(struct buffer *out, const struct merged_schema *schema)
+{
+    buffer_add_string(out, "{\"id\":");
+    json_add_string(out, schema->id);
+    buffer_printf(out, ",\"place\":%lld", (long long)schema->place);
+    hints_write(out, &schema->hints, "");
+    buffer_add_string(out, ",\"key\":");
+    merged_schema_write_key(out, schema);
+    buffer_add_string(out, ",\"columns\":[");
+    for (size_t i = 0; i < schema->count; i++) {
+        buffer_add_string(out, i ? ",{\"name\":" : "{\"name\":");
+        json_add_string(out, schema->columns[i]->name);
+        buffer_printf(out, ",\"place\":%lld", (long long)schema->columns[i]->place);
+        hints_write(out, &schema->columns[i]->hints, "");
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "]}");
+}
+
+const struct merged_column *merged_schema_straggling(const struct merged_schema *schema)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (schema->columns[i]->straggles)
+            return schema->columns[i];
+    return NULL;
+}
+
+/* The first that the table is sorted by, or else the first time that it shows. */
+const struct merged_column *merged_schema_measure(const struct merged_schema *schema)
+{
+    for (size_t i = 0; i < schema->parsed.sort_count; i++) {
+        size_t index = schema_find(&schema->parsed, schema->parsed.sort[i]);
+
+        if (index >= schema->key_count && index < schema->count)
+            return schema->columns[index];
+    }
+    for (size_t i = schema->key_count; i < schema->count; i++)
+        if (text_is(schema->columns[i]->unit, "ns") && !schema->columns[i]->agreed->detail)
+            return schema->columns[i];
+    return NULL;
+}
+
+void merged_schema_free(struct merged_schema *schema)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        hints_free(&schema->columns[i]->hints);
+    schema_free(&schema->parsed);
+    arena_free(&schema->memory);
+    free(schema->columns);
+    hints_free(&schema->hints);
+    intern_free(&schema->names);
+}
