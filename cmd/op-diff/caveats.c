@@ -24,7 +24,7 @@ static void warn_of_launches(const struct result *result, struct writer *writer)
                            "%s: the launches of %.*s differ in %s, and are averaged all the same; "
                            "choose among them with msop-decode --launch",
                            result->side->label, TEXT_BRIEF(result->kernels[i].name),
-                           setting_columns[setting].name);
+                           setting_names[setting]);
     }
 }
 

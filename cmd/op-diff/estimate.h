@@ -1,6 +1,6 @@
 /*
- * A pipe's busy time or a path's bytes, for a row that lacks them: that of an older stream, or of a
- * CSV file with shares alone. It multiplies medians or means, and so is only near the true figure.
+ * Estimates a pipe's busy time or a path's bytes, which older streams and some CSV files lack. It
+ * multiplies medians or means, and so is only near the true figure.
  */
 #ifndef ESTIMATE_H
 #define ESTIMATE_H

@@ -6,25 +6,13 @@
 #include "base/error.h"
 #include "estimate.h"
 
-enum { HASH_DIGITS = 32 };
+enum pairing { BY_NAME, BY_STEM, BY_NOTHING };
 
-/* The compiler names a kernel NAME_HASH_TILING, and a rebuild can change all but the NAME. */
-static struct text stem_of(struct text name)
+static struct text key_of(const struct kernel *kernel, enum pairing pairing)
 {
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] == '_' && strspn(name.data + i + 1, "0123456789abcdef") == HASH_DIGITS)
-            return (struct text){name.data, i};
-    return name;
-}
-
-static struct text whole_name(struct text name)
-{
-    return name;
-}
-
-static struct text any_name(struct text name)
-{
-    return (struct text){name.data, 0};
+    if (pairing == BY_STEM)
+        return kernel->stem.size ? kernel->stem : old_stem(kernel->name);
+    return pairing == BY_NAME ? kernel->name : TEXT("");
 }
 
 static size_t side_of(const struct pair *lone)
@@ -33,7 +21,7 @@ static size_t side_of(const struct pair *lone)
 }
 
 /* Joins two lone kernels where they, and no others, have the same key. */
-static void join_by(struct match *match, struct text (*key_of)(struct text name))
+static void join_by(struct match *match, enum pairing pairing)
 {
     struct candidates {
         size_t count[SIDE_COUNT], place[SIDE_COUNT];
@@ -46,7 +34,7 @@ static void join_by(struct match *match, struct text (*key_of)(struct text name)
         size_t side = side_of(pair);
 
         if (!pair_is_shared(pair)) {
-            uint32_t key = intern_add(&keys, 0, key_of(pair->of[side]->name));
+            uint32_t key = intern_add(&keys, 0, key_of(pair->of[side], pairing));
 
             by_key[key].count[side]++;
             by_key[key].place[side] = i;
@@ -77,12 +65,12 @@ static void find_pairs(struct match *match)
     for (size_t side = 0; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < match->results[side].names.count; i++)
             match->pairs[match->count++].of[side] = &match->results[side].kernels[i];
-    join_by(match, whole_name);
-    join_by(match, stem_of);
+    join_by(match, BY_NAME);
+    join_by(match, BY_STEM);
     if (a_count == 1 && b_count == 1 && !match->shared) {
         match->pairs[0].is_guess =
             match->pairs[0].of[SIDE_A]->name.size && match->pairs[1].of[SIDE_B]->name.size;
-        join_by(match, any_name);
+        join_by(match, BY_NOTHING);
     }
 }
 
@@ -103,7 +91,7 @@ bool pair_differs(const struct pair *pair, enum setting setting)
 }
 
 /* A mean is rounded to the nanosecond, so that the gaps add up to the whole gap. */
-static void tally_kernel(struct match *match, struct pair *pair, size_t side)
+static void add_duration(struct match *match, struct pair *pair, size_t side)
 {
     const struct kernel *kernel = pair->of[side];
     struct spread dur_ns = kernel->dur_ns;
@@ -126,7 +114,7 @@ static void judge_durations(struct match *match)
         match->pairs[i].row = (struct gap_row){TEXT("(unnamed)"), i};
         for (size_t side = 0; side < SIDE_COUNT; side++)
             if (match->pairs[i].of[side])
-                tally_kernel(match, &match->pairs[i], side);
+                add_duration(match, &match->pairs[i], side);
     }
     for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         gap_judge(&pair->row, (double)number_max(match->dur_ns[SIDE_A], match->dur_ns[SIDE_B]));
@@ -153,12 +141,6 @@ static void estimate_first(struct change *change, const struct pair *pair, enum 
     }
 }
 
-static bool is_comparable(const struct pair *pair, enum topic_id topic, size_t quantity)
-{
-    return topic != TOPIC_PIPES ||
-           !pair_differs(pair, quantity == PIPE_SHARE ? SETTING_SHARE_OF : SETTING_RAN_ON);
-}
-
 /*
  * Requests differ in size from path to path, so paths are ranked by bytes. Those are worked out
  * from a rounded bandwidth, and on one chip cannot have changed unless the requests have. Without
@@ -181,6 +163,7 @@ static void add_change(struct pair *pair, enum topic_id topic, const struct figu
 {
     size_t place = pair->change_counts[topic]++;
     struct change *change = &pair->changes[topic][place];
+    bool same_basis = a && b && text_equal(a->basis, b->basis);
 
     *change = (struct change){(a ? a : b)->keys, .place = place};
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
@@ -190,7 +173,8 @@ static void add_change(struct pair *pair, enum topic_id topic, const struct figu
     estimate_first(change, pair, topic, a, b);
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
         double before = change->of[SIDE_A][i], after = change->of[SIDE_B][i];
-        bool compares = is_comparable(pair, topic, i);
+        bool compares = topic != TOPIC_PIPES ||
+                        (i == PIPE_SHARE ? same_basis : !pair_differs(pair, SETTING_RAN_ON));
 
         change->gap[i] = compares ? after - before : NAN;
         change->ratio[i] = compares && before > 0 ? after / before : NAN;

@@ -1,23 +1,11 @@
 #include "result.h"
 
 #include <ctype.h>
-#include <math.h>
 
 #include "base/alloc.h"
 
-const struct column setting_columns[SETTING_COUNT] = {
-    [SETTING_RAN_ON] = {"ran_on", "Ran on"}, [SETTING_CHIP] = {"soc", "Chip"},
-    [SETTING_TYPE] = {"op_type", "Type"},    [SETTING_BLOCKS] = {"block_dim", "Blocks"},
-    [SETTING_CLOCK] = {"clock_mhz", "MHz"},  [SETTING_SHARE_OF] = {"share_of", "Shares of"},
-};
-
-/* It lasts until the next call. */
-static struct text text_in(struct result *result, const struct json *object, const char *key)
-{
-    const struct json *value = json_member(object, key);
-
-    return json_text(json_is(value, JSON_NULL) ? NULL : value, &result->scratch);
-}
+const char *const setting_names[] = {"ran_on",    "soc",       "op_type",
+                                     "block_dim", "clock_mhz", "share_of"};
 
 /* The kernel of the current launch. It must not be asked for before the row that names it. */
 static struct kernel *current(struct result *result)
@@ -40,86 +28,74 @@ static void take_setting(struct result *result, enum setting setting, struct tex
         kernel->varies[setting] = true;
 }
 
+static void take_cell(struct result *result, enum setting setting, struct row row)
+{
+    result->key.size = 0;
+    if (row_has(row, setting_names[setting]))
+        cell_write_exact(&result->key, row_cell(row, setting_names[setting]));
+    take_setting(result, setting, buffer_text(&result->key));
+}
+
 void result_finish(struct result *result)
 {
     if (!result->in_launch)
         return;
-    take_setting(result, SETTING_RAN_ON, text_of(result->is_simulated ? "simulator" : "board"));
+
+    bool is_simulated = result->is_simulated || result->old.is_simulated;
+    int64_t dur_ns = !result->dur_ns && is_simulated ? result->old.span_ns : result->dur_ns;
+
+    take_setting(result, SETTING_RAN_ON, text_of(is_simulated ? "simulator" : "board"));
     current(result)->launches++;
-    if (result->dur_ns > 0)
-        spread_add(&current(result)->dur_ns, result->dur_ns);
+    if (dur_ns > 0)
+        spread_add(&current(result)->dur_ns, dur_ns);
     result->in_launch = false;
 }
 
-static void take_name(struct result *result, struct text name)
+static void take_name(struct result *result, struct row row, const char *column)
 {
-    if (name.size) {
-        result->name.size = 0;
-        buffer_add(&result->name, name);
-    }
+    if (!row_text(row, column).size)
+        return;
+    result->name.size = 0;
+    buffer_add(&result->name, row_text(row, column));
 }
 
-static void start_launch(struct result *result, const struct json *profile)
+static void start_launch(struct result *result, struct row profile)
 {
     result_finish(result);
     result->in_launch = true;
-    result->is_simulated = json_string_is(json_member(profile, "schema"), "simulator");
+    result->is_simulated = false;
     result->dur_ns = 0;
     result->name.size = 0;
-    take_name(result, text_in(result, profile, "kernel"));
+    take_name(result, profile, "kernel");
 }
 
-static void take_op(struct result *result, const struct json *row)
+static void take_op(struct result *result, struct row op)
 {
-    const struct json *kind = json_member(row, "kernel_kind");
+    take_name(result, op, "name");
 
-    take_name(result, text_in(result, row, "name"));
-    json_int(json_member(row, "dur_ns"), &result->dur_ns);
-    for (enum setting setting = SETTING_CHIP; setting <= SETTING_CLOCK; setting++) {
-        const char *field = setting_columns[setting].name;
+    struct kernel *kernel = current(result);
 
-        /* Early files call a vector kernel aiv. */
-        if (setting == SETTING_TYPE && kind && json_string_is(json_member(row, field), "aiv"))
-            field = "kernel_kind";
-        take_setting(result, setting, text_in(result, row, field));
-    }
-    if (!*result->side->gpu && current(result)->settings[SETTING_CHIP].size)
-        result->side->gpu = current(result)->settings[SETTING_CHIP].data;
-}
-
-/* The simulator states no duration, but its timeline runs from the first instruction to the last.
- */
-static void take_view(struct result *result, const struct json *view)
-{
-    int64_t start_ns, end_ns;
-
-    if (result->is_simulated && !result->dur_ns &&
-        json_string_is(json_member(view, "type"), "timeline") &&
-        json_int(json_member(view, "start_ns"), &start_ns) &&
-        json_int(json_member(view, "end_ns"), &end_ns) && start_ns >= 0 && end_ns > start_ns)
-        result->dur_ns = end_ns - start_ns;
-}
-
-/* In early files bandwidth has no known unit, and so compares with nothing. */
-static void take_paths_table(struct result *result, const struct json *table)
-{
-    const struct json *columns = json_member(table, "columns");
-
-    result->has_bandwidth = false;
-    JSON_EACH_ITEM (column, columns)
-        if (json_string_is(json_member(column, "name"), "bandwidth"))
-            result->has_bandwidth = json_string_is(json_member(column, "unit"), "GiB/s");
+    if (!kernel->stem.size)
+        kernel->stem = arena_copy(&result->arena, row_text(op, "stem"));
+    result->dur_ns = row_int(op, "dur_ns", 0);
+    result->is_simulated = row_is(op, "simulated", "true");
+    take_cell(result, SETTING_CHIP, op);
+    take_cell(result, SETTING_BLOCKS, op);
+    take_cell(result, SETTING_CLOCK, op);
+    take_setting(result, SETTING_TYPE, field_core_type(op));
+    if (!*result->side->gpu && kernel->settings[SETTING_CHIP].size)
+        result->side->gpu = kernel->settings[SETTING_CHIP].data;
 }
 
 /* Paths go by their ends, since chips number them differently; one with unknown ends, by its id. */
-static struct text key_in(struct result *result, enum topic_id topic, size_t key,
-                          const struct json *row)
+static void add_key(struct buffer *out, enum topic_id topic, size_t key, struct row row)
 {
     const char *field = topics[topic].keys[key].name;
 
-    if (topic == TOPIC_PATHS && key == 0 && !json_member(row, field))
+    if (topic == TOPIC_PATHS && key == 0 && !row_has(row, field))
         field = "path";
-    return field ? text_in(result, row, field) : TEXT("");
+    if (field && row_has(row, field))
+        cell_write_exact(out, row_cell(row, field));
 }
 
 static uint32_t scope_of_rows(const struct kernel *kernel, enum topic_id topic)
@@ -127,30 +103,38 @@ static uint32_t scope_of_rows(const struct kernel *kernel, enum topic_id topic)
     return kernel->id * TOPIC_COUNT + topic;
 }
 
-static struct figure *add_figure(struct result *result, enum topic_id topic, const struct json *row)
+static struct figure *add_figure(struct result *result, enum topic_id topic, struct row row)
 {
     struct kernel *kernel = current(result);
     struct figure *figure = arena_alloc(&result->arena, sizeof *figure);
 
-    for (size_t key = 0; key < KEY_LIMIT; key++)
-        figure->keys[key] = arena_copy(&result->arena, key_in(result, topic, key, row));
+    for (size_t key = 0; key < KEY_LIMIT; key++) {
+        result->key.size = 0;
+        add_key(&result->key, topic, key, row);
+        figure->keys[key] = arena_copy(&result->arena, buffer_text(&result->key));
+    }
+    figure->core = arena_copy(&result->arena, field_core(row));
+    figure->basis = arena_copy(&result->arena,
+                               topic == TOPIC_PIPES
+                                   ? field_share_basis(row)
+                                   : field_bandwidth_basis(row, kernel->settings[SETTING_TYPE]));
     *(kernel->last[topic] ? &kernel->last[topic]->next : &kernel->first[topic]) = figure;
     kernel->last[topic] = figure;
     return figure;
 }
 
-/* Letter case is ignored: a board's Scalar is the simulator's SCALAR. */
-static struct figure *find_figure(struct result *result, enum topic_id topic,
-                                  const struct json *row)
+/* Letter case is ignored, which also makes a `pipe` of version 0.1 equal to its `pipe_id`. */
+static struct figure *find_figure(struct result *result, enum topic_id topic, struct row row)
 {
     result->key.size = 0;
-    for (size_t key = 0; key < KEY_LIMIT; key++) {
-        struct text text = key_in(result, topic, key, row);
-
-        for (size_t i = 0; i < text.size; i++)
-            buffer_add_char(&result->key, (char)tolower((unsigned char)text.data[i]));
-        buffer_add_char(&result->key, '\0');
-    }
+    add_key(&result->key, topic, 0, row);
+    buffer_add_char(&result->key, '\0');
+    if (row_has(row, "pipe_id"))
+        buffer_add(&result->key, row_text(row, "pipe_id"));
+    else
+        add_key(&result->key, topic, 1, row);
+    for (size_t i = 0; i < result->key.size; i++)
+        result->key.data[i] = (char)tolower((unsigned char)result->key.data[i]);
 
     uint32_t id = intern_add(&result->figure_keys, scope_of_rows(current(result), topic),
                              buffer_text(&result->key));
@@ -164,58 +148,43 @@ static struct figure *find_figure(struct result *result, enum topic_id topic,
     return result->figures[id];
 }
 
-static void take_figure(struct result *result, enum topic_id topic, const struct json *row)
+static void take_figure(struct result *result, enum topic_id topic, struct row row)
 {
     struct figure *figure = find_figure(result, topic, row);
+    bool lacks_unit = topic == TOPIC_PATHS &&
+                      (row_is(row, "unknown_unit", "true") || result->old.has_unknown_unit);
 
     for (size_t i = 0; i < QUANTITY_LIMIT && topics[topic].quantities[i].field; i++) {
-        double value;
+        double value = row_real(row, topics[topic].quantities[i].field);
 
-        if (topic == TOPIC_PATHS && i == PATH_BANDWIDTH && !result->has_bandwidth)
-            continue;
-        if (json_real(json_member(row, topics[topic].quantities[i].field), &value) &&
-            isfinite(value)) {
+        if (isfinite(value) && !(lacks_unit && i == PATH_BANDWIDTH)) {
             figure->sums[i] += value;
             figure->launches[i]++;
         }
     }
-    if (topic == TOPIC_PIPES) {
-        struct text whole = text_in(result, row, "share_of");
-
-        /* Nothing else tells that a lone file is the simulator's. Older streams have only the
-         * whole. */
-        result->is_simulated |= json_is(json_member(row, "simulated"), JSON_TRUE) ||
-                                text_ends(whole, TEXT("instruction cycles"));
-        take_setting(result, SETTING_SHARE_OF, whole);
-    }
-}
-
-static void take_row(struct result *result, const struct record *row)
-{
-    struct text table = record_table(row);
-
-    if (text_is(table, "op"))
-        take_op(result, record_json(row));
-    for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
-        if (text_is(table, topics[topic].source))
-            take_figure(result, topic, record_json(row));
+    if (topic == TOPIC_PIPES)
+        take_cell(result, SETTING_SHARE_OF, row);
 }
 
 void result_take(void *context, const struct record *record)
 {
     struct result *result = context;
 
-    if (record->kind == KIND_PROFILE &&
-        json_string_is(json_member(record_json(record), "type"), "msopprof"))
-        start_launch(result, record_json(record));
-    else if (!result->in_launch)
+    if (kind_is_event(record->kind))
         return;
-    else if (record->kind == KIND_ROW)
-        take_row(result, record);
-    else if (record->kind == KIND_VIEW)
-        take_view(result, record_json(record));
-    else if (record_is_table(record, topics[TOPIC_PATHS].source))
-        take_paths_table(result, record_json(record));
+
+    struct row row = row_of_record(record, &result->scratch);
+
+    if (record->kind == KIND_PROFILE && row_is(row, "type", "msopprof"))
+        start_launch(result, row);
+    if (!result->in_launch)
+        return;
+    old_launch_take(&result->old, record, &result->scratch);
+    if (record_is_row(record, "op"))
+        take_op(result, row);
+    for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
+        if (record_is_row(record, topics[topic].source))
+            take_figure(result, topic, row);
 }
 
 double figure_mean(const struct figure *figure, size_t quantity)

@@ -1,8 +1,9 @@
-/* One msOpProf result: its kernels, each with the sums of what its launches measured. */
+/* One side: its kernels, each with the sums of what its launches measured. */
 #ifndef RESULT_H
 #define RESULT_H
 
 #include "diff/sides.h"
+#include "old_streams.h"
 #include "topics.h"
 
 /* How a kernel was run and measured. */
@@ -16,12 +17,14 @@ enum setting {
     SETTING_COUNT
 };
 
-extern const struct column setting_columns[SETTING_COUNT];
+extern const char *const setting_names[SETTING_COUNT];
 
 /* A row of a topic. */
 struct figure {
     uint32_t id;
     struct text keys[KEY_LIMIT];
+    struct text basis; /* what a pipe's share or a path's bandwidth is relative to */
+    struct text core;  /* the kind of a sub-core */
     double sums[QUANTITY_LIMIT];
     int64_t launches[QUANTITY_LIMIT]; /* that measured it */
     struct figure *next;
@@ -32,7 +35,7 @@ double figure_mean(const struct figure *figure, size_t quantity);
 
 struct kernel {
     uint32_t id;
-    struct text name; /* the simulator may not give one */
+    struct text name, stem; /* the simulator may not give them */
     int64_t launches;
     struct spread dur_ns;
 
@@ -59,9 +62,10 @@ struct result {
     size_t figure_capacity;
 
     /* The launch that is being read. */
-    bool in_launch, is_simulated, has_bandwidth;
+    bool in_launch, is_simulated;
     int64_t dur_ns;
     struct buffer name;
+    struct old_launch old;
 
     struct buffer key, scratch;
     struct arena arena;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/alloc.h"
 #include "diff/twins.h"
 #include "table/view.h"
 
@@ -137,9 +136,10 @@ static void write_durations(const struct match *match, struct writer *writer)
     table_finish(&table);
 }
 
-/* The columns of a topic are the kernel, its keys, and these for each quantity. */
+/* The columns of a topic are the kernel, its keys, and for each quantity the two sides and these.
+ */
 enum { KEYS = KERNEL + 1, QUANTITIES = KEYS + KEY_LIMIT };
-enum { VALUES, GAP = SIDE_COUNT, RATIO, QUANTITY_WIDTH };
+enum { GAP = SIDE_COUNT, RATIO, QUANTITY_WIDTH };
 
 static bool has_rows(const struct match *match, enum topic_id topic)
 {
@@ -188,14 +188,15 @@ static void declare_topic(struct column *columns, enum topic_id id, const struct
         struct column *own = &columns[QUANTITIES + i * QUANTITY_WIDTH];
         bool detail = of->detail || (of->stands_in && !any_row_lacks_first(match, id));
 
-        own[VALUES + SIDE_A] =
-            (struct column){of->a, of->title, of->unit, .help = of->help, .detail = detail};
-        if (!of->unit) { /* A count, whose rows overlap or differ in size. */
-            own[VALUES].merge = "sum";
-            own[VALUES].overlaps = true;
-        }
-        own[VALUES + SIDE_B] = own[VALUES + SIDE_A];
-        own[VALUES + SIDE_B].name = of->b;
+        /* A quantity without a unit is a count, whose rows overlap or differ in size. */
+        own[SIDE_A] = own[SIDE_B] = (struct column){of->a,
+                                                    of->title,
+                                                    of->unit,
+                                                    of->unit ? NULL : "sum",
+                                                    .help = of->help,
+                                                    .overlaps = !of->unit,
+                                                    .detail = detail};
+        own[SIDE_B].name = of->b;
         own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = GAP_HELP,
                                    .detail = detail || !of->shows_gap};
         own[RATIO] = (struct column){of->ratio, "Ratio", .help = "candidate over baseline",
@@ -203,23 +204,17 @@ static void declare_topic(struct column *columns, enum topic_id id, const struct
     }
 }
 
-static void set_quantity(struct table *table, size_t first, const struct change *change,
-                         size_t quantity)
-{
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        set_figure(table, first + VALUES + side, change->of[side][quantity]);
-    set_figure(table, first + GAP, change->gap[quantity]);
-    set_figure(table, first + RATIO, change->ratio[quantity]);
-}
-
 static void write_topic(const struct match *match, enum topic_id topic, struct writer *writer)
 {
     struct text whole = topic == TOPIC_PIPES ? common_whole(match) : TEXT("");
-    char *title = alloc_printf("%s%s%.*s", topics[topic].title,
-                               whole.size ? ", with shares of " : "", TEXT_ARGS(whole));
+    struct buffer title = {0};
+
+    buffer_printf(&title, "%s%s%.*s", topics[topic].title, whole.size ? ", with shares of " : "",
+                  TEXT_ARGS(whole));
+
     struct column columns[QUANTITIES + QUANTITY_LIMIT * QUANTITY_WIDTH];
-    struct table_spec spec = {topics[topic].id, title, columns, COUNT_OF(columns),
-                              .top = topics[topic].top};
+    struct table_spec spec = {topics[topic].id,  buffer_string(&title),    columns,
+                              COUNT_OF(columns), .top = topics[topic].top, .optional = true};
     struct table table;
 
     declare_topic(columns, topic, match);
@@ -231,13 +226,19 @@ static void write_topic(const struct match *match, enum topic_id topic, struct w
             table_text_if_any(&table, KERNEL, pair->row.key);
             for (size_t key = 0; key < KEY_LIMIT; key++)
                 table_text_if_any(&table, KEYS + key, change->keys[key]);
-            for (size_t i = 0; i < QUANTITY_LIMIT; i++)
-                set_quantity(&table, QUANTITIES + i * QUANTITY_WIDTH, change, i);
+            for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
+                size_t first = QUANTITIES + i * QUANTITY_WIDTH;
+
+                set_figure(&table, first + SIDE_A, change->of[SIDE_A][i]);
+                set_figure(&table, first + SIDE_B, change->of[SIDE_B][i]);
+                set_figure(&table, first + GAP, change->gap[i]);
+                set_figure(&table, first + RATIO, change->ratio[i]);
+            }
             table_row(&table);
         }
     }
     table_finish(&table);
-    free(title);
+    buffer_free(&title);
 }
 
 /* The shares again with a row for each side, as a chart of bars needs them. */
@@ -250,8 +251,9 @@ static void write_pipe_bars(const struct match *match, struct writer *writer)
         [SHARE] = {"share", "Active", "share"},
     };
     struct table table;
-    struct table_spec spec = {"pipe_shares", "Units and pipes, by side", columns, COUNT_OF(columns),
-                              .detail = true};
+    struct table_spec spec = {"pipe_shares",  "Units and pipes, by side",
+                              columns,        COUNT_OF(columns),
+                              .detail = true, .optional = true};
 
     twins_open(&table, &spec, &match->sides, writer);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
@@ -312,10 +314,8 @@ void tables_write(const struct match *match, struct writer *writer)
 {
     write_durations(match, writer);
     for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
-        if (has_rows(match, topic))
-            write_topic(match, topic, writer);
-    if (has_rows(match, TOPIC_PIPES))
-        write_pipe_bars(match, writer);
+        write_topic(match, topic, writer);
+    write_pipe_bars(match, writer);
     write_sides(match, writer);
 
     writer_start_view(writer, "summary", "cards", NULL, "verdict");

@@ -1,7 +1,7 @@
 #include "topics.h"
 
 #define NAMED(stem, ending, title, unit)                                                           \
-    stem ending, title, unit, "a_" stem ending, "b_" stem ending, stem "_gap" ending, stem "_ratio"
+    title, unit, "a_" stem ending, "b_" stem ending, stem "_gap" ending, stem "_ratio"
 
 const struct topic topics[TOPIC_COUNT] = {
     [TOPIC_BLOCKS] = {"block_summary",

@@ -1,4 +1,4 @@
-/* What two msOpProf results are compared in, besides duration: tables of msop-decode(1). */
+/* What the sides are compared in, besides duration: the operator tables of profpipe-stream(5). */
 #ifndef TOPICS_H
 #define TOPICS_H
 
@@ -16,7 +16,7 @@ enum { PATH_BYTES, PATH_REQUESTS, PATH_BANDWIDTH };
 
 struct quantity {
     const char *field; /* in the decoder's rows; NULL past the last */
-    const char *name, *title, *unit;
+    const char *title, *unit;
     const char *a, *b, *gap, *ratio; /* its columns */
     const char *help;
     bool shows_gap; /* a person sees that, and else the ratio */

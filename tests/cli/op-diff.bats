@@ -268,3 +268,33 @@ memory_paths,add,L2,UB,bytes,,,,'
     same "$(of verdict pipes | cut -d , -f 1)" 'The gap lies in the slowest block'
     contains "$(of verdict pipes)" 'from 100.0 µs to 300.0 µs'
 }
+
+@test "stems, pipes, bases and the simulator go by their fields, whatever the names and labels say" {
+    local pipe='pipes "core":"vector","busy_ns":50,"median":0.5,"pipe_id":"load"'
+
+    { launch one 100 '"stem":"add"' "$pipe"',"pipe":"In","basis":"block","share_of":"this"' && launch x 1; } >old
+    { launch two 200 '"stem":"add"' "$pipe"',"pipe":"Load","basis":"block","share_of":"that"' && launch x 1; } >new
+    op-diff old new >report
+    same "$(of durations a_name b_name mean_gap_ns)" $'one two 100\nx x 0'
+    same "$(of pipes pipe share_gap)" 'In 0'
+
+    launch one 100 '"simulated":true' "$pipe"',"pipe":"In","basis":"simulation","share_of":"this"' >model
+    op-diff old model >report
+    same "$(of pipes share_gap busy_gap_ns)" '- -'
+    contains "$(of durations kernel b_ran_on)" 'one simulator'
+}
+
+@test "streams of version 0.1 compare with those of today" {
+    op-diff "$DATA/format-1/operator.ndjson.gz" "$DATA/synthetic-operator" >report
+    same "$(of durations a_ns mean_gap_ns a_op_type)" "$(duration_ns "$DATA/synthetic-operator") 0 mix"
+    same "$(of pipes share_gap busy_gap_ns | jq -Rs 'split("\n")[:-1] | map(split(" ")[]) | index("-")')" null
+    same "$(of memory_paths requests_gap bandwidth_gap bytes_gap | sort -u)" '0 0 0'
+
+    framed >simulated <<'END'
+{"kind":"profile","type":"msopprof","vendor":"Ascend","schema":"file"}
+{"kind":"row","table":"pipes","core":"vector","pipe":"SCALAR","median":0.5,"share_of":"the core's instruction cycles"}
+{"kind":"view","page":"timeline","type":"timeline","tables":[],"start_ns":10,"end_ns":250}
+END
+    op-diff simulated simulated >report
+    same "$(of durations a_ns a_ran_on)" '240 simulator'
+}
