@@ -33,43 +33,16 @@ static struct yaml place_of(const struct loader *loader, yaml_mark_t mark)
     return (struct yaml){.file = loader->file, .line = mark.line + 1, .column = mark.column + 1};
 }
 
-/* Steps over one code unit, and moves `place` past it. */
-static unsigned take_unit(const struct loader *loader, size_t *offset, struct yaml *place)
-{
-    const unsigned char *at = (const unsigned char *)loader->bytes.data + *offset;
-    bool big_endian = loader->parser.encoding == YAML_UTF16BE_ENCODING;
-    bool wide = big_endian || loader->parser.encoding == YAML_UTF16LE_ENCODING;
-    unsigned unit = wide ? at[!big_endian] * 256U + at[big_endian] : at[0];
-
-    *offset += wide ? 2 : 1;
-    place->line += unit == '\n';
-    place->column = unit == '\n' ? 1 : place->column + (wide || (unit & 0xc0) != 0x80);
-    return unit;
-}
-
 /* libyaml reports a tab in many ways, and most do not mention it. */
-static void blame_indenting_tab(const struct loader *loader, size_t line)
+static void blame_indenting_tab(const struct loader *loader, struct yaml place)
 {
-    struct yaml place = place_of(loader, (yaml_mark_t){0});
+    const char *line = loader->bytes.data;
 
-    for (size_t offset = 0; offset < loader->bytes.size;) {
-        struct yaml before = place;
-        unsigned unit = take_unit(loader, &offset, &place);
-
-        if (before.line == line && unit == '\t')
-            yaml_die(&before, "a tab in the indentation; indent with spaces");
-        if (before.line == line && unit != ' ')
-            return;
-    }
-}
-
-static _Noreturn void die_of_encoding(const struct loader *loader)
-{
-    struct yaml place = place_of(loader, (yaml_mark_t){0});
-
-    for (size_t offset = 0; offset < loader->parser.problem_offset;)
-        take_unit(loader, &offset, &place);
-    yaml_die(&place, "%s; a YAML file is text in UTF-8 or UTF-16", loader->parser.problem);
+    for (size_t number = 1; *line && number < place.line; line++)
+        number += *line == '\n';
+    place.column = strspn(line, " ") + 1;
+    if (line[place.column - 1] == '\t')
+        yaml_die(&place, "a tab in the indentation; indent with spaces");
 }
 
 static _Noreturn void die_of_syntax(const struct loader *loader)
@@ -78,7 +51,7 @@ static _Noreturn void die_of_syntax(const struct loader *loader)
     struct yaml place = place_of(loader, parser->problem_mark);
     const char *remedy = "check the indentation, and quote text that holds any of {}[],:#";
 
-    blame_indenting_tab(loader, place.line);
+    blame_indenting_tab(loader, place);
     if (parser->context)
         yaml_die(&place, "%s %s from line %zu; %s", parser->problem, parser->context,
                  parser->context_mark.line + 1, remedy);
@@ -93,7 +66,8 @@ static void advance(struct loader *loader)
     if (loader->parser.error == YAML_MEMORY_ERROR)
         die("out of memory");
     if (loader->parser.error == YAML_READER_ERROR)
-        die_of_encoding(loader);
+        die("%s: byte %zu: %s; a YAML file is text in UTF-8 or UTF-16", loader->file,
+            loader->parser.problem_offset, loader->parser.problem);
     die_of_syntax(loader);
 }
 
