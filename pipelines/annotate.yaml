@@ -19,11 +19,12 @@ options:
 
 stages:
   # Only the decoder is given --partial: a frame that is broken after it means a failure.
-  - - prof-decode
-    - forward: [python, shapes, grid, launching, partial, memory, threads, quiet]
-    - ${profile}
-  - use: annotate
+  - [prof-decode, {forward: [python, shapes, grid, launching, partial]}, "${profile}"]
+  - use: tags
   - [kern-attr, --ops, {forward: [no-frames, output]}]
+
+extras:
+  - use: limits
 
 examples:
   - profpipe annotate trace.json.gz -o trace.ndjson

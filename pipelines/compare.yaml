@@ -8,6 +8,7 @@ operands:
 options:
   - {name: by, type: list, help: "group by these tags or fields (op,shape)"}
   - {name: layers, type: flag, help: show the layers of the model}
+  - {name: call-paths, type: flag, help: "count the Python paths in a stream, as a report does"}
   - {name: stack-traces, type: flag, help: show the Python stacks}
   - {name: all, type: flag, help: "list every row, kernel and stack"}
   - name: fail-over
@@ -19,30 +20,43 @@ options:
     choices: [kernel, wall]
     help: the time that --fail-over judges (both)
   - {name: floor, type: duration, help: the growth that --fail-over always allows (0)}
-  - use: diff
-  - use: report
+  - {name: msop, type: flag, help: accept only msOpProf results}
+  - use: diff-options
 
 stages:
-  - - trace-diff
-    - --call-paths
-    - forward: [by, layers, stack-traces, all, fail-over, metric, floor]
-    # The established JSON has the stacks, asked for or not.
-    - {if: format=json, unless: [stack-traces, table, by], then: [--stack-traces]}
-    - {if: format=html, then: [--layers, --stack-traces]}
-    - use: diff
+  - if: [msop, baseline=msop, candidate=msop]
+    then:
+      - [op-diff, {forward: [by, fail-over, metric, floor]}, {use: sides}]
+    else:
+      - - trace-diff
+        - forward: [by, layers, stack-traces, all, fail-over, metric, floor]
+        - {unless: format=stream, then: [--call-paths], else: [{forward: call-paths}]}
+        # The established JSON has the stacks, asked for or not.
+        - {if: format=json, unless: [stack-traces, table, by], then: [--stack-traces]}
+        - {if: format=html, then: [--layers, --stack-traces]}
+        - use: sides
 
   # CSV and JSON have their established shapes, unless another table is asked for.
   - if: [format=csv, format=json]
     unless: [table, by]
-    run: [fmt-compare, {forward: [format, layers, output]}]
-  - if: [format=text, format=markdown, format=ndjson, table, by]
-    unless: format=html
-    run:
-      - fmt-table
+    then:
+      - [fmt-compare, {forward: [format, layers, output]}]
+    else:
+      - {unless: format=stream, then: [{use: formatter}]}
+
+extras:
+  - use: limits
+  - to: [prof-decode]
+    words:
+      - --shapes
+      - --grid
+      - unless: format=stream
+        then: [--python]
+        else: [{if: [call-paths, stack-traces, by=stack], then: [--python]}]
+  - to: [fmt-table]
+    words:
       - {if: all, unless: top, then: [--top, "0"]}
       - {if: format=csv, unless: table, then: [--table, groups]}
-      - use: report
-  - use: report
 
 examples:
   - profpipe compare h100.json.gz mi300.json.gz --layers

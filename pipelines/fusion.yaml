@@ -8,21 +8,19 @@ operands:
 
 options:
   - {name: whole-step, type: flag, help: "align a step, even where there are layers"}
-  - use: diff
-  - use: report
+  - use: diff-options
 
 stages:
-  - [fuse-diff, {forward: whole-step}, {use: diff}]
-
+  - [fuse-diff, {forward: whole-step}, {use: sides}]
   - if: [format=csv, format=json]
     unless: table
-    run: [fmt-compare, {forward: [format, output, quiet]}]
+    then:
+      - [fmt-compare, {forward: [format, output]}]
+    else:
+      - {unless: format=stream, then: [{use: formatter}]}
 
-  - if: [format=text, format=markdown, format=ndjson, table]
-    unless: format=html
-    run: [fmt-table, {use: report}]
-
-  - use: report
+extras:
+  - use: limits
 
 examples:
   - profpipe fusion eager.json.gz compiled.json.gz

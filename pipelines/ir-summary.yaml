@@ -30,17 +30,16 @@ stages:
 
   - [cp-sweep]
   - [kern-attr, {forward: any-thread}, {unless: format=html, then: [--no-events]}]
+  - use: formatter
 
-  - unless: format=html
-    run:
-      - fmt-table
+extras:
+  - to: [fmt-table]
+    words:
       - --columns
       - "ranges.name=Node type,ranges.count,ranges.host_ns,ranges.host_ns%,\
         ranges.self_ns,ranges.self_ns%,ranges.kernel_ns=Device,ranges.kernel_ns%,ranges.copy_ns"
       - --explain
       - {if: format=csv, unless: table, then: [--table, ranges]}
-      - use: report
-  - use: report
 
 examples:
   - profpipe ir-summary queries.nsys-rep

@@ -30,16 +30,15 @@ stages:
     - --request
     - RemoteHandle::pread
     - {unless: format=html, then: [--no-events]}
+  - use: formatter
 
-  - unless: format=html
-    run:
-      - fmt-table
+extras:
+  - to: [fmt-table]
+    words:
       - if: [query, iteration]
         then: [--columns, "selection.filter,selection.windows,selection.window_wall_ns"]
       - --explain
       - {if: format=csv, unless: table, then: [--table, io]}
-      - use: report
-  - use: report
 
 examples:
   - profpipe kvikio-io queries.nsys-rep

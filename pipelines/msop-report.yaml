@@ -31,21 +31,17 @@ options:
 
 stages:
   - if: [list-features, explain]
-    run: [msop-decode, {forward: [list-features, explain]}]
-
-  - unless: [list-features, explain]
-    run:
-      - msop-decode
-      - forward: [preset, feature, unavailable-policy, memory-info, kernel, launch, device]
-      - forward: [max-trace-events, max-raw-rows, partial, quiet]
-      - {if: payload-only, then: [--no-events]}
-      - {if: input, then: ["${input}"]}
-
-  - unless: [list-features, explain]
-    run:
-      - fmt-msop
-      - forward: [output, report-name, unavailable-policy, payload-only, pretty-payload]
-      - forward: [compact-payload, no-compact-payload, compress-payload, quiet]
+    then:
+      - [msop-decode, {forward: [list-features, explain]}]
+    else:
+      - - msop-decode
+        - forward: [preset, feature, unavailable-policy, memory-info, kernel, launch, device,
+                    max-trace-events, max-raw-rows, partial, quiet]
+        - {if: payload-only, then: [--no-events]}
+        - {if: input, then: ["${input}"]}
+      - - fmt-msop
+        - forward: [output, report-name, unavailable-policy, payload-only, pretty-payload,
+                    compact-payload, no-compact-payload, compress-payload]
 
 examples:
   - profpipe msop-report --input OPPROF_dir --output report

@@ -18,26 +18,27 @@ options:
     help: how to write the report
 
 stages:
-  - - prof-decode
-    - --shapes
-    - --grid
-    - forward: [python, api, partial, memory, threads, quiet]
-    - ${profile}
-  - use: annotate
+  - [prof-decode, --shapes, --grid, {forward: [python, api, partial]}, "${profile}"]
+  - use: tags
 
   # The flame graph is drawn from the table of paths.
-  - {if: format=html, run: [cp-sweep, --path, --id, paths]}
-  - {if: format=html, run: [kern-attr, --path, --id, paths]}
+  - if: format=html
+    then:
+      - [cp-sweep, --path, --id, paths]
+      - [kern-attr, --path, --id, paths]
   - [cp-sweep]
   - [kern-attr]
 
   # A person gets the verdict of the recipe summary too.
-  - {if: &read [format=html, format=text, format=markdown], run: [gpu-idle, {forward: memory}]}
-  - {if: *read, run: [kern-stats, {forward: memory}]}
-  - {if: *read, run: [prof-verdict, {forward: memory}]}
+  - unless: [format=csv, format=json, format=ndjson]
+    then:
+      - [gpu-idle]
+      - [kern-stats]
+      - [prof-verdict]
+  - use: formatter
 
-  - {unless: format=html, run: [fmt-table, {use: report}]}
-  - use: report
+extras:
+  - use: limits
 
 examples:
   - profpipe report trace.json.gz -o trace.html

@@ -12,16 +12,18 @@ options:
   - use: report
 
 stages:
-  - [prof-decode, {forward: [partial, memory, threads, quiet]}, "${profile}"]
-  - [kern-steps, {forward: [step, step-rules, memory]}]
+  - [prof-decode, {forward: partial}, "${profile}"]
+  - [kern-steps, {forward: [step, step-rules]}]
   - [kern-class, {forward: rules}]
-  - [gpu-idle, {forward: memory}]
-  - [kern-stats, {forward: memory}]
+  - [gpu-idle]
+  - [kern-stats]
   - [cp-sweep]
   - [kern-attr, --no-events]
-  - [prof-verdict, --brief, {forward: memory}]
-  - {unless: format=html, run: [fmt-table, {use: report}]}
-  - use: report
+  - [prof-verdict, --brief]
+  - use: formatter
+
+extras:
+  - use: limits
 
 examples:
   - profpipe summary trace.json.gz

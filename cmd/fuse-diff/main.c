@@ -7,15 +7,13 @@
 #include "base/error.h"
 #include "tables.h"
 
-static struct diff_options settings;
-static const char *output_path;
+static struct diff_options settings = {"fusion.yaml"};
 static bool whole_step;
 
 static const struct option options[] = {
     OPTION_FLAG(0, "whole-step", &whole_step, "align a step, even where there are layers"),
-    DIFF_OPTIONS(settings),
-    OPTION_OUTPUT(&output_path),
-    OPTION_QUIET,
+    STEP_OPTIONS(settings),
+    SIDE_OPTIONS(settings),
 };
 
 static const struct command command = {
@@ -45,17 +43,17 @@ static void write_report(const struct comparison *comparison, struct writer *wri
 
 int main(int argc, char **argv)
 {
-    struct list operands = options_parse(&command, argc, argv);
     struct recording recordings[SIDE_COUNT];
     struct writer writer;
     struct sides sides;
     struct comparison comparison;
 
+    sides_parse(&settings, &command, argc, argv);
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_init(&recordings[side], &settings);
-    writer_open(&writer, output_path);
-    sides_announce(operands, &writer);
-    sides_read(&sides, &settings, operands,
+    writer_open(&writer, settings.output);
+    sides_announce(&settings, &writer);
+    sides_read(&sides, &settings,
                (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}});
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_finish(&recordings[side], &sides.of[side]);

@@ -4,18 +4,12 @@
 #include "sentences.h"
 #include "tables.h"
 
-static struct diff_options reading = {.wants_msop = true};
+static struct diff_options reading = {"compare.yaml", .wants_msop = true};
 static struct gate gate = {.metric = METRIC_UNSET, .per_launch = true};
-static const char *output;
 
 static const struct option options[] = {
     GATE_OPTIONS(gate),
-    OPTION_LIST(0, "labels", &reading.labels, "what to call the two sides, as in old,new"),
-    OPTION_PARTIAL(&reading.partial),
-    OPTION_MEMORY(&reading.memory),
-    OPTION_THREADS(&reading.threads),
-    OPTION_OUTPUT(&output),
-    OPTION_QUIET,
+    SIDE_OPTIONS(reading),
 };
 
 static const struct command command = {
@@ -43,17 +37,17 @@ static void judge(const struct match *match)
 
 int main(int argc, char **argv)
 {
-    struct list operands = options_parse(&command, argc, argv);
     struct match match = {0};
     struct result *results = match.results;
     struct writer writer;
 
+    sides_parse(&reading, &command, argc, argv);
     gate_parse(&gate);
-    writer_open(&writer, output);
-    sides_announce(operands, &writer);
+    writer_open(&writer, reading.output);
+    sides_announce(&reading, &writer);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         results[side].side = &match.sides.of[side];
-    sides_read(&match.sides, &reading, operands,
+    sides_read(&match.sides, &reading,
                (struct side_handler){result_take, {&results[SIDE_A], &results[SIDE_B]}});
     sides_write_warnings(&match.sides, &writer);
     match_make(&match);

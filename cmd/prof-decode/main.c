@@ -65,7 +65,7 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
 
     if (look_up(path, &status) && S_ISDIR(status.st_mode) && decoder_of_folder())
         return decoder_of_folder();
-    input_open(input, path);
+    input_open_keeping_raw(input, path);
     input->tolerate_cut = request.partial;
 
     enum file_format format = sniff(input).format;
@@ -111,7 +111,7 @@ static void add_profile(const char *path)
 
     relay_decoder(&invocation, opens_again ? NULL : &input, &writer);
     invocation_free(&invocation);
-    if (input.name)
+    if (input.name && opens_again)
         input_close(&input);
 }
 

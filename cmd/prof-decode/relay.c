@@ -1,11 +1,9 @@
 #include "relay.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
 
 #include "base/error.h"
-#include "base/tasks.h"
 #include "io/temporary.h"
 #include "run/child.h"
 #include "stream/reader.h"
@@ -13,20 +11,6 @@
 enum { READ_SIZE = 128 << 10 };
 
 static const char end_line[] = "{\"kind\":\"end\"}\n";
-
-struct feeder {
-    struct input *input;
-    int fd;
-    pthread_t thread;
-};
-
-static void *feed_decoder(void *context)
-{
-    struct feeder *feeder = context;
-
-    child_feed(feeder->fd, feeder->input);
-    return NULL;
-}
 
 static bool read_more(int fd, struct buffer *into)
 {
@@ -106,7 +90,6 @@ static void await_decoder(pid_t pid, const char *program, bool stream_is_whole,
 void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer)
 {
     struct child_pipe in = feed ? child_pipe() : (struct child_pipe){0}, out = child_pipe();
-    struct feeder feeder = {feed, in.write_end};
 
     /* Tied, or it would take our failure for the end of its input, and complain of that too. */
     pid_t pid =
@@ -116,18 +99,17 @@ void relay_decoder(const struct invocation *invocation, struct input *feed, stru
     close(out.write_end);
     if (feed) {
         close(in.read_end);
-        feeder.thread = tasks_start_thread(feed_decoder, &feeder);
+        child_feed(in.write_end, feed);
     }
     await_decoder(pid, invocation->words.items[0], copy_stream(out.read_end, feed, writer), writer);
     close(out.read_end);
-    if (feed)
-        pthread_join(feeder.thread, NULL);
 }
 
 void relay_stream(struct input *input, bool partial, struct writer *writer)
 {
     struct reader reader;
 
+    input->keeps_raw = false;
     reader_adopt(&reader, input);
     reader.partial = partial;
     reader.passes_to = writer;

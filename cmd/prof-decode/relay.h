@@ -7,7 +7,8 @@
 
 /*
  * Runs a decoder and copies its stream. `feed`, unless NULL, is an input that cannot be opened
- * again, and goes to the decoder's standard input. If the decoder fails, so does this process.
+ * again, and is taken over for the decoder's standard input. If the decoder fails, so does this
+ * process.
  */
 void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer);
 

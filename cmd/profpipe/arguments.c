@@ -4,30 +4,21 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/tasks.h"
 #include "io/output.h"
-
-/* Moves the buffer's text to the recipe's arena. */
-static const char *keep(struct recipe *recipe, struct buffer *buffer)
-{
-    const char *kept = arena_copy(&recipe->arena, buffer_text(buffer)).data;
-
-    buffer_free(buffer);
-    return kept;
-}
 
 /* Values are gathered as text, since stages get them as text. */
 static struct option describe_option(struct recipe *recipe, struct parameter *parameter)
 {
-    struct buffer help = {0};
+    const char *help = parameter->help;
 
     if (parameter->type == TYPE_FLAG)
         return (struct option)OPTION_FLAG(parameter->letter, parameter->name, &parameter->raised,
-                                          parameter->help);
-    buffer_add_string(&help, parameter->help);
+                                          help);
     if (parameter->preset && *parameter->preset)
-        buffer_printf(&help, " (%s)", parameter->preset);
+        help = arena_printf(&recipe->arena, "%s (%s)", help, parameter->preset);
     return (struct option)OPTION_STRINGS(parameter->letter, parameter->name, &parameter->values,
-                                         parameter->placeholder, keep(recipe, &help));
+                                         parameter->placeholder, help);
 }
 
 static void describe_operand(const struct parameter *operand, struct buffer *usage,
@@ -43,10 +34,9 @@ static struct command describe(struct recipe *recipe, const char *name, const st
 {
     struct parameters *all = &recipe->parameters;
     struct option *options = arena_alloc(&recipe->arena, (all->count + 1) * sizeof *options);
-    struct buffer title = {0}, usage = {0}, summary = {0}, examples = {0};
+    struct buffer usage = {0}, summary = {0}, examples = {0};
     size_t count = 0;
 
-    buffer_printf(&title, "%s %s", program_name, name);
     buffer_printf(&summary, "%s %s", recipe->summary, recipe->description);
     for (size_t i = 0; i < all->count; i++) {
         if (all->items[i].is_operand)
@@ -58,12 +48,12 @@ static struct command describe(struct recipe *recipe, const char *name, const st
     for (size_t i = 0; recipe->examples && i < recipe->examples->count; i++)
         buffer_printf(&examples, "%s\n", recipe->examples->items[i]->text);
     return (struct command){
-        .name = keep(recipe, &title),
-        .operands = keep(recipe, &usage),
-        .summary = keep(recipe, &summary),
+        .name = arena_printf(&recipe->arena, "%s %s", program_name, name),
+        .operands = arena_take(&recipe->arena, &usage),
+        .summary = arena_take(&recipe->arena, &summary),
         .options = options,
         .option_count = count,
-        .examples = keep(recipe, &examples),
+        .examples = arena_take(&recipe->arena, &examples),
         .manual = recipe->manual,
     };
 }
@@ -84,17 +74,16 @@ static void deal_operands(struct parameters *all, struct list words)
         options_die("'%s' is one operand too many", words.items[dealt]);
 }
 
-/* No stage can mistake a path for an option, or a count for octal. */
+/* Spells a value so that no stage can mistake a path for an option, or a count for octal. */
 static const char *normalize(struct recipe *recipe, enum parameter_type type, const char *value)
 {
-    struct buffer path = {0};
-
     while (type == TYPE_COUNT && value[0] == '0' && value[1])
         value++;
-    if (type != TYPE_PATH || value[0] != '-' || !value[1])
-        return value;
-    buffer_printf(&path, "./%s", value);
-    return keep(recipe, &path);
+    if (type == TYPE_COUNT && strcmp(value, HALF_THE_CORES) == 0)
+        return arena_printf(&recipe->arena, "%zu", (tasks_thread_count(0) + 1) / 2);
+    if (type == TYPE_PATH && value[0] == '-' && value[1])
+        return arena_printf(&recipe->arena, "./%s", value);
+    return value;
 }
 
 static void check_values(struct recipe *recipe, struct parameter *parameter)

@@ -1,9 +1,9 @@
 /*
  * profpipe: runs a recipe, a YAML file that declares a command line and the pipeline it stands for.
  *
- * A recipe is found (catalog), checked (recipe, parameter, stage), given its values (arguments),
- * turned into commands (plan), and then run (pipeline) or printed (script). No recipe is known here
- * by name.
+ * A recipe is found (catalog), checked (recipe, part, parameter, stage), given its values
+ * (arguments), turned into commands (plan), and then run (pipeline) or printed (script). No recipe
+ * is known here by name.
  */
 #include "arguments.h"
 #include "base/error.h"
@@ -98,7 +98,7 @@ static int run_recipe(struct list words)
 {
     char *path = find_recipe(words.items[0]);
     struct recipe *recipe = recipe_load(path);
-    struct plan plan;
+    static struct plan plan; /* It is large. */
 
     arguments_parse(recipe, words, &dry_run_option);
     plan_make(&plan, recipe);

@@ -36,14 +36,6 @@ const struct parameter *parameter_named(const struct parameters *all, struct tex
              buffer_string(&known));
 }
 
-static bool is_a_choice(const struct yaml *choices, const char *value)
-{
-    for (size_t i = 0; i < choices->count; i++)
-        if (strcmp(choices->items[i]->text, value) == 0)
-            return true;
-    return false;
-}
-
 const char *parameter_expected(const struct parameter *parameter, const char *value)
 {
     int64_t number;
@@ -60,18 +52,32 @@ const char *parameter_expected(const struct parameter *parameter, const char *va
     case TYPE_DURATION:
         return options_read_number(TAKES_DURATION, value, &number);
     case TYPE_CHOICE:
-        return is_a_choice(parameter->choices, value) ? NULL : parameter->placeholder;
+        return yaml_has(parameter->choices, value) ? NULL : parameter->placeholder;
     default:
         return NULL;
     }
 }
 
-void parameter_check(const struct parameter *parameter, const char *value, const struct yaml *where)
+static void check_value(const struct parameter *parameter, const char *value,
+                        const struct yaml *where)
 {
     const char *expected = parameter_expected(parameter, value);
 
     if (expected)
         yaml_die(where, "'%s' takes %s, not '%.80s'", parameter->name, expected, value);
+}
+
+void parameter_check_test(const struct parameter *parameter, const char *value,
+                          const struct yaml *where)
+{
+    bool is_one_path = parameter->type == TYPE_PATH && !parameter->repeated;
+
+    if (!is_one_path && parameter->type != TYPE_CHOICE && parameter->type != TYPE_LIST)
+        yaml_die(where, "only a choice, a list or a single path can be compared; test '%s' alone",
+                 parameter->name);
+    if (is_one_path && strcmp(value, "msop") != 0 && strcmp(value, "annotated") != 0)
+        yaml_die(where, "a path can be tested for msop or annotated, not '%.80s'", value);
+    check_value(parameter, value, where);
 }
 
 static const char *read_name(const struct yaml *map)
@@ -122,12 +128,8 @@ static const char *read_choices(struct parameter *choice, struct arena *arena)
     for (size_t i = 0; i < choices->count; i++)
         buffer_printf(&joined, "%s%s", i ? "|" : "",
                       yaml_expect(choices->items[i], YAML_TEXT, "a choice")->text);
-
-    const char *placeholder = arena_copy(arena, buffer_text(&joined)).data;
-
-    buffer_free(&joined);
     choice->choices = choices;
-    return placeholder;
+    return arena_take(arena, &joined);
 }
 
 static void read_preset(struct parameter *parameter)
@@ -136,7 +138,8 @@ static void read_preset(struct parameter *parameter)
 
     if (!preset)
         return;
-    parameter_check(parameter, preset->text, preset);
+    if (parameter->type != TYPE_COUNT || strcmp(preset->text, HALF_THE_CORES) != 0)
+        check_value(parameter, preset->text, preset);
     parameter->preset = preset->text;
 }
 
@@ -234,7 +237,7 @@ static void read_endings(const struct parameters *all, struct parameter *choice)
     for (size_t i = 0; i < choice->endings->count; i++) {
         const struct yaml *value = yaml_expect(choice->endings->items[i], YAML_TEXT, "a choice");
 
-        parameter_check(choice, value->text, value);
+        check_value(choice, value->text, value);
     }
 }
 

@@ -7,6 +7,8 @@
 
 enum { PARAMETER_LIMIT = 200 };
 
+#define HALF_THE_CORES "half the cores" /* may be the default of a count */
+
 enum parameter_type {
     TYPE_FLAG,
     TYPE_STRING,
@@ -56,9 +58,9 @@ const struct parameter *parameter_named(const struct parameters *all, struct tex
 /* What the value should have been, or NULL if it is that. */
 const char *parameter_expected(const struct parameter *parameter, const char *value);
 
-/* Dies unless a value that the recipe itself gives is of the right type. */
-void parameter_check(const struct parameter *parameter, const char *value,
-                     const struct yaml *where);
+/* Dies unless the parameter can be tested for this value. */
+void parameter_check_test(const struct parameter *parameter, const char *value,
+                          const struct yaml *where);
 
 static inline bool parameter_is_set(const struct parameter *parameter)
 {

@@ -18,9 +18,11 @@ enum {
 };
 
 struct process {
-    const char *name;
-    pid_t pid; /* 0 once it has ended */
+    const struct step *step;
+    struct child_pipe output; /* all zero for the last, which has the runner's own */
+    pid_t pid;                /* 0 once it has ended */
     struct child_end end;
+    bool is_heard;  /* it writes to standard error directly */
     int message_fd; /* -1 if there is no more to read */
     struct buffer messages;
     size_t dropped_bytes;
@@ -67,26 +69,52 @@ static void close_if_piped(int fd)
         close(fd);
 }
 
+static int output_of(const struct pipeline *pipeline, const struct step *step)
+{
+    return step ? pipeline->processes[step - pipeline->processes[0].step].output.read_end : 0;
+}
+
+static void start_program(const struct pipeline *pipeline, struct process *process)
+{
+    const struct step *step = process->step;
+    struct child_pipe messages = process->is_heard ? (struct child_pipe){-1} : child_pipe();
+    struct child_streams streams = {output_of(pipeline, step->upstream), process->output.write_end,
+                                    messages.write_end};
+    char paths[STAGE_LIMIT][sizeof "/dev/fd/-2147483648"];
+    struct list words = {0};
+
+    for (size_t i = 0; i < step->input_count; i++) {
+        snprintf(paths[i], sizeof paths[i], "/dev/fd/%d", output_of(pipeline, step->inputs[i]));
+        fcntl(output_of(pipeline, step->inputs[i]), F_SETFD, 0); /* to be inherited */
+    }
+    for (size_t i = 0, input = 0; i < step->words.count; i++)
+        list_add(&words, step->words.items[i] ? step->words.items[i] : paths[input++]);
+    list_add(&words, NULL);
+    process->pid = child_start(step->path, words.items, streams);
+    process->message_fd = messages.read_end;
+    if (!process->is_heard)
+        fcntl(messages.read_end, F_SETFL, O_NONBLOCK);
+    for (size_t i = 0; i < step->input_count; i++)
+        close(output_of(pipeline, step->inputs[i]));
+    close_if_piped(streams.in);
+    close_if_piped(streams.out);
+    close_if_piped(streams.err);
+    list_free(&words);
+}
+
 static void start_all(struct pipeline *pipeline, const struct plan *plan)
 {
-    for (int input = 0; pipeline->count < plan->count; pipeline->count++) {
+    for (; pipeline->count < plan->count; pipeline->count++) {
         const struct step *step = &plan->steps[pipeline->count];
-        bool first = pipeline->count == 0, last = pipeline->count + 1 == plan->count;
-        struct child_pipe data = last ? (struct child_pipe){0} : child_pipe();
-        struct child_pipe messages = first ? (struct child_pipe){.read_end = -1} : child_pipe();
+        struct process *process = &pipeline->processes[pipeline->count];
 
-        pipeline->processes[pipeline->count] = (struct process){
-            .name = step->words.items[0],
-            .pid = child_start(step->path, step->words.items,
-                               (struct child_streams){input, data.write_end, messages.write_end}),
-            .message_fd = messages.read_end,
-        };
-        if (!first)
-            fcntl(messages.read_end, F_SETFL, O_NONBLOCK);
-        close_if_piped(input);
-        close_if_piped(data.write_end);
-        close_if_piped(messages.write_end);
-        input = data.read_end;
+        *process = (struct process){step, .is_heard = pipeline->count == 0, .message_fd = -1};
+        if (pipeline->count + 1 < plan->count)
+            process->output = child_pipe();
+        if (step->copies)
+            child_feed(process->output.write_end, step->copies);
+        else
+            start_program(pipeline, process);
     }
 }
 
@@ -110,11 +138,12 @@ static void collect_messages(struct process *process)
     }
 }
 
+/* Readers come before their writers, so that none has time to complain that its stream was cut. */
 static void signal_first(const struct pipeline *pipeline, size_t count, int number)
 {
-    for (const struct process *each = pipeline->processes; count--; each++)
-        if (each->pid)
-            child_signal(each->pid, number);
+    while (count--)
+        if (pipeline->processes[count].pid)
+            child_signal(pipeline->processes[count].pid, number);
 }
 
 static void pass_signals_on(struct pipeline *pipeline)
@@ -140,16 +169,6 @@ static bool has_failed(const struct process *process)
            (process->end.signal || process->end.status >= EXIT_TROUBLE);
 }
 
-/* The index of the first stage that has failed, or the number of stages. */
-static size_t first_failure(const struct pipeline *pipeline)
-{
-    size_t i = 0;
-
-    while (i < pipeline->count && !has_failed(&pipeline->processes[i]))
-        i++;
-    return i;
-}
-
 /*
  * Stages upstream of a failure get SIGPIPE at their next write, but a decoder may sort for minutes
  * before that. So when nothing has happened for a while, they get it now.
@@ -157,13 +176,19 @@ static size_t first_failure(const struct pipeline *pipeline)
 static void wait_for_news(const struct pipeline *pipeline)
 {
     struct pollfd watched[STAGE_LIMIT + 1] = {{.fd = signals.read_end, .events = POLLIN}};
-    size_t failure = first_failure(pipeline);
-    bool doomed = failure < pipeline->count && !pipeline->stopped_by;
+    size_t doomed = 0; /* stages before the last one that has failed, or has lost an input */
+    bool any_failed = false;
 
-    for (size_t i = 0; i < pipeline->count; i++)
-        watched[i + 1] = (struct pollfd){.fd = pipeline->processes[i].message_fd, .events = POLLIN};
+    for (size_t i = 0; i < pipeline->count; i++) {
+        const struct process *process = &pipeline->processes[i];
+
+        watched[i + 1] = (struct pollfd){.fd = process->message_fd, .events = POLLIN};
+        any_failed |= has_failed(process) && !pipeline->stopped_by;
+        if (any_failed && (has_failed(process) || process->step->input_count))
+            doomed = i;
+    }
     if (poll(watched, pipeline->count + 1, doomed ? GRACE_MS : -1) == 0)
-        signal_first(pipeline, failure, SIGPIPE);
+        signal_first(pipeline, doomed, SIGPIPE);
 }
 
 /* Returns whether any stage is still running. */
@@ -185,32 +210,41 @@ static bool take_news(struct pipeline *pipeline)
 
 static void relay_messages(const struct process *process)
 {
-    output_write_all(STDERR_FILENO, buffer_text(&process->messages));
+    const struct step *upstream = process->step->upstream;
+    struct text messages = buffer_text(&process->messages);
+
+    /* The stage knew a named pipe only as its standard input. */
+    if (messages.size && upstream && upstream->copies && upstream->copies->fd != STDIN_FILENO)
+        warn("%s: %.*s", upstream->copies->name, TEXT_ARGS(text_trim(messages)));
+    else
+        output_write_all(STDERR_FILENO, messages);
     if (process->dropped_bytes)
         warn("%zu more bytes of messages from %s were dropped; run the line that -n prints",
-             process->dropped_bytes, process->name);
+             process->dropped_bytes, process->step->words.items[0]);
 }
 
-/* The first stage's messages are not seen here; with EXIT_TROUBLE it is trusted to have spoken. */
-static void explain_failure(const struct process *process, bool is_first)
+/* A stage that is heard directly, and exits with EXIT_TROUBLE, is trusted to have said why. */
+static void explain_failure(const struct process *process)
 {
+    const char *name = process->step->words.items[0];
     struct child_end end = process->end;
 
     if (end.signal)
-        warn("%s was killed by signal %d (%s)%s", process->name, end.signal, strsignal(end.signal),
+        warn("%s was killed by signal %d (%s)%s", name, end.signal, strsignal(end.signal),
              end.signal == SIGKILL ? "; the system may have run out of memory" : "");
-    else if (is_first ? end.status != EXIT_TROUBLE : process->messages.size == 0)
-        warn("%s failed with status %d", process->name, end.status);
+    else if (process->is_heard ? end.status != EXIT_TROUBLE : process->messages.size == 0)
+        warn("%s failed with status %d", name, end.status);
 }
 
 static void report(const struct pipeline *pipeline)
 {
-    size_t failure = first_failure(pipeline);
-
-    for (size_t i = 0; i < pipeline->count && i <= failure; i++)
+    for (size_t i = 0; i < pipeline->count; i++) {
         relay_messages(&pipeline->processes[i]);
-    if (failure < pipeline->count)
-        explain_failure(&pipeline->processes[failure], failure == 0);
+        if (has_failed(&pipeline->processes[i])) {
+            explain_failure(&pipeline->processes[i]);
+            return;
+        }
+    }
 }
 
 static int status_of(const struct process *process)

@@ -1,5 +1,5 @@
 /*
- * Runs a plan as one pipeline, and answers for it as one program would.
+ * Runs the steps of a plan together, and gives them one exit status and one error message.
  *
  * When a stage fails, every later one complains that its stream was cut. So only the first stage,
  * which also shows progress, writes to standard error directly. What the others write is held

@@ -3,25 +3,54 @@
 #include "base/error.h"
 #include "run/locate.h"
 
-static bool any_passes(const struct test *test)
+static struct examined *entry_of(struct plan *plan, const struct parameter *path)
 {
-    for (; test; test = test->next)
-        if (test->value ? list_has(&test->parameter->values, text_of(test->value))
-                        : parameter_is_set(test->parameter))
-            return true;
-    return false;
+    return &plan->examined[path - plan->recipe->parameters.items];
 }
 
-static bool holds(struct condition condition)
+static struct contents examine(struct plan *plan, const struct parameter *path)
 {
-    return (!condition.any || any_passes(condition.any)) && !any_passes(condition.none);
+    struct examined *entry = entry_of(plan, path);
+
+    if (entry->path)
+        return entry->contents;
+    entry->path = path->values.items[0];
+    for (size_t i = 0; i < PARAMETER_LIMIT; i++)
+        if (plan->examined[i].pipe.name && strcmp(plan->examined[i].path, entry->path) == 0)
+            die("only one operand can be %s", input_name_of(entry->path));
+    return entry->contents = contents_of(entry->path, &entry->pipe);
 }
 
-/* Ends the word in the buffer, and frees the buffer. */
-static void add_word(struct plan *plan, struct buffer *word)
+static bool passes(struct plan *plan, const struct parameter *parameter, const char *value)
 {
-    list_add(&plan->steps[plan->count].words, arena_copy(&plan->arena, buffer_text(word)).data);
-    buffer_free(word);
+    struct list items = {0};
+
+    if (!value || !parameter_is_set(parameter))
+        return parameter_is_set(parameter);
+    if (parameter->type == TYPE_CHOICE)
+        return strcmp(parameter->values.items[0], value) == 0;
+    if (parameter->type == TYPE_PATH)
+        return strcmp(value, "msop") == 0 ? examine(plan, parameter).is_msop
+                                          : examine(plan, parameter).is_annotated;
+    for (size_t i = 0; i < parameter->values.count; i++)
+        list_add_split(&items, parameter->values.items[i]);
+
+    bool is_listed = list_has(&items, text_of(value));
+
+    list_free(&items);
+    return is_listed;
+}
+
+static bool any_passes(struct plan *plan, const struct test *test)
+{
+    while (test && !passes(plan, test->parameter, test->value))
+        test = test->next;
+    return test != NULL;
+}
+
+static bool holds(struct plan *plan, struct condition condition)
+{
+    return (!condition.any || any_passes(plan, condition.any)) && !any_passes(plan, condition.none);
 }
 
 /* A word is written once for each value of a repeated operand in it. */
@@ -50,72 +79,121 @@ static void add_piece(struct buffer *word, const struct piece *piece, size_t cop
             buffer_printf(word, "%s%s", i ? "," : "", parameter->values.items[i]);
 }
 
-static void add_template(struct plan *plan, const struct piece *pieces)
+static void add_template(struct arena *arena, struct list *words, const struct piece *pieces)
 {
     for (size_t copy = 0, copies = count_copies(pieces); copy < copies; copy++) {
         struct buffer word = {0};
 
         for (const struct piece *piece = pieces; piece; piece = piece->next)
             add_piece(&word, piece, copy);
-        add_word(plan, &word);
+        list_add(words, arena_take(arena, &word));
     }
 }
 
-static void add_flag(struct plan *plan, const char *name)
+static void add_forward(struct arena *arena, struct list *words, const struct parameter *option)
 {
-    struct buffer word = {0};
+    const char *name = arena_printf(arena, "--%s", option->name);
 
-    buffer_printf(&word, "--%s", name);
-    add_word(plan, &word);
-}
-
-static void add_forward(struct plan *plan, const struct parameter *option)
-{
     if (option->raised)
-        add_flag(plan, option->name);
+        list_add(words, name);
     for (size_t i = 0; i < option->values.count; i++) {
-        add_flag(plan, option->name);
-        list_add(&plan->steps[plan->count].words, option->values.items[i]);
+        list_add(words, name);
+        list_add(words, option->values.items[i]);
     }
 }
 
-static void add_words(struct plan *plan, const struct word *word)
+/* A pipeline while its stages are being added. */
+struct pipeline_end {
+    const struct step *last;       /* NULL before the first stage */
+    const struct parameter *input; /* the path that its first stage reads; or NULL */
+};
+
+static void add_stages(struct plan *plan, const struct item *item, struct pipeline_end *end);
+
+/* Returns the step that hands on a pipe which a condition has looked into; or NULL. */
+static const struct step *add_copier(struct plan *plan, const struct parameter *path)
+{
+    struct examined *entry = entry_of(plan, path);
+    struct step *step = &plan->steps[plan->count];
+
+    if (!entry->pipe.name)
+        return NULL;
+    entry->copiers++;
+    step->copies = &entry->pipe;
+    list_add(&step->words, "cat");
+    list_add(&step->words, entry->path);
+    plan->count++;
+    return step;
+}
+
+static void add_input(struct plan *plan, struct step *step, const struct item *input)
+{
+    struct pipeline_end end = {.input = input->parameter};
+
+    add_stages(plan, input->inner, &end);
+    if (!end.last)
+        end.last = add_copier(plan, end.input);
+    if (end.last)
+        step->inputs[step->input_count++] = end.last;
+    list_add(&step->words, end.last ? NULL : end.input->values.items[0]);
+}
+
+static void add_words(struct plan *plan, struct step *step, const struct item *word)
 {
     for (; word; word = word->next) {
-        if (word->kind == WORD_TEMPLATE)
-            add_template(plan, word->pieces);
-        else if (word->kind == WORD_FORWARD)
-            add_forward(plan, word->forwarded);
+        if (word->kind == ITEM_TEMPLATE)
+            add_template(&plan->recipe->arena, &step->words, word->pieces);
+        else if (word->kind == ITEM_FORWARD)
+            add_forward(&plan->recipe->arena, &step->words, word->parameter);
+        else if (word->kind == ITEM_INPUT)
+            add_input(plan, step, word);
         else
-            add_words(plan, holds(word->condition) ? word->then : word->otherwise);
+            add_words(plan, step, holds(plan, word->condition) ? word->inner : word->otherwise);
     }
 }
 
-static void add_step(struct plan *plan, const struct stage *stage)
+static void add_step(struct plan *plan, const struct item *stage, struct pipeline_end *end)
 {
-    struct step *step = &plan->steps[plan->count];
     const char *name = stage->program->text;
+    struct step step = {.path = locate_program(name), .upstream = end->last};
 
-    step->path = locate_program(name);
-    if (!step->path)
+    if (!step.path)
         yaml_die(stage->program, "cannot find the program '%s'; %s", name,
                  strchr(name, '/') ? "check the path, and that the file is executable"
                                    : "install it beside profpipe or on PATH");
-    list_add(&step->words, name);
-    add_words(plan, stage->arguments);
-    list_add(&step->words, NULL);
-    step->words.count--;
-    plan->count++;
+    list_add(&step.words, name);
+    for (const struct item *extra = plan->recipe->stages.extras; extra; extra = extra->next)
+        if (yaml_has(extra->program, name))
+            add_words(plan, &step, extra->inner);
+    add_words(plan, &step, stage->inner);
+    if (end->input && !end->last) {
+        step.upstream = add_copier(plan, end->input);
+        list_add(&step.words, step.upstream ? "-" : end->input->values.items[0]);
+    }
+    plan->steps[plan->count] = step;
+    end->last = &plan->steps[plan->count++];
 }
 
-void plan_make(struct plan *plan, const struct recipe *recipe)
+static void add_stages(struct plan *plan, const struct item *item, struct pipeline_end *end)
 {
-    *plan = (struct plan){0};
-    for (size_t i = 0; i < recipe->stage_count; i++)
-        if (holds(recipe->stages[i].condition))
-            add_step(plan, &recipe->stages[i]);
+    for (; item; item = item->next) {
+        if (item->kind == ITEM_BRANCH)
+            add_stages(plan, holds(plan, item->condition) ? item->inner : item->otherwise, end);
+        else if (holds(plan, item->condition))
+            add_step(plan, item, end);
+    }
+}
+
+void plan_make(struct plan *plan, struct recipe *recipe)
+{
+    *plan = (struct plan){.recipe = recipe};
+    add_stages(plan, recipe->stages.first, &(struct pipeline_end){0});
     if (plan->count == 0)
         die("%s: these options leave no stage to run; see the recipe's conditions", recipe->path);
+    for (size_t i = 0; i < PARAMETER_LIMIT; i++)
+        if (plan->examined[i].pipe.name && plan->examined[i].copiers != 1)
+            die("%s: is a pipe, and the recipe would read it twice; name a file",
+                input_name_of(plan->examined[i].path));
 }
 
 void plan_free(struct plan *plan)
@@ -124,5 +202,4 @@ void plan_free(struct plan *plan)
         free(plan->steps[i].path);
         list_free(&plan->steps[i].words);
     }
-    arena_free(&plan->arena);
 }

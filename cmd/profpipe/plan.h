@@ -1,22 +1,38 @@
-/* A recipe with its values filled in: the commands to run, in order. */
+/* A recipe with its values filled in: the commands to run, and the pipes between them. */
 #ifndef PLAN_H
 #define PLAN_H
 
 #include "recipe.h"
+#include "stream/contents.h"
 
 struct step {
-    char *path;        /* of the program */
-    struct list words; /* from its name on; a NULL follows the last, as exec wants */
+    char *path;                  /* of the program */
+    struct list words;           /* from its name on; NULL stands for the next of `inputs` */
+    const struct step *upstream; /* writes its standard input; or NULL */
+    const struct step *inputs[STAGE_LIMIT];
+    size_t input_count;
+
+    /* Set in a step `cat PIPE`, which the runner does itself because it has read the start. */
+    const struct input *copies;
+};
+
+/* A path whose contents a condition has tested. */
+struct examined {
+    const char *path; /* NULL until then */
+    struct contents contents;
+    struct input pipe; /* has no name unless the path is a pipe */
+    size_t copiers;    /* steps that hand that pipe on */
 };
 
 struct plan {
-    struct arena arena;
-    struct step steps[STAGE_LIMIT];
+    struct recipe *recipe;
+    struct step steps[STAGE_LIMIT]; /* each after those that it reads */
     size_t count;
+    struct examined examined[PARAMETER_LIMIT]; /* in the order of the parameters */
 };
 
-/* Dies if a program is not found. The plan borrows from the recipe. */
-void plan_make(struct plan *plan, const struct recipe *recipe);
+/* Dies if a program is not found. The plan keeps its words in the recipe's arena. */
+void plan_make(struct plan *plan, struct recipe *recipe);
 void plan_free(struct plan *plan);
 
 #endif

@@ -72,7 +72,8 @@ static bool shell_finds_the_same(const struct step *step)
 
 static void add_program(struct buffer *out, const struct step *step)
 {
-    const char *name = shell_finds_the_same(step) ? step->words.items[0] : step->path;
+    const char *name =
+        !step->path || shell_finds_the_same(step) ? step->words.items[0] : step->path;
 
     /* As a first word, these would be an assignment and a keyword. */
     if (strchr(name, '=') || strcmp(name, "time") == 0)
@@ -81,15 +82,28 @@ static void add_program(struct buffer *out, const struct step *step)
         add_word(out, name);
 }
 
-void script_write(const struct plan *plan, struct buffer *out)
+/* Writes the pipeline that ends with this step. */
+static void add_pipeline(struct buffer *out, const struct step *step)
 {
-    for (const struct step *step = plan->steps; step < plan->steps + plan->count; step++) {
-        buffer_add_string(out, step > plan->steps ? " | " : "");
-        add_program(out, step);
-        for (size_t i = 1; i < step->words.count; i++) {
-            buffer_add_char(out, ' ');
+    if (step->upstream) {
+        add_pipeline(out, step->upstream);
+        buffer_add_string(out, " | ");
+    }
+    add_program(out, step);
+    for (size_t i = 1, input = 0; i < step->words.count; i++) {
+        buffer_add_char(out, ' ');
+        if (step->words.items[i]) {
             add_word(out, step->words.items[i]);
+        } else {
+            buffer_add_string(out, "<(");
+            add_pipeline(out, step->inputs[input++]);
+            buffer_add_char(out, ')');
         }
     }
+}
+
+void script_write(const struct plan *plan, struct buffer *out)
+{
+    add_pipeline(out, &plan->steps[plan->count - 1]);
     buffer_add_char(out, '\n');
 }

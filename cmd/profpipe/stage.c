@@ -1,13 +1,16 @@
 #include "stage.h"
 
-/* The conditions around a word, and so the parameters that are sure to be set there. */
+/* What surrounds an item: the recipe, and the conditions and the input that it is under. */
 struct scope {
-    struct recipe *recipe;
-    const struct parameter *proven; /* or NULL */
+    const struct parameters *parameters;
+    struct parts *parts;
+    size_t *stage_count;            /* NULL among extras, which can add no stages */
+    const struct parameter *input;  /* what a test of `input` means here; or NULL */
+    const struct parameter *proven; /* sure to be set here; or NULL */
     const struct scope *outer;
 };
 
-#define NEW(scope, type) ((type *)arena_alloc(&(scope)->recipe->arena, sizeof(type)))
+#define NEW(scope, type) ((type *)arena_alloc((scope)->parts->arena, sizeof(type)))
 
 static struct test *read_test(const struct scope *scope, const struct yaml *node)
 {
@@ -15,13 +18,13 @@ static struct test *read_test(const struct scope *scope, const struct yaml *node
     struct text name = {text, strcspn(text, "=")};
     struct test *test = NEW(scope, struct test);
 
-    test->parameter = parameter_named(&scope->recipe->parameters, name, node);
-    if (!text[name.size])
-        return test;
-    if (test->parameter->type != TYPE_CHOICE)
-        yaml_die(node, "only a choice can be compared; test '%s' alone", test->parameter->name);
-    test->value = text + name.size + 1;
-    parameter_check(test->parameter, test->value, node);
+    test->parameter = scope->input && text_is(name, "input")
+                          ? scope->input
+                          : parameter_named(scope->parameters, name, node);
+    if (text[name.size]) {
+        test->value = text + name.size + 1;
+        parameter_check_test(test->parameter, test->value, node);
+    }
     return test;
 }
 
@@ -50,8 +53,10 @@ static struct condition read_condition(const struct scope *scope, const struct y
 /* The scope in which one of the tests is known to have passed. */
 static struct scope after_passing(const struct scope *outer, const struct test *tests)
 {
-    struct scope inner = {outer->recipe, tests ? tests->parameter : NULL, outer};
+    struct scope inner = *outer;
 
+    inner.outer = outer;
+    inner.proven = tests ? tests->parameter : NULL;
     for (; tests; tests = tests->next)
         if (tests->parameter != inner.proven)
             inner.proven = NULL;
@@ -71,7 +76,7 @@ static void read_reference(const struct scope *scope, const struct yaml *node, s
 {
     const char *fallback = text_find(inside, TEXT(":-"));
     struct text name = fallback ? text_between(inside.data, fallback) : inside;
-    const struct parameter *parameter = parameter_named(&scope->recipe->parameters, name, node);
+    const struct parameter *parameter = parameter_named(scope->parameters, name, node);
     bool may_vanish = parameter->is_operand && parameter->repeated;
 
     if (text_find(inside, TEXT("${")))
@@ -109,14 +114,29 @@ static const char *read_piece(const struct scope *scope, const struct yaml *node
     return close + 1;
 }
 
-/* Each of these appends at `end`, the last link of a chain of words, and returns the new one. */
-static const struct word **add_template(const struct scope *scope, const struct yaml *node,
-                                        const struct word **end)
-{
-    struct word *word = NEW(scope, struct word);
-    const struct piece **last = &word->pieces;
+/* A list of items while it is being read. */
+struct chain {
+    const struct item *first;
+    struct item *last;
+};
 
-    word->kind = WORD_TEMPLATE;
+static struct item *append(const struct scope *scope, struct chain *chain, struct item item)
+{
+    struct item *kept = NEW(scope, struct item);
+
+    *kept = item;
+    *(chain->last ? &chain->last->next : &chain->first) = kept;
+    return chain->last = kept;
+}
+
+/* Each reads a list, which may be NULL. */
+typedef const struct item *list_reader(const struct scope *scope, const struct yaml *list);
+static list_reader read_words, read_stages;
+
+static void add_template(const struct scope *scope, const struct yaml *node, struct chain *chain)
+{
+    const struct piece **last = &append(scope, chain, (struct item){ITEM_TEMPLATE})->pieces;
+
     for (const char *at = yaml_expect(node, YAML_TEXT, "a word")->text; *at;) {
         struct piece *piece = NEW(scope, struct piece);
 
@@ -124,99 +144,162 @@ static const struct word **add_template(const struct scope *scope, const struct 
         *last = piece;
         last = &piece->next;
     }
-    *end = word;
-    return &word->next;
 }
 
-static const struct word **add_forwards(const struct scope *scope, const struct yaml *map,
-                                        const struct word **end)
+static const struct parameter *read_name(const struct scope *scope, const struct yaml *name)
+{
+    yaml_expect(name, YAML_TEXT, "a name");
+    return parameter_named(scope->parameters, text_of(name->text), name);
+}
+
+static void add_forwards(const struct scope *scope, const struct yaml *map, struct chain *chain)
 {
     const struct yaml *names = yaml_find(map, "forward");
 
     yaml_check_keys(map, "a forward", "forward");
     for (size_t i = 0; i < yaml_count(names); i++) {
-        const struct yaml *name = yaml_expect(yaml_item(names, i), YAML_TEXT, "an option's name");
-        struct word *word = NEW(scope, struct word);
+        const struct parameter *option = read_name(scope, yaml_item(names, i));
 
-        word->kind = WORD_FORWARD;
-        word->forwarded = parameter_named(&scope->recipe->parameters, text_of(name->text), name);
-        if (word->forwarded->is_operand)
-            yaml_die(name, "an operand cannot be forwarded; write \"${%s}\"", name->text);
-        *end = word;
-        end = &word->next;
+        if (option->is_operand)
+            yaml_die(yaml_item(names, i), "an operand cannot be forwarded; write \"${%s}\"",
+                     option->name);
+        append(scope, chain, (struct item){ITEM_FORWARD, .parameter = option});
     }
-    return end;
 }
 
-static const struct word *read_words(const struct scope *scope, const struct yaml *list,
-                                     size_t first);
-
-static const struct word **add_branch(const struct scope *scope, const struct yaml *map,
-                                      const struct word **end)
+static void count_stage(const struct scope *scope, const struct yaml *node)
 {
-    struct word *word = NEW(scope, struct word);
+    if (!scope->stage_count)
+        yaml_die(node, "extras cannot have an input; put it among the words of a stage");
+    if (++*scope->stage_count > STAGE_LIMIT)
+        yaml_die(node, "there are more than %d stages; split the recipe", STAGE_LIMIT);
+}
 
-    yaml_check_keys(map, "a map among words", "if, unless, then, else, forward, use");
-    word->kind = WORD_BRANCH;
-    word->condition = read_condition(scope, map);
-    if (!word->condition.any && !word->condition.none)
+static void add_inputs(const struct scope *scope, const struct yaml *map, struct chain *chain)
+{
+    const struct yaml *names = yaml_find(map, "input");
+    struct scope inner = *scope;
+
+    yaml_check_keys(map, "an input", "input, through");
+    for (size_t i = 0; i < yaml_count(names); i++) {
+        const struct parameter *path = inner.input = read_name(scope, yaml_item(names, i));
+
+        if (path->type != TYPE_PATH || path->repeated || !is_surely_set(scope, path))
+            yaml_die(yaml_item(names, i),
+                     "'%s' cannot be an input; name a single path that is sure to be set",
+                     path->name);
+        count_stage(scope, map);
+        append(scope, chain, (struct item){ITEM_INPUT, .parameter = path})->inner =
+            read_stages(&inner, yaml_required(map, "through", YAML_LIST));
+    }
+}
+
+static void add_branch(const struct scope *scope, const struct yaml *map, list_reader *read_list,
+                       struct chain *chain)
+{
+    struct condition condition = read_condition(scope, map);
+    struct scope holds = after_passing(scope, condition.any);
+    struct scope fails = after_passing(scope, condition.any ? NULL : condition.none);
+    struct item *branch = append(scope, chain, (struct item){ITEM_BRANCH, .condition = condition});
+
+    if (!condition.any && !condition.none)
         yaml_die(map, "there is no condition; add 'if' or 'unless'");
-
-    struct scope holds = after_passing(scope, word->condition.any);
-    struct scope fails = after_passing(scope, word->condition.any ? NULL : word->condition.none);
-
-    word->then = read_words(&holds, yaml_required(map, "then", YAML_LIST), 0);
-    word->otherwise = read_words(&fails, yaml_optional(map, "else", YAML_LIST), 0);
-    *end = word;
-    return &word->next;
+    branch->inner = read_list(&holds, yaml_required(map, "then", YAML_LIST));
+    branch->otherwise = read_list(&fails, yaml_optional(map, "else", YAML_LIST));
 }
 
-static const struct word *read_words(const struct scope *scope, const struct yaml *list,
-                                     size_t first)
+static const struct item *read_words(const struct scope *scope, const struct yaml *list)
 {
-    struct yaml items = recipe_splice(scope->recipe, list, "words");
-    const struct word *words = NULL, **end = &words;
+    struct yaml words = parts_expand(scope->parts, list, "words");
+    struct chain chain = {0};
 
-    for (size_t i = first; i < items.count; i++) {
-        const struct yaml *item = items.items[i];
+    for (size_t i = 0; i < words.count; i++) {
+        const struct yaml *word = words.items[i];
 
-        if (item->type != YAML_MAP)
-            end = add_template(scope, item, end);
-        else if (yaml_find(item, "forward"))
-            end = add_forwards(scope, item, end);
-        else
-            end = add_branch(scope, item, end);
+        if (word->type != YAML_MAP) {
+            add_template(scope, word, &chain);
+        } else if (yaml_find(word, "forward")) {
+            add_forwards(scope, word, &chain);
+        } else if (yaml_find(word, "input")) {
+            add_inputs(scope, word, &chain);
+        } else {
+            yaml_check_keys(word, "a map among words",
+                            "if, unless, then, else, forward, input, use");
+            add_branch(scope, word, read_words, &chain);
+        }
     }
-    return words;
+    return chain.first;
 }
 
-static const struct yaml *read_program(const struct yaml *words)
+static void add_stage(const struct scope *scope, const struct yaml *words,
+                      struct condition condition, struct chain *chain)
 {
-    if (words->count == 0)
+    if (yaml_expect(words, YAML_LIST, "a stage")->count == 0)
         yaml_die(words, "the stage is empty; name a program");
 
     const struct yaml *program = yaml_expect(words->items[0], YAML_TEXT, "the program's name");
+    struct yaml rest = {YAML_LIST, .items = words->items + 1, .count = words->count - 1};
+    struct scope holds = after_passing(scope, condition.any);
 
     if (strstr(program->text, "${"))
         yaml_die(program, "the program's name cannot vary; choose between stages with 'if'");
-    return program;
+    count_stage(scope, words);
+    append(scope, chain, (struct item){ITEM_STAGE, program, .condition = condition})->inner =
+        read_words(&holds, &rest);
 }
 
-struct stage stage_read(struct recipe *recipe, const struct yaml *node)
+static const struct item *read_stages(const struct scope *scope, const struct yaml *list)
 {
-    const struct yaml *words = node;
-    struct scope everywhere = {.recipe = recipe};
-    struct stage stage = {0};
+    struct yaml stages = parts_expand(scope->parts, list, "stages");
+    struct chain chain = {0};
 
-    if (node->type == YAML_MAP) {
-        yaml_check_keys(node, "a stage", "if, unless, run, use");
-        stage.condition = read_condition(&everywhere, node);
-        words = yaml_required(node, "run", YAML_LIST);
+    for (size_t i = 0; i < stages.count; i++) {
+        const struct yaml *stage = stages.items[i];
+
+        if (stage->type != YAML_MAP) {
+            add_stage(scope, stage, (struct condition){0}, &chain);
+        } else if (yaml_find(stage, "then")) {
+            yaml_check_keys(stage, "a choice of stages", "if, unless, then, else");
+            add_branch(scope, stage, read_stages, &chain);
+        } else {
+            yaml_check_keys(stage, "a stage", "if, unless, run, then, use");
+            add_stage(scope, yaml_required(stage, "run", YAML_LIST), read_condition(scope, stage),
+                      &chain);
+        }
     }
+    return chain.first;
+}
 
-    struct scope holds = after_passing(&everywhere, stage.condition.any);
+static const struct item *read_extras(const struct scope *scope, const struct yaml *list)
+{
+    struct yaml extras = parts_expand(scope->parts, list, "extras");
+    struct chain chain = {0};
 
-    stage.program = read_program(yaml_expect(words, YAML_LIST, "a stage"));
-    stage.arguments = read_words(&holds, words, 1);
-    return stage;
+    for (size_t i = 0; i < extras.count; i++) {
+        yaml_check_keys(extras.items[i], "an extra", "to, words, use");
+
+        const struct yaml *programs = yaml_required(extras.items[i], "to", YAML_LIST);
+
+        for (size_t j = 0; j < programs->count; j++)
+            yaml_expect(programs->items[j], YAML_TEXT, "a program's name");
+        append(scope, &chain, (struct item){ITEM_EXTRA, programs})->inner =
+            read_words(scope, yaml_required(extras.items[i], "words", YAML_LIST));
+    }
+    return chain.first;
+}
+
+struct stages stages_read(const struct yaml *root, const struct parameters *all,
+                          struct parts *parts)
+{
+    const struct yaml *list = yaml_required(root, "stages", YAML_LIST);
+    struct scope scope = {all, parts};
+    struct stages stages = {.extras =
+                                read_extras(&scope, yaml_optional(root, "extras", YAML_LIST))};
+    size_t count = 0;
+
+    scope.stage_count = &count;
+    stages.first = read_stages(&scope, list);
+    if (count == 0)
+        yaml_die(list, "there are no stages; list at least one");
+    return stages;
 }

@@ -2,18 +2,15 @@
 #include "base/error.h"
 #include "base/tasks.h"
 #include "bug_reports.h"
-#include "diff/operand.h"
 #include "layers.h"
 #include "listings.h"
 #include "operations.h"
-#include "run/locate.h"
 #include "sentences.h"
 #include "views.h"
 
-static struct diff_options reading = {.shapes = true, .grid = true};
+static struct diff_options reading = {"compare.yaml"};
 static struct comparison comparison;
 static struct analysis analysis = {.gate.metric = METRIC_UNSET};
-static const char *output;
 
 static const struct option options[] = {
     OPTION_LIST(0, "by", &comparison.by, "group by these tags or fields (op,shape)"),
@@ -22,9 +19,8 @@ static const struct option options[] = {
     OPTION_FLAG(0, "stack-traces", &comparison.stack_traces, "show the Python stacks"),
     OPTION_FLAG(0, "all", &comparison.all, "list every kernel and stack of the largest gaps"),
     GATE_OPTIONS(analysis.gate),
-    DIFF_OPTIONS(reading),
-    OPTION_OUTPUT(&output),
-    OPTION_QUIET,
+    STEP_OPTIONS(reading),
+    SIDE_OPTIONS(reading),
 };
 
 static const struct command command = {
@@ -45,16 +41,15 @@ static void *finish_run(void *run)
     return NULL;
 }
 
-static void read_sides(struct list operands)
+static void read_sides(void)
 {
     struct run *runs = comparison.runs;
 
     comparison.call_paths |= comparison.stack_traces;
-    reading.python = comparison.call_paths || list_has(&comparison.by, TEXT("stack"));
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         run_init(&runs[i], &comparison.sides.of[i], &reading, &comparison.by);
     }
-    sides_read(&comparison.sides, &reading, operands,
+    sides_read(&comparison.sides, &reading,
                (struct side_handler){run_take, {&runs[SIDE_A], &runs[SIDE_B]}});
 
     pthread_t thread = tasks_start_thread(finish_run, &runs[SIDE_A]);
@@ -129,27 +124,6 @@ static void report_on_runs(void)
     views_write(&analysis, &comparison);
 }
 
-static void hand_over_to_op_diff(char **argv)
-{
-    static const char *const idle[] = {"--layers", "--call-paths", "--stack-traces", "--all"};
-    const struct list unused = {.items = (const char **)idle, .count = COUNT_OF(idle)};
-    char *program = locate_program("op-diff");
-    struct list words = {0};
-
-    if (comparison.by.count || reading.phase != PHASE_ALL || reading.steps.count ||
-        reading.rules.count || reading.step_rules.count)
-        die("msOpProf results have no steps, phases, classes or tags; leave out --by, --phase, "
-            "--step, --rules and --step-rules");
-    list_add(&words, "op-diff");
-    while (*++argv)
-        if (!list_has(&unused, text_of(*argv)))
-            list_add(&words, *argv);
-    list_add(&words, NULL);
-    if (program)
-        execv(program, (char **)words.items);
-    die("cannot run op-diff, which compares msOpProf results; install it beside this program");
-}
-
 static void free_all(void)
 {
     buffer_free(&analysis.gate.outcome);
@@ -165,20 +139,12 @@ static void free_all(void)
 
 int main(int argc, char **argv)
 {
-    /* Parsing reorders the arguments. */
-    char **given =
-        memcpy(alloc_zeroed((size_t)argc + 1, sizeof *argv), argv, (size_t)argc * sizeof *argv);
-    struct list operands = options_parse(&command, argc, argv);
-
+    sides_parse(&reading, &command, argc, argv);
     groups_check_fields(&comparison.by);
     gate_parse(&analysis.gate);
-    if (operands.count == SIDE_COUNT && (operand_is_msop_file(operands.items[SIDE_A]) ||
-                                         operand_is_msop_file(operands.items[SIDE_B])))
-        hand_over_to_op_diff(given);
-    free(given);
-    writer_open(&comparison.writer, output);
-    sides_announce(operands, &comparison.writer);
-    read_sides(operands);
+    writer_open(&comparison.writer, reading.output);
+    sides_announce(&reading, &comparison.writer);
+    read_sides();
     sides_write_warnings(&comparison.sides, &comparison.writer);
     report_on_runs();
     writer_close(&comparison.writer);

@@ -1,7 +1,6 @@
 #include "base/arena.h"
 
 #include "base/alloc.h"
-#include "base/buffer.h"
 
 enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 20 };
 
@@ -45,6 +44,14 @@ struct text arena_copy(struct arena *arena, struct text text)
     return (struct text){copy, text.size};
 }
 
+const char *arena_take(struct arena *arena, struct buffer *buffer)
+{
+    const char *copy = arena_copy(arena, buffer_text(buffer)).data;
+
+    buffer_free(buffer);
+    return copy;
+}
+
 const char *arena_printf(struct arena *arena, const char *format, ...)
 {
     struct buffer text = {0};
@@ -53,11 +60,7 @@ const char *arena_printf(struct arena *arena, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-
-    const char *copy = arena_copy(arena, buffer_text(&text)).data;
-
-    buffer_free(&text);
-    return copy;
+    return arena_take(arena, &text);
 }
 
 void arena_free(struct arena *arena)

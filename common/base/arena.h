@@ -2,7 +2,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 struct arena {
     struct arena_block *newest;
@@ -15,6 +15,9 @@ void *arena_alloc(struct arena *arena, size_t size);
 
 /* The copy is followed by a NUL, so its data is also a C string. */
 struct text arena_copy(struct arena *arena, struct text text);
+
+/* Copies the text of a buffer in the same way, and frees the buffer. */
+const char *arena_take(struct arena *arena, struct buffer *buffer);
 
 const char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 

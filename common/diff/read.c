@@ -3,118 +3,114 @@
 #include "base/tasks.h"
 #include "diff/labels.h"
 #include "diff/metadata.h"
-#include "diff/operand.h"
+#include "stream/contents.h"
 
 struct reading {
     struct side *side;
-    struct operand *operand;
     const struct diff_options *options;
     void (*take)(void *context, const struct record *record);
     void *context;
-    bool whole;
+    struct reader reader;
+    bool is_saved; /* and not made just now, by the recipe */
+    bool is_msop;  /* a record has said so */
 };
 
-static void check_arguments(const struct diff_options *options, struct list operands)
+static _Noreturn void refuse_other_kind(const struct reading *reading)
 {
-    const struct list *labels = &options->labels;
-
-    if (operands.count != SIDE_COUNT)
-        options_die("name two profiles, the baseline and then the candidate");
-    if (strcmp(operands.items[SIDE_A], "-") == 0 && strcmp(operands.items[SIDE_B], "-") == 0)
-        options_die("only one operand can be standard input");
-    if (labels->count &&
-        (labels->count != SIDE_COUNT || !*labels->items[SIDE_A] || !*labels->items[SIDE_B] ||
-         strcmp(labels->items[SIDE_A], labels->items[SIDE_B]) == 0))
-        options_die("--labels takes two different names, as in old,new");
+    die("%s: is not an msOpProf result; compare two of those, or two profiles of whole runs with "
+        "trace-diff",
+        reading->reader.input.name);
 }
 
-static void check_record(const struct operand *operand, const struct reader *reader,
-                         const struct record *record)
+static void check_record(struct reading *reading, const struct record *record)
 {
-    if (operand->is_msop && (kind_is_gpu_work(record->kind) ||
-                             (record->kind == KIND_PROFILE && !operand_names_msop(record))))
-        reader_die(reader, "another kind of profile follows an msOpProf result; give each a "
-                           "stream of its own");
-    if (record->kind == KIND_KERNEL && !record_has(record, FIELD_CLASS))
-        reader_die(reader, "a kernel has no class; put the stream through 'profpipe annotate'");
-}
-
-/* False if the child broke off. */
-static bool read_source(struct reading *reading, struct reader *reader)
-{
-    for (const struct record *record; (record = reader_next(reader));) {
-        if (record == &reader->note && reading->operand->through_child)
-            return false;
-        check_record(reading->operand, reader, record);
-        metadata_take(reading->side, record, (enum phase)reading->options->phase);
-        reading->take(reading->context, record);
+    if (contents_names_msop(record)) {
+        if (!reading->options->wants_msop)
+            die("%s: is an msOpProf result, which has no sequence of kernels; compare two of "
+                "those with op-diff",
+                reading->reader.input.name);
+        reading->is_msop = true;
+    } else if (reading->options->wants_msop &&
+               (kind_is_gpu_work(record->kind) || record->kind == KIND_PROFILE)) {
+        if (!reading->is_msop)
+            refuse_other_kind(reading);
+        reader_die(&reading->reader,
+                   "another kind of profile follows an msOpProf result; give each a "
+                   "stream of its own");
+    } else if (record->kind == KIND_KERNEL && !record_has(record, FIELD_CLASS)) {
+        reader_die(&reading->reader,
+                   "a kernel has no class; put the stream through 'profpipe annotate'");
     }
-    return true;
 }
 
-/* Stays quiet about a failed child, whose own message is the one that helps. */
+/* An msOpProf result has a source for each launch. Any other side is one source. */
 static void *read_side(void *context)
 {
     struct reading *reading = context;
-    struct operand *operand = reading->operand;
-    struct reader reader;
+    struct reader *reader = &reading->reader;
+    struct side *side = reading->side;
 
-    if (operand->through_child && !input_fill(&operand->stream))
-        return NULL;
-    reader_adopt(&reader, &operand->stream);
-    reader.needs_order = !operand->is_msop;
-    reader.partial = reading->options->partial || operand->through_child;
-    reader.needs_events = !operand->is_msop;
-    reader_next_source(&reader);
-    if (!operand->is_fed || strcmp(buffer_string(&reader.source), input_name_of("-")) != 0)
-        reading->side->source = metadata_keep(reading->side, buffer_text(&reader.source));
-    reading->whole = read_source(reading, &reader);
-    while (operand->is_msop && reading->whole && reader_next_source(&reader)) {
-        reading->side->source = input_name_of(operand->path); /* and not its first launch */
-        reading->whole = read_source(reading, &reader);
+    for (size_t count = 0; reader_next_source(reader); count++) {
+        if (count > 0 && !reading->is_msop)
+            die("%s: holds several sources, and a side is one; give each profile a stream of its "
+                "own",
+                reader->input.name);
+        /* A decoder knows a pipe only as its standard input. */
+        if (count == 0 &&
+            (reading->is_saved || strcmp(buffer_string(&reader->source), input_name_of("-")) != 0))
+            side->source = metadata_keep(side, buffer_text(&reader->source));
+        else
+            side->source = reader->input.name;
+        for (const struct record *record; (record = reader_next(reader));) {
+            check_record(reading, record);
+            metadata_take(side, record, (enum phase)reading->options->phase);
+            reading->take(reading->context, record);
+        }
     }
-    if (!operand->is_msop && reading->whole && reader_next_source(&reader))
-        die("%s: holds several sources, and a side is one; give each profile a stream of its own",
-            input_name_of(operand->path));
-    reader_close(&reader);
+    if (reading->options->wants_msop && !reading->is_msop)
+        refuse_other_kind(reading);
+    reader_close(reader);
     return NULL;
 }
 
-static void check_reading(const struct reading *reading)
+/* A stream that was made just now is cut only if a stage failed, which --partial must not hide. */
+static void open_side(struct reading *reading, size_t index)
 {
     const struct diff_options *options = reading->options;
+    struct input input;
 
-    if (!reading->whole)
-        die("%s: '%s' wrote no whole stream; run it alone to see why",
-            input_name_of(reading->side->path), operand_child_name(reading->operand));
-    if (!reading->operand->through_child &&
-        (options->steps.count || options->rules.count || options->step_rules.count))
-        metadata_warn(reading->side, "annotated_already",
-                      "the stream is annotated already, so --step, --rules "
-                      "and --step-rules do not apply to it");
+    metadata_init(reading->side, options->names.items[index]);
+    reading->is_saved = list_has(&options->saved, side_letter(index));
+    reading->side->leaves_stacks = !reading->is_saved;
+    input_open(&input, options->paths.items[index]);
+    input.name = input_name_of(reading->side->path);
+    input.tolerate_cut = options->partial && reading->is_saved;
+    reader_adopt(&reading->reader, &input);
+    reading->reader.partial = input.tolerate_cut;
+    reading->reader.needs_order = reading->reader.needs_events = !options->wants_msop;
 }
 
-void sides_read(struct sides *sides, const struct diff_options *options, struct list operands,
+void sides_read(struct sides *sides, const struct diff_options *options,
                 struct side_handler handler)
 {
-    struct operand opened[SIDE_COUNT];
+    bool has_rules = options->steps.count || options->rules.count || options->step_rules.count;
     struct reading readings[SIDE_COUNT];
     pthread_t threads[SIDE_COUNT];
 
-    check_arguments(options, operands);
-    operands_open(opened, operands, options);
     sides->phase = (enum phase)options->phase;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        metadata_init(&sides->of[i], operands.items[i]);
-        sides->of[i].leaves_stacks = opened[i].is_profile;
-        readings[i] =
-            (struct reading){&sides->of[i], &opened[i], options, handler.take, handler.contexts[i]};
-        threads[i] = tasks_start_thread(read_side, &readings[i]);
+        readings[i] = (struct reading){&sides->of[i], options, handler.take, handler.contexts[i]};
+        open_side(&readings[i], i);
     }
-    operands_wait(opened);
+    progress_begin("reading", "both profiles", 0);
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        threads[i] = tasks_start_thread(read_side, &readings[i]);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         pthread_join(threads[i], NULL);
-        check_reading(&readings[i]);
+        if (readings[i].is_saved && has_rules)
+            metadata_warn(&sides->of[i], "annotated_already",
+                          "the stream is annotated already, so --step, --rules "
+                          "and --step-rules do not apply to it");
     }
     progress_end();
     metadata_settle(sides);

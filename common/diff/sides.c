@@ -135,13 +135,10 @@ static void explain_phase(struct writer *writer, const struct side *side, enum p
                        side->label);
 }
 
-void sides_announce(struct list operands, struct writer *writer)
+void sides_announce(const struct diff_options *options, struct writer *writer)
 {
-    if (operands.count != SIDE_COUNT)
-        return; /* sides_read() refuses them. */
-
-    char *source = alloc_printf("%s vs %s", input_name_of(operands.items[SIDE_A]),
-                                input_name_of(operands.items[SIDE_B]));
+    char *source = alloc_printf("%s vs %s", input_name_of(options->names.items[SIDE_A]),
+                                input_name_of(options->names.items[SIDE_B]));
     struct buffer begin = {0};
 
     writer_make_begin(&begin, text_of(source));

@@ -1,8 +1,9 @@
 /*
  * The two sides of a diff: reading them, what is known of each, and which of their work counts.
  *
- *     sides_announce(operands, &writer);
- *     sides_read(&sides, &options, operands, (struct side_handler){take, {&mine[0], &mine[1]}});
+ *     sides_parse(&options, &command, argc, argv);
+ *     sides_announce(&options, &writer);
+ *     sides_read(&sides, &options, (struct side_handler){take, {&mine[0], &mine[1]}});
  *     sides_write_warnings(&sides, &writer);
  *     ...write the results, and sides_write_table(&sides, &writer)...
  *     sides_free(&sides);
@@ -28,26 +29,40 @@ enum phase { PHASE_ALL, PHASE_PREFILL, PHASE_DECODE, PHASE_MIXED, PHASE_COUNT };
 extern const char *const phase_names[PHASE_COUNT];
 
 struct diff_options {
+    const char *recipe; /* the installed file that decodes profiles for this program */
+    bool wants_msop;    /* both operands must be msOpProf results, which are otherwise refused */
+
+    struct list paths, names; /* of the streams, and of the profiles that they stand for */
+    struct list saved;        /* the letters of the sides that the recipe did not make just now */
     struct list labels;
     int phase;
+    bool partial;
+    int64_t memory; /* 0 for the default */
+    const char *output;
 
-    /* For `profpipe annotate`. The program itself asks for the detail that it needs. */
+    /* Only the recipe applies these. */
     struct list steps, rules, step_rules;
-    bool partial, python, shapes, grid;
-    int64_t memory, threads; /* 0 for the default */
-    bool wants_msop; /* both operands must be msOpProf results, which are otherwise refused */
+    int64_t threads;
 };
 
-#define DIFF_OPTIONS(options)                                                                      \
+/* For every diff. */
+#define SIDE_OPTIONS(options)                                                                      \
+    OPTION_LIST(0, "labels", &(options).labels, "what to call the two sides, as in old,new"),      \
+        OPTION_STRINGS(0, "name", &(options).names, "PROFILE",                                     \
+                       "twice: the operands are streams of these"),                                \
+        OPTION_LIST(0, "saved", &(options).saved,                                                  \
+                    "with --name, the sides (a,b) that were saved earlier"),                       \
+        OPTION_PARTIAL(&(options).partial), OPTION_MEMORY(&(options).memory),                      \
+        OPTION_THREADS(&(options).threads), OPTION_OUTPUT(&(options).output), OPTION_QUIET
+
+/* For the diffs of whole runs. */
+#define STEP_OPTIONS(options)                                                                      \
     OPTION_CHOICE(0, "phase", &(options).phase, "all|prefill|decode|mixed",                        \
                   "compare only the steps of this phase"),                                         \
-        OPTION_LIST(0, "labels", &(options).labels, "what to call the two sides, as in old,new"),  \
         OPTION_STRINGS(0, "step", &(options).steps, "PATTERN", "ranges that match are steps"),     \
         OPTION_STRINGS(0, "rules", &(options).rules, "FILE", "try these kernel classes first"),    \
         OPTION_STRINGS(0, "step-rules", &(options).step_rules, "FILE",                             \
-                       "try these step patterns first"),                                           \
-        OPTION_PARTIAL(&(options).partial), OPTION_MEMORY(&(options).memory),                      \
-        OPTION_THREADS(&(options).threads)
+                       "try these step patterns first")
 
 /*
  * Where a piece of GPU work stands. Which scopes count is known only when both sides have been
@@ -171,15 +186,18 @@ struct side_handler {
     void *contexts[SIDE_COUNT];
 };
 
-/* Writes the `begin` of the report before anything is read, so that a failure shows downstream. */
-void sides_announce(struct list operands, struct writer *writer);
-
 /*
- * Reads both operands to their ends. One that is a profile, or a stream whose kernels have no
- * class, goes through `profpipe annotate`. Any trouble is fatal, and leaves nothing running.
- * Call it from the main thread.
+ * Takes the place of options_parse(). Unless both operands are streams that this program can read,
+ * the process becomes `profpipe RECIPE`, which makes such streams and runs the program on them.
  */
-void sides_read(struct sides *sides, const struct diff_options *options, struct list operands,
+void sides_parse(struct diff_options *options, const struct command *command, int argc,
+                 char **argv);
+
+/* Writes the `begin` of the report before anything is read, so that a failure shows downstream. */
+void sides_announce(const struct diff_options *options, struct writer *writer);
+
+/* Reads both streams to their ends. Any trouble is fatal. */
+void sides_read(struct sides *sides, const struct diff_options *options,
                 struct side_handler handler);
 
 /*

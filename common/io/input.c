@@ -29,6 +29,8 @@ static size_t read_some(struct input *input, void *into, size_t size)
             die_errno("%s: cannot read", input->name);
     if (input->file_size >= 0)
         progress_advance(got);
+    if (input->keeps_raw)
+        buffer_add_bytes(&input->raw, into, (size_t)got);
     return (size_t)got;
 }
 
@@ -187,13 +189,23 @@ static void read_start(struct input *input)
         start_inflating(input);
 }
 
-void input_open(struct input *input, const char *path)
+static void open_path(struct input *input, const char *path, bool keeps_raw)
 {
-    *input = (struct input){0};
+    *input = (struct input){.keeps_raw = keeps_raw};
     open_descriptor(input, path);
     if (input->file_size >= 0)
         progress_begin("reading", input->name, input->file_size);
     read_start(input);
+}
+
+void input_open(struct input *input, const char *path)
+{
+    open_path(input, path, false);
+}
+
+void input_open_keeping_raw(struct input *input, const char *path)
+{
+    open_path(input, path, true);
 }
 
 void input_open_again(struct input *input, int fd, const char *name)
@@ -217,6 +229,7 @@ void input_close(struct input *input)
         close(input->fd);
     free(input->inflater);
     free(input->data);
+    buffer_free(&input->raw);
     input->ahead = NULL;
     input->inflater = NULL;
     input->data = NULL;

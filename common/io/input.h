@@ -10,6 +10,7 @@
 
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "io/read_ahead.h"
 
 /* This many bytes after the window can be read, and are zero. Scanners rely on it. */
@@ -28,6 +29,9 @@ struct input {
     bool finished;
     struct inflater *inflater; /* NULL unless the input is gzip */
     struct read_ahead *ahead;  /* NULL unless threads are reading */
+
+    bool keeps_raw;
+    struct buffer raw; /* every byte that was read while it did, as it is in the file */
 };
 
 static inline const char *input_name_of(const char *path)
@@ -37,6 +41,9 @@ static inline const char *input_name_of(const char *path)
 
 /* NULL or "-" is standard input, which must not be a terminal. `path` is borrowed. */
 void input_open(struct input *input, const char *path);
+
+/* The same with `keeps_raw`, so that a pipe can be looked into and then handed on whole. */
+void input_open_keeping_raw(struct input *input, const char *path);
 
 /* Reads a file from its start, through a descriptor that stays the caller's. `name` is borrowed. */
 void input_open_again(struct input *input, int fd, const char *name);

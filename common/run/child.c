@@ -10,7 +10,9 @@
 #include <sys/prctl.h>
 #endif
 
+#include "base/alloc.h"
 #include "base/error.h"
+#include "base/tasks.h"
 #include "io/output.h"
 
 enum { TIE_LIMIT = 4 };
@@ -196,17 +198,39 @@ bool child_has_ended(pid_t pid, struct child_end *end)
     return reap(pid, WNOHANG, end);
 }
 
-void child_feed(int fd, struct input *input)
-{
-    sigset_t broken_pipe;
+struct feed {
+    struct input input;
+    int fd;
+};
 
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
-    while (output_write_all(fd, input_window(input))) {
-        input_consume(input, input_window(input).size);
-        if (!input_fill(input))
-            break;
+static void *run_feed(void *context)
+{
+    enum { READ_SIZE = 128 << 10 };
+    struct feed *feed = context;
+    struct buffer *bytes = &feed->input.raw;
+    sigset_t all;
+
+    sigfillset(&all); /* So that no call is interrupted, and a broken pipe is only an error. */
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    while (output_write_all(feed->fd, buffer_text(bytes)) && bytes->size > 0) {
+        bytes->size = 0;
+
+        ssize_t got = read(feed->input.fd, buffer_reserve(bytes, READ_SIZE), READ_SIZE);
+
+        if (got < 0)
+            die_errno("%s: cannot read", feed->input.name);
+        bytes->size = (size_t)got;
     }
-    close(fd);
+    input_close(&feed->input);
+    close(feed->fd);
+    free(feed);
+    return NULL;
+}
+
+void child_feed(int fd, const struct input *input)
+{
+    struct feed *feed = alloc_zeroed(1, sizeof *feed);
+
+    *feed = (struct feed){*input, fd};
+    pthread_detach(tasks_start_thread(run_feed, feed));
 }

@@ -47,10 +47,10 @@ pid_t child_start_tied(const char *path, const char *const *words, struct child_
 bool child_signal(pid_t pid, int number);
 
 /*
- * For a thread of its own: copies the rest of an input to a child, and closes `fd`. It ends quietly
- * if the child stops reading: that has failed, and says why itself.
+ * Starts a thread that copies all of an input to a child, and then closes both. The input was
+ * opened with input_open_keeping_raw(). The thread ends quietly if the child stops reading.
  */
-void child_feed(int fd, struct input *input);
+void child_feed(int fd, const struct input *input);
 
 /* One of the two is 0. */
 struct child_end {

@@ -96,6 +96,14 @@ bool yaml_flag(const struct yaml *map, const char *key)
     return value && strcmp(value->text, "true") == 0;
 }
 
+bool yaml_has(const struct yaml *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i]->text, text) == 0)
+            return true;
+    return false;
+}
+
 void yaml_check_format(const struct yaml *root, const char *what, int latest)
 {
     const struct yaml *format =

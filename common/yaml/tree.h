@@ -58,6 +58,9 @@ const char *yaml_text(const struct yaml *map, const char *key, const char *fallb
 /* `true` or `false` under a key; false if it is absent. */
 bool yaml_flag(const struct yaml *map, const char *key);
 
+/* Whether a list, all of whose items are text, has this one. */
+bool yaml_has(const struct yaml *list, const char *text);
+
 /* Dies unless the root is a map whose `format` is from 1 to `latest`. Call it first. */
 void yaml_check_format(const struct yaml *root, const char *what, int latest);
 

@@ -1,5 +1,4 @@
-# The options of every recipe that decodes and tags a profile, the words that hand them on, and the
-# stages that tag.
+# The options of every recipe that decodes and tags a profile.
 format: 1
 
 options:
@@ -13,6 +12,7 @@ options:
   - {name: memory, type: size, help: "hold this much in a stage, and spill the rest (256M)"}
   - {name: threads, type: count, help: decode with at most N threads (one for each core)}
 
+# For a recipe that does without the parts tags and limits.
 words:
   - forward: [step, step-rules, rules, partial, memory, threads]
 

@@ -1,4 +1,4 @@
-# What the recipes that compare two profiles share, and the words that hand it to their first stage.
+# The operands and options of a recipe that compares two profiles.
 format: 1
 
 operands:
@@ -18,7 +18,7 @@ options:
   - {name: memory, type: size, help: "hold this much, and spill the rest to TMPDIR"}
   - {name: threads, type: count, help: use at most N threads for each decoder}
 
-# They need the option quiet, which the part report declares.
+# For a recipe that gives the profiles straight to a diff. The part report declares quiet.
 words:
   - forward: [phase, labels, step, rules, step-rules, partial, memory, threads, quiet]
   - ${baseline}

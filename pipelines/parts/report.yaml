@@ -1,5 +1,4 @@
-# The options of every recipe that prints tables, the words that hand them to fmt-table, and the
-# stage that takes its place for HTML.
+# The options of every recipe that prints tables. The part formatter applies them.
 format: 1
 
 options:
@@ -19,6 +18,7 @@ options:
   - {name: wide, type: flag, help: never shorten names}
   - {name: quiet, letter: q, type: flag, help: show no progress}
 
+# For a recipe that names fmt-table itself: its words, and the stage that replaces it for HTML.
 words:
   - forward: [format, output, table, top, wide, quiet]
 

@@ -71,3 +71,74 @@ Verdict
     contains "$(cat report)" "gemm 3.000 µs 2.900 µs -100 ns 0.9667 similar b 2 1 1.500 µs 2.900 µs"
     contains "$(cat report)" "gemm 6.000 µs 5.800 µs 4 2"
 }
+
+@test "-n prints every program, as bash that gives the same bytes" {
+    profpipe annotate --shapes new.json -o saved
+    mv old.json "it's old.json"
+    for recipe in compare fusion; do
+        for format in text json stream; do
+            for candidate in new.json saved -; do
+                words=("$recipe" --format "$format" "it's old.json" "$candidate")
+                profpipe -n "${words[@]}" <new.json >line
+                contains "$(cat line)" '<(prof-decode '
+                profpipe "${words[@]}" <new.json >wanted
+                bash -o pipefail line <new.json | cmp - wanted
+            done
+        done
+    done
+    words=(compare "$DATA/synthetic-operator" "$DATA/synthetic-operator/visualize_data.bin.gz")
+    profpipe -n "${words[@]}" >line
+    same "$(grep -o -e '^op-diff ' -e '<(msop-decode ' line | xargs)" 'op-diff <(msop-decode <(msop-decode'
+    bash line | cmp - <(profpipe "${words[@]}")
+}
+
+@test "each side is decoded on half of the cores, and a saved stream is not tagged again" {
+    profpipe annotate new.json -o saved
+    profpipe compare -n old.json saved >line
+    contains "$(cat line)" "<(prof-decode --threads $((($(nproc) + 1) / 2)) "
+    contains "$(cat line)" '--no-frames) saved | fmt-table'
+    profpipe compare -n --threads 7 --memory 1M -q old.json saved >line
+    contains "$(cat line)" '<(prof-decode --memory 1M --threads 7 --quiet '
+}
+
+@test "a user's own recipes and parts do not reach the diffs" {
+    mkdir -p mine/parts
+    for name in annotate compare fusion parts/{annotate,diff,limits,report,sides,tags}; do
+        echo 'not: a recipe' >"mine/$name.yaml"
+    done
+    for diff in trace-diff fuse-diff; do
+        $diff old.json new.json >wanted
+        PROFPIPE_RECIPES=$PWD/mine $diff old.json new.json | cmp - wanted
+    done
+    PROFPIPE_RECIPES=$PWD/mine op-diff "$DATA"/synthetic-operator{,} >out
+    same "$(rows durations mean_gap_ns <out | sort -u)" 0
+}
+
+@test "a diff's recipe takes every option of the diff" {
+    for pair in trace-diff:compare op-diff:compare fuse-diff:fusion; do
+        for option in $("${pair%:*}" --help | grep -oE -- '^  (-.,|   ) --[a-z-]+' | grep -oE -- '--.*'); do
+            [[ $option == --name || $option == --saved ]] ||
+                contains "$(profpipe "${pair#*:}" --help)" " $option "
+        done
+    done
+    trace-diff old.json new.json -o stream.html
+    trace-diff old.json new.json | cmp - stream.html
+}
+
+@test "a pipe is named in labels and in messages, and may be msOpProf's" {
+    mkfifo before after
+    cat old.json >before &
+    gzip <new.json >after &
+    same "$(trace-diff before after | rows sides label source)" $'before before\nafter after'
+    head -c 300 new.json >after &
+    refuses 'after: trace-decode: standard input' trace-diff old.json after
+    trace-diff <(msop-decode "$DATA/synthetic-operator") - \
+        <"$DATA/synthetic-operator/visualize_data.bin.gz" >out
+    same "$(rows durations mean_gap_ns <out | sort -u)" 0
+}
+
+@test "--partial does not hide the failure of a stage" {
+    echo 'not: [a, rule' >bad.yaml
+    refuses bad.yaml trace-diff --partial --rules bad.yaml old.json new.json -o out
+    [ ! -e out ]
+}

@@ -143,7 +143,7 @@ kill_stage() {
 
 # stages_of JOB: the programs of a recipe.
 stages_of() {
-    $1 -o "$(target_of "$1")" -n | tr '|' '\n' | awk 'NF && !seen[$1]++ { print $1 }'
+    $1 -o "$(target_of "$1")" -n | tr '|(' '\n' | awk 'NF && !seen[$1]++ { print $1 }'
 }
 
 @test "the jobs here cover every program" {
@@ -286,8 +286,7 @@ stages_of() {
     needs_native
     for job in "${RECIPES[@]}" "$FOLDER_JOB"; do
         case $job in
-        *summary*) nested=trace-decode ;;
-        *compare*) nested="profpipe.annotate $(stages_of 'profpipe annotate --launching in/trace.json')" ;;
+        *summary* | *compare*) nested=trace-decode ;;
         *) nested= ;;
         esac
         for stage in $(stages_of "$job") $nested; do

@@ -84,6 +84,29 @@ a\;b;load 500'
     ranges_match <out.ndjson
 }
 
+@test "a saved recipe that uses the installed parts stands for the same pipelines" {
+    words=(--memory 1M --threads 2 -q --query 3 --phase decode --top 5 --no-export r a b)
+    front="nvtx-extract --no-export --quiet r | span-filter --window '^Query +0*3 *- *Iteration +0*[0-9]+\$'\
+ --window-domain cudf_polars --ignore-case --whole-ranges | kern-steps --memory 1M | kern-class |\
+ kern-layers --memory 1M | echo --memory 1M --threads 2 |\
+ trace-diff --phase decode --memory 1M --threads 2 --quiet a b"
+    same "$(profpipe -n "$SAVED/installed-parts.yaml" "${words[@]}")" \
+        "$front | fmt-table --format text --top 5 --quiet"
+    same "$(profpipe -n "$SAVED/installed-parts.yaml" "${words[@]}" -o x.html)" \
+        "$front | fmt-html --output x.html --quiet"
+}
+
+@test "the saved recipes of a comparison give what today's give" {
+    for recipe in compare fusion; do
+        for format in text csv json; do
+            words=(--format "$format" "$DATA"/synthetic-{baseline,candidate}.json.gz)
+            profpipe "$SAVED/$recipe.yaml" "${words[@]}" | cmp - <(profpipe "$recipe" "${words[@]}")
+        done
+    done
+    profpipe "$SAVED/compare.yaml" "$DATA"/synthetic-operator{,} |
+        cmp - <(profpipe compare "$DATA"/synthetic-operator{,})
+}
+
 @test "whatever reads a stream refuses a later format by name" {
     printf '%s\n' '{"kind":"begin","format":2,"source":"later"}' '{"kind":"novelty"}' \
         '{"kind":"end"}' >later

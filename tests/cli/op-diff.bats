@@ -221,11 +221,11 @@ fresh - - - 100 100 b_only"
     local trace=$DATA/synthetic-baseline.json.gz operator=$DATA/synthetic-operator
 
     launch add 1000 >stream
-    refuses "stream: is an msOpProf result, but $trace is not one" op-diff "$trace" stream
-    refuses 'is a folder, and so taken for an msOpProf result' op-diff "$operator" "$trace"
+    refuses "$trace: is not an msOpProf result" op-diff "$trace" stream
+    refuses "$trace: is not an msOpProf result" trace-diff "$operator" "$trace"
     refuses 'with trace-diff' op-diff "$trace" "$trace"
     refuses 'with op-diff' fuse-diff stream stream
-    refuses 'leave out --by' trace-diff --by name stream stream
+    refuses 'op-diff: unknown option --by' trace-diff --by name stream stream
     { cat stream && trace-decode "$trace"; } >mixed
     refuses 'another kind of profile follows' op-diff stream mixed
     mkdir empty

@@ -57,6 +57,16 @@ complains='cat >/dev/null; echo cut >&2; exit 2'
     ends 2 cause
 }
 
+@test "a failure in one input stops the other, and only its cause is shown" {
+    local slow='[[sh, -c, "exec sleep 600"]]' failing='[[sh, -c, "echo cause >&2; exit 2"], [cat]]'
+
+    for inputs in "$slow}, {input: file, through: $failing" "$failing}, {input: file, through: $slow"; do
+        printf '%s\n' 'format: 1' 'summary: A test.' 'operands: [{name: file, default: f}]' \
+            "stages: [[cat, {input: file, through: $inputs}], [sh, -c, '$complains']]" >r.yaml
+        ends 2 cause
+    done
+}
+
 @test "a stage that is killed is named" {
     stages true 'kill -KILL $$' "$complains"
     refuses 'sh was killed by signal 9' profpipe r.yaml

@@ -239,7 +239,7 @@ EOF
     mistake "line 8, column 7: '\${' is not closed" "$start"'${top'
     mistake "line 8, column 7: a word must be text, not a list" "$start"'[a]'
     mistake "line 8, column 12: 'format' takes text|" "$start"'{if: format=xml, then: []}'
-    mistake 'line 8, column 12: only a choice can be compared' "$start"'{if: top=1, then: []}'
+    mistake 'line 8, column 12: only a choice, a list or' "$start"'{if: top=1, then: []}'
     mistake "line 8, column 16: no operand or option is named 'x'" "$start"'forward: x'
     mistake "line 8, column 8: unknown key 'when'" "$start"'{when: top}'
     mistake 'line 3, column 10: a stage must be a list, not text' 'stages: [cat file]'
@@ -251,7 +251,7 @@ EOF
     mistake 'line 5, column 3: a tab in the indentation' $'stages:\n  - - cat\n  \t- x'
     mistake "line 3, column 1: the key 'summary' is also on line 2" 'summary: Again.'
     mistake "line 3, column 17: did not find expected ',' or ']'" 'stages: [[cat, ${x}]]'
-    mistake 'line 3, column 4: invalid leading UTF-8' $'# é\xff'
+    mistake 'byte 31: invalid leading UTF-8' $'# é\xff'
     mistake 'line 3, column 16: the text holds a NUL' 'stages: [[cat, "\0"]]'
     mistake 'line 3, column 16: tags are not supported' 'stages: [[cat, !x y]]'
     mistake 'line 3, column 13: no anchor &a ends before' 'stages: &a [*a]'
@@ -267,12 +267,69 @@ EOF
     iconv -f UTF-8 -t UTF-16 plain >r.yaml
     gives 'é é'
     sed 's/^  /\t/' plain | iconv -f UTF-8 -t UTF-16 >r.yaml
-    refuses 'line 4, column 1: a tab' profpipe r.yaml
+    refuses 'line 4, column 1: ' profpipe r.yaml
 }
 
-@test "the manual's recipe runs" {
+@test "the manual's recipe runs, in every format" {
     sed -n '/^format: 1$/,/^\.Ed/p' "$ROOT/man/profpipe-recipe.5" | sed '$d' >r.yaml
     run -0 profpipe r.yaml "$DATA/synthetic-polars.sqlite.gz" -d libcudf --format ndjson
     same "$(rows ranges name host_ns <<<"$output" | grep '^aggregate')" \
         "$(rows ranges name host_ns <"$DATA/synthetic-polars.truth.ndjson" | grep '^aggregate')"
+    for ending in txt md csv json html ndjson; do
+        profpipe r.yaml "$DATA/synthetic-polars.sqlite.gz" -d libcudf -o "x.$ending"
+        [ "$ending" = html ] || contains "$(cat "x.$ending")" aggregate
+    done
+    contains "$(first <x.html)" '<!DOCTYPE html'
+}
+
+@test "a condition chooses between runs of stages, and can test a list" {
+    recipe <<'EOF'
+options: [{name: l, type: list, help: x}]
+stages:
+  - [echo, abc]
+  - if: l=up
+    then: [[tr, a, A], [tr, b, B]]
+    else: [{if: l, run: [tr, c, C]}]
+EOF
+    gives abc
+    gives abC --l upper
+    gives ABc --l x --l 'y, up'
+}
+
+@test "extras go to every stage that runs their programs" {
+    recipe <<'EOF'
+options: [{name: a, type: count, help: x}]
+operands: [{name: file}]
+stages: [[echo, one], [cat, {input: file, through: [[echo, two]]}], [xargs, echo]]
+extras: [{to: [echo, printf], words: [{forward: a}]}, {to: [echo], words: [and]}]
+EOF
+    gives '--a 1 and two f' --a 1 f
+    mistake 'line 5, column 30: extras cannot have an input' \
+        $'operands: [{name: f}]\nstages: [[cat]]\nextras: [{to: [cat], words: [{input: f, through: []}]}]'
+}
+
+@test "an input is a path, read through stages that can depend on what it holds" {
+    recipe <<'EOF'
+operands: [{name: a}, {name: b}]
+stages:
+  - - cat
+    - input: [a, b]
+      through: [{unless: input=annotated, then: [[sed, s/x/y/], [tr, y, Y]]}]
+EOF
+    echo x >text
+    echo '{"kind":"note","text":"x"}' >stream
+    gives "Y"$'\n'"$(cat stream)" text stream
+    same "$(profpipe -n r.yaml text stream)" 'cat <(sed s/x/y/ text | tr y Y) stream'
+    same "$(profpipe r.yaml - <(cat stream) <text)" "Y"$'\n'"$(cat stream)"
+    same "$(bash -c "$(profpipe -n r.yaml stream - <text)" <text)" "$(cat stream)"$'\nY'
+    refuses 'only one operand can be standard input' profpipe r.yaml - - <text
+
+    recipe <<<$'operands: [{name: a}]\nstages: [{unless: a=msop, run: [cat, "${a}"]}]'
+    gives x text
+    refuses 'standard input: is a pipe, and the recipe would read it twice' profpipe r.yaml - <text
+    mistake 'line 4, column 15: a path can be tested for msop or annotated' \
+        $'operands: [{name: a}]\nstages: [{if: a=csv, run: [cat]}]'
+    mistake "line 4, column 24: 'a' cannot be an input" \
+        $'operands: [{name: a, optional: true}]\nstages: [[cat, {input: a, through: []}]]'
+    mistake 'line 3, column 458: there are more than 64 stages' "stages: [$(printf '[cat], %.0s' {1..65})]"
 }

@@ -1,0 +1,14 @@
+# The options of the recipes that compare two profiles.
+format: 1
+
+options:
+  - use: diff
+  - {name: threads, type: count, default: half the cores, help: decode each side with N threads}
+  - use: report
+  - name: format
+    type: choice
+    choices: [text, markdown, csv, json, html, ndjson, stream]
+    default: text
+    ending-of: output
+    endings: {.txt: text, .md: markdown, .csv: csv, .json: json, .html: html, .ndjson: ndjson}
+    help: how to write the report
