@@ -44,4 +44,12 @@ static inline const struct slot *block_slots(const struct alignment *alignment,
     return alignment->strands[side].slots + block->start[side];
 }
 
+/* How many more kernels of the class this side has in the block than the other side. */
+static inline int64_t block_surplus(const struct alignment *alignment, const struct block *block,
+                                    int side, struct text class)
+{
+    return slots_count_class(block_slots(alignment, block, side), block->count[side], class) -
+           slots_count_class(block_slots(alignment, block, !side), block->count[!side], class);
+}
+
 #endif

@@ -22,16 +22,6 @@ static bool is_part_of_the_model(const struct kernel *kernel)
            text_is(kernel->class, "collective");
 }
 
-static int64_t count_class(const struct alignment *alignment, const struct block *block, int side,
-                           const struct kernel *kernel)
-{
-    int64_t count = 0;
-
-    for (size_t i = 0; i < block->count[side]; i++)
-        count += block_slots(alignment, block, side)[i].kernel->class_id == kernel->class_id;
-    return count;
-}
-
 /* Whether the side has more of that kernel's class than the other, as extra work and in all. */
 static bool has_surplus(const struct alignment *alignment, int side, const struct kernel *kernel)
 {
@@ -39,8 +29,7 @@ static bool has_surplus(const struct alignment *alignment, int side, const struc
 
     for (const struct block *block = alignment->blocks;
          block < alignment->blocks + alignment->count; block++) {
-        int64_t more = count_class(alignment, block, side, kernel) -
-                       count_class(alignment, block, !side, kernel);
+        int64_t more = block_surplus(alignment, block, side, kernel->class);
 
         in_all += more;
         as_extra += block->relation == EXTRA ? more : 0;

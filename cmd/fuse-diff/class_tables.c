@@ -7,11 +7,6 @@ struct effect {
     int64_t saved, groups;
 };
 
-static double per(int64_t amount, int64_t count)
-{
-    return count ? (double)amount / (double)count : 0;
-}
-
 /* In order of name, so that the order does not depend on which side is which. */
 static int by_name(const void *first, const void *second)
 {
@@ -34,15 +29,6 @@ static size_t list_classes(const struct comparison *comparison, struct text **cl
     return count;
 }
 
-static int64_t count_class(const struct slot *slots, size_t length, struct text class)
-{
-    int64_t count = 0;
-
-    for (size_t i = 0; i < length; i++)
-        count += text_equal(slots[i].kernel->class, class);
-    return count;
-}
-
 static struct effect effect_on(const struct comparison *comparison, struct text class, int fuser)
 {
     struct effect effect = {0};
@@ -50,10 +36,7 @@ static struct effect effect_on(const struct comparison *comparison, struct text 
     for (size_t i = 0; i < comparison->fusion_count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         const struct block *block = mismatch->block;
-        int64_t saved = count_class(block_slots(&comparison->alignment, block, !fuser),
-                                    block->count[!fuser], class) -
-                        count_class(block_slots(&comparison->alignment, block, fuser),
-                                    block->count[fuser], class);
+        int64_t saved = block_surplus(&comparison->alignment, block, !fuser, class);
 
         if (block_apart(block) != fuser && saved > 0) {
             effect.saved += saved * mismatch->sites;
@@ -99,9 +82,9 @@ static void write_opportunity(struct table *table, const struct comparison *comp
         const struct comparison_side *own = &comparison->of[side];
         struct amount amount = recording_class(own->recording, own->unit, class);
 
-        launches[side] = per(amount.count, own->sequences->repeats);
-        ns[side] = per(amount.ns, own->sequences->repeats);
-        net_ns[side] = per(amount_net(amount), own->sequences->repeats);
+        launches[side] = (double)amount.count / (double)own->sequences->repeats;
+        ns[side] = (double)amount.ns / (double)own->sequences->repeats;
+        net_ns[side] = (double)amount_net(amount) / (double)own->sequences->repeats;
         table_int(table, COUNT + side, amount.count);
         table_real(table, GROUP_COUNT + side, launches[side]);
         table_int(table, NS + side, amount.ns);
@@ -111,7 +94,8 @@ static void write_opportunity(struct table *table, const struct comparison *comp
     table_text(table, CLASS, class);
     table_text(table, FUSED_BY, side_letter((size_t)fuser));
     table_text(table, EXTENT,
-               count_class(fused->slots, fused->length, class) ? TEXT("partly") : TEXT("fully"));
+               slots_count_class(fused->slots, fused->length, class) ? TEXT("partly")
+                                                                     : TEXT("fully"));
     table_int(table, SAVED, effect.saved);
     table_quotient(table, RATIO, launches[SIDE_B], launches[SIDE_A]);
     table_quotient(table, TIME_RATIO, ns[SIDE_B], ns[SIDE_A]);
@@ -205,7 +189,8 @@ static void write_launches(const struct comparison *comparison, const struct tex
 
         for (size_t side = 0; side < SIDE_COUNT; side++) {
             amounts[side] = recording_class(comparison->of[side].recording, UNIT_STEP, classes[i]);
-            launches[side] = per(amounts[side].count, comparison->of[side].recording->steps);
+            launches[side] =
+                (double)amounts[side].count / (double)comparison->of[side].recording->steps;
         }
         if (!amounts[SIDE_A].count && !amounts[SIDE_B].count) /* Only work that does not count. */
             continue;

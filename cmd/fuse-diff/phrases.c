@@ -2,7 +2,7 @@
 
 #include "kernels/stem.h"
 #include "primitives.h"
-#include "text/display.h"
+#include "text/shorten.h"
 
 enum { LONGEST_NAME = 60, LONGEST_GEMM_NAME = 32, LONGEST_LIST = 24 };
 
@@ -30,13 +30,14 @@ static bool add_demangled(struct buffer *out, struct text name)
 static void add_brief_name(struct buffer *out, const struct kernel *kernel)
 {
     struct buffer scratch = {0};
-    struct text stem = kernel_stem(kernel->name, &scratch);
-    const char *wrapped = text_find(stem, TEXT("<"));
-    size_t end = out->size + (text_is(kernel->class, "gemm") ? LONGEST_GEMM_NAME : LONGEST_NAME);
+    struct text name = add_demangled(&scratch, kernel->name) ? buffer_text(&scratch)
+                                                             : kernel_stem(kernel->name, &scratch);
+    const char *wrapped = text_find(name, TEXT("<"));
 
-    if (!add_demangled(out, kernel->name))
-        buffer_add(out, wrapped ? text_between(wrapped + 1, text_end(stem)) : stem);
-    display_abridge(out, end);
+    if (wrapped) /* Only a wrapper's stem has arguments, and they name the kernel. */
+        name = text_between(wrapped + 1, text_end(name));
+    shorten_for_sentence(out, name,
+                         text_is(kernel->class, "gemm") ? LONGEST_GEMM_NAME : LONGEST_NAME);
     buffer_free(&scratch);
 }
 

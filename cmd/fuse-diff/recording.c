@@ -24,15 +24,15 @@ void recording_init(struct recording *recording, const struct diff_options *opti
                   (size_t)(options->memory ? options->memory : DEFAULT_MEMORY) / MEMORY_SHARES);
 }
 
-static uint32_t lane_of(struct scope_work *scope_work, const struct record *work)
+static uint32_t lane_of(struct recording *recording, const struct record *work)
 {
-    if (scope_work->lane_ids.count >= (size_t)2 * MOST_LANES)
+    if (recording->lane_ids.count >= (size_t)2 * MOST_LANES)
         die("kernels run in over %d processes and GPUs; choose some with span-filter", MOST_LANES);
 
-    uint32_t process = intern_add(&scope_work->lane_ids, INTERN_NONE, record_text(work, FIELD_PID));
-    uint32_t id = intern_add(&scope_work->lane_ids, process, record_text(work, FIELD_DEVICE));
+    uint32_t process = intern_add(&recording->lane_ids, INTERN_NONE, record_text(work, FIELD_PID));
+    uint32_t id = intern_add(&recording->lane_ids, process, record_text(work, FIELD_DEVICE));
 
-    ALLOC_GROW(scope_work->lanes, scope_work->lane_capacity, id + 1);
+    ALLOC_GROW(recording->lanes, recording->lane_capacity, id + 1);
     return id;
 }
 
@@ -53,38 +53,39 @@ static struct text op_of(const struct record *work)
     return record_text(work, FIELD_OP);
 }
 
-static void close_unit(struct scope_work *scope_work, struct lane *lane, enum unit unit)
+static void close_unit(struct recording *recording, struct lane *lane, enum unit unit)
 {
-    sequences_add(&scope_work->by[unit].sequences, &lane->drafts[unit]);
+    sequences_add(&recording->by[unit].sequences, &lane->drafts[unit]);
 }
 
-static void add_to_unit(struct grouping *grouping, struct draft *draft, const struct kernel *kernel,
+static void add_to_unit(struct recording *recording, const struct pending *work, enum unit unit,
                         struct amount amount)
 {
-    draft_add(draft, kernel, amount);
-    ALLOC_GROW(grouping->by_class, grouping->class_capacity, kernel->class_id + 1);
-    amount_add(&grouping->by_class[kernel->class_id], amount);
+    struct grouping *grouping = &recording->by[unit];
+
+    draft_add(&recording->lanes[work->lane].drafts[unit], work->kernel, amount);
+    ALLOC_GROW(grouping->by_class, grouping->class_capacity, work->kernel->class_id + 1);
+    amount_add(&grouping->by_class[work->kernel->class_id], amount);
     amount_add(&grouping->total, amount);
 }
 
-static void add_work(struct scope_work *scope_work, const struct pending *work,
-                     struct amount amount)
+static void add_work(struct recording *recording, const struct pending *work, struct amount amount)
 {
-    struct lane *lane = &scope_work->lanes[work->lane];
+    struct lane *lane = &recording->lanes[work->lane];
     int64_t step = work->step, layer = work->layer;
 
     if (step != lane->step) {
-        close_unit(scope_work, lane, UNIT_STEP);
-        close_unit(scope_work, lane, UNIT_LAYER);
+        close_unit(recording, lane, UNIT_STEP);
+        close_unit(recording, lane, UNIT_LAYER);
         lane->step = step;
     }
-    add_to_unit(&scope_work->by[UNIT_STEP], &lane->drafts[UNIT_STEP], work->kernel, amount);
+    add_to_unit(recording, work, UNIT_STEP, amount);
     if (layer == NONE) /* It may come from another thread, so the open layer stays open. */
         return;
     if (layer != lane->layer)
-        close_unit(scope_work, lane, UNIT_LAYER);
+        close_unit(recording, lane, UNIT_LAYER);
     lane->layer = layer;
-    add_to_unit(&scope_work->by[UNIT_LAYER], &lane->drafts[UNIT_LAYER], work->kernel, amount);
+    add_to_unit(recording, work, UNIT_LAYER, amount);
 }
 
 void recording_take(void *context, const struct record *record)
@@ -102,7 +103,7 @@ void recording_take(void *context, const struct record *record)
     if (scope == SCOPE_OTHER_PHASE)
         return;
     recording->whole_graphs += record->kind == KIND_GRAPH;
-    pending->lane = lane_of(&recording->scopes[scope], record);
+    pending->lane = lane_of(recording, record);
     pending->kernel = kernels_add(&recording->kernels, record_text(record, FIELD_CLASS),
                                   op_of(record), record_text(record, FIELD_NAME));
 }
@@ -113,7 +114,7 @@ static void add_scope(struct recording *recording, enum scope scope)
 
     for (const struct pending *work; (work = overlaps_next(&recording->overlaps, &overlap));) {
         if (work->scope == scope) {
-            add_work(&recording->scopes[scope], work, amount_of(overlap));
+            add_work(recording, work, amount_of(overlap));
             recording->has_overlaps |= overlap.waited_ns || overlap.shared_ns;
         } else {
             recording->left_out += work->scope != SCOPE_OTHER_PHASE;
@@ -127,20 +128,18 @@ void recording_finish(struct recording *recording, const struct side *side)
     enum scope scope = side->steps                     ? SCOPE_STEP
                        : side->counts[SCOPE_NO_LAUNCH] ? SCOPE_NO_LAUNCH
                                                        : SCOPE_NO_STEP;
-    struct scope_work *scope_work = &recording->scopes[scope];
 
     add_scope(recording, scope);
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
-        for (size_t i = 0; i < scope_work->lane_capacity; i++)
-            close_unit(scope_work, &scope_work->lanes[i], unit);
-        sequences_rank(&scope_work->by[unit].sequences);
+        for (size_t i = 0; i < recording->lane_capacity; i++)
+            close_unit(recording, &recording->lanes[i], unit);
+        sequences_rank(&recording->by[unit].sequences);
     }
-    recording->by = scope_work->by;
     recording->has_steps = scope == SCOPE_STEP;
-    recording->steps = number_max(scope_work->by[UNIT_STEP].sequences.repeats, 1);
+    recording->steps = number_max(recording->by[UNIT_STEP].sequences.repeats, 1);
     if (!recording->has_steps && side->layers)
         recording->steps = number_max(recording->steps,
-                                      scope_work->by[UNIT_LAYER].sequences.repeats / side->layers);
+                                      recording->by[UNIT_LAYER].sequences.repeats / side->layers);
 }
 
 struct amount recording_class(const struct recording *recording, enum unit unit, struct text class)
@@ -151,21 +150,7 @@ struct amount recording_class(const struct recording *recording, enum unit unit,
     return id < grouping->class_capacity ? grouping->by_class[id] : (struct amount){0};
 }
 
-static void free_scope(struct scope_work *scope_work)
-{
-    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
-        for (size_t i = 0; i < scope_work->lane_capacity; i++)
-            free(scope_work->lanes[i].drafts[unit].slots);
-        sequences_free(&scope_work->by[unit].sequences);
-        free(scope_work->by[unit].by_class);
-    }
-    intern_free(&scope_work->lane_ids);
-    free(scope_work->lanes);
-}
-
 void recording_free(struct recording *recording)
 {
-    for (size_t i = 0; i < COUNT_OF(recording->scopes); i++)
-        free_scope(&recording->scopes[i]);
     kernels_free(&recording->kernels);
 }

@@ -15,24 +15,20 @@ struct grouping {
     struct amount total;
 };
 
-/* The work of one scope. Processes and GPUs interleave, so each has a lane of its own. */
-struct scope_work {
-    struct grouping by[UNIT_COUNT];
-    struct intern lane_ids;
-    struct lane *lanes;
-    size_t lane_capacity;
-};
-
 struct recording {
     enum phase phase;
     struct overlaps overlaps; /* Kernels wait here until the side has been read. */
     struct kernels kernels;
-    struct scope_work scopes[SCOPE_OTHER_PHASE];
     int64_t whole_graphs;
 
+    /* Processes and GPUs interleave, so each has a lane of its own. */
+    struct intern lane_ids;
+    struct lane *lanes;
+    size_t lane_capacity;
+
     /* Set by recording_finish(). */
-    const struct grouping *by; /* those of the scope that is compared, indexed by unit */
-    int64_t left_out;          /* the kernels of the other scopes, but not those of other phases */
+    struct grouping by[UNIT_COUNT]; /* the kernels of the scope that is compared */
+    int64_t left_out; /* the kernels of the other scopes, but not those of other phases */
     bool has_steps, has_overlaps;
     int64_t steps; /* on all GPUs; without annotations, passes through the layers; at least 1 */
 };

@@ -109,3 +109,12 @@ size_t sequence_heavy_count(const struct sequence *sequence)
         count += sequence->slots[i].kernel->nature == HEAVY;
     return count;
 }
+
+int64_t slots_count_class(const struct slot *slots, size_t length, struct text class)
+{
+    int64_t count = 0;
+
+    for (size_t i = 0; i < length; i++)
+        count += text_equal(slots[i].kernel->class, class);
+    return count;
+}

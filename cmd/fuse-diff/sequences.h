@@ -55,5 +55,6 @@ int64_t sequence_mean_ns(const struct sequence *sequence);
 int64_t sequence_heavy_ns(const struct sequence *sequence);
 
 size_t sequence_heavy_count(const struct sequence *sequence);
+int64_t slots_count_class(const struct slot *slots, size_t length, struct text class);
 
 #endif

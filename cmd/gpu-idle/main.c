@@ -99,8 +99,7 @@ static void measure_source(struct filter *filter)
     host_charge(&host, &longest);
 
     write_notes(&activity, &filter->writer);
-    if (activity.sweep.devices.count)
-        usage_write_devices(&activity, &filter->writer);
+    usage_write_devices(&activity, &filter->writer);
     step_table_finish(&steps, &activity, &filter->writer);
     if (activity.sweep.devices.count)
         write_explanation(&activity, &host, &longest, &filter->writer);

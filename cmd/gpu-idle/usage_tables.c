@@ -107,15 +107,14 @@ static void write_device(struct table *table, const struct device *device)
 
 void usage_write_devices(const struct activity *activity, struct writer *writer)
 {
-    struct column columns[DEVICE_COLUMN_COUNT];
-    struct table_spec spec = {"gpu", "Busy and idle time", columns, DEVICE_COLUMN_COUNT};
+    static const struct table_spec spec = {"gpu", "Busy and idle time", device_columns,
+                                           DEVICE_COLUMN_COUNT, .optional = true};
     struct table table;
+    struct column *columns = table_open_copy(&table, &spec, writer);
 
-    memcpy(columns, device_columns, sizeof columns);
     fit_to_collectives(&columns[COMPUTE], activity);
     fit_to_collectives(&columns[COLLECTIVES], activity);
     fit_to_collectives(&columns[EXPOSED], activity);
-    table_open(&table, &spec, writer);
     for (uint32_t i = 0; i < activity->sweep.devices.count; i++) {
         usage_set_device(&table, DEVICE, activity, i);
         write_device(&table, &activity->devices[i]);

@@ -3,15 +3,6 @@
 static const char mostly_unshared[] =
     "over half of a side's time is in kernels whose names the other lacks";
 
-/* The first kernel in which the sides differ so, or NULL. */
-static const struct pair *first_differing(const struct match *match, enum setting setting)
-{
-    for (size_t i = 0; i < match->count; i++)
-        if (pair_differs(&match->pairs[i], setting))
-            return &match->pairs[i];
-    return NULL;
-}
-
 static void warn_of_launches(const struct result *result, struct writer *writer)
 {
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
@@ -40,24 +31,6 @@ static void explain_absence(const struct result *result, struct writer *writer)
                 result->side->label);
 }
 
-static bool launch_counts_differ(const struct match *match)
-{
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        if (pair_is_shared(pair) && pair->of[SIDE_A]->launches != pair->of[SIDE_B]->launches)
-            return true;
-    return false;
-}
-
-static bool has_estimates(const struct match *match)
-{
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
-            for (size_t i = 0; i < pair->change_counts[topic]; i++)
-                if (pair->changes[topic][i].is_estimate)
-                    return true;
-    return false;
-}
-
 static bool is_mostly_unshared(const struct match *match, size_t side)
 {
     double unshared_ns = 0;
@@ -72,7 +45,7 @@ static bool is_mostly_unshared(const struct match *match, size_t side)
 static bool mixes_simulator(const struct match *match)
 {
     return match->is_simulated[SIDE_A] != match->is_simulated[SIDE_B] ||
-           first_differing(match, SETTING_RAN_ON);
+           match->differs[SETTING_RAN_ON];
 }
 
 void caveats_write(const struct match *match, struct writer *writer)
@@ -88,22 +61,22 @@ void caveats_write(const struct match *match, struct writer *writer)
                        "a simulator's duration is the span of its model's instructions, "
                        "and a board's that of the whole task, so their gap is no speed-up "
                        "or slowdown");
-    if (first_differing(match, SETTING_CHIP))
+    if (match->differs[SETTING_CHIP])
         writer_warning(writer, "chips_differ",
                        "the chips differ, and with them may the size of a request");
-    if (first_differing(match, SETTING_BLOCKS))
+    if (match->differs[SETTING_BLOCKS])
         writer_info(writer, "block_counts_differ",
                     "the numbers of blocks differ: bytes, requests, hits and misses are of "
                     "all blocks, but bandwidth, busy times and block durations are of one");
-    if (first_differing(match, SETTING_TYPE))
+    if (match->differs[SETTING_TYPE])
         writer_warning(writer, "kernel_types_differ",
                        "the kernel types differ: a mix kernel's bandwidth is over the "
                        "task's time, and any other's over the block's");
-    if (has_estimates(match))
+    if (match->has_estimates)
         writer_info(writer, "estimated_figures",
                     "a side lacks busy times or bytes, so they are estimated for both, "
                     "from shares and bandwidths");
-    if (launch_counts_differ(match))
+    if (match->launch_counts_differ)
         writer_warning(writer, "launch_counts_differ",
                        "the numbers of launches differ, and means are compared");
     for (size_t side = 0; side < SIDE_COUNT; side++) {

@@ -30,7 +30,7 @@ static void judge(const struct match *match)
         die("msOpProf results have no wall time to judge; try --metric kernel");
     for (size_t side = 0; side < SIDE_COUNT; side++)
         dur_ns[side] = match->is_timed[side] ? match->dur_ns[side] : 0;
-    gate_check_sides(&gate, &match->sides, dur_ns, text_of(caveats_difference(match)));
+    gate_check_sides(&gate, &match->sides, dur_ns, caveats_difference(match));
     gate_decide(&gate, &match->sides, METRIC_KERNEL,
                 (struct growth){{(double)dur_ns[SIDE_A], (double)dur_ns[SIDE_B]}});
 }

@@ -118,27 +118,29 @@ static void judge_durations(struct match *match)
     }
     for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         gap_judge(&pair->row, (double)number_max(match->dur_ns[SIDE_A], match->dur_ns[SIDE_B]));
-        if (!pair_is_timed(pair))
+        if (!pair_is_timed(pair)) {
             pair->row.gap = 0;
+            pair->row.matters = false;
+        }
     }
     qsort(match->pairs, match->count, sizeof *match->pairs, gaps_compare);
 }
 
 /* Both sides are estimated or neither, so that the error of an estimate is not taken for a gap. */
-static void estimate_first(struct change *change, const struct pair *pair, enum topic_id topic,
+static bool estimate_first(struct change *change, const struct pair *pair, enum topic_id topic,
                            const struct figure *a, const struct figure *b)
 {
     if (!a || !b || !isnan(change->of[SIDE_A][0] + change->of[SIDE_B][0]))
-        return;
+        return false;
 
     double before = estimate_of(pair->of[SIDE_A], topic, a);
     double after = estimate_of(pair->of[SIDE_B], topic, b);
 
-    change->is_estimate = !isnan(before + after);
-    if (change->is_estimate) {
-        change->of[SIDE_A][0] = before;
-        change->of[SIDE_B][0] = after;
-    }
+    if (isnan(before + after))
+        return false;
+    change->of[SIDE_A][0] = before;
+    change->of[SIDE_B][0] = after;
+    return true;
 }
 
 /*
@@ -158,8 +160,8 @@ static double weigh_path(const struct change *path, const struct pair *pair)
            fmax(1, fmax(path->of[SIDE_A][PATH_REQUESTS], path->of[SIDE_B][PATH_REQUESTS]));
 }
 
-static void add_change(struct pair *pair, enum topic_id topic, const struct figure *a,
-                       const struct figure *b)
+static void add_change(struct match *match, struct pair *pair, enum topic_id topic,
+                       const struct figure *a, const struct figure *b)
 {
     size_t place = pair->change_counts[topic]++;
     struct change *change = &pair->changes[topic][place];
@@ -170,7 +172,9 @@ static void add_change(struct pair *pair, enum topic_id topic, const struct figu
         change->of[SIDE_A][i] = figure_mean(a, i);
         change->of[SIDE_B][i] = figure_mean(b, i);
     }
-    estimate_first(change, pair, topic, a, b);
+    match->has_estimates |= estimate_first(change, pair, topic, a, b);
+    match->has_rows[topic] = true;
+    match->lacks_first[topic] |= isnan(change->of[SIDE_A][0]) && isnan(change->of[SIDE_B][0]);
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
         double before = change->of[SIDE_A][i], after = change->of[SIDE_B][i];
         bool compares = topic != TOPIC_PIPES ||
@@ -203,10 +207,10 @@ static void find_changes(struct match *match, struct pair *pair, enum topic_id t
         return;
     pair->changes[topic] = arena_alloc(&match->arena, most * sizeof(struct change));
     for (const struct figure *row = pair->of[SIDE_A]->first[topic]; row; row = row->next)
-        add_change(pair, topic, row, result_twin(b, pair->of[SIDE_B], topic, a, row));
+        add_change(match, pair, topic, row, result_twin(b, pair->of[SIDE_B], topic, a, row));
     for (const struct figure *row = pair->of[SIDE_B]->first[topic]; row; row = row->next)
         if (!result_twin(a, pair->of[SIDE_A], topic, b, row))
-            add_change(pair, topic, NULL, row);
+            add_change(match, pair, topic, NULL, row);
     qsort(pair->changes[topic], pair->change_counts[topic], sizeof(struct change), compare_changes);
 }
 
@@ -220,9 +224,15 @@ void match_make(struct match *match)
                 input_name_of(match->sides.of[side].path));
     find_pairs(match);
     judge_durations(match);
-    for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        for (enum topic_id topic = 0; topic < TOPIC_COUNT && pair_is_shared(pair); topic++)
+    for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
+        if (!pair_is_shared(pair))
+            continue;
+        match->launch_counts_differ |= pair->of[SIDE_A]->launches != pair->of[SIDE_B]->launches;
+        for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+            match->differs[setting] |= pair_differs(pair, setting);
+        for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
             find_changes(match, pair, topic);
+    }
 }
 
 void match_free(struct match *match)

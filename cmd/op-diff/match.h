@@ -10,9 +10,8 @@ struct change {
     const struct text *keys;
     double of[SIDE_COUNT][QUANTITY_LIMIT];
     double gap[QUANTITY_LIMIT], ratio[QUANTITY_LIMIT];
-    bool is_estimate; /* its first quantity is; see estimate.h */
-    double weight;    /* what it is ranked by; below 0 if the sides have nothing to compare */
-    size_t place;     /* in the decoder's order */
+    double weight; /* what it is ranked by; below 0 if the sides have nothing to compare */
+    size_t place;  /* in the decoder's order */
 };
 
 struct pair {
@@ -35,6 +34,11 @@ struct match {
     int64_t dur_ns[SIDE_COUNT];
     bool is_timed[SIDE_COUNT];
     bool is_simulated[SIDE_COUNT]; /* some kernel is */
+
+    /* Whether this holds for any kernel that both sides ran. */
+    bool differs[SETTING_COUNT], launch_counts_differ, has_estimates;
+    bool has_rows[TOPIC_COUNT];
+    bool lacks_first[TOPIC_COUNT]; /* neither side has the first quantity of some row */
     struct arena arena;
 };
 

@@ -46,6 +46,7 @@ void result_finish(struct result *result)
 
     take_setting(result, SETTING_RAN_ON, text_of(is_simulated ? "simulator" : "board"));
     current(result)->launches++;
+    result->launches++;
     if (dur_ns > 0)
         spread_add(&current(result)->dur_ns, dur_ns);
     result->in_launch = false;

@@ -56,6 +56,7 @@ struct result {
     struct kernel *kernels;
     struct intern names; /* an id is a place in `kernels` */
     size_t kernel_capacity;
+    int64_t launches;
 
     struct figure **figures;
     struct intern figure_keys;

@@ -6,7 +6,7 @@
 #include "text/quantity.h"
 #include "text/words.h"
 
-enum { GAPS_NAMED = 3, CHANGES_NAMED = 2 };
+enum { CHANGES_NAMED = 2 };
 
 /* Less than a point of a share, or a hundredth of an amount, is not worth a mention. */
 static const double least_change = 0.01;
@@ -14,7 +14,7 @@ static const double least_change = 0.01;
 struct subject {
     const struct match *match;
     const char *a, *b;       /* the labels */
-    const struct pair *lead; /* of the kernels that both ran, that with the largest gap; or NULL */
+    const struct pair *lead; /* the shared kernel with the largest gap, or NULL */
 };
 
 static void say_compared(struct buffer *text, const struct subject *subject)
@@ -42,7 +42,7 @@ static void say_compared(struct buffer *text, const struct subject *subject)
 static void say_duration(struct buffer *text, const struct subject *subject)
 {
     const struct match *match = subject->match;
-    const struct gap_side *tallies = match->pairs[0].row.of;
+    const struct gap_side *first = match->pairs[0].row.of;
     double a = (double)match->dur_ns[SIDE_A], b = (double)match->dur_ns[SIDE_B];
     bool a_timed = match->is_timed[SIDE_A], b_timed = match->is_timed[SIDE_B];
     const char *which = match->count > 1 ? "every kernel's" : "a";
@@ -60,7 +60,7 @@ static void say_duration(struct buffer *text, const struct subject *subject)
         buffer_printf(text, "%s takes %s: %s against %s%s.", subject->b, words_change(a, b).text,
                       words_time(b).text, words_time(a).text,
                       match->count == 1 && a != b &&
-                              spreads_overlap(&tallies[SIDE_A].steps, &tallies[SIDE_B].steps)
+                              spreads_overlap(&first[SIDE_A].steps, &first[SIDE_B].steps)
                           ? ", but the ranges of the launches overlap"
                           : "");
 }
@@ -68,17 +68,9 @@ static void say_duration(struct buffer *text, const struct subject *subject)
 static void say_gaps(struct buffer *text, const struct subject *subject)
 {
     const struct match *match = subject->match;
-    size_t named = 0;
 
-    if (match->count == 1)
-        return;
-    for (size_t i = 0; i < match->count && named < GAPS_NAMED; i++) {
-        if (pair_is_timed(&match->pairs[i]) && gap_is_notable(&match->pairs[i].row)) {
-            buffer_add_string(text, named++ ? ", " : "");
-            gap_add_phrase(text, &match->pairs[i].row, &match->sides);
-        }
-    }
-    buffer_add_string(text, named ? "." : "None is beyond noise.");
+    if (match->count > 1)
+        gaps_add_sentence(text, match->pairs, match->count, sizeof *match->pairs, &match->sides);
 }
 
 static void say_lead(struct buffer *text, const struct subject *subject)
@@ -107,7 +99,7 @@ static void say_setup(struct buffer *text, const struct subject *subject)
         buffer_add_char(text, '.');
 }
 
-/* If it does not, that may have been said. */
+/* Whether the sides can be compared in the topic. If either has it and they cannot, it says why. */
 static bool compares(struct buffer *text, const struct subject *subject, enum topic_id topic)
 {
     const struct pair *lead = subject->lead;

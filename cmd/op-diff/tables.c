@@ -29,15 +29,12 @@ static void write_sides(const struct match *match, struct writer *writer)
     twins_open(&table, &spec, &match->sides, writer);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct result *result = &match->results[side];
-        int64_t launches = 0;
 
-        for (size_t i = 0; i < result->names.count; i++)
-            launches += result->kernels[i].launches;
         table_text_if_any(&table, SIDE, side_letter(side));
         table_text_if_any(&table, LABEL, text_of(result->side->label));
         table_text_if_any(&table, SOURCE, text_of(result->side->source));
         table_int(&table, KERNELS, (int64_t)result->names.count);
-        table_int(&table, LAUNCHES, launches);
+        table_int(&table, LAUNCHES, result->launches);
         table_row(&table);
     }
     table_finish(&table);
@@ -104,15 +101,11 @@ static void set_kernel(struct table *table, const struct pair *pair, size_t side
 
 static void write_durations(const struct match *match, struct writer *writer)
 {
-    bool repeats = false;
+    const struct result *a = &match->results[SIDE_A], *b = &match->results[SIDE_B];
+    bool repeats = (size_t)a->launches > a->names.count || (size_t)b->launches > b->names.count;
     struct table table;
-
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        repeats |= pair->row.of[SIDE_A].amount.count > 1 || pair->row.of[SIDE_B].amount.count > 1;
-
     struct table_spec spec = {"durations", repeats ? "Duration of a mean launch" : "Duration",
                               duration_columns, COUNT_OF(duration_columns), .top = 10};
-
     struct column *columns = twins_open(&table, &spec, &match->sides, writer);
 
     if (!repeats)
@@ -136,18 +129,9 @@ static void write_durations(const struct match *match, struct writer *writer)
     table_finish(&table);
 }
 
-/* The columns of a topic are the kernel, its keys, and for each quantity the two sides and these.
- */
+/* A topic has the kernel, its keys, and for each quantity both sides, a gap and a ratio. */
 enum { KEYS = KERNEL + 1, QUANTITIES = KEYS + KEY_LIMIT };
 enum { GAP = SIDE_COUNT, RATIO, QUANTITY_WIDTH };
-
-static bool has_rows(const struct match *match, enum topic_id topic)
-{
-    for (size_t i = 0; i < match->count; i++)
-        if (match->pairs[i].change_counts[topic])
-            return true;
-    return false;
-}
 
 /* What all the pipes' shares are of; "" if they differ. */
 static struct text common_whole(const struct match *match)
@@ -167,16 +151,6 @@ static struct text common_whole(const struct match *match)
     return common;
 }
 
-static bool any_row_lacks_first(const struct match *match, enum topic_id topic)
-{
-    for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++)
-        for (size_t row = 0; row < pair->change_counts[topic]; row++)
-            if (isnan(pair->changes[topic][row].of[SIDE_A][0]) &&
-                isnan(pair->changes[topic][row].of[SIDE_B][0]))
-                return true;
-    return false;
-}
-
 static void declare_topic(struct column *columns, enum topic_id id, const struct match *match)
 {
     const struct topic *topic = &topics[id];
@@ -186,16 +160,13 @@ static void declare_topic(struct column *columns, enum topic_id id, const struct
     for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
         const struct quantity *of = &topic->quantities[i];
         struct column *own = &columns[QUANTITIES + i * QUANTITY_WIDTH];
-        bool detail = of->detail || (of->stands_in && !any_row_lacks_first(match, id));
+        bool detail = of->detail || (of->stands_in && !match->lacks_first[id]);
 
-        /* A quantity without a unit is a count, whose rows overlap or differ in size. */
-        own[SIDE_A] = own[SIDE_B] = (struct column){of->a,
-                                                    of->title,
-                                                    of->unit,
-                                                    of->unit ? NULL : "sum",
-                                                    .help = of->help,
-                                                    .overlaps = !of->unit,
-                                                    .detail = detail};
+        own[SIDE_A] =
+            (struct column){of->a, of->title, of->unit, .help = of->help, .detail = detail};
+        own[SIDE_A].overlaps = !of->unit; /* It is a count, whose rows overlap or differ in size. */
+        own[SIDE_A].merge = of->unit ? NULL : "sum";
+        own[SIDE_B] = own[SIDE_A];
         own[SIDE_B].name = of->b;
         own[GAP] = (struct column){of->gap, "Gap", of->unit, .help = GAP_HELP,
                                    .detail = detail || !of->shows_gap};
@@ -322,6 +293,6 @@ void tables_write(const struct match *match, struct writer *writer)
     writer_finish(writer);
     write_durations_view(match, writer);
     for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
-        if (has_rows(match, topic))
+        if (match->has_rows[topic])
             write_topic_views(match, topic, writer);
 }

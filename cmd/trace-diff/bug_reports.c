@@ -1,6 +1,7 @@
 #include "bug_reports.h"
 
 #include "text/display.h"
+#include "text/shorten.h"
 #include "text/words.h"
 
 enum { REPORT_LIMIT = 3, LONGEST_NAME = 160 };
@@ -134,8 +135,7 @@ static void set_side(struct table *table, const struct groups *groups, size_t ro
     }
     table_say(table, first + RUN, &text);
     if (kernel)
-        buffer_add(&text, kernel->name);
-    display_abridge(&text, comparison->all ? SIZE_MAX : LONGEST_NAME);
+        shorten_for_sentence(&text, kernel->name, comparison->all ? SIZE_MAX : LONGEST_NAME);
     table_say(table, first + KERNEL, &text);
     add_part(&text, "", text_of(run->side->runtime));
     add_part(&text, "driver ", text_of(run->side->driver));

@@ -11,22 +11,22 @@ enum measure { BY_TIME, BY_COUNT };
 struct check {
     struct comparison *comparison;
     const struct side *a, *b;
+    struct buffer text; /* a difference, while it is being worded */
     struct comparability result;
 };
 
-static PRINTF_LIKE(2) void differ(struct check *check, const char *format, ...)
+/* Warns of the difference that has just been worded, if any. Returns whether there was one. */
+static bool report(struct check *check)
 {
-    struct buffer text = {0};
-    va_list arguments;
-
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
+    if (check->text.size == 0)
+        return false;
     writer_warning(&check->comparison->writer, "unlike_runs", "the runs are not alike: %s",
-                   buffer_string(&text));
-    if (check->result.difference.size == 0)
-        buffer_add(&check->result.difference, buffer_text(&text));
-    buffer_free(&text);
+                   buffer_string(&check->text));
+    if (!*check->result.difference)
+        check->result.difference =
+            arena_copy(&check->comparison->strings, buffer_text(&check->text)).data;
+    check->text.size = 0;
+    return true;
 }
 
 /* A stray kernel on one more GPU, as when a library starts up, makes no difference. */
@@ -35,39 +35,20 @@ void comparability_count_workers(struct comparison *comparison)
     for (enum worker_level level = GPUS; level < WORKER_LEVELS; level++) {
         struct worker_count a = workers_count(&comparison->runs[SIDE_A].workers, level);
         struct worker_count b = workers_count(&comparison->runs[SIDE_B].workers, level);
+        const char *at = level == GPUS ? "on" : "in";
+        const char *noun = level == GPUS ? (a.loaded == 1 ? "GPU" : "GPUs")
+                                         : (a.loaded == 1 ? "process" : "processes");
 
         if (a.all && b.all && a.all != b.all && a.loaded != b.loaded) {
             comparison->workers[SIDE_A] = a.loaded;
             comparison->workers[SIDE_B] = b.loaded;
-            comparison->worker_level = level;
+            comparison->workers_differ =
+                arena_printf(&comparison->strings, "%s ran kernels %s %lld %s and %s %s %lld",
+                             comparison_label(comparison, SIDE_A), at, (long long)a.loaded, noun,
+                             comparison_label(comparison, SIDE_B), at, (long long)b.loaded);
             return;
         }
     }
-}
-
-void comparability_add_workers(struct buffer *out, const struct comparison *comparison)
-{
-    long long a = comparison->workers[SIDE_A], b = comparison->workers[SIDE_B];
-
-    if (a == b)
-        return;
-    buffer_printf(out, "%s ran kernels ", comparison_label(comparison, SIDE_A));
-    if (comparison->worker_level == GPUS)
-        buffer_printf(out, "on %lld GPU%s and %s on %lld", a, number_plural(a),
-                      comparison_label(comparison, SIDE_B), b);
-    else
-        buffer_printf(out, "in %lld process%s and %s in %lld", a, a == 1 ? "" : "es",
-                      comparison_label(comparison, SIDE_B), b);
-}
-
-static void check_workers(struct check *check)
-{
-    struct buffer workers = {0};
-
-    comparability_add_workers(&workers, check->comparison);
-    if (workers.size)
-        differ(check, "%s", buffer_string(&workers));
-    buffer_free(&workers);
 }
 
 static void check_steps(struct check *check)
@@ -81,8 +62,10 @@ static void check_steps(struct check *check)
                        "%s has %lld step%s and %s %lld, so go by the figures per step", a->label,
                        (long long)a->steps, number_plural(a->steps), b->label, (long long)b->steps);
     else
-        differ(check, "%s has %lld step%s and %s has none, so totals are compared", with->label,
-               (long long)with->steps, number_plural(with->steps), (with == a ? b : a)->label);
+        buffer_printf(&check->text, "%s has %lld step%s and %s has none, so totals are compared",
+                      with->label, (long long)with->steps, number_plural(with->steps),
+                      (with == a ? b : a)->label);
+    report(check);
 }
 
 static void add_phases(struct buffer *out, const struct side *side)
@@ -105,7 +88,6 @@ static void check_phases(struct check *check)
     const struct side *a = check->a, *b = check->b;
     double a_known = (double)(a->steps - a->steps_in[PHASE_ALL]);
     double b_known = (double)(b->steps - b->steps_in[PHASE_ALL]), moved = 0;
-    struct buffer phases = {0};
 
     if (a_known == 0 || b_known == 0)
         return;
@@ -114,11 +96,10 @@ static void check_phases(struct check *check)
             fmax(0, (double)a->steps_in[phase] / a_known - (double)b->steps_in[phase] / b_known);
     if (moved <= phase_tolerance)
         return;
-    add_phases(&phases, a);
-    buffer_add_string(&phases, " and ");
-    add_phases(&phases, b);
-    differ(check, "%s", buffer_string(&phases));
-    buffer_free(&phases);
+    add_phases(&check->text, a);
+    buffer_add_string(&check->text, " and ");
+    add_phases(&check->text, b);
+    report(check);
 }
 
 static bool sizes_differ(const struct spread *a, const struct spread *b)
@@ -143,15 +124,14 @@ static void add_batch(struct buffer *out, const struct side *side)
 static void check_batches(struct check *check)
 {
     const struct side *a = check->a, *b = check->b;
-    struct buffer batches = {0};
 
     if (!sizes_differ(&a->requests, &b->requests) && !sizes_differ(&a->tokens, &b->tokens))
         return;
-    add_batch(&batches, a);
-    buffer_add_string(&batches, ", but ");
-    add_batch(&batches, b);
-    differ(check, "a step has %s", buffer_string(&batches));
-    buffer_free(&batches);
+    buffer_add_string(&check->text, "a step has ");
+    add_batch(&check->text, a);
+    buffer_add_string(&check->text, ", but ");
+    add_batch(&check->text, b);
+    report(check);
 }
 
 /* The share of a side's kernels, or of their time, that is in one-sided rows. */
@@ -170,17 +150,17 @@ static double unmatched_share(const struct breakdown *breakdown, size_t side, en
     return all > 0 ? unmatched / all : 0;
 }
 
-static bool check_overlap(struct check *check, const struct breakdown *breakdown,
-                          enum measure measure, const char *finding)
+static bool check_unmatched(struct check *check, const struct breakdown *breakdown,
+                            enum measure measure, const char *what)
 {
     double a = unmatched_share(breakdown, SIDE_A, measure);
     double b = unmatched_share(breakdown, SIDE_B, measure);
 
-    if (fmax(a, b) <= most_unmatched)
-        return false;
-    differ(check, "%s of %s's %s that %s lacks", words_share(fmax(a, b)).text,
-           (a > b ? check->a : check->b)->label, finding, (a > b ? check->b : check->a)->label);
-    return true;
+    if (fmax(a, b) > most_unmatched)
+        buffer_printf(&check->text, "%s of %s's %s that %s lacks", words_share(fmax(a, b)).text,
+                      (a > b ? check->a : check->b)->label, what,
+                      (a > b ? check->b : check->a)->label);
+    return report(check);
 }
 
 /* The share of a side's kernel time that is in launches beyond the other's number, by class. */
@@ -204,20 +184,22 @@ static double surplus_share(const struct check *check, const struct breakdown *c
 }
 
 /*
- * This tells models apart where there are no shapes. It goes by time, so that the many small
- * kernels of a lost fusion are a regression and not another model.
+ * This tells models apart where there are no shapes. It weighs launches by their time, so that the
+ * many small kernels of a lost fusion count as a regression, and not as another model.
  */
 static void check_launches(struct check *check, const struct breakdown *classes)
 {
     double a = surplus_share(check, classes, SIDE_A), b = surplus_share(check, classes, SIDE_B);
 
     if (fmax(a, b) > most_unmatched)
-        differ(check, "%s of %s's kernel time is in launches beyond %s's number in their class",
-               words_share(fmax(a, b)).text, (a > b ? check->a : check->b)->label,
-               (a > b ? check->b : check->a)->label);
+        buffer_printf(&check->text,
+                      "%s of %s's kernel time is in launches beyond %s's number in their class",
+                      words_share(fmax(a, b)).text, (a > b ? check->a : check->b)->label,
+                      (a > b ? check->b : check->a)->label);
+    report(check);
 }
 
-/* Then more launches are a regression too, however many. */
+/* If both sides run the same kernels, any number of further launches is a regression. */
 static bool runs_the_same_kernels(struct check *check)
 {
     struct breakdown names;
@@ -267,7 +249,7 @@ static void check_shapes(struct check *check)
         &shapes, check->comparison,
         (struct grouping){BY_KERNEL, .add_key = add_shared_op_and_shape, .context = &shared});
     check->result.shapes_differ =
-        check_overlap(check, &shapes, BY_COUNT, "kernels in shared operators have shapes") ||
+        check_unmatched(check, &shapes, BY_COUNT, "kernels in shared operators have shapes") ||
         unmatched_share(&shapes, SIDE_A, BY_TIME) > most_unmatched ||
         unmatched_share(&shapes, SIDE_B, BY_TIME) > most_unmatched;
     breakdown_free(&shapes);
@@ -277,17 +259,21 @@ static void check_shapes(struct check *check)
 struct comparability comparability_check(const struct breakdown *operations,
                                          struct comparison *comparison)
 {
-    struct check check = {comparison, &comparison->sides.of[SIDE_A], &comparison->sides.of[SIDE_B]};
+    struct check check = {comparison, &comparison->sides.of[SIDE_A], &comparison->sides.of[SIDE_B],
+                          .result = {""}};
 
-    if (check.a->kernels.count && check.b->kernels.count) {
-        check_workers(&check);
-        check_steps(&check);
-        check_phases(&check);
-        check_batches(&check);
-        check_overlap(&check, operations, BY_TIME, "kernel time is in classes");
-        check_shapes(&check);
-        if (check.result.difference.size == 0 && !runs_the_same_kernels(&check))
-            check_launches(&check, operations);
-    }
+    if (!check.a->kernels.count || !check.b->kernels.count)
+        return check.result;
+    if (comparison->workers_differ)
+        buffer_add_string(&check.text, comparison->workers_differ);
+    report(&check);
+    check_steps(&check);
+    check_phases(&check);
+    check_batches(&check);
+    check_unmatched(&check, operations, BY_TIME, "kernel time is in classes");
+    check_shapes(&check);
+    if (!*check.result.difference && !runs_the_same_kernels(&check))
+        check_launches(&check, operations);
+    buffer_free(&check.text);
     return check.result;
 }

@@ -10,11 +10,11 @@ struct comparison {
     struct sides sides;
     struct run runs[SIDE_COUNT];
     struct writer writer;
-    struct arena strings; /* for titles */
+    struct arena strings; /* for titles and phrases */
 
     /* How many GPUs or workers each side has, if those differ; else 0. */
     int64_t workers[SIDE_COUNT];
-    enum worker_level worker_level;
+    const char *workers_differ; /* as in "a ran kernels on 2 GPUs and b on 1"; or NULL */
 
     /* From the command line. */
     struct list by;
@@ -61,12 +61,6 @@ static inline struct growth comparison_growth(const struct comparison *compariso
                                               enum step_measure measure)
 {
     return growth_of(&comparison->runs[SIDE_A].steps, &comparison->runs[SIDE_B].steps, measure);
-}
-
-/* Whether both sides ran kernels, and on different numbers of GPUs or of processes. */
-static inline bool comparison_differs_in_workers(const struct comparison *comparison)
-{
-    return comparison->workers[SIDE_A] != comparison->workers[SIDE_B];
 }
 
 #endif

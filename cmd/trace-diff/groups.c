@@ -5,18 +5,16 @@
 
 /* All the kernels of one operator call agree in these. */
 static const char *const call_fields[] = {"op",   "shape", "types", "stack", "range",
-                                          "step", "phase", "pid",   "tid"};
+                                          "step", "phase", "pid",   "tid",   NULL};
 
 /* These tell kernels, collectives and copies apart by themselves. */
-static const char *const role_fields[] = {"class", "kind", "name", "collective"};
+static const char *const role_fields[] = {"class", "kind", "name", "collective", NULL};
 
-#define IS_AMONG(name, names) is_among(name, names, COUNT_OF(names))
-
-static bool is_among(const char *name, const char *const *names, size_t count)
+static bool is_among(const char *name, const char *const *names)
 {
-    while (count && strcmp(name, names[count - 1]) != 0)
-        count--;
-    return count > 0;
+    while (*names && strcmp(name, *names) != 0)
+        names++;
+    return *names;
 }
 
 void groups_check_fields(const struct list *by)
@@ -37,7 +35,7 @@ void groups_check_fields(const struct list *by)
 
 static void add_field(struct groups *groups, const char *field, enum trait trait)
 {
-    groups->sets_roles_apart &= !IS_AMONG(field, role_fields);
+    groups->sets_roles_apart &= !is_among(field, role_fields);
     groups->fields[groups->field_count] = field;
     groups->traits[groups->field_count++] = trait;
 }
@@ -115,7 +113,7 @@ static bool add_values(struct buffer *key, const struct run *run, const struct b
 static bool keeps_calls_whole(const struct groups *groups)
 {
     for (size_t i = 0; i < groups->field_count; i++)
-        if (!IS_AMONG(groups->fields[i], call_fields))
+        if (!is_among(groups->fields[i], call_fields))
             return false;
     return true;
 }

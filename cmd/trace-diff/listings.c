@@ -1,5 +1,6 @@
 #include "listings.h"
 
+#include "ranges/path.h"
 #include "ranking.h"
 
 enum { FRAMES_SHOWN = 8 };
@@ -23,38 +24,28 @@ static const struct column columns[COLUMN_COUNT] = {
     [NET] = {"net_ns", "Net", "ns", .help = NET_HELP},
 };
 
-/* Removes the last frame of a path, and returns it with its escapes. */
-static struct text take_last_frame(struct text *path)
-{
-    struct text last = *path;
-
-    for (size_t i = 0; i < path->size; i += path->data[i] == '\\' ? 2 : 1)
-        if (path->data[i] == ';')
-            last = text_after(*path, i + 1);
-    path->size -= last.size + (last.size < path->size);
-    return last;
-}
-
+/* The stack for a person, with the innermost frame first. */
 static void set_frames(struct table *table, struct text stack, bool all)
 {
-    struct buffer frames = {0};
+    struct arena memory = {0};
+    struct list frames = {0};
+    struct buffer text = {0};
 
-    for (size_t shown = 0; stack.size; shown++) {
-        struct text frame = take_last_frame(&stack);
-
-        if (shown)
-            buffer_add_string(&frames, " ← ");
-        if (shown == FRAMES_SHOWN && !all) {
-            buffer_add_string(&frames, "…");
-            break;
-        }
-        for (size_t i = 0; i < frame.size; i++) {
-            i += frame.data[i] == '\\' && i + 1 < frame.size;
-            buffer_add_char(&frames, frame.data[i]);
-        }
+    for (bool more = true; more;) {
+        more = path_take_name(&stack, &text);
+        list_add(&frames, arena_copy(&memory, buffer_text(&text)).data);
     }
-    table_text_if_any(table, FRAMES, buffer_text(&frames));
-    buffer_free(&frames);
+
+    size_t shown = all ? frames.count : size_min(frames.count, FRAMES_SHOWN);
+
+    text.size = 0;
+    for (size_t i = 0; i < shown; i++)
+        buffer_printf(&text, "%s%s", i ? " ← " : "", frames.items[frames.count - 1 - i]);
+    buffer_add_string(&text, shown < frames.count ? " ← …" : "");
+    table_say(table, FRAMES, &text);
+    buffer_free(&text);
+    list_free(&frames);
+    arena_free(&memory);
 }
 
 static void write_entry(struct table *table, struct text operation, size_t side, struct entry entry,

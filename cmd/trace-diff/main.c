@@ -127,7 +127,6 @@ static void report_on_runs(void)
 static void free_all(void)
 {
     buffer_free(&analysis.gate.outcome);
-    buffer_free(&analysis.comparability.difference);
     groups_free(&analysis.groups);
     breakdown_free(&analysis.layers);
     breakdown_free(&analysis.operations);

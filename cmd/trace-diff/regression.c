@@ -32,7 +32,7 @@ void regression_judge(struct gate *gate, const struct comparison *comparison,
         return;
     gate_check_sides(gate, &comparison->sides,
                      (int64_t[]){tallies[SIDE_A].amount.ns, tallies[SIDE_B].amount.ns},
-                     buffer_text(&comparability->difference));
+                     comparability->difference);
 
     struct growth kernels = comparison_growth(comparison, STEP_KERNELS);
     struct growth wall = comparison_growth(comparison, STEP_WALL);

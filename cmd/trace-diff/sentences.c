@@ -8,8 +8,6 @@
 #include "table/verdict.h"
 #include "text/words.h"
 
-enum { GAPS_NAMED = 3 };
-
 static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog = 0.05;
 
 /* Between the ratio of the mean steps and that of the typical ones. */
@@ -32,7 +30,7 @@ static bool has_both_sides(const struct subject *subject)
 /* Whether a difference in time says which side is quicker. */
 static bool can_rank(const struct subject *subject)
 {
-    return has_both_sides(subject) && !comparison_differs_in_workers(subject->comparison);
+    return has_both_sides(subject) && !subject->comparison->workers_differ;
 }
 
 static void say_compared(struct buffer *text, const struct subject *subject)
@@ -46,11 +44,9 @@ static void say_compared(struct buffer *text, const struct subject *subject)
         buffer_printf(text, "per %s step.", phase_names[sides->phase]);
     else
         buffer_printf(text, "%s, all phases.", sides->by_step ? "per step" : "in total");
-    if (comparison_differs_in_workers(subject->comparison)) {
-        buffer_add_string(text, " The times do not tell which is quicker, since ");
-        comparability_add_workers(text, subject->comparison);
-        buffer_add_char(text, '.');
-    }
+    if (subject->comparison->workers_differ)
+        buffer_printf(text, " The times do not tell which is quicker, since %s.",
+                      subject->comparison->workers_differ);
 }
 
 static void add_change(struct buffer *text, const struct subject *subject, double a, double b)
@@ -237,19 +233,10 @@ static void say_collectives(struct buffer *text, const struct subject *subject)
 static void say_gaps(struct buffer *text, const struct subject *subject)
 {
     const struct breakdown *operations = &subject->analysis->operations;
-    size_t named = 0;
 
-    if (!can_rank(subject))
-        return;
-    for (size_t i = 0; i < operations->count && named < GAPS_NAMED; i++) {
-        const struct gap_row *row = &operations->rows[i];
-
-        if (gap_is_notable(row)) {
-            buffer_add_string(text, named++ ? ", " : "");
-            gap_add_phrase(text, row, &subject->comparison->sides);
-        }
-    }
-    buffer_add_string(text, named ? "." : "None is beyond noise.");
+    if (can_rank(subject))
+        gaps_add_sentence(text, operations->rows, operations->count, sizeof *operations->rows,
+                          &subject->comparison->sides);
 }
 
 static void say_lead(struct buffer *text, const struct subject *subject)

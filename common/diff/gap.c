@@ -4,7 +4,7 @@
 
 #include "text/words.h"
 
-enum { STEPS_TO_SHOW_NOISE = 3, STEPS_TO_SHOW_AN_ODD_ONE = 4 };
+enum { GAPS_NAMED = 3, STEPS_TO_SHOW_NOISE = 3, STEPS_TO_SHOW_AN_ODD_ONE = 4 };
 
 static const double least_share_of_step = 0.005;
 
@@ -65,7 +65,7 @@ int gaps_compare(const void *first, const void *second)
     return a->id < b->id ? -1 : 1;
 }
 
-void gap_add_phrase(struct buffer *text, const struct gap_row *row, const struct sides *sides)
+static void add_gap(struct buffer *text, const struct gap_row *row, const struct sides *sides)
 {
     double a = row->of[SIDE_A].ns_per_step, b = row->of[SIDE_B].ns_per_step;
 
@@ -74,4 +74,20 @@ void gap_add_phrase(struct buffer *text, const struct gap_row *row, const struct
         buffer_printf(text, " (only %s)", sides->of[row->status == A_ONLY ? SIDE_A : SIDE_B].label);
     else if (a > 0)
         buffer_printf(text, " (%s×)", words_count(b / a).text);
+}
+
+void gaps_add_sentence(struct buffer *text, const void *rows, size_t count, size_t size,
+                       const struct sides *sides)
+{
+    size_t named = 0;
+
+    for (size_t i = 0; i < count && named < GAPS_NAMED; i++) {
+        const struct gap_row *row = (const void *)((const char *)rows + i * size);
+
+        if (gap_is_notable(row)) {
+            buffer_add_string(text, named++ ? ", " : "");
+            add_gap(text, row, sides);
+        }
+    }
+    buffer_add_string(text, named ? "." : "None is beyond noise.");
 }

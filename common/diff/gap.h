@@ -33,8 +33,12 @@ struct gap_row {
     bool is_ambiguous; /* the gap comes from concurrency or the number of GPUs, so no side wins */
 };
 
-/* Adds a row as in "attention +1.2 ms (2.5×)". */
-void gap_add_phrase(struct buffer *text, const struct gap_row *row, const struct sides *sides);
+/*
+ * Names the first few notable rows, as in "attention +1.2 ms (2.5×)". Each of the `count` items has
+ * this `size`, and begins with a row.
+ */
+void gaps_add_sentence(struct buffer *text, const void *rows, size_t count, size_t size,
+                       const struct sides *sides);
 
 /* Sets the gap and the status from the tallies. `whole_ns` is the larger side's time in all rows.
  */

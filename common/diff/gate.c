@@ -25,7 +25,7 @@ void gate_parse(struct gate *gate)
 }
 
 void gate_check_sides(const struct gate *gate, const struct sides *sides,
-                      const int64_t kernel_ns[SIDE_COUNT], struct text difference)
+                      const int64_t kernel_ns[SIDE_COUNT], const char *difference)
 {
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         const char *name = input_name_of(sides->of[i].path);
@@ -38,8 +38,8 @@ void gate_check_sides(const struct gate *gate, const struct sides *sides,
             die("%s: has no kernel time to judge%s" SEE_WHY, name,
                 sides->phase == PHASE_ALL ? "" : " in that phase");
     }
-    if (difference.size)
-        die("cannot judge runs that are not alike: %.*s" SEE_WHY, TEXT_ARGS(difference));
+    if (*difference)
+        die("cannot judge runs that are not alike: %s" SEE_WHY, difference);
 }
 
 /* The margin is for the rounding of means, so that a gap of exactly the limit passes. */

@@ -45,7 +45,7 @@ void gate_parse(struct gate *gate);
  * `difference` says why the sides are not alike, or is empty.
  */
 void gate_check_sides(const struct gate *gate, const struct sides *sides,
-                      const int64_t kernel_ns[SIDE_COUNT], struct text difference);
+                      const int64_t kernel_ns[SIDE_COUNT], const char *difference);
 
 /* Whether the growth is beyond the limit, the floor and the noise. */
 bool gate_is_exceeded(const struct gate *gate, struct growth growth);
