@@ -15,13 +15,9 @@
 #include "base/tasks.h"
 #include "io/output.h"
 
-enum { TIE_LIMIT = 4 };
-
 /* Atomic, since a signal handler or a failing thread reads them. */
-static struct tie {
-    _Atomic(pid_t) pid; /* 0 if the place is free */
-    int stop_signal;
-} ties[TIE_LIMIT];
+static _Atomic(pid_t) tied_pid; /* or 0 */
+static atomic_int tied_stop_signal;
 static atomic_bool is_stopping;
 
 /* If a standard stream was closed, a new descriptor would otherwise take its place. */
@@ -87,7 +83,7 @@ static _Noreturn void become(const char *path, const char *const *words,
 }
 
 static pid_t start(const char *path, const char *const *words, struct child_streams streams,
-                   struct tie *tie)
+                   bool is_tied)
 {
     pid_t parent = getpid();
     sigset_t all, before;
@@ -103,15 +99,15 @@ static pid_t start(const char *path, const char *const *words, struct child_stre
         become(path, words, streams, parent);
     if (pid < 0)
         die_errno("%s: cannot start", path);
-    if (tie)
-        tie->pid = pid; /* Before a signal can come: the child may have run for long already. */
+    if (is_tied)
+        tied_pid = pid; /* Before a signal can come: the child may have run for long already. */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pid;
 }
 
 pid_t child_start(const char *path, const char *const *words, struct child_streams streams)
 {
-    return start(path, words, streams, NULL);
+    return start(path, words, streams, false);
 }
 
 static bool is_suspended(pid_t pid)
@@ -133,33 +129,21 @@ bool child_signal(pid_t pid, int number)
 
 static void stop_tied(void)
 {
+    pid_t pid = tied_pid;
+
     is_stopping = true;
-    for (size_t i = 0; i < TIE_LIMIT; i++) {
-        pid_t pid = ties[i].pid;
-
-        if (pid > 0 && child_signal(pid, ties[i].stop_signal))
-            waitpid(pid, NULL, 0);
-    }
-}
-
-static struct tie *tie_of(pid_t pid)
-{
-    for (size_t i = 0; i < TIE_LIMIT; i++)
-        if (ties[i].pid == pid)
-            return &ties[i];
-    return NULL;
+    if (pid > 0 && child_signal(pid, tied_stop_signal))
+        waitpid(pid, NULL, 0);
 }
 
 pid_t child_start_tied(const char *path, const char *const *words, struct child_streams streams,
                        int stop_signal)
 {
-    struct tie *tie = tie_of(0);
-
-    if (!tie)
-        BUG("too many tied children");
-    tie->stop_signal = is_ignored(stop_signal) ? SIGKILL : stop_signal; /* It would inherit that. */
+    if (tied_pid)
+        BUG("a child is tied already");
+    tied_stop_signal = is_ignored(stop_signal) ? SIGKILL : stop_signal; /* It would inherit that. */
     error_add_cleanup(stop_tied);
-    return start(path, words, streams, tie);
+    return start(path, words, streams, true);
 }
 
 static bool reap(pid_t pid, int flags, struct child_end *end)
@@ -175,11 +159,8 @@ static bool reap(pid_t pid, int flags, struct child_end *end)
         die_errno("cannot wait for process %ld", (long)pid);
     if (ended == 0)
         return false;
-
-    struct tie *tie = tie_of(pid);
-
-    if (tie)
-        tie->pid = 0;
+    if (pid == tied_pid)
+        tied_pid = 0;
     *end = WIFSIGNALED(status) ? (struct child_end){.signal = WTERMSIG(status)}
                                : (struct child_end){.status = WEXITSTATUS(status)};
     return true;

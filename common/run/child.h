@@ -37,8 +37,8 @@ struct child_streams {
 pid_t child_start(const char *path, const char *const *words, struct child_streams streams);
 
 /*
- * The same, for a child that must not outlive a failure: before this program dies, by die() or by
- * a signal, the child is sent `stop_signal` and waited for.
+ * The same, for one child at a time that must not outlive a failure: before this program dies, by
+ * die() or by a signal, the child is sent `stop_signal` and waited for.
  */
 pid_t child_start_tied(const char *path, const char *const *words, struct child_streams streams,
                        int stop_signal);
