@@ -1,6 +1,5 @@
 /* kern-class: tags GPU work with a class that means the same for every vendor. */
 #include "class_tables.h"
-#include "run/locate.h"
 #include "stream/filter.h"
 
 static struct {
@@ -57,7 +56,6 @@ int main(int argc, char **argv)
     struct classifier classifier;
     struct filter filter;
 
-    locate_hint(argv[0]);
     classifier_init(&classifier, settings.rules);
     filter_open(&filter, &settings.filter, paths);
     while (filter_next_source(&filter))

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "pending_tags.h"
 #include "ranges/domains.h"
-#include "run/locate.h"
 
 static struct {
     struct filter_options filter;
@@ -114,7 +113,6 @@ int main(int argc, char **argv)
     struct filter filter;
     struct rules rules;
 
-    locate_hint(argv[0]);
     rules_init(&rules, settings.patterns, settings.rules);
     filter_open(&filter, &settings.filter, paths);
     filter.reader.needs_order = true;

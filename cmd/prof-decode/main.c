@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "decode/folders.h"
 #include "relay.h"
-#include "run/locate.h"
 #include "stream/reader.h"
 
 static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
@@ -120,7 +119,6 @@ int main(int argc, char **argv)
     struct list paths = options_parse(&command, argc, argv);
     struct stat status;
 
-    locate_hint(argv[0]);
     if (!output || strcmp(output, "-") == 0)
         writer_promise_source(text_of(input_name_of(paths.count ? paths.items[0] : "-")));
     find_traces(paths);

@@ -11,7 +11,6 @@
 #include "decode/formats.h"
 #include "io/output.h"
 #include "pipeline.h"
-#include "run/locate.h"
 #include "script.h"
 
 static bool dry_run;
@@ -115,7 +114,6 @@ int main(int argc, char **argv)
 {
     struct list words = options_parse(&command, argc, argv);
 
-    locate_hint(argv[0]);
     if (words.count > 0 && strcmp(words.items[0], "list") != 0)
         return run_recipe(words);
     if (words.count > 1)

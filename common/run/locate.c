@@ -7,13 +7,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-static const char *started_as;
-
-void locate_hint(const char *argv0)
-{
-    started_as = argv0;
-}
-
 /* Takes over `path`. */
 static char *if_runnable(char *path)
 {
@@ -54,14 +47,8 @@ static char *own_folder(void)
 {
     char *path = realpath("/proc/self/exe", NULL);
 
-    if (!path) {
-        char *found = locate_on_path(started_as ? started_as : program_name);
-
-        path = found ? realpath(found, NULL) : NULL;
-        free(found);
-    }
     if (!path)
-        die("cannot tell where this program is installed; put its folder on PATH");
+        die_errno("/proc/self/exe: cannot tell where this program is installed");
     cut_last_name(path);
     return path;
 }

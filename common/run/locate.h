@@ -7,9 +7,6 @@
 #ifndef RUN_LOCATE_H
 #define RUN_LOCATE_H
 
-/* For systems without /proc: says how this program was started. The string is borrowed. */
-void locate_hint(const char *argv0);
-
 /* A program beside this one, else on PATH; or NULL. A name with a slash is taken as a path. */
 char *locate_program(const char *name);
 
