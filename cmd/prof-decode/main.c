@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "decode/folders.h"
 #include "relay.h"
+#include "stream/contents.h"
 #include "stream/reader.h"
 
 static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
@@ -36,21 +37,11 @@ static const struct command command = {
 static struct writer writer;
 static struct list traces; /* owns the paths that were found in folders */
 
-/* False for standard input and for pipes, whose bytes can be read only once. */
-static bool look_up(const char *path, struct stat *status)
-{
-    return strcmp(path, "-") != 0 && stat(path, status) == 0 &&
-           (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
-}
-
 /* Replaces each folder that holds a trace with that trace. */
 static void find_traces(struct list paths)
 {
     for (size_t i = 0; i < paths.count; i++) {
-        struct stat status;
-        char *trace = look_up(paths.items[i], &status) && S_ISDIR(status.st_mode)
-                          ? trace_in_folder(paths.items[i])
-                          : NULL;
+        char *trace = contents_is_folder(paths.items[i]) ? trace_in_folder(paths.items[i]) : NULL;
 
         if (trace)
             list_add(&traces, paths.items[i] = trace);
@@ -60,9 +51,7 @@ static void find_traces(struct list paths)
 /* Opens the input, unless it is a decoder's folder. NULL means that it is a stream already. */
 static const struct decoder *choose_decoder(const char *path, struct input *input)
 {
-    struct stat status;
-
-    if (look_up(path, &status) && S_ISDIR(status.st_mode) && decoder_of_folder())
+    if (contents_is_folder(path) && decoder_of_folder())
         return decoder_of_folder();
     input_open_keeping_raw(input, path);
     input->tolerate_cut = request.partial;
@@ -97,14 +86,13 @@ static void add_profile(const char *path)
 {
     struct input input = {0};
     const struct decoder *decoder = choose_decoder(path, &input);
-    struct stat status;
 
     if (!decoder) {
         relay_stream(&input, request.partial, &writer);
         return;
     }
 
-    bool opens_again = look_up(path, &status);
+    bool opens_again = !contents_is_pipe(path);
     struct invocation invocation =
         decoder_invocation(decoder, &request, opens_again ? path : "-", NULL);
 
@@ -117,7 +105,6 @@ static void add_profile(const char *path)
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct stat status;
 
     if (!output || strcmp(output, "-") == 0)
         writer_promise_source(text_of(input_name_of(paths.count ? paths.items[0] : "-")));
@@ -125,7 +112,7 @@ int main(int argc, char **argv)
 
     const char *first = paths.count ? paths.items[0] : "-";
 
-    if (paths.count == 1 && look_up(first, &status))
+    if (paths.count == 1 && !contents_is_pipe(first))
         become_decoder(first);
     writer_open(&writer, output);
     add_profile(first);

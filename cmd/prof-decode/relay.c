@@ -1,6 +1,5 @@
 #include "relay.h"
 
-#include <errno.h>
 #include <signal.h>
 
 #include "base/error.h"
@@ -8,65 +7,38 @@
 #include "run/child.h"
 #include "stream/reader.h"
 
-enum { READ_SIZE = 128 << 10 };
-
 static const char end_line[] = "{\"kind\":\"end\"}\n";
 
-static bool read_more(int fd, struct buffer *into)
-{
-    ssize_t got;
-
-    while ((got = read(fd, buffer_reserve(into, READ_SIZE), READ_SIZE)) < 0)
-        if (errno != EINTR)
-            die_errno("cannot read from the decoder");
-    into->size += (size_t)got;
-    return got > 0;
-}
-
-static void drop_front(struct buffer *buffer, size_t size)
-{
-    buffer->size -= size;
-    memmove(buffer->data, buffer->data + size, buffer->size);
-}
-
 /* A decoder that is fed does not know the name of its source. False if it wrote no line. */
-static bool copy_begin(int fd, struct buffer *pending, const struct input *feed,
-                       struct writer *writer)
+static bool copy_begin(struct input *stream, const struct input *feed, struct writer *writer)
 {
-    const char *newline;
+    while (input_fill(stream)) {
+        struct text window = input_window(stream);
+        const char *newline = memchr(window.data, '\n', window.size);
 
-    do {
-        if (!read_more(fd, pending))
-            return false;
-    } while (!(newline = memchr(pending->data, '\n', pending->size)));
-    if (feed)
-        writer_begin(writer, text_of(feed->name));
-    else
-        writer_begin_line(writer, text_between(pending->data, newline));
-    drop_front(pending, (size_t)(newline + 1 - pending->data));
-    return true;
+        if (!newline)
+            continue;
+        if (feed)
+            writer_begin(writer, text_of(feed->name));
+        else
+            writer_begin_line(writer, text_between(window.data, newline));
+        input_consume(stream, (size_t)(newline + 1 - window.data));
+        return true;
+    }
+    return false;
 }
 
 /* Copies all but the last `end`, which is the writer's to add. False if that never came. */
-static bool copy_stream(int fd, const struct input *feed, struct writer *writer)
+static bool copy_records(struct input *stream, struct writer *writer)
 {
-    struct buffer pending = {0};
-
-    buffer_grow(&pending, READ_SIZE);
-
-    bool begun = copy_begin(fd, &pending, feed, writer);
-
     do {
-        size_t size = pending.size - size_min(pending.size, sizeof end_line - 1);
+        struct text window = input_window(stream);
 
-        output_write(&writer->output, (struct text){pending.data, size});
-        drop_front(&pending, size);
-    } while (read_more(fd, &pending));
-
-    bool whole = begun && text_is(buffer_text(&pending), end_line);
-
-    buffer_free(&pending);
-    return whole;
+        window.size -= size_min(window.size, sizeof end_line - 1);
+        output_write(&writer->output, window);
+        input_consume(stream, window.size);
+    } while (input_fill(stream));
+    return text_is(input_window(stream), end_line);
 }
 
 static void await_decoder(pid_t pid, const char *program, bool stream_is_whole,
@@ -90,6 +62,7 @@ static void await_decoder(pid_t pid, const char *program, bool stream_is_whole,
 void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer)
 {
     struct child_pipe in = feed ? child_pipe() : (struct child_pipe){0}, out = child_pipe();
+    struct input stream = {.name = invocation->words.items[0], .file_size = -1, .fd = out.read_end};
 
     /* Tied, or it would take our failure for the end of its input, and complain of that too. */
     pid_t pid =
@@ -101,8 +74,9 @@ void relay_decoder(const struct invocation *invocation, struct input *feed, stru
         close(in.read_end);
         child_feed(in.write_end, feed);
     }
-    await_decoder(pid, invocation->words.items[0], copy_stream(out.read_end, feed, writer), writer);
-    close(out.read_end);
+    await_decoder(pid, stream.name,
+                  copy_begin(&stream, feed, writer) && copy_records(&stream, writer), writer);
+    input_close(&stream);
 }
 
 void relay_stream(struct input *input, bool partial, struct writer *writer)

@@ -17,6 +17,13 @@ bool contents_is_pipe(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+bool contents_is_folder(const char *path)
+{
+    struct stat status;
+
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool contents_names_msop(const struct record *record)
 {
     return record->kind == KIND_PROFILE &&
@@ -67,12 +74,11 @@ static struct contents examine_folder(const char *path)
 struct contents contents_of(const char *path, struct input *pipe)
 {
     bool is_pipe = contents_is_pipe(path);
-    struct stat status;
     struct input input;
 
-    if (!is_pipe && stat(path, &status) != 0)
+    if (!is_pipe && access(path, R_OK) != 0)
         return (struct contents){0};
-    if (!is_pipe && S_ISDIR(status.st_mode))
+    if (contents_is_folder(path))
         return examine_folder(path);
     input_open_keeping_raw(&input, path);
     input.tolerate_cut = true; /* Whoever reads all of it decides that. */

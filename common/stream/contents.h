@@ -13,6 +13,7 @@ struct contents {
 
 /* Standard input counts as a pipe. */
 bool contents_is_pipe(const char *path);
+bool contents_is_folder(const char *path);
 
 /* A pipe is left open in `pipe`, for child_feed(). For any other path that may be NULL. */
 struct contents contents_of(const char *path, struct input *pipe);
