@@ -58,20 +58,20 @@ static struct command describe(struct recipe *recipe, const char *name, const st
     };
 }
 
-static void deal_operands(struct parameters *all, struct list words)
+static void assign_operands(struct parameters *all, struct list words)
 {
-    size_t dealt = 0;
+    size_t taken = 0;
 
     for (size_t i = 0; i < all->count && all->items[i].is_operand; i++) {
         struct parameter *operand = &all->items[i];
 
-        while (dealt < words.count && (operand->repeated || operand->values.count == 0))
-            list_add(&operand->values, words.items[dealt++]);
+        while (taken < words.count && (operand->repeated || operand->values.count == 0))
+            list_add(&operand->values, words.items[taken++]);
         if (operand->required && operand->values.count == 0)
             options_die("%s is missing", operand->placeholder);
     }
-    if (dealt < words.count)
-        options_die("'%s' is one operand too many", words.items[dealt]);
+    if (taken < words.count)
+        options_die("'%s' is one operand too many", words.items[taken]);
 }
 
 /* Spells a value so that no stage can mistake a path for an option, or a count for octal. */
@@ -143,7 +143,7 @@ static bool is_same_file(const struct stat *file, const char *path)
 }
 
 /* Only the runner sees both ends of the pipeline, so no stage can make this check. */
-static void spare_inputs(const struct parameters *all, const struct parameter *output)
+static void refuse_input_as_output(const struct parameters *all, const struct parameter *output)
 {
     const char *path = output->values.items[0];
     struct stat target;
@@ -161,12 +161,12 @@ void arguments_parse(struct recipe *recipe, struct list words, const struct opti
     struct parameters *all = &recipe->parameters;
     struct command command = describe(recipe, words.items[0], extra);
 
-    deal_operands(all, options_parse(&command, (int)words.count, (char **)words.items));
+    assign_operands(all, options_parse(&command, (int)words.count, (char **)words.items));
     for (size_t i = 0; i < all->count; i++)
         check_values(recipe, &all->items[i]);
     for (size_t i = 0; i < all->count; i++)
         apply_default(recipe, &all->items[i]);
     for (size_t i = 0; i < all->count; i++)
         if (strcmp(all->items[i].name, "output") == 0 && all->items[i].values.count > 0)
-            spare_inputs(all, &all->items[i]);
+            refuse_input_as_output(all, &all->items[i]);
 }

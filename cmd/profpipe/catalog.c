@@ -10,20 +10,20 @@
 
 #define ENDING ".yaml"
 
-static struct list list_folders(struct arena *arena)
+/* The list is made once, and lasts until the process ends. */
+static struct list list_folders(void)
 {
-    const char *at = getenv("PROFPIPE_RECIPES");
-    char *installed = locate_data("");
-    struct list folders = {0};
+    static struct list folders;
+    static char *names;
+    const char *variable = getenv("PROFPIPE_RECIPES");
+    char *rest;
 
-    while (at && *(at += strspn(at, ":"))) {
-        struct text folder = {at, strcspn(at, ":")};
-
-        list_add(&folders, arena_copy(arena, folder).data);
-        at += folder.size;
-    }
-    list_add(&folders, arena_copy(arena, text_of(installed)).data);
-    free(installed);
+    if (names)
+        return folders;
+    names = alloc_string(variable ? variable : "");
+    for (char *name = strtok_r(names, ":", &rest); name; name = strtok_r(NULL, ":", &rest))
+        list_add(&folders, name);
+    list_add(&folders, locate_data(""));
     return folders;
 }
 
@@ -40,14 +40,11 @@ static char *if_present(char *path)
 
 static char *search(const char *subfolder, const char *name)
 {
-    struct arena arena = {0};
-    struct list folders = list_folders(&arena);
+    struct list folders = list_folders();
     char *path = NULL;
 
     for (size_t i = 0; i < folders.count && !path; i++)
         path = if_present(alloc_printf("%s/%s%s" ENDING, folders.items[i], subfolder, name));
-    list_free(&folders);
-    arena_free(&arena);
     return path;
 }
 
@@ -96,7 +93,7 @@ static int compare_names(const void *a, const void *b)
 
 struct list catalog_names(struct arena *arena)
 {
-    struct list folders = list_folders(arena), names = {0};
+    struct list folders = list_folders(), names = {0};
 
     for (size_t i = 0; i < folders.count; i++)
         add_names(&names, arena, folders.items[i]);
@@ -104,6 +101,5 @@ struct list catalog_names(struct arena *arena)
         die("%s: no recipes are here; keep share/ beside bin/, or set PROFPIPE_RECIPES",
             folders.items[folders.count - 1]);
     qsort(names.items, names.count, sizeof *names.items, compare_names);
-    list_free(&folders);
     return names;
 }

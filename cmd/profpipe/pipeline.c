@@ -22,8 +22,8 @@ struct process {
     struct child_pipe output; /* all zero for the last, which has the runner's own */
     pid_t pid;                /* 0 once it has ended */
     struct child_end end;
-    bool is_heard;  /* it writes to standard error directly */
-    int message_fd; /* -1 if there is no more to read */
+    bool has_stderr; /* it writes to standard error directly */
+    int message_fd;  /* -1 if there is no more to read */
     struct buffer messages;
     size_t dropped_bytes;
 };
@@ -77,7 +77,7 @@ static int output_of(const struct pipeline *pipeline, const struct step *step)
 static void start_program(const struct pipeline *pipeline, struct process *process)
 {
     const struct step *step = process->step;
-    struct child_pipe messages = process->is_heard ? (struct child_pipe){-1} : child_pipe();
+    struct child_pipe messages = process->has_stderr ? (struct child_pipe){-1} : child_pipe();
     struct child_streams streams = {output_of(pipeline, step->upstream), process->output.write_end,
                                     messages.write_end};
     char paths[STAGE_LIMIT][sizeof "/dev/fd/-2147483648"];
@@ -92,7 +92,7 @@ static void start_program(const struct pipeline *pipeline, struct process *proce
     list_add(&words, NULL);
     process->pid = child_start(step->path, words.items, streams);
     process->message_fd = messages.read_end;
-    if (!process->is_heard)
+    if (!process->has_stderr)
         fcntl(messages.read_end, F_SETFL, O_NONBLOCK);
     for (size_t i = 0; i < step->input_count; i++)
         close(output_of(pipeline, step->inputs[i]));
@@ -108,7 +108,7 @@ static void start_all(struct pipeline *pipeline, const struct plan *plan)
         const struct step *step = &plan->steps[pipeline->count];
         struct process *process = &pipeline->processes[pipeline->count];
 
-        *process = (struct process){step, .is_heard = pipeline->count == 0, .message_fd = -1};
+        *process = (struct process){step, .has_stderr = pipeline->count == 0, .message_fd = -1};
         if (pipeline->count + 1 < plan->count)
             process->output = child_pipe();
         if (step->copies)
@@ -173,10 +173,10 @@ static bool has_failed(const struct process *process)
  * Stages upstream of a failure get SIGPIPE at their next write, but a decoder may sort for minutes
  * before that. So when nothing has happened for a while, they get it now.
  */
-static void wait_for_news(const struct pipeline *pipeline)
+static void wait_for_change(const struct pipeline *pipeline)
 {
     struct pollfd watched[STAGE_LIMIT + 1] = {{.fd = signals.read_end, .events = POLLIN}};
-    size_t doomed = 0; /* stages before the last one that has failed, or has lost an input */
+    size_t to_stop = 0; /* stages before the last one that has failed, or has lost an input */
     bool any_failed = false;
 
     for (size_t i = 0; i < pipeline->count; i++) {
@@ -185,14 +185,14 @@ static void wait_for_news(const struct pipeline *pipeline)
         watched[i + 1] = (struct pollfd){.fd = process->message_fd, .events = POLLIN};
         any_failed |= has_failed(process) && !pipeline->stopped_by;
         if (any_failed && (has_failed(process) || process->step->input_count))
-            doomed = i;
+            to_stop = i;
     }
-    if (poll(watched, pipeline->count + 1, doomed ? GRACE_MS : -1) == 0)
-        signal_first(pipeline, doomed, SIGPIPE);
+    if (poll(watched, pipeline->count + 1, to_stop ? GRACE_MS : -1) == 0)
+        signal_first(pipeline, to_stop, SIGPIPE);
 }
 
 /* Returns whether any stage is still running. */
-static bool take_news(struct pipeline *pipeline)
+static bool update(struct pipeline *pipeline)
 {
     bool running = false;
 
@@ -223,7 +223,7 @@ static void relay_messages(const struct process *process)
              process->dropped_bytes, process->step->words.items[0]);
 }
 
-/* A stage that is heard directly, and exits with EXIT_TROUBLE, is trusted to have said why. */
+/* A stage that has standard error, and exits with EXIT_TROUBLE, is trusted to have said why. */
 static void explain_failure(const struct process *process)
 {
     const char *name = process->step->words.items[0];
@@ -232,7 +232,7 @@ static void explain_failure(const struct process *process)
     if (end.signal)
         warn("%s was killed by signal %d (%s)%s", name, end.signal, strsignal(end.signal),
              end.signal == SIGKILL ? "; the system may have run out of memory" : "");
-    else if (process->is_heard ? end.status != EXIT_TROUBLE : process->messages.size == 0)
+    else if (process->has_stderr ? end.status != EXIT_TROUBLE : process->messages.size == 0)
         warn("%s failed with status %d", name, end.status);
 }
 
@@ -274,8 +274,8 @@ int pipeline_run(const struct plan *plan)
 
     catch_signals();
     start_all(&pipeline, plan);
-    while (take_news(&pipeline))
-        wait_for_news(&pipeline);
+    while (update(&pipeline))
+        wait_for_change(&pipeline);
     pass_signals_on(&pipeline); /* The terminal's may have reached the stages first. */
     if (pipeline.stopped_by)
         exit_by_signal(pipeline.stopped_by);

@@ -3,7 +3,7 @@
  *
  * When a stage fails, every later one complains that its stream was cut. So only the first stage,
  * which also shows progress, writes to standard error directly. What the others write is held
- * until the end, and dropped if it comes from downstream of a failure.
+ * until the end, and dropped if an earlier stage has failed.
  */
 #ifndef PIPELINE_H
 #define PIPELINE_H

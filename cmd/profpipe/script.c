@@ -7,48 +7,28 @@
 
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
 
-/* The length of the character at `at`, or 0 if it is not fit for a terminal. */
-static size_t printable_size(const char *at, const char *end)
-{
-    uint32_t point;
-    size_t size = utf8_decode(at, end, &point);
-
-    return size && !utf8_is_control(point) ? size : 0;
-}
-
-static bool fits_single_quotes(struct text word)
-{
-    for (size_t size; word.size; word = text_after(word, size)) {
-        size = printable_size(word.data, text_end(word));
-        if (!size || word.data[0] == '\'')
-            return false;
-    }
-    return true;
-}
-
-static void add_escaped(struct buffer *out, struct text word)
-{
-    buffer_add_string(out, "$'");
-    while (word.size) {
-        size_t size = printable_size(word.data, text_end(word));
-
-        if (word.data[0] == '\'' || word.data[0] == '\\')
-            buffer_add_char(out, '\\');
-        if (size)
-            buffer_add_bytes(out, word.data, size);
-        else
-            buffer_printf(out, "\\x%02x", (unsigned char)word.data[0]);
-        word = text_after(word, size ? size : 1);
-    }
-    buffer_add_char(out, '\'');
-}
-
+/* Single quotes where they will do, and otherwise bash's $'...' with escapes. */
 static void add_quoted(struct buffer *out, const char *word)
 {
-    if (fits_single_quotes(text_of(word)))
-        buffer_printf(out, "'%s'", word);
-    else
-        add_escaped(out, text_of(word));
+    struct buffer escaped = {0};
+    bool needs_escapes = false;
+
+    for (struct text rest = text_of(word); rest.size;) {
+        uint32_t point;
+        size_t size = utf8_decode(rest.data, text_end(rest), &point);
+        bool is_printable = size && !utf8_is_control(point);
+
+        needs_escapes |= !is_printable || *rest.data == '\'';
+        if (is_printable)
+            buffer_printf(&escaped, "%s%.*s", strchr("'\\", *rest.data) ? "\\" : "", (int)size,
+                          rest.data);
+        else
+            buffer_printf(&escaped, "\\x%02x", (unsigned char)*rest.data);
+        rest = text_after(rest, is_printable ? size : 1);
+    }
+    buffer_printf(out, needs_escapes ? "$'%s'" : "'%s'",
+                  needs_escapes ? buffer_string(&escaped) : word);
+    buffer_free(&escaped);
 }
 
 static void add_word(struct buffer *out, const char *word)
