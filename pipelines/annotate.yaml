@@ -18,13 +18,12 @@ options:
   - {name: quiet, letter: q, type: flag, help: show no progress}
 
 stages:
-  # Only the decoder is given --partial: a frame that is broken after it means a failure.
-  - [prof-decode, {forward: [python, shapes, grid, launching, partial]}, "${profile}"]
+  - [prof-decode, {forward: [python, shapes, grid, launching]}, "${profile}"]
   - use: tags
   - [kern-attr, --ops, {forward: [no-frames, output]}]
 
 extras:
-  - use: limits
+  - use: forwarding
 
 examples:
   - profpipe annotate trace.json.gz -o trace.ndjson

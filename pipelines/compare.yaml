@@ -45,7 +45,7 @@ stages:
       - {unless: format=stream, then: [{use: formatter}]}
 
 extras:
-  - use: limits
+  - use: forwarding
   - to: [prof-decode]
     words:
       - --shapes

@@ -20,7 +20,7 @@ stages:
       - {unless: format=stream, then: [{use: formatter}]}
 
 extras:
-  - use: limits
+  - use: forwarding
 
 examples:
   - profpipe fusion eager.json.gz compiled.json.gz

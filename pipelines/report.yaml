@@ -18,7 +18,7 @@ options:
     help: how to write the report
 
 stages:
-  - [prof-decode, --shapes, --grid, {forward: [python, api, partial]}, "${profile}"]
+  - [prof-decode, --shapes, --grid, {forward: [python, api]}, "${profile}"]
   - use: tags
 
   # The flame graph is drawn from the table of paths.
@@ -38,7 +38,7 @@ stages:
   - use: formatter
 
 extras:
-  - use: limits
+  - use: forwarding
 
 examples:
   - profpipe report trace.json.gz -o trace.html

@@ -12,9 +12,9 @@ options:
   - use: report
 
 stages:
-  - [prof-decode, {forward: partial}, "${profile}"]
-  - [kern-steps, {forward: [step, step-rules]}]
-  - [kern-class, {forward: rules}]
+  - [prof-decode, "${profile}"]
+  - [kern-steps]
+  - [kern-class]
   - [gpu-idle]
   - [kern-stats]
   - [cp-sweep]
@@ -23,7 +23,7 @@ stages:
   - use: formatter
 
 extras:
-  - use: limits
+  - use: forwarding
 
 examples:
   - profpipe summary trace.json.gz

@@ -12,7 +12,7 @@ options:
   - {name: memory, type: size, help: "hold this much in a stage, and spill the rest (256M)"}
   - {name: threads, type: count, help: decode with at most N threads (one for each core)}
 
-# For a recipe that does without the parts tags and limits.
+# For a recipe that does without the parts tags and forwarding.
 words:
   - forward: [step, step-rules, rules, partial, memory, threads]
 

@@ -2,10 +2,8 @@
 format: 1
 
 words:
-  - forward: [labels, partial]
+  - forward: labels
   - {unless: phase=all, then: [{forward: phase}]}
-  # The diff warns that these do nothing to a saved stream.
-  - forward: [step, rules, step-rules]
   - {if: format=stream, then: [{forward: output}]}
 
   - --name=${baseline}
@@ -17,7 +15,7 @@ words:
     through:
       - unless: [input=annotated, input=msop]
         then:
-          - [prof-decode, --launching, {forward: partial}]
+          - [prof-decode, --launching]
           - use: tags
           - [kern-attr, --ops, --no-frames]
       - if: input=msop
@@ -28,4 +26,3 @@ words:
           - --feature=details,cache,timeline,instruction-timeline
           - --unavailable-policy=omit
           - --no-events
-          - forward: partial

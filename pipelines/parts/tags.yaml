@@ -2,6 +2,6 @@
 format: 1
 
 stages:
-  - [kern-steps, {forward: [step, step-rules]}]
-  - [kern-class, {forward: rules}]
+  - [kern-steps]
+  - [kern-class]
   - [kern-layers]

@@ -103,7 +103,7 @@ Verdict
 
 @test "a user's own recipes and parts do not reach the diffs" {
     mkdir -p mine/parts
-    for name in annotate compare fusion parts/{annotate,diff,limits,report,sides,tags}; do
+    for name in annotate compare fusion parts/{annotate,diff,forwarding,report,sides,tags}; do
         echo 'not: a recipe' >"mine/$name.yaml"
     done
     for diff in trace-diff fuse-diff; do
