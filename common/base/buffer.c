@@ -1,5 +1,7 @@
 #include "base/buffer.h"
 
+#include <ctype.h>
+
 #include "base/alloc.h"
 #include "base/error.h"
 
@@ -28,6 +30,12 @@ void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments
         BUG("a format failed");
     vsnprintf(buffer_reserve(buffer, (size_t)size + 1), (size_t)size + 1, format, arguments);
     buffer->size += (size_t)size;
+}
+
+void buffer_add_lower(struct buffer *buffer, struct text text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add_char(buffer, (char)tolower((unsigned char)text.data[i]));
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

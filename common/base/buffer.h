@@ -54,6 +54,7 @@ static inline void buffer_add_int(struct buffer *buffer, int64_t value)
     buffer->size += number_format_int(end, value);
 }
 
+void buffer_add_lower(struct buffer *buffer, struct text text); /* ASCII letters only */
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments);
 
