@@ -1,7 +1,5 @@
 #include "code.h"
 
-#include <ctype.h>
-
 #include "base/alloc.h"
 #include "json/escape.h"
 
@@ -21,8 +19,7 @@ static void classify(struct source_file *file, struct buffer *scratch)
     static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", NULL};
 
     scratch->size = 0;
-    for (size_t i = 0; i < file->path.size; i++)
-        buffer_add_char(scratch, (char)tolower((unsigned char)file->path.data[i]));
+    buffer_add_lower(scratch, file->path);
 
     struct text path = buffer_text(scratch);
 

@@ -32,7 +32,7 @@ static bool is_taken(const struct measures *measures, struct text name)
 }
 
 /* A name that ends in _ns would pass for a time. */
-static const char *claim_name(struct measures *measures, const struct column *column)
+static const char *make_name(struct measures *measures, const struct column *column)
 {
     struct buffer name = {0};
 
@@ -70,7 +70,7 @@ uint32_t measures_add(struct measures *measures, struct text title, bool is_perc
             measure = known[i];
     id = intern_add(&measures->titles, 0, title);
     measure.column.title = intern_text(&measures->titles, id).data;
-    measure.column.name = claim_name(measures, &measure.column);
+    measure.column.name = make_name(measures, &measure.column);
     measure.column.detail = is_hidden;
     ALLOC_GROW(measures->items, measures->capacity, id + 1);
     measures->items[measures->count++] = measure;
@@ -129,12 +129,12 @@ struct cell series_cell(const struct series *series, const struct measures *meas
     double value;
     int64_t nanos;
 
-    bare.size -= measure->reading == PERCENT && text_ends(bare, TEXT("%"));
-    if (measure->reading == AS_WRITTEN || !number_parse_real(bare, &value))
+    bare.size -= measure->conversion == PERCENT && text_ends(bare, TEXT("%"));
+    if (measure->conversion == AS_WRITTEN || !number_parse_real(bare, &value))
         return value_cell(text ? *text : bare);
-    if (value >= 0 && measure->reading != MICROSECONDS)
-        return measure->reading == PERCENT ? cell_of_real(seven_digits(value / 100))
-                                           : value_cell(bare);
+    if (value >= 0 && measure->conversion != MICROSECONDS)
+        return measure->conversion == PERCENT ? cell_of_real(seven_digits(value / 100))
+                                              : value_cell(bare);
     if (value > 0 && value_micros(bare, &nanos) &&
         nanos > 0) /* The simulator writes 0 for one call. */
         return cell_of_int(nanos);

@@ -9,7 +9,7 @@ enum { MEASURE_LIMIT = 900 };
 
 struct measure {
     struct column column; /* its name is safe and unique; its title is the file's */
-    enum { AS_WRITTEN, NOT_NEGATIVE, PERCENT, MICROSECONDS } reading;
+    enum { AS_WRITTEN, NOT_NEGATIVE, PERCENT, MICROSECONDS } conversion;
 };
 
 /* All zero to begin with. */

@@ -8,7 +8,7 @@ enum dtype { DTYPE_HIDDEN = 0, DTYPE_PERCENT = 4 };
 #define NOT_ISSUE "Stall Sampling(Not Issue)"
 #define REGISTERS "GPR Status"
 
-struct reading {
+struct listing_reader {
     struct code *code;
     struct listing *listing;
     const char *const *identity; /* the columns that say what a row is, and measure nothing */
@@ -23,18 +23,18 @@ static bool is_among(struct text name, const char *const *names)
     return *names != NULL;
 }
 
-static bool is_measure(const struct reading *reading, struct text name)
+static bool is_measure(const struct listing_reader *reader, struct text name)
 {
     static const char *const special[] = {ALL_SAMPLES, NOT_ISSUE, REGISTERS, NULL};
 
-    return !is_among(name, reading->identity) && !is_among(name, special);
+    return !is_among(name, reader->identity) && !is_among(name, special);
 }
 
-static void read_heading(struct reading *reading, const struct json *cores,
+static void read_heading(struct listing_reader *reader, const struct json *cores,
                          const struct json *dtypes)
 {
-    struct listing *listing = reading->listing;
-    struct buffer *scratch = &reading->code->scratch;
+    struct listing *listing = reader->listing;
+    struct buffer *scratch = &reader->code->scratch;
 
     JSON_EACH_ITEM (core, cores) {
         struct buffer name = {0};
@@ -53,8 +53,8 @@ static void read_heading(struct reading *reading, const struct json *cores,
 
         if (!json_int(json_value_of(key), &dtype))
             dtype = -1;
-        intern_add(&reading->declared, 0, name);
-        if (is_measure(reading, name))
+        intern_add(&reader->declared, 0, name);
+        if (is_measure(reader, name))
             measures_add(&listing->measures, name, dtype == DTYPE_PERCENT, dtype == DTYPE_HIDDEN);
     }
 }
@@ -70,11 +70,11 @@ static bool is_by_core(const struct json *value)
 }
 
 /* A nested value is kept as its JSON text. */
-static void read_series(struct reading *reading, struct site *site, uint32_t measure,
+static void read_series(struct listing_reader *reader, struct site *site, uint32_t measure,
                         const struct json *value)
 {
-    struct code *code = reading->code;
-    size_t cores = reading->listing->cores.count, count = 0;
+    struct code *code = reader->code;
+    size_t cores = reader->listing->cores.count, count = 0;
 
     if (!is_by_core(value)) {
         struct series *series = series_add(&site->figures, &code->arena, measure, 1);
@@ -124,24 +124,24 @@ static void read_registers(struct code *code, struct site *site, const struct js
     }
 }
 
-static void read_figures(struct reading *reading, struct site *site, const struct json *row)
+static void read_figures(struct listing_reader *reader, struct site *site, const struct json *row)
 {
-    struct code *code = reading->code;
+    struct code *code = reader->code;
 
     JSON_EACH_KEY (key, row) {
         struct text name = json_text(key, &code->scratch);
         const struct json *value = json_value_of(key);
 
         /* A column that the file does not declare was not measured. */
-        if (reading->declared.count && intern_find(&reading->declared, 0, name) == INTERN_NONE)
+        if (reader->declared.count && intern_find(&reader->declared, 0, name) == INTERN_NONE)
             continue;
-        if (is_measure(reading, name)) {
-            uint32_t measure = measures_add(&reading->listing->measures, name, false, false);
+        if (is_measure(reader, name)) {
+            uint32_t measure = measures_add(&reader->listing->measures, name, false, false);
 
             if (measure == INTERN_NONE)
                 code->skipped++;
             else
-                read_series(reading, site, measure, value);
+                read_series(reader, site, measure, value);
         } else if (text_is(name, ALL_SAMPLES)) {
             site->all = read_cell(code, value);
         } else if (text_is(name, NOT_ISSUE)) {
@@ -179,10 +179,10 @@ static void read_ranges(struct code *code, struct site *site, const struct json 
     qsort(site->ranges, site->range_count, sizeof *site->ranges, by_low_end);
 }
 
-static void read_line(struct reading *reading, const struct source_file *file,
+static void read_line(struct listing_reader *reader, const struct source_file *file,
                       const struct json *row)
 {
-    struct code *code = reading->code;
+    struct code *code = reader->code;
     size_t known = code->lines.count;
     struct site *site = NULL;
     int64_t line;
@@ -194,16 +194,16 @@ static void read_line(struct reading *reading, const struct source_file *file,
         return;
     }
     read_ranges(code, site, member_array(row, "Address Range", &code->skipped));
-    read_figures(reading, site, row);
+    read_figures(reader, site, row);
 }
 
 static void read_lines(struct code *code, const struct json *root)
 {
     static const char *const identity[] = {"Line", "Address Range", NULL};
-    struct reading reading = {code, &code->lines, identity};
+    struct listing_reader reader = {code, &code->lines, identity};
     const struct json *files = member_array(root, "Files", &code->skipped);
 
-    read_heading(&reading, member_array(root, "Cores", &code->skipped),
+    read_heading(&reader, member_array(root, "Cores", &code->skipped),
                  json_member(json_member(root, "Files Dtype"), "Lines"));
     JSON_EACH_ITEM (entry, files) {
         const struct json *path = json_member(entry, "Source");
@@ -216,16 +216,16 @@ static void read_lines(struct code *code, const struct json *root)
 
         const struct source_file *file = code_add_file(code, json_text(path, &code->scratch));
 
-        JSON_EACH_UNFOLDED (row, rows, &reading.row)
-            read_line(&reading, file, row);
+        JSON_EACH_UNFOLDED (row, rows, &reader.row)
+            read_line(&reader, file, row);
     }
-    json_parser_free(&reading.row);
-    intern_free(&reading.declared);
+    json_parser_free(&reader.row);
+    intern_free(&reader.declared);
 }
 
-static void read_instruction(struct reading *reading, const struct json *row)
+static void read_instruction(struct listing_reader *reader, const struct json *row)
 {
-    struct code *code = reading->code;
+    struct code *code = reader->code;
     uint64_t address;
 
     if (!value_address(value_of(json_member(row, "Address")), &address)) {
@@ -246,21 +246,21 @@ static void read_instruction(struct reading *reading, const struct json *row)
     } else {
         code->skipped += !value_is_missing(location);
     }
-    read_figures(reading, site, row);
+    read_figures(reader, site, row);
 }
 
 static void read_instructions(struct code *code, const struct json *root)
 {
     static const char *const identity[] = {"Address", "Pipe", "Source", "AscendC Inner Code", NULL};
-    struct reading reading = {code, &code->instructions, identity};
+    struct listing_reader reader = {code, &code->instructions, identity};
     const struct json *rows = member_array(root, "Instructions", &code->skipped);
 
-    read_heading(&reading, member_array(root, "Cores", &code->skipped),
+    read_heading(&reader, member_array(root, "Cores", &code->skipped),
                  json_member(json_member(root, "Instructions Dtype"), "Instructions"));
-    JSON_EACH_UNFOLDED (row, rows, &reading.row)
-        read_instruction(&reading, row);
-    json_parser_free(&reading.row);
-    intern_free(&reading.declared);
+    JSON_EACH_UNFOLDED (row, rows, &reader.row)
+        read_instruction(&reader, row);
+    json_parser_free(&reader.row);
+    intern_free(&reader.declared);
 }
 
 void code_read_frames(struct code *code, struct frames *frames)

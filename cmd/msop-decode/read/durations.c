@@ -1,7 +1,5 @@
 #include "durations.h"
 
-#include <ctype.h>
-
 #include "base/alloc.h"
 #include "hardware_names.h"
 #include "values.h"
@@ -67,8 +65,7 @@ static struct text subcore_of(struct text heading, struct text core_type, struct
     if (!end)
         return core_type;
     name->size = 0;
-    for (const char *at = heading.data; at < end; at++)
-        buffer_add_char(name, (char)tolower((unsigned char)*at));
+    buffer_add_lower(name, text_between(heading.data, end));
     return buffer_text(name);
 }
 
@@ -126,17 +123,6 @@ static void read_csv(struct durations *durations, const struct csv *csv)
             csv_cell(csv, row, value_is_missing(csv_cell(csv, row, cube)) ? vector : cube));
 }
 
-static void find_slowest(struct durations *durations)
-{
-    durations->slowest = alloc_zeroed(durations->subcores.count + 1, sizeof *durations->slowest);
-    for (size_t i = durations->count; i-- > 0;) {
-        const struct duration *duration = &durations->items[i];
-
-        if ((double)duration->nanos >= durations->subcores.items[duration->subcore].max)
-            durations->slowest[duration->subcore] = duration->block;
-    }
-}
-
 static void gather_blocks(struct durations *durations)
 {
     for (size_t i = 0; i < durations->count; i++) {
@@ -159,16 +145,21 @@ static void gather_blocks(struct durations *durations)
     }
 }
 
-static void compare_blocks(struct durations *durations)
+/* The first wins a tie. */
+static void find_slowest(struct durations *durations)
 {
-    for (size_t i = 0; i < durations->block_count; i++) {
-        const struct duration *longest = &durations->blocks[i].longest;
-
-        distribution_add(&durations->longest, (double)longest->nanos);
-        if (i == 0 || longest->nanos > durations->slowest_of_all->nanos)
-            durations->slowest_of_all = longest;
-    }
+    for (size_t i = 0; i < durations->block_count; i++)
+        distribution_add(&durations->longest, (double)durations->blocks[i].longest.nanos);
     distribution_sort(&durations->longest);
+    durations->slowest = alloc_zeroed(durations->subcores.count + 1, sizeof *durations->slowest);
+    for (size_t i = durations->count; i-- > 0;) {
+        const struct duration *duration = &durations->items[i];
+
+        if ((double)duration->nanos >= durations->subcores.items[duration->subcore].max)
+            durations->slowest[duration->subcore] = duration->block;
+        if ((double)duration->nanos >= durations->longest.max)
+            durations->slowest_of_all = duration;
+    }
 }
 
 double durations_on(const struct durations *durations, int64_t block, struct text subcore)
@@ -208,9 +199,8 @@ void durations_read(struct durations *durations, const struct replay *replay)
             read_csv(durations, csv);
     }
     distributions_sort(&durations->subcores);
-    find_slowest(durations);
     gather_blocks(durations);
-    compare_blocks(durations);
+    find_slowest(durations);
 }
 
 void durations_free(struct durations *durations)

@@ -246,8 +246,8 @@ static bool is_simulator(const char *folder)
     return text_is(take_last(&path), "simulator");
 }
 
-static bool marks_a_launch(struct discovery *discovery, const char *folder,
-                           const struct entry *entry)
+static bool belongs_to_launch(struct discovery *discovery, const char *folder,
+                              const struct entry *entry)
 {
     if (entry->is_folder)
         return (strchr(entry->name, '.') || is_simulator(folder)) && is_core(discovery, entry);
@@ -273,7 +273,7 @@ static void walk(struct discovery *discovery, const char *root, const char *fold
 
     for (const struct entry *entry = contents.entries; entry < end; entry++) {
         manifest = is_named(entry, "collection_manifest", ".json") ? entry : manifest;
-        is_launch = is_launch || marks_a_launch(discovery, folder, entry);
+        is_launch = is_launch || belongs_to_launch(discovery, folder, entry);
     }
     if (manifest) {
         discover_collection(discovery, folder, manifest->path);

@@ -19,34 +19,35 @@ struct header {
     uint8_t type, padding, version, reserved;
 };
 
-struct reading {
+struct frame_reader {
     struct frames *frames;
     struct input *input;
     bool partial;
 };
 
 /* Damage is fatal without --partial. With it, `loss` tells the user what is missing. */
-static void report_damage(struct reading *reading, int64_t offset, const char *loss, char *cause)
+static void report_damage(struct frame_reader *reader, int64_t offset, const char *loss,
+                          char *cause)
 {
-    if (!reading->partial)
+    if (!reader->partial)
         die("%s: byte %lld: %s; copy or record it again, or keep the sound frames with --partial",
-            reading->frames->name, (long long)offset, cause);
-    list_add(&reading->frames->losses,
+            reader->frames->name, (long long)offset, cause);
+    list_add(&reader->frames->losses,
              alloc_printf("byte %lld: %s; %s", (long long)offset, cause, loss));
     free(cause);
 }
 
-static bool report_cut(struct reading *reading, const struct header *header)
+static bool report_cut(struct frame_reader *reader, const struct header *header)
 {
-    report_damage(reading, header->offset, "that frame and any after it are missing",
+    report_damage(reader, header->offset, "that frame and any after it are missing",
                   alloc_printf("a frame of type %d and %llu bytes runs past the end of the file",
                                header->type, (unsigned long long)header->size));
     return false;
 }
 
 /* The check yields the outline of a frame that folds. It is small, and is kept in `outline`. */
-static bool is_sound_json(struct reading *reading, const struct header *header, struct text content,
-                          struct json_parser *outline)
+static bool is_sound_json(struct frame_reader *reader, const struct header *header,
+                          struct text content, struct json_parser *outline)
 {
     struct json_error error = {0, "expected an object"};
     bool may_be_array = header->type == FRAME_TIMELINE;
@@ -57,7 +58,7 @@ static bool is_sound_json(struct reading *reading, const struct header *header, 
                : json_is_sound(content, &error)))
         return true;
     report_damage(
-        reading, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
+        reader, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
         alloc_printf("the frame of type %d holds malformed JSON (%s)", header->type, error.cause));
     return false;
 }
@@ -76,42 +77,42 @@ static void keep_snapshot(struct frames *frames, struct text slot, struct text c
 }
 
 /* The profiler only appends, so a later frame replaces an earlier one of its type. */
-static struct frame *replace_frame(struct reading *reading, const struct header *header)
+static struct frame *replace_frame(struct frame_reader *reader, const struct header *header)
 {
-    struct frame *frame = &reading->frames->of[header->type];
+    struct frame *frame = &reader->frames->of[header->type];
 
-    reading->frames->repeated += frame->present;
+    reader->frames->repeated += frame->present;
     frame->present = true;
     mapped_text_free(&frame->content);
     json_parser_free(&frame->parser);
     return frame;
 }
 
-static bool read_snapshot(struct reading *reading, const struct header *header)
+static bool read_snapshot(struct frame_reader *reader, const struct header *header)
 {
-    struct text window = input_peek(reading->input, PATH_SIZE + header->size);
+    struct text window = input_peek(reader->input, PATH_SIZE + header->size);
 
     if (window.size < PATH_SIZE + header->size)
-        return report_cut(reading, header);
-    keep_snapshot(reading->frames, (struct text){window.data, PATH_SIZE},
+        return report_cut(reader, header);
+    keep_snapshot(reader->frames, (struct text){window.data, PATH_SIZE},
                   (struct text){window.data + PATH_SIZE, header->size - header->padding});
-    input_consume(reading->input, PATH_SIZE + header->size);
+    input_consume(reader->input, PATH_SIZE + header->size);
     return true;
 }
 
-static bool read_json(struct reading *reading, const struct header *header)
+static bool read_json(struct frame_reader *reader, const struct header *header)
 {
-    struct backing_file *backing = &reading->frames->backing;
+    struct backing_file *backing = &reader->frames->backing;
     struct json_parser outline = {0};
     struct mapped_text content;
 
-    if (!mapped_text_read(backing, reading->input, header->size - header->padding, &content))
-        return report_cut(reading, header);
+    if (!mapped_text_read(backing, reader->input, header->size - header->padding, &content))
+        return report_cut(reader, header);
 
-    bool is_whole = copy_input(reading->input, header->padding, -1);
+    bool is_whole = copy_input(reader->input, header->padding, -1);
 
-    if (is_whole && is_sound_json(reading, header, content.text, &outline)) {
-        struct frame *frame = replace_frame(reading, header);
+    if (is_whole && is_sound_json(reader, header, content.text, &outline)) {
+        struct frame *frame = replace_frame(reader, header);
 
         frame->content = content;
         frame->parser = outline;
@@ -121,40 +122,39 @@ static bool read_json(struct reading *reading, const struct header *header)
     }
     json_parser_free(&outline);
     mapped_text_free(&content);
-    return is_whole || report_cut(reading, header);
+    return is_whole || report_cut(reader, header);
 }
 
-static bool read_whole(struct reading *reading, const struct header *header)
+static bool read_whole(struct frame_reader *reader, const struct header *header)
 {
     if (header->size > FRAME_LIMIT) {
-        report_damage(reading, header->offset, "that frame and any after it are missing",
+        report_damage(reader, header->offset, "that frame and any after it are missing",
                       alloc_printf("a frame of %llu bytes is past the limit of 256 MiB",
                                    (unsigned long long)header->size));
         return false;
     }
-    return header->type == FRAME_SOURCE ? read_snapshot(reading, header)
-                                        : read_json(reading, header);
+    return header->type == FRAME_SOURCE ? read_snapshot(reader, header) : read_json(reader, header);
 }
 
 /* A timeline that is too large to check here is checked later, by the scanner. */
-static bool read_timeline(struct reading *reading, const struct header *header)
+static bool read_timeline(struct frame_reader *reader, const struct header *header)
 {
-    struct frames *frames = reading->frames;
+    struct frames *frames = reader->frames;
     uint64_t size = header->size - header->padding;
 
     if (size <= CHECKED_TIMELINE) {
-        struct text window = input_peek(reading->input, size);
+        struct text window = input_peek(reader->input, size);
 
         if (window.size >= size &&
-            !is_sound_json(reading, header, (struct text){window.data, size}, NULL))
-            return copy_input(reading->input, header->size, -1) || report_cut(reading, header);
+            !is_sound_json(reader, header, (struct text){window.data, size}, NULL))
+            return copy_input(reader->input, header->size, -1) || report_cut(reader, header);
     }
 
     int fd = temporary_create_unlinked();
 
-    if (!copy_input(reading->input, size, fd) || !copy_input(reading->input, header->padding, -1)) {
+    if (!copy_input(reader->input, size, fd) || !copy_input(reader->input, header->padding, -1)) {
         close(fd);
-        return report_cut(reading, header);
+        return report_cut(reader, header);
     }
     if (frames->timeline_fd >= 0)
         close(frames->timeline_fd);
@@ -162,7 +162,7 @@ static bool read_timeline(struct reading *reading, const struct header *header)
     free(frames->timeline_name);
     frames->timeline_name = alloc_printf("%s: the frame whose content is at byte %lld",
                                          frames->name, (long long)header->offset + HEADER_SIZE);
-    replace_frame(reading, header);
+    replace_frame(reader, header);
     return true;
 }
 
@@ -172,55 +172,55 @@ static bool is_known(uint8_t type)
            (type >= FRAME_OCCUPANCY && type < FRAME_TYPES);
 }
 
-static bool read_content(struct reading *reading, const struct header *header)
+static bool read_content(struct frame_reader *reader, const struct header *header)
 {
-    const struct input *input = reading->input;
+    const struct input *input = reader->input;
 
     if (input_is_plain_file(input) && header->size > (uint64_t)(input->file_size - input->offset))
-        return report_cut(reading, header);
+        return report_cut(reader, header);
     if (header->type == FRAME_TIMELINE)
-        return read_timeline(reading, header);
+        return read_timeline(reader, header);
     if (is_known(header->type))
-        return read_whole(reading, header);
-    if (!copy_input(reading->input, header->size, -1))
-        return report_cut(reading, header);
-    if (reading->frames->unknown++ == 0)
-        reading->frames->first_unknown_type = header->type;
+        return read_whole(reader, header);
+    if (!copy_input(reader->input, header->size, -1))
+        return report_cut(reader, header);
+    if (reader->frames->unknown++ == 0)
+        reader->frames->first_unknown_type = header->type;
     return true;
 }
 
 /* False at the end of the file, or where no further frame can be found. */
-static bool read_frame(struct reading *reading)
+static bool read_frame(struct frame_reader *reader)
 {
-    struct text bytes = input_peek(reading->input, HEADER_SIZE);
+    struct text bytes = input_peek(reader->input, HEADER_SIZE);
     const uint8_t *tail = (const uint8_t *)bytes.data + 8;
     struct header header = {
-        reading->input->offset, word_load(bytes.data), tail[0], tail[1], tail[2], tail[3]};
+        reader->input->offset, word_load(bytes.data), tail[0], tail[1], tail[2], tail[3]};
 
-    if (bytes.size == 0 && !reading->input->cut)
+    if (bytes.size == 0 && !reader->input->cut)
         return false;
     if (bytes.size < HEADER_SIZE || header.reserved != FILLER || header.padding > 3 ||
         header.padding > header.size) {
-        report_damage(reading, header.offset, "everything from there on is missing",
+        report_damage(reader, header.offset, "everything from there on is missing",
                       alloc_string(bytes.size < HEADER_SIZE
                                        ? "the file ends inside a frame's header"
                                        : "no frame begins here, as the one before it says"));
         return false;
     }
-    input_consume(reading->input, HEADER_SIZE);
-    return read_content(reading, &header);
+    input_consume(reader->input, HEADER_SIZE);
+    return read_content(reader, &header);
 }
 
 struct frames *frames_read(struct input *input, bool partial)
 {
     struct frames *frames = alloc_zeroed(1, sizeof *frames);
-    struct reading reading = {frames, input, partial};
+    struct frame_reader reader = {frames, input, partial};
 
     frames->name = alloc_string(input->name);
     frames->timeline_fd = -1;
     input->tolerate_cut = partial;
     sniff_refuse_foreign(input, "a visualize_data.bin");
-    while (read_frame(&reading))
+    while (read_frame(&reader))
         continue;
     return frames;
 }

@@ -43,7 +43,7 @@ static _Noreturn void refuse(const struct manifest *manifest, const struct json 
         (long long)json_file_offset(&manifest->document, value), TEXT_BRIEF(value->raw), cause);
 }
 
-static bool climbs(const char *path)
+static bool has_parent_step(const char *path)
 {
     for (size_t size; *path; path += size + (path[size] != '\0'))
         if ((size = strcspn(path, "/\\")) == 2 && strncmp(path, "..", 2) == 0)
@@ -75,7 +75,7 @@ static const char *resolve(struct manifest *manifest, struct replay *replay,
     if (!declared)
         return NULL;
     if (declared[0] == '/' || declared[0] == '\\' || (declared[1] == ':' && declared[2]) ||
-        climbs(declared))
+        has_parent_step(declared))
         refuse(manifest, value, leaves);
 
     const char *path = discovery_path(manifest->discovery, manifest->folder, text_of(declared));

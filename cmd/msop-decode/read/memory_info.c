@@ -40,7 +40,7 @@ static bool read_pair(const struct json *pair, struct lifetime *lifetime)
     return item_count(pair) == 2 && read_span(pair + 1, pair + 1 + pair[1].span, lifetime);
 }
 
-static struct scope *scope_named(struct plan *plan, const struct json *name)
+static struct scope *scope_named(struct memory_plan *plan, const struct json *name)
 {
     uint32_t id =
         intern_add(&plan->names, 0, name ? value_text(name, &plan->arena) : TEXT("(none)"));
@@ -63,7 +63,7 @@ static struct text join_items(const struct json *list, struct arena *arena)
 }
 
 /* The compiler's name is a whole line of IR, such as "%x = memref.alloc() : memref<64xf32>". */
-static struct allocation describe(struct plan *plan, const struct json *object,
+static struct allocation describe(struct memory_plan *plan, const struct json *object,
                                   const char *name_key, bool has_size)
 {
     const struct json *temporary = ANY_MEMBER(object, "is_tmpbuf", "temporary");
@@ -95,7 +95,8 @@ static void add_copy(struct scope *scope, struct allocation allocation, struct l
 }
 
 /* Its extent is in bits and its offsets in bytes. A failed plan may leave it without any. */
-static void read_compiled_buffer(struct plan *plan, struct scope *scope, const struct json *buffer)
+static void read_compiled_buffer(struct memory_plan *plan, struct scope *scope,
+                                 const struct json *buffer)
 {
     struct allocation allocation = describe(plan, buffer, "buffer", true);
     const struct json *offsets = json_member(buffer, "offset");
@@ -118,7 +119,7 @@ static void read_compiled_buffer(struct plan *plan, struct scope *scope, const s
     }
 }
 
-static void read_record(struct plan *plan, const struct json *record)
+static void read_record(struct memory_plan *plan, const struct json *record)
 {
     static const char *const error_keys[] = {"error_info", "err_msg"};
     const struct json *buffers = member_array(record, "memory_info_array", &plan->skipped);
@@ -137,25 +138,25 @@ static void read_record(struct plan *plan, const struct json *record)
 }
 
 /* What an object of the flat shape takes from those around it. */
-struct surroundings {
+struct inherited {
     const struct json *scope, *banking[BANK_FIELDS];
 };
 
-static void inherit(struct surroundings *around, const struct json *object)
+static void inherit(struct inherited *outer, const struct json *object)
 {
     static const char *const keys[] = {"bank_count", "group_count", "banks_per_group"};
     const struct json *value = json_member(object, "scope");
 
     if (json_is(value, JSON_STRING))
-        around->scope = value;
+        outer->scope = value;
     for (size_t i = 0; i < BANK_FIELDS; i++)
         if ((value = json_member(object, keys[i])))
-            around->banking[i] = value;
+            outer->banking[i] = value;
 }
 
 /* False if the object is not meant as a buffer. */
-static bool read_flat_buffer(struct plan *plan, const struct json *object,
-                             const struct surroundings *around)
+static bool read_flat_buffer(struct memory_plan *plan, const struct json *object,
+                             const struct inherited *outer)
 {
     const struct json *pair = ANY_MEMBER(object, "lifetime", "life_time", "life", "interval");
     const struct json *start =
@@ -168,11 +169,11 @@ static bool read_flat_buffer(struct plan *plan, const struct json *object,
     if (!(pair || start || end) || !(size || address))
         return false;
 
-    struct scope *scope = scope_named(plan, around->scope);
+    struct scope *scope = scope_named(plan, outer->scope);
 
     for (size_t i = 0; i < BANK_FIELDS; i++)
-        if (around->banking[i])
-            scope->banking[i] = value_cell(value_of(around->banking[i]));
+        if (outer->banking[i])
+            scope->banking[i] = value_cell(value_of(outer->banking[i]));
     if ((read_span(start, end, &lifetime) || read_pair(pair, &lifetime)) &&
         (!size || read_amount(size, &lifetime.size)) &&
         (!address || read_amount(address, &lifetime.address)))
@@ -183,21 +184,21 @@ static bool read_flat_buffer(struct plan *plan, const struct json *object,
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth. */
-static void find_flat_buffers(struct plan *plan, const struct json *value,
-                              struct surroundings around)
+static void find_flat_buffers(struct memory_plan *plan, const struct json *value,
+                              struct inherited outer)
 {
-    inherit(&around, value);
-    if (read_flat_buffer(plan, value, &around))
+    inherit(&outer, value);
+    if (read_flat_buffer(plan, value, &outer))
         return;
     JSON_EACH_ITEM (item, value)
-        find_flat_buffers(plan, item, around);
+        find_flat_buffers(plan, item, outer);
     JSON_EACH_KEY (key, value)
-        find_flat_buffers(plan, json_value_of(key), around);
+        find_flat_buffers(plan, json_value_of(key), outer);
 }
 
-void plan_read(struct plan *plan, const char *path)
+void memory_plan_read(struct memory_plan *plan, const char *path)
 {
-    *plan = (struct plan){0};
+    *plan = (struct memory_plan){0};
     json_file_read(&plan->document, path);
 
     const struct json *root = plan->document.root, *records = json_member(root, "Record");
@@ -208,14 +209,14 @@ void plan_read(struct plan *plan, const char *path)
             read_record(plan, record);
     if (json_is(records, JSON_ARRAY))
         return;
-    find_flat_buffers(plan, root, (struct surroundings){0});
+    find_flat_buffers(plan, root, (struct inherited){0});
     if (plan->names.count == 0)
         die("%s: has neither a \"Record\" list nor objects with a lifetime and a size or address; "
             "name the memory_info.json that the compiler wrote",
             path);
 }
 
-void plan_free(struct plan *plan)
+void memory_plan_free(struct memory_plan *plan)
 {
     for (size_t i = 0; i < plan->names.count; i++) {
         free(plan->scopes[i].allocations);

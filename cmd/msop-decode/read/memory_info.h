@@ -34,7 +34,7 @@ struct scope {
 };
 
 /* Its texts lie in its document or its arena. */
-struct plan {
+struct memory_plan {
     struct json_file document;
     struct text kernel;
     struct intern names; /* of the scopes */
@@ -45,7 +45,7 @@ struct plan {
 };
 
 /* Takes the compiler's shape or the flat one, and dies on any other. */
-void plan_read(struct plan *plan, const char *path);
-void plan_free(struct plan *plan);
+void memory_plan_read(struct memory_plan *plan, const char *path);
+void memory_plan_free(struct memory_plan *plan);
 
 #endif

@@ -10,7 +10,7 @@
 #include "values.h"
 
 /* One replay's figures on their way into an activity. */
-struct reading {
+struct activity_reader {
     struct activity *activity;
     struct durations durations;
     int64_t block; /* whose figures are being read */
@@ -31,22 +31,22 @@ static bool add_share(struct activity *activity, enum core_kind core, struct tex
 }
 
 /* A share of the time of one sub-core of the current block, which gives a busy time too. */
-static void add_own_share(struct reading *reading, struct text subcore, enum core_kind core,
+static void add_own_share(struct activity_reader *reader, struct text subcore, enum core_kind core,
                           struct text pipe, double share)
 {
-    double own_ns = durations_on(&reading->durations, reading->block, subcore);
+    double own_ns = durations_on(&reader->durations, reader->block, subcore);
 
-    if (add_share(reading->activity, core, pipe, share) && !isnan(own_ns))
-        distributions_add(&reading->activity->busy, core, pipe, share * own_ns);
+    if (add_share(reader->activity, core, pipe, share) && !isnan(own_ns))
+        distributions_add(&reader->activity->busy, core, pipe, share * own_ns);
 }
 
 static void add_frame_load(void *context, const struct load *load)
 {
-    struct reading *reading = context;
+    struct activity_reader *reader = context;
 
-    reading->block = load->block;
+    reader->block = load->block;
     if (load->group == LOAD_PIPE)
-        add_own_share(reading, load->subcore, core_kind_of(load->subcore), load->name, load->value);
+        add_own_share(reader, load->subcore, core_kind_of(load->subcore), load->name, load->value);
 }
 
 static void add_csv_load(void *context, const struct load *load)
@@ -70,10 +70,10 @@ static void add_count(double *total, struct text text)
         *total += count;
 }
 
-static void read_memory_table(struct reading *reading, const struct json *table,
+static void read_memory_table(struct activity_reader *reader, const struct json *table,
                               enum core_kind op_type)
 {
-    struct activity *activity = reading->activity;
+    struct activity *activity = reader->activity;
     const struct json *headings = json_member(table, "header_name"),
                       *rows = json_member(table, "row");
     struct text title = value_of(json_member(table, "table_name"));
@@ -93,7 +93,7 @@ static void read_memory_table(struct reading *reading, const struct json *table,
         } else if (is_pipes &&
                    number_parse_real(value_of(value_under(headings, values, "active rate(%)")),
                                      &percent)) {
-            add_own_share(reading, title, text_is(title, "Pipe") ? op_type : core_kind_of(title),
+            add_own_share(reader, title, text_is(title, "Pipe") ? op_type : core_kind_of(title),
                           name, percent / 100);
         } else if (text_is(name, "L2 Cache Total")) {
             add_count(&activity->l2_hits, value_of(value_under(headings, values, "hit")));
@@ -102,7 +102,7 @@ static void read_memory_table(struct reading *reading, const struct json *table,
     }
 }
 
-static void read_memory_tables(struct reading *reading, const struct replay *replay)
+static void read_memory_tables(struct activity_reader *reader, const struct replay *replay)
 {
     int64_t ignored = 0; /* The memory page warns of these. */
 
@@ -110,32 +110,33 @@ static void read_memory_tables(struct reading *reading, const struct replay *rep
         const struct json *tables = json_member(each.entry, "table_detail");
         enum core_kind op_type = core_kind_of(value_of(json_member(each.entry, "table_op_type")));
 
-        reading->block = each.id;
+        reader->block = each.id;
         JSON_EACH_ITEM (table, tables)
-            read_memory_table(reading, table, op_type);
+            read_memory_table(reader, table, op_type);
     }
 }
 
-static void add_unit(struct reading *reading, const struct memory_node *unit, struct text family)
+static void add_unit(struct activity_reader *reader, const struct memory_node *unit,
+                     struct text family)
 {
     struct text name = unit->kind == NODE_CUBE ? TEXT("Cube") : TEXT("Vector");
 
-    reading->block = unit->block;
-    add_own_share(reading, unit->kind == NODE_VECTOR1 ? TEXT("Vector1") : name,
+    reader->block = unit->block;
+    add_own_share(reader, unit->kind == NODE_VECTOR1 ? TEXT("Vector1") : name,
                   text_is(family, "310P") ? CORE_WHOLE : core_kind_of(name), name, unit->active);
 }
 
 /* Frame 8 repeats what frames 6 and 9 say, so it is read only for what they lack. */
-static void read_frames(struct reading *reading, const struct replay *replay)
+static void read_frames(struct activity_reader *reader, const struct replay *replay)
 {
-    struct activity *activity = reading->activity;
+    struct activity *activity = reader->activity;
 
     loads_of_frame(replay_frames(replay), FRAME_LOAD_SHARES,
-                   (struct load_visitor){add_frame_load, reading});
+                   (struct load_visitor){add_frame_load, reader});
 
     bool needs_units = !activity->pipes.count;
 
-    read_memory_tables(reading, replay);
+    read_memory_tables(reader, replay);
 
     bool needs_cache = activity->l2_hits + activity->l2_misses == 0;
     struct memory_paths memory = memory_paths_read(needs_units || needs_cache ? replay : NULL);
@@ -144,7 +145,7 @@ static void read_frames(struct reading *reading, const struct replay *replay)
         const struct memory_node *node = &memory.nodes[i];
 
         if (needs_units && node->kind != NODE_L2)
-            add_unit(reading, node, memory.family);
+            add_unit(reader, node, memory.family);
         activity->l2_hits += needs_cache ? fmax(node->hits, 0) : 0;
         activity->l2_misses += needs_cache ? fmax(node->misses, 0) : 0;
     }
@@ -295,13 +296,13 @@ static void prefer_csv(struct activity *activity, const struct replay *replay)
 static bool try_replay(struct activity *activity, struct launch *launch, struct replay *replay)
 {
     struct activity found = {.basis = OF_BLOCK};
-    struct reading reading = {&found};
+    struct activity_reader reader = {&found};
 
     if (!replay)
         return false;
-    durations_read(&reading.durations, replay);
-    read_frames(&reading, replay);
-    durations_free(&reading.durations);
+    durations_read(&reader.durations, replay);
+    read_frames(&reader, replay);
+    durations_free(&reader.durations);
     if (found.l2_hits + found.l2_misses == 0)
         read_cache_csv(&found, replay_csv(replay, "L2Cache"));
     if (!activity_has(&found, false))

@@ -1,7 +1,5 @@
 #include "sample_fusion.h"
 
-#include <ctype.h>
-
 #include "base/alloc.h"
 #include "base/intmap.h"
 
@@ -23,8 +21,7 @@ struct matching {
 static struct text spell_signature(const struct site *site, struct buffer *out)
 {
     out->size = 0;
-    for (size_t i = 0; i < site->pipe.size; i++)
-        buffer_add_char(out, (char)toupper((unsigned char)site->pipe.data[i]));
+    buffer_add_lower(out, site->pipe);
     buffer_add_char(out, '\0');
     buffer_add(out, site->text);
     buffer_add_char(out, '\0');

@@ -121,14 +121,6 @@ static void write_counters(const struct compute *compute)
     section_count(section, "compute_counters", compute->counters);
 }
 
-static bool has_any_above_zero(const struct distributions *by_name)
-{
-    for (size_t i = 0; i < by_name->count; i++)
-        if (by_name->items[i].max > 0)
-            return true;
-    return false;
-}
-
 /* The pipes themselves are in the summary's table. */
 static void write_overview(const struct compute *compute)
 {
@@ -149,10 +141,11 @@ static void write_overview(const struct compute *compute)
                                     columns,
                                     COUNT_OF(columns),
                                     .sort = {"median"},
-                                    .top = section->is_named ? 0 : SUMMARY_TOP};
+                                    .top = section->is_named ? 0 : SUMMARY_TOP,
+                                    .optional = true};
     struct table table;
 
-    table_open(&table, &spec, section->writer);
+    table_open_copy(&table, &spec, section->writer);
     for (size_t i = 0; i < compute->by_name.count; i++) {
         const struct distribution *shares = &compute->by_name.items[i];
 
@@ -166,8 +159,9 @@ static void write_overview(const struct compute *compute)
         set_real(&table, MAX, shares->max);
         table_row(&table);
     }
+    if (!table.is_deferred)
+        section_view(section, "table", title, "compute_summary", "");
     table_finish(&table);
-    section_view(section, "table", title, "compute_summary", "");
     free(title);
 }
 
@@ -179,10 +173,10 @@ void write_compute(struct section *section)
     section->replay = compute.source.replay;
     distributions_sort(&compute.by_name);
     section_warn_of_skipped(section, "compute figures", skipped);
-    if (has_any_above_zero(&compute.by_name))
+    if (compute.shares) {
         write_overview(&compute);
-    if (compute.shares)
         write_shares(&compute);
+    }
     if (compute.counters)
         write_counters(&compute);
     distributions_free(&compute.by_name);

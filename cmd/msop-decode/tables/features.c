@@ -2,8 +2,9 @@
 
 #include <ctype.h>
 
+#include "base/alloc.h"
 #include "cli/options.h"
-#include "json/escape.h"
+#include "table/document.h"
 
 #define BIN "visualize_data.bin"
 #define METRIC(name) "msprof op --aic-metrics=" name
@@ -128,38 +129,31 @@ void features_list(struct buffer *out)
                       feature_specs[feature].purpose);
 }
 
-static void add_member(struct buffer *out, const char *key, const char *value)
+static void add_list(struct document *json, const char *key, const char *items)
 {
-    buffer_printf(out, "  \"%s\": ", key);
-    json_add_string(out, text_of(value));
-    buffer_add_string(out, ",\n");
-}
-
-static void add_list(struct buffer *out, const char *key, const char *items)
-{
-    buffer_printf(out, "  \"%s\": [", key);
-    for (size_t size; (size = strcspn(items, "|")) > 0; items += size + (items[size] == '|')) {
-        json_add_string(out, (struct text){items, size});
-        buffer_add_string(out, items[size] ? ", " : "],\n");
-    }
+    document_open(json, key, '[');
+    for (size_t size; (size = strcspn(items, "|")) > 0; items += size + (items[size] == '|'))
+        document_text(json, NULL, (struct text){items, size});
+    document_close(json, ']');
 }
 
 void feature_explain(enum feature feature, struct buffer *out)
 {
     const struct feature_spec *spec = &feature_specs[feature];
+    char *command = alloc_printf("msop-decode --feature %s FOLDER | fmt-table", spec->name);
+    struct document json = {out, .indents = true};
 
-    buffer_add_string(out, "{\n");
-    add_member(out, "feature", spec->name);
-    add_member(out, "report_page", spec->page);
-    add_member(out, "collector_requirement", spec->requirement);
-    add_member(out, "collector_block", spec->block);
-    add_member(out, "primary_artifact", spec->artifact);
-    add_list(out, "input_structures", spec->structures);
-    add_list(out, "visual_components", spec->components);
-    add_member(out, "purpose", spec->purpose);
-    add_list(out, "use_cases", spec->uses);
-    buffer_printf(out,
-                  "  \"targeted_visualization_command\": \"msop-decode --feature %s FOLDER | "
-                  "fmt-table\"\n}\n",
-                  spec->name);
+    document_open(&json, NULL, '{');
+    document_string(&json, "feature", spec->name);
+    document_string(&json, "report_page", spec->page);
+    document_string(&json, "collector_requirement", spec->requirement);
+    document_string(&json, "collector_block", spec->block);
+    document_string(&json, "primary_artifact", spec->artifact);
+    add_list(&json, "input_structures", spec->structures);
+    add_list(&json, "visual_components", spec->components);
+    document_string(&json, "purpose", spec->purpose);
+    add_list(&json, "use_cases", spec->uses);
+    document_string(&json, "targeted_visualization_command", command);
+    document_close(&json, '}');
+    free(command);
 }

@@ -6,31 +6,24 @@
 
 #define NUMBER_HELP "its place in order of address, from 1"
 
-/* A table that starts with its first row. Its id is "source_" and its field in the view. */
-struct part {
-    struct listings *listings;
-    struct table_spec spec;
-    struct table table;
-};
-
-static struct table *part_open(struct part *part)
+static struct table *open_listing(struct listings *listings, struct table_spec spec)
 {
-    part->spec.detail = !part->listings->section->is_named;
-    table_init(&part->table, &part->spec);
-    return &part->table;
+    spec.detail = !listings->section->is_named;
+    spec.optional = true;
+    table_open_copy(&listings->table, &spec, listings->section->writer);
+    return &listings->table;
 }
 
-static void part_add_row(struct part *part)
+/* The view names each table that has rows, in a field that is its id without "source_". */
+static void finish_listing(struct listings *listings)
 {
-    struct listings *listings = part->listings;
-    const char *id = part->spec.id;
+    const char *id = listings->table.spec->id;
 
-    if (!part->table.writer) {
-        table_start(&part->table, listings->section->writer);
+    if (!listings->table.is_deferred) {
         buffer_printf(&listings->ids, "%s%s", listings->ids.size ? " " : "", id);
-        buffer_printf(&listings->members, ",\"%s\":\"%s\"", id + strlen("source_"), id);
+        buffer_printf(&listings->roles, " %s=%s", id + strlen("source_"), id);
     }
-    table_row(&part->table);
+    table_finish(&listings->table);
 }
 
 static void write_files(struct listings *listings)
@@ -45,8 +38,8 @@ static void write_files(struct listings *listings)
         [CONFLICT] = {"conflict", "Conflict", .help = "whether its snapshots differ"},
     };
     const struct code *code = listings->code;
-    struct part part = {listings, {"source_files", "Source files", columns, COUNT_OF(columns)}};
-    struct table *table = part_open(&part);
+    struct table *table = open_listing(
+        listings, (struct table_spec){"source_files", "Source files", columns, COUNT_OF(columns)});
 
     for (size_t i = 0; i < code->file_count; i++) {
         const struct source_file *file = code->files[i];
@@ -61,22 +54,22 @@ static void write_files(struct listings *listings)
             table_int(table, COPIES, file->copies);
         }
         table_truth(table, CONFLICT, file->versions > 1);
-        part_add_row(&part);
+        table_row(table);
     }
-    table_finish(table);
+    finish_listing(listings);
 }
 
-static void add_text(struct part *part, const struct source_file *file, int64_t line)
+static void add_text(struct table *table, const struct source_file *file, int64_t line)
 {
     enum { PATH, LINE, CONTENT, MISSING };
     bool is_missing = (uint64_t)line > file->line_count;
 
-    table_text(&part->table, PATH, file->path);
-    table_int(&part->table, LINE, line);
-    table_text(&part->table, CONTENT, is_missing ? TEXT("") : file->lines[line - 1]);
+    table_text(table, PATH, file->path);
+    table_int(table, LINE, line);
+    table_text(table, CONTENT, is_missing ? TEXT("") : file->lines[line - 1]);
     if (is_missing)
-        table_truth(&part->table, MISSING, true);
-    part_add_row(part);
+        table_truth(table, MISSING, true);
+    table_row(table);
 }
 
 /* Takes the next of a file's lines that is mapped or linked, from two lists that are in order. */
@@ -104,21 +97,21 @@ static void write_text(struct listings *listings)
         {"text", "Text"},
         {"missing", "Missing", .help = "the profile does not hold this line's text"},
     };
-    struct part part = {listings, {"source_text", "Source text", columns, COUNT_OF(columns)}};
+    struct table *table = open_listing(
+        listings, (struct table_spec){"source_text", "Source text", columns, COUNT_OF(columns)});
     size_t line = 0, link = 0;
 
-    part_open(&part);
     for (size_t i = 0; i < listings->code->file_count; i++) {
         const struct source_file *file = listings->code->files[i];
         int64_t last = 0;
 
         while ((size_t)last < file->line_count)
-            add_text(&part, file, ++last);
+            add_text(table, file, ++last);
         for (const struct site *place; (place = take_place(listings, file, &line, &link));)
             if (place->line > last)
-                add_text(&part, file, last = place->line);
+                add_text(table, file, last = place->line);
     }
-    table_finish(&part.table);
+    finish_listing(listings);
 }
 
 static void write_instructions(struct listings *listings)
@@ -132,9 +125,9 @@ static void write_instructions(struct listings *listings)
         [PATH] = {"file", "File"},
         [LINE] = {"line", "Line"},
     };
-    struct part part = {listings,
-                        {"source_instructions", "Instructions", columns, COUNT_OF(columns)}};
-    struct table *table = part_open(&part);
+    struct table *table =
+        open_listing(listings, (struct table_spec){"source_instructions", "Instructions", columns,
+                                                   COUNT_OF(columns)});
 
     for (size_t i = 0; i < listings->code->instructions.count; i++) {
         const struct site *site = listings->code->instructions.sites[i];
@@ -144,9 +137,9 @@ static void write_instructions(struct listings *listings)
         table_text_if_any(table, PIPE, site->pipe);
         table_text_if_any(table, CONTENT, site->text);
         put_file_and_line(table, PATH, site);
-        part_add_row(&part);
+        table_row(table);
     }
-    table_finish(table);
+    finish_listing(listings);
 }
 
 static void write_registers(struct listings *listings)
@@ -159,9 +152,9 @@ static void write_registers(struct listings *listings)
         [STATUS] = {"status", "Status"},
         [SURVIVAL] = {"survival_time", "Survival time"},
     };
-    struct part part = {listings,
-                        {"source_registers", "Register status", columns, COUNT_OF(columns)}};
-    struct table *table = part_open(&part);
+    struct table *table =
+        open_listing(listings, (struct table_spec){"source_registers", "Register status", columns,
+                                                   COUNT_OF(columns)});
 
     for (size_t i = 0; i < listings->code->instructions.count; i++) {
         const struct site *site = listings->code->instructions.sites[i];
@@ -172,10 +165,10 @@ static void write_registers(struct listings *listings)
             table_text(table, REGISTER, site->registers[j].name);
             put_string(table, STATUS, site->registers[j].status);
             table_cell(table, SURVIVAL, site->registers[j].survival_time);
-            part_add_row(&part);
+            table_row(table);
         }
     }
-    table_finish(table);
+    finish_listing(listings);
 }
 
 static void write_links(struct listings *listings)
@@ -189,9 +182,9 @@ static void write_links(struct listings *listings)
         [BY_RANGE] = {"address_range", "By range", .help = "the line's ranges hold the address"},
         [EXACT] = {"exact_location", "Exact", .help = "the instruction names the line"},
     };
-    struct part part = {listings,
-                        {"source_links", "Instructions by line", columns, COUNT_OF(columns)}};
-    struct table *table = part_open(&part);
+    struct table *table =
+        open_listing(listings, (struct table_spec){"source_links", "Instructions by line", columns,
+                                                   COUNT_OF(columns)});
 
     for (size_t i = 0; i < listings->links.count; i++) {
         const struct link *link = &listings->links.items[i];
@@ -201,9 +194,9 @@ static void write_links(struct listings *listings)
         put_address(table, ADDRESS, link->instruction->address);
         table_truth(table, BY_RANGE, link->by_range);
         table_truth(table, EXACT, link->is_exact);
-        part_add_row(&part);
+        table_row(table);
     }
-    table_finish(table);
+    finish_listing(listings);
 }
 
 /* The first two columns of a table that may be about lines or about instructions. */
@@ -251,19 +244,17 @@ static struct column *make_figure_columns(const struct listing *listing, bool of
     return columns;
 }
 
-static void write_figures(struct part part, bool of_lines)
+static void write_figures(struct listings *listings, const char *id, const char *title,
+                          bool of_lines)
 {
-    const struct code *code = part.listings->code;
+    const struct code *code = listings->code;
     const struct listing *listing = of_lines ? &code->lines : &code->instructions;
     double samples = listing_total_heat(&code->instructions, HEAT_SAMPLES);
     double stalls = listing_total_heat(&code->instructions, HEAT_STALLS);
     bool is_sampled = listing_heat(listing) == HEAT_SAMPLES;
     struct column *columns = make_figure_columns(listing, of_lines, is_sampled);
-
-    part.spec.columns = columns;
-    part.spec.column_count = FIRST_MEASURE + listing->measures.count;
-
-    struct table *table = part_open(&part);
+    struct table *table = open_listing(
+        listings, (struct table_spec){id, title, columns, FIRST_MEASURE + listing->measures.count});
 
     for (size_t i = 0; i < listing->count; i++) {
         const struct site *site = listing->sites[i];
@@ -282,17 +273,18 @@ static void write_figures(struct part part, bool of_lines)
             for (const struct series *each = site->figures; each; each = each->next)
                 table_cell(table, FIRST_MEASURE + each->measure,
                            series_cell(each, &listing->measures, core));
-            part_add_row(&part);
+            table_row(table);
         }
     }
-    table_finish(table);
+    finish_listing(listings);
     free(columns);
 }
 
-static void write_reasons(struct part part, bool of_lines)
+static void write_reasons(struct listings *listings, const char *id, const char *title,
+                          bool of_lines)
 {
     enum { REASON = 2, ALL, NOT_ISSUED };
-    const struct code *code = part.listings->code;
+    const struct code *code = listings->code;
     const struct listing *listing = of_lines ? &code->lines : &code->instructions;
     struct column columns[] = {
         [REASON] = {"reason", "Reason", .key = true},
@@ -302,10 +294,9 @@ static void write_reasons(struct part part, bool of_lines)
     };
 
     name_identity(columns, of_lines);
-    part.spec.columns = columns;
-    part.spec.column_count = COUNT_OF(columns);
 
-    struct table *table = part_open(&part);
+    struct table *table =
+        open_listing(listings, (struct table_spec){id, title, columns, COUNT_OF(columns)});
 
     for (size_t i = 0; i < listing->count; i++) {
         const struct site *site = listing->sites[i];
@@ -321,23 +312,21 @@ static void write_reasons(struct part part, bool of_lines)
             table_text(table, REASON, reason_name(code->reasons, reason));
             table_int(table, ALL, all->of[reason]);
             table_int(table, NOT_ISSUED, stalled);
-            part_add_row(&part);
+            table_row(table);
         }
     }
-    table_finish(table);
+    finish_listing(listings);
 }
 
 void listings_write(struct listings *listings)
 {
     write_files(listings);
     write_text(listings);
-    write_figures((struct part){listings, {"source_line_figures", "Figures by line"}}, true);
-    write_reasons((struct part){listings, {"source_line_samples", "Samples by line"}}, true);
+    write_figures(listings, "source_line_figures", "Figures by line", true);
+    write_reasons(listings, "source_line_samples", "Samples by line", true);
     write_instructions(listings);
-    write_figures((struct part){listings, {"source_instruction_figures", "Figures by instruction"}},
-                  false);
-    write_reasons((struct part){listings, {"source_instruction_samples", "Samples by instruction"}},
-                  false);
+    write_figures(listings, "source_instruction_figures", "Figures by instruction", false);
+    write_reasons(listings, "source_instruction_samples", "Samples by instruction", false);
     write_registers(listings);
     write_links(listings);
 }

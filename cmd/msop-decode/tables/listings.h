@@ -10,8 +10,8 @@ struct listings {
     const struct code *code;
     struct links links;
 
-    struct buffer members; /* for the view: which table plays which part */
-    struct buffer ids;     /* with spaces between */
+    struct table table;       /* the one being written */
+    struct buffer ids, roles; /* of those written, for section_view() */
 };
 
 /* A table that would have no rows is left out. */

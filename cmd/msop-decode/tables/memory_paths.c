@@ -14,12 +14,12 @@ struct total {
 
 struct totals {
     struct total *items;
-    size_t count, capacity;
+    size_t count;
 };
 
 static struct totals add_up(const struct memory_paths *memory)
 {
-    struct totals totals = {0};
+    struct totals totals = {alloc_zeroed(memory->path_count, sizeof *totals.items)};
     struct intmap places = {0}; /* among the totals, from 1 */
 
     for (size_t i = 0; i < memory->path_count; i++) {
@@ -27,7 +27,6 @@ static struct totals add_up(const struct memory_paths *memory)
         int64_t *place = intmap_add(&places, (uint64_t)one->path);
 
         if (*place == 0) {
-            ALLOC_GROW(totals.items, totals.capacity, totals.count + 1);
             totals.items[totals.count++] = (struct total){{0, one->path, NAN, NAN, NAN}, NAN};
             *place = (int64_t)totals.count;
         }

@@ -17,7 +17,7 @@ enum { UNITS = CORE_VECTOR + 1 };
 static const char *const metric_names[METRICS] = {"cycles", "bytes", "hit_rate",
                                                   "simt_instructions"};
 
-struct page {
+struct occupancy_page {
     struct section *section;
     struct subcore *subcores, *end;
     struct statistics {
@@ -28,7 +28,8 @@ struct page {
     int64_t outliers;
 };
 
-static bool is_flagged(const struct page *page, const struct subcore *subcore, enum metric metric)
+static bool is_flagged(const struct occupancy_page *page, const struct subcore *subcore,
+                       enum metric metric)
 {
     const struct statistics *of = &page->of[subcore->unit][metric];
     double above = subcore->values[metric] - of->all.mean;
@@ -38,21 +39,23 @@ static bool is_flagged(const struct page *page, const struct subcore *subcore, e
 }
 
 /* How much worse than the mean a value is: a difference for a hit rate, and otherwise a share. */
-static double excess_of(const struct page *page, const struct subcore *subcore, enum metric metric)
+static double excess_of(const struct occupancy_page *page, const struct subcore *subcore,
+                        enum metric metric)
 {
     double value = subcore->values[metric], mean = page->of[subcore->unit][metric].all.mean;
 
     return metric == HIT_RATE ? mean - value : (value - mean) / mean;
 }
 
-static bool is_outlier(const struct page *page, const struct subcore *subcore, enum metric metric)
+static bool is_outlier(const struct occupancy_page *page, const struct subcore *subcore,
+                       enum metric metric)
 {
     double least = metric == HIT_RATE ? LEAST_HIT_RATE_GAP : LEAST_EXCESS;
 
     return is_flagged(page, subcore, metric) && excess_of(page, subcore, metric) >= least;
 }
 
-static void find_statistics(struct page *page, enum core_kind unit, enum metric metric)
+static void find_statistics(struct occupancy_page *page, enum core_kind unit, enum metric metric)
 {
     struct statistics *of = &page->of[unit][metric];
     double squares = 0;
@@ -86,7 +89,7 @@ static void put_with_unit(struct table *table, size_t column, enum metric metric
     buffer_free(&text);
 }
 
-static void write_statistics(const struct page *page)
+static void write_statistics(const struct occupancy_page *page)
 {
     enum {
         UNIT,
@@ -158,7 +161,7 @@ static void put_name(struct table *table, size_t column, enum core_kind unit, in
     table_text(table, column, text_of(name));
 }
 
-static void write_outliers(const struct page *page)
+static void write_outliers(const struct occupancy_page *page)
 {
     enum { BLOCK, SUBCORE, METRIC, VALUE, MEAN, VALUE_TEXT, MEAN_TEXT, EXCESS };
     static const struct column columns[] = {
@@ -198,9 +201,10 @@ static void write_outliers(const struct page *page)
     table_finish(&table);
 }
 
-static void put_metrics(struct table *table, size_t column, const struct page *page,
+static void put_metrics(struct table *table, size_t column, const struct occupancy_page *page,
                         const struct subcore *subcore,
-                        bool (*applies)(const struct page *, const struct subcore *, enum metric))
+                        bool (*applies)(const struct occupancy_page *, const struct subcore *,
+                                        enum metric))
 {
     struct buffer list = {0};
 
@@ -211,7 +215,7 @@ static void put_metrics(struct table *table, size_t column, const struct page *p
     buffer_free(&list);
 }
 
-static void write_subcores(const struct page *page)
+static void write_subcores(const struct occupancy_page *page)
 {
     enum { SIMT_IPC = METRICS, OUTLIER, FLAGGED, BLOCK, SUBCORE, UNIT, CORE, PLACE };
     static const struct column columns[] = {
@@ -253,7 +257,7 @@ static void write_subcores(const struct page *page)
 void write_occupancy(struct section *section)
 {
     struct occupancy occupancy = occupancy_read(section->launch);
-    struct page page = {section, occupancy.subcores, occupancy.end};
+    struct occupancy_page page = {section, occupancy.subcores, occupancy.end};
 
     section->replay = occupancy.replay;
     if (occupancy.count) {

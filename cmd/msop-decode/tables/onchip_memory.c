@@ -20,11 +20,11 @@ static struct text file_label(const struct list *paths, size_t which)
 /* The scope whose rows are being written. */
 struct file_scope {
     struct text file, name;
-    const struct plan *plan;
+    const struct memory_plan *plan;
     const struct scope *scope;
 };
 
-static void write_table(struct section *section, const struct plan *plans,
+static void write_table(struct section *section, const struct memory_plan *plans,
                         const struct table_spec *spec,
                         void (*write_rows)(struct table *table, const struct file_scope *each))
 {
@@ -152,7 +152,8 @@ static void write_buffers(struct table *table, const struct file_scope *each)
     }
 }
 
-static void warn_of_failures(struct section *section, const struct plan *plan, struct text file)
+static void warn_of_failures(struct section *section, const struct memory_plan *plan,
+                             struct text file)
 {
     for (uint32_t id = 0; id < plan->names.count; id++) {
         const struct scope *scope = &plan->scopes[id];
@@ -166,7 +167,7 @@ static void warn_of_failures(struct section *section, const struct plan *plan, s
     section_warn_of_skipped(section, file.data, plan->skipped);
 }
 
-static void write_plans(struct section *section, const struct plan *plans)
+static void write_plans(struct section *section, const struct memory_plan *plans)
 {
     static const struct table_spec scopes = {"onchip_scopes", "On-chip memory", scope_columns,
                                              COUNT_OF(scope_columns)};
@@ -191,10 +192,10 @@ void write_onchip_memory(struct section *section)
     if (paths->count == 0)
         return;
 
-    struct plan *plans = alloc_zeroed(paths->count, sizeof *plans);
+    struct memory_plan *plans = alloc_zeroed(paths->count, sizeof *plans);
 
     for (size_t i = 0; i < paths->count; i++) {
-        plan_read(&plans[i], paths->items[i]);
+        memory_plan_read(&plans[i], paths->items[i]);
         warn_of_failures(section, &plans[i], file_label(paths, i));
         for (size_t id = 0; id < plans[i].names.count; id++, scopes++)
             buffers += plans[i].scopes[id].buffers;
@@ -206,6 +207,6 @@ void write_onchip_memory(struct section *section)
     section_count(section, "scopes", scopes);
     section_count(section, "buffers", buffers);
     for (size_t i = 0; i < paths->count; i++)
-        plan_free(&plans[i]);
+        memory_plan_free(&plans[i]);
     free(plans);
 }

@@ -178,8 +178,7 @@ static void write_view(struct listings *listings, const struct site *hottest)
     struct writer *writer = listings->section->writer;
 
     section_start_view(listings->section, "source", "Source and instructions",
-                       buffer_string(&listings->ids), "");
-    writer_members(writer, buffer_text(&listings->members));
+                       buffer_string(&listings->ids), buffer_string(&listings->roles));
     if (line_heat != HEAT_NONE)
         writer_string(writer, "line_heat", heat_columns[line_heat].name);
     if (instruction_heat != HEAT_NONE)
@@ -221,7 +220,7 @@ static void write_listings(struct section *section, const struct code *code,
     section_count(section, "instructions", (int64_t)code->instructions.count);
     section_count(section, "links", (int64_t)listings.links.count);
     free(listings.links.items);
-    buffer_free(&listings.members);
+    buffer_free(&listings.roles);
     buffer_free(&listings.ids);
 }
 

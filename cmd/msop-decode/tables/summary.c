@@ -1,7 +1,5 @@
 #include "summary.h"
 
-#include <ctype.h>
-
 #include "base/alloc.h"
 #include "cells.h"
 
@@ -83,16 +81,6 @@ static void set_busy(struct table *table, size_t column, const struct activity *
         put_number(table, column, round(activity->busy.items[id].mean));
 }
 
-static void set_lower_case(struct table *table, size_t column, struct text text)
-{
-    struct buffer lower = {0};
-
-    for (size_t i = 0; i < text.size; i++)
-        buffer_add_char(&lower, (char)tolower((unsigned char)text.data[i]));
-    table_text(table, column, buffer_text(&lower));
-    buffer_free(&lower);
-}
-
 static void write_pipes(struct section *section, const struct activity *activity)
 {
     enum { CORE, PIPE, MEDIAN, MIN, MAX, BUSY, COUNT, SHARE_OF, BASIS, PIPE_ID, SIMULATED };
@@ -115,6 +103,7 @@ static void write_pipes(struct section *section, const struct activity *activity
                                activity->basis == OF_CYCLES ? "share" : "active share",
                                basis_phrases[activity->basis]);
     const struct table_spec spec = {"pipes", title, columns, COUNT_OF(columns)};
+    struct buffer id = {0};
     struct table table;
 
     table_open(&table, &spec, section->writer);
@@ -133,7 +122,8 @@ static void write_pipes(struct section *section, const struct activity *activity
             table_int(&table, COUNT, (int64_t)pipe->count);
             table_text(&table, SHARE_OF, text_of(basis_phrases[activity->basis]));
             table_text(&table, BASIS, text_of(basis_names[activity->basis]));
-            set_lower_case(&table, PIPE_ID, pipe->name);
+            buffer_add_lower(&id, pipe->name);
+            table_say(&table, PIPE_ID, &id);
             table_truth(&table, SIMULATED, true);
             table_row(&table);
         }
@@ -143,6 +133,7 @@ static void write_pipes(struct section *section, const struct activity *activity
                        "series=core label=pipe value=median low=min high=max");
     writer_int(section->writer, "max", 1);
     writer_finish(section->writer);
+    buffer_free(&id);
     free(title);
 }
 

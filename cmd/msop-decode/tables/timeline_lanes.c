@@ -165,10 +165,10 @@ static void write_lanes(struct section *section, const struct track *track, stru
     table_finish(&table);
 }
 
-static const struct wording {
+static const struct page_names {
     const char *title, *tables;
     struct table_spec pipes, lanes;
-} wordings[] = {
+} page_names[] = {
     {"Pipe timeline",
      "timeline_pipes timeline_lanes",
      {"timeline_pipes", "Pipe timeline, by pipe", .top = 20},
@@ -180,13 +180,13 @@ static const struct wording {
 };
 
 static void write_view(struct section *section, const struct track *track,
-                       const struct wording *wording)
+                       const struct page_names *names)
 {
     struct writer *writer = section->writer;
 
-    section_start_view(section, "timeline", wording->title, wording->tables, "");
+    section_start_view(section, "timeline", names->title, names->tables, "");
     writer_string(writer, "track", track->name);
-    writer_string(writer, "lanes", wording->lanes.id);
+    writer_string(writer, "lanes", names->lanes.id);
     writer_string(writer, "group", "core");
     writer_string(writer, "label", "pipe");
     writer_int(writer, "start_ns", track->slices.start);
@@ -198,17 +198,17 @@ static void write_view(struct section *section, const struct track *track,
 
 void track_write_tables(struct section *section, const struct track *track)
 {
-    const struct wording *wording = &wordings[strcmp(track->name, "timeline") != 0];
-    struct table_spec lanes = wording->lanes;
+    const struct page_names *names = &page_names[strcmp(track->name, "timeline") != 0];
+    struct table_spec lanes = names->lanes;
     struct lane_row *rows = alloc_zeroed(track->lanes.tids.count, sizeof *rows);
     size_t count = list_rows(track, rows);
 
     lanes.detail = !section->is_named;
     qsort(rows, count, sizeof *rows, compare_pipes);
-    write_pipes(section, track, wording->pipes, rows, count);
+    write_pipes(section, track, names->pipes, rows, count);
     qsort(rows, count, sizeof *rows, compare_lanes);
     write_lanes(section, track, lanes, rows, count);
-    write_view(section, track, wording);
+    write_view(section, track, names);
     section_count(section, "slices", track->counts[KIND_RANGE]);
     section_count(section, "lanes", (int64_t)count);
     section_count(section, "flows", track->counts[KIND_FLOW]);
