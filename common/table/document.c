@@ -4,7 +4,9 @@
 
 static void break_line(struct document *json, int indent)
 {
-    buffer_printf(json->out, "\n%*s", indent, "");
+    buffer_add_char(json->out, '\n');
+    while (indent--)
+        buffer_add_char(json->out, ' ');
 }
 
 static void start_item(struct document *json)
@@ -21,7 +23,9 @@ void document_key(struct document *json, struct text key)
 {
     start_item(json);
     json_add_string(json->out, key);
-    buffer_add_string(json->out, json->indents ? ": " : ":");
+    buffer_add_char(json->out, ':');
+    if (json->indents)
+        buffer_add_char(json->out, ' ');
     json->has_key = true;
 }
 
