@@ -9,7 +9,7 @@ struct printer {
     struct page *page;
     struct grid *grid;
     const struct listing *listing;
-    size_t *widths;       /* which shortening can leave below what the layout allowed */
+    size_t *widths;       /* of the columns; shortened names may need less than the layout allows */
     double largest_share; /* fills a bar */
     struct buffer scratch;
 };

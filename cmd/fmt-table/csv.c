@@ -10,7 +10,7 @@ struct csv {
     struct output *output;
     struct csv_writer writer;
     struct text id;
-    struct intern header; /* sources can differ in their columns, and it has those of all */
+    struct intern header; /* the columns of all sources */
     bool names_source;
     struct buffer scratch;
 };

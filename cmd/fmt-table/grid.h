@@ -1,5 +1,4 @@
-/* A listing's cells as they are to appear, in text or Markdown: laid out, indented and shortened.
- */
+/* A listing's cells for text or Markdown: laid out, indented and shortened. */
 #ifndef GRID_H
 #define GRID_H
 

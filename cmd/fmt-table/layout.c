@@ -5,11 +5,10 @@
 #include "text/display.h"
 
 enum {
-    NAME_WIDTH = 24, /* names and keys get this much before any column that can be left out */
-    TREE_WIDTH = 30, /* the same, with indentation to pay for */
-    WORD_WIDTH = 12, /* the same for other text; also the least that names are squeezed to */
-    AMPLE_NAME_WIDTH =
-        40, /* names get this much before a bar, and at least where there is no page */
+    NAME_WIDTH = 24,       /* of names and keys, before any optional column gets room */
+    TREE_WIDTH = 30,       /* the same for a tree, which is indented */
+    WORD_WIDTH = 12,       /* the same for other text; also the least that names are squeezed to */
+    AMPLE_NAME_WIDTH = 40, /* of names, before a bar gets room; the least if there is no page */
     LONGEST_TITLE = 40,
     LOOSE_PAGE = 120, /* with no page to fit, names grow until the table is this wide */
 };
@@ -117,7 +116,7 @@ static size_t find_names(const struct layout *layout)
     return best;
 }
 
-/* That of the foremost sort key that has one; else the first. */
+/* The share of the first sort key that has one, or else the first share. */
 static size_t find_main_share(const struct listing *listing)
 {
     for (size_t key = 0; key <= listing->order.count; key++)
@@ -209,7 +208,7 @@ static void admit_columns(struct layout *layout, size_t page)
     }
 }
 
-/* Where even the required columns are too wide, the widest texts give way together. */
+/* Where even the required columns are too wide, the widest text columns shrink together. */
 static void squeeze(struct layout *layout, size_t page)
 {
     for (size_t cap = size_max(TREE_WIDTH, page / 4);

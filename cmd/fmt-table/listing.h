@@ -24,7 +24,7 @@ struct listing_column {
     size_t index;      /* in the table; NO_COLUMN for one that only holds the word "Total" */
     struct text title; /* its data is NULL for a share that was given none */
     bool is_share, is_asked, shows_tree;
-    double whole; /* of which it is a share */
+    double whole; /* for a share, the column's total */
     struct cell rest, total;
 };
 

@@ -67,7 +67,7 @@ static size_t common_prefix(struct text a, struct text b)
     return size;
 }
 
-/* Underscores part words here, as in "sgemm_128x32_nn". */
+/* Underscores separate words here, as in "sgemm_128x32_nn". */
 static bool in_word(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
@@ -85,7 +85,7 @@ static struct text word_at(struct text name, size_t offset)
     return (struct text){name.data + start, end - start};
 }
 
-/* Adds to confusable labels the word at which their names part, where that is short enough. */
+/* Adds to confusable labels the word at which their names differ, where that is short enough. */
 static void mark_with_words(struct short_names *labels, const struct entry *entries)
 {
     struct buffer mark = {0};
@@ -107,7 +107,7 @@ static void mark_with_words(struct short_names *labels, const struct entry *entr
     buffer_free(&mark);
 }
 
-/* The last resort. Numbers run through the column, since making room can blur other labels. */
+/* The last resort. Numbers are unique in the column, since a shorter label may match another. */
 static void mark_with_numbers(struct short_names *labels, const struct entry *entries)
 {
     char mark[NUMBER_SIZE];

@@ -10,7 +10,7 @@ struct source {
     struct text name;
     struct json_list profiles, devices, notes;
     struct table_set tables;
-    bool only_events; /* so its one table counts them */
+    bool only_events; /* it has no tables but `event_counts` */
 
     struct listing *listings; /* of the tables that are shown */
     size_t listing_count;

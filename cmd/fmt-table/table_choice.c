@@ -137,7 +137,7 @@ static int compare_fits(struct fit a, struct fit b)
     return a.items != b.items ? COMPARE(a.items, b.items) : COMPARE(a.role, b.role);
 }
 
-/* A table that repeats the one before it for other rows, as `copies` does `kernels`. */
+/* Whether it has the columns of the table before it, as `copies` has those of `kernels`. */
 static bool is_supplement(const struct stored_table *table, const struct stored_table *before)
 {
     if (!before || before->row_count == 0 || text_equal(table->schema.id, before->schema.id))

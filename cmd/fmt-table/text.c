@@ -85,7 +85,7 @@ static void write_explanations(struct page *page, const struct listing *listing,
     buffer_free(&help);
 }
 
-/* Says what the reader did not ask to lose, and how to get it back. */
+/* Names the columns and rows that were left out, and the option that shows them. */
 static void write_hints(struct page *page, const struct listing *listing,
                         const struct layout *layout)
 {

@@ -73,7 +73,7 @@ static void draw_tip(struct drawing *drawing, char phase, struct tip at, struct 
     trace_finish(drawing->trace);
 }
 
-static struct tip tip_on(struct drawing *drawing, struct row *row, int64_t ts_ns)
+static struct tip tip_on(struct drawing *drawing, struct track_row *row, int64_t ts_ns)
 {
     return (struct tip){tracks_first_place(&drawing->tracks, row), ts_ns};
 }
@@ -85,7 +85,7 @@ static struct span span_of(const struct record *event)
 
 static void draw_range(struct drawing *drawing, const struct record *range)
 {
-    struct row *row = tracks_thread_of(&drawing->tracks, range);
+    struct track_row *row = tracks_thread_of(&drawing->tracks, range);
     struct lane *lane = range->kind == KIND_MARK ? packing_first_lane(&row->packing)
                                                  : packing_add_range(&row->packing, span_of(range));
 
@@ -95,7 +95,7 @@ static void draw_range(struct drawing *drawing, const struct record *range)
 /* Returns whether an arrow has been started. All the work of one call shares one anchor. */
 static bool draw_launch(struct drawing *drawing, const struct record *work)
 {
-    struct row *row = tracks_thread_of(&drawing->tracks, work);
+    struct track_row *row = tracks_thread_of(&drawing->tracks, work);
     struct tip at = tip_on(drawing, row, record_time(work, FIELD_LAUNCH));
 
     if (!row->has_launch || row->launch_ns != at.ts_ns)
@@ -126,7 +126,7 @@ static void draw_work(struct drawing *drawing, const struct record *work)
     }
 
     bool has_arrow = record_has(work, FIELD_LAUNCH) && draw_launch(drawing, work);
-    struct row *row = tracks_stream_of(&drawing->tracks, work);
+    struct track_row *row = tracks_stream_of(&drawing->tracks, work);
     struct place place =
         tracks_place(&drawing->tracks, row, packing_add_work(&row->packing, span_of(work)));
 
@@ -148,9 +148,10 @@ static void draw_flow(struct drawing *drawing, const struct record *flow)
     }
 
     struct tip from = tip_on(drawing, tracks_thread_of(&drawing->tracks, flow), from_ns);
-    struct row *target = tracks_thread(&drawing->tracks, record_text(flow, FIELD_TRACK),
-                                       json_text(json_member(root, "to_pid"), &drawing->scratch),
-                                       json_text(json_member(root, "to_tid"), &drawing->spare));
+    struct track_row *target =
+        tracks_thread(&drawing->tracks, record_text(flow, FIELD_TRACK),
+                      json_text(json_member(root, "to_pid"), &drawing->scratch),
+                      json_text(json_member(root, "to_tid"), &drawing->spare));
     struct tip to = tip_on(drawing, target, to_ns);
     struct text label = json_text(json_member(root, "category"), &drawing->scratch);
 
@@ -176,7 +177,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
         return;
     }
 
-    struct row *row = tracks_thread_of(&drawing->tracks, counter);
+    struct track_row *row = tracks_thread_of(&drawing->tracks, counter);
 
     start(drawing, 'C', tip_on(drawing, row, record_time(counter, FIELD_TS)), TEXT("counter"),
           record_text(counter, FIELD_NAME));

@@ -3,20 +3,20 @@
 #include "base/alloc.h"
 
 /* The scopes of groups. Those of processes follow, one for each track. */
-enum sort { NOTES, DEVICES, PROCESSES };
+enum group_kind { NOTES, DEVICES, PROCESSES };
 
 static const struct {
     const char *group, *row;
     int rank; /* from the top of a source's part of the screen */
-} sorts[] = {
+} kinds[] = {
     [NOTES] = {"notes", "notes", 0},
     [PROCESSES] = {"process", "thread", 1},
     [DEVICES] = {"device", "stream", 2},
 };
 
-static enum sort sort_of(const struct tracks *tracks, uint32_t group)
+static enum group_kind kind_of(const struct tracks *tracks, uint32_t group)
 {
-    return (enum sort)number_min(intern_scope(&tracks->group_ids, group), PROCESSES);
+    return (enum group_kind)number_min(intern_scope(&tracks->group_ids, group), PROCESSES);
 }
 
 static uint32_t find_group(struct tracks *tracks, uint32_t scope, struct text id)
@@ -27,7 +27,7 @@ static uint32_t find_group(struct tracks *tracks, uint32_t scope, struct text id
     return group;
 }
 
-static struct row *find_row(struct tracks *tracks, uint32_t group, struct text id)
+static struct track_row *find_row(struct tracks *tracks, uint32_t group, struct text id)
 {
     uint32_t row = intern_add(&tracks->row_ids, group, id);
 
@@ -41,30 +41,30 @@ static uint32_t find_process(struct tracks *tracks, struct text track, struct te
     return find_group(tracks, PROCESSES + intern_add(&tracks->timelines, 0, track), pid);
 }
 
-struct row *tracks_thread(struct tracks *tracks, struct text track, struct text pid,
-                          struct text tid)
+struct track_row *tracks_thread(struct tracks *tracks, struct text track, struct text pid,
+                                struct text tid)
 {
     return find_row(tracks, find_process(tracks, track, pid), tid);
 }
 
-struct row *tracks_thread_of(struct tracks *tracks, const struct record *record)
+struct track_row *tracks_thread_of(struct tracks *tracks, const struct record *record)
 {
     return tracks_thread(tracks, record_text(record, FIELD_TRACK), record_text(record, FIELD_PID),
                          record_text(record, FIELD_TID));
 }
 
-struct row *tracks_stream_of(struct tracks *tracks, const struct record *work)
+struct track_row *tracks_stream_of(struct tracks *tracks, const struct record *work)
 {
     return find_row(tracks, find_group(tracks, DEVICES, record_text(work, FIELD_DEVICE)),
                     record_text(work, FIELD_STREAM));
 }
 
-struct row *tracks_notes(struct tracks *tracks)
+struct track_row *tracks_notes(struct tracks *tracks)
 {
     return find_row(tracks, find_group(tracks, NOTES, TEXT("")), TEXT(""));
 }
 
-struct place tracks_place(struct tracks *tracks, const struct row *row, struct lane *lane)
+struct place tracks_place(struct tracks *tracks, const struct track_row *row, struct lane *lane)
 {
     struct group *group = &tracks->groups[row->group];
 
@@ -136,13 +136,13 @@ static void describe_group(struct tracks *tracks, uint32_t id, struct text sourc
     uint32_t scope = intern_scope(&tracks->group_ids, id);
     struct text track =
         scope >= PROCESSES ? intern_text(&tracks->timelines, scope - PROCESSES) : TEXT("");
-    enum sort sort = sort_of(tracks, id);
-    int64_t index = tracks->trace->sources * (PROCESSES + 1) + sorts[sort].rank;
+    enum group_kind kind = kind_of(tracks, id);
+    int64_t index = tracks->trace->sources * (PROCESSES + 1) + kinds[kind].rank;
 
     title->size = 0;
     if (source.size)
         buffer_printf(title, "%.*s: ", TEXT_ARGS(source));
-    add_title(title, sorts[sort].group, intern_text(&tracks->group_ids, id), group->name);
+    add_title(title, kinds[kind].group, intern_text(&tracks->group_ids, id), group->name);
     if (track.size)
         buffer_printf(title, " (%.*s)", TEXT_ARGS(track));
     describe(tracks->trace, (struct place){group->pid, group->pid}, "process", buffer_text(title),
@@ -151,8 +151,8 @@ static void describe_group(struct tracks *tracks, uint32_t id, struct text sourc
 
 static void describe_lanes(struct tracks *tracks, uint32_t id, int64_t *index, struct buffer *title)
 {
-    const struct row *row = &tracks->rows[id];
-    const char *noun = sorts[sort_of(tracks, row->group)].row;
+    const struct track_row *row = &tracks->rows[id];
+    const char *noun = kinds[kind_of(tracks, row->group)].row;
 
     for (size_t i = 0; i < row->packing.count; i++) {
         struct place place = {tracks->groups[row->group].pid, row->packing.lanes[i].tid};

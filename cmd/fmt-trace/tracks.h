@@ -7,7 +7,7 @@
 #define FMT_TRACE_TRACKS_H
 
 #include "base/intern.h"
-#include "packing.h"
+#include "lane_packing.h"
 #include "stream/record.h"
 #include "trace_file.h"
 
@@ -16,7 +16,7 @@ struct group {
     int64_t pid; /* 0 until something is drawn in it */
 };
 
-struct row {
+struct track_row {
     struct text name;
     uint32_t group;
     struct packing packing;
@@ -29,21 +29,21 @@ struct tracks {
     struct trace_file *trace;
     struct intern timelines, group_ids, row_ids; /* each in the scope of the one before */
     struct group *groups;
-    struct row *rows;
+    struct track_row *rows;
     size_t group_capacity, row_capacity;
     struct arena names;
 };
 
 /* A row lasts until the next of these calls. */
-struct row *tracks_thread(struct tracks *tracks, struct text track, struct text pid,
-                          struct text tid);
-struct row *tracks_thread_of(struct tracks *tracks, const struct record *record);
-struct row *tracks_stream_of(struct tracks *tracks, const struct record *work);
-struct row *tracks_notes(struct tracks *tracks);
+struct track_row *tracks_thread(struct tracks *tracks, struct text track, struct text pid,
+                                struct text tid);
+struct track_row *tracks_thread_of(struct tracks *tracks, const struct record *record);
+struct track_row *tracks_stream_of(struct tracks *tracks, const struct record *work);
+struct track_row *tracks_notes(struct tracks *tracks);
 
-struct place tracks_place(struct tracks *tracks, const struct row *row, struct lane *lane);
+struct place tracks_place(struct tracks *tracks, const struct track_row *row, struct lane *lane);
 
-static inline struct place tracks_first_place(struct tracks *tracks, struct row *row)
+static inline struct place tracks_first_place(struct tracks *tracks, struct track_row *row)
 {
     return tracks_place(tracks, row, packing_first_lane(&row->packing));
 }

@@ -207,7 +207,7 @@ const struct merged_column *merged_schema_straggling(const struct merged_schema 
     return NULL;
 }
 
-/* The first that the table is sorted by, or else the first time that it shows. */
+/* The table's first sort column, or else its first column of times that is not a detail. */
 const struct merged_column *merged_schema_measure(const struct merged_schema *schema)
 {
     for (size_t i = 0; i < schema->parsed.sort_count; i++) {

@@ -37,8 +37,7 @@ static const struct merge_input *find(const struct counted *counted, const struc
     return place ? &counted->inputs->items[*place - 1] : NULL;
 }
 
-/* Identifies a source that has no hashes, by its rank, length and file name. It needs the length.
- */
+/* Identifies a source that has no hashes, by rank, length and file name, or gives UNKNOWN. */
 static int64_t label_of(struct counted *counted, const struct source *source)
 {
     const char *name = text_end(source->name);

@@ -13,8 +13,7 @@ struct source {
     struct text name;
     int64_t rank, world_size, dur_ns; /* each may be UNKNOWN */
 
-    /* Hashes: of what was recorded and selected, and of all its results. An older merge has none.
-     */
+    /* Hashes of what was recorded and selected, and of all results. An older merge has none. */
     int64_t recording, results;
 };
 

@@ -23,7 +23,7 @@ struct spread spread_of_column(const struct merged_table *table,
 void spread_label(struct buffer *out, const struct source_list *sources,
                   const struct kept_row *row);
 
-/* Writes a row for the column that straggles, and for each other kept one of its unit. */
+/* Writes a row for the column that straggles, and for each other kept column with that unit. */
 void spread_write_columns(const struct merged_table *table, const struct source_list *sources,
                           struct writer *writer);
 

@@ -87,7 +87,7 @@ static void write_hints_by_source(struct output_part *out)
         writer_true(out->writer, "detail");
 }
 
-/* `own` is the merge's items, which go first. */
+/* Writes the key or the columns. `own` has `source` and `rank`, which go first. */
 static void write_list(struct output_part *out, const char *name, const char *own, bool is_key)
 {
     struct buffer *line = writer_key(out->writer, name);

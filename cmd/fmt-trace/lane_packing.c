@@ -1,4 +1,4 @@
-#include "packing.h"
+#include "lane_packing.h"
 
 #include "base/alloc.h"
 #include "base/number.h"
@@ -103,7 +103,7 @@ struct lane *packing_add_range(struct packing *packing, struct span span)
     return add(packing, span, fit_nested);
 }
 
-/* An arrow finds its slice by time, so even work that took none keeps its instant to itself. */
+/* An arrow finds its slice by time, so even work of zero length occupies a nanosecond. */
 struct lane *packing_add_work(struct packing *packing, struct span span)
 {
     return add(packing, (struct span){span.start, number_max(span.end, span.start + 1)}, fit_apart);

@@ -1,9 +1,9 @@
 /*
- * Shares the slices of one thread or stream out among lanes, since a viewer drops a slice that
- * partly overlaps another on its track. Each slice is placed as it comes, and for good.
+ * Assigns the slices of one thread or stream to lanes, since a viewer drops a slice that
+ * partly overlaps another on its track. Each slice is placed as it comes, and never moved.
  */
-#ifndef FMT_TRACE_PACKING_H
-#define FMT_TRACE_PACKING_H
+#ifndef FMT_TRACE_LANE_PACKING_H
+#define FMT_TRACE_LANE_PACKING_H
 
 #include "base/heap.h"
 
