@@ -1,6 +1,5 @@
 /* prof-decode: tells what a profile is by its content, and has the right decoder read it. */
 #include "base/error.h"
-#include "decode/folders.h"
 #include "relay.h"
 #include "stream/contents.h"
 #include "stream/reader.h"
@@ -51,18 +50,18 @@ static void find_traces(struct list paths)
 /* Opens the input, unless it is a decoder's folder. NULL means that it is a stream already. */
 static const struct decoder *choose_decoder(const char *path, struct input *input)
 {
-    if (contents_is_folder(path) && decoder_of_folder())
-        return decoder_of_folder();
+    if (contents_is_folder(path))
+        return folder_decoder;
     input_open_keeping_raw(input, path);
     input->tolerate_cut = request.partial;
 
-    enum file_format format = sniff(input).format;
-    const struct decoder *decoder = decoder_of_format(format);
+    struct sniffed found = sniff(input);
 
-    if (!decoder && format != FORMAT_STREAM)
+    if (!found.decoder && found.format != FORMAT_STREAM)
         sniff_refuse(input, "a profile",
-                     "name a trace, an Nsight Systems report or export, or msOpProf's output");
-    return decoder;
+                     "name a trace, an Nsight Systems report or export, msOpProf's output, or a "
+                     "stream, such as --format ndjson writes");
+    return found.decoder;
 }
 
 /* Returns only if the file needs no decoder. */

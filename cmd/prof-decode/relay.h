@@ -2,7 +2,7 @@
 #ifndef RELAY_H
 #define RELAY_H
 
-#include "decoders.h"
+#include "invocation.h"
 #include "stream/writer.h"
 
 /*

@@ -1,53 +1,24 @@
 #include "decode/formats.h"
 
 #include <ctype.h>
+#include <glob.h>
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "base/utf8.h"
 
 enum { SNIFF_SIZE = 512, BLANK_LIMIT = 1 << 20 };
 
-#define MAGIC(offset, bytes) offset, bytes, sizeof(bytes) - 1
-
-static const char nsight_report[] = "an Nsight Systems report";
-static const char from_nsight[] = "decode it with nvtx-extract";
-static const char from_msop[] = "decode it with msop-decode";
-static const char from_utf16[] = "convert it with 'iconv -f UTF-16 -t UTF-8'";
-static const char from_tar[] = "unpack it with 'tar xf'";
-static const char from_csv[] = "give its folder to msop-decode";
-static const char from_report[] = "make it again with --format ndjson";
-
-static const struct signature {
-    size_t offset;
-    const char *bytes;
-    size_t size;
-    struct sniffed result;
-} signatures[] = {
-    {MAGIC(0, "SQLite format 3\0"), {FORMAT_SQLITE, "an SQLite database", from_nsight}},
-    {MAGIC(0, "NVIDIA Tegra Profiler Report"), {FORMAT_NSYS_REPORT, nsight_report, from_nsight}},
-    {MAGIC(0, "PK\x03\x04"), {FORMAT_FOREIGN, "a zip archive", "unpack it with unzip"}},
-    {MAGIC(257, "ustar\0"), {FORMAT_FOREIGN, "a tar archive", from_tar}},
-    {MAGIC(257, "ustar  \0"), {FORMAT_FOREIGN, "a tar archive", from_tar}},
-    {MAGIC(0, "\x28\xb5\x2f\xfd"), {FORMAT_FOREIGN, "zstd data", "pipe it through 'zstd -dc'"}},
-    {MAGIC(0, "\3757zXZ"), {FORMAT_FOREIGN, "xz data", "pipe it through 'xz -dc'"}},
-    {MAGIC(0, "BZh"), {FORMAT_FOREIGN, "bzip2 data", "pipe it through 'bzip2 -dc'"}},
-    {MAGIC(0, "\x1f\x8b"), {FORMAT_FOREIGN, "gzipped twice", "pipe it through 'gzip -dc'"}},
-    {MAGIC(0, "version https://git-lfs"),
-     {FORMAT_FOREIGN, "a Git LFS pointer", "fetch the file with 'git lfs pull'"}},
-    {MAGIC(0, "\xff\xfe\0\0"),
-     {FORMAT_FOREIGN, "UTF-32 text", "convert it with 'iconv -f UTF-32 -t UTF-8'"}},
-    {MAGIC(0, "\xff\xfe"), {FORMAT_FOREIGN, "UTF-16 text", from_utf16}},
-    {MAGIC(0, "\xfe\xff"), {FORMAT_FOREIGN, "UTF-16 text", from_utf16}},
-    {MAGIC(0, "<!DOCTYPE html"),
-     {FORMAT_FOREIGN, "an HTML page", "name the profile that it was made from, or links to"}},
-    {MAGIC(0, "{\"sources\":["), {FORMAT_FOREIGN, "a report in JSON", from_report}},
-    {MAGIC(0, "block_id,"), {FORMAT_UNKNOWN, "a CSV file of metrics", from_csv}},
-    {MAGIC(0, "Op Name,"), {FORMAT_UNKNOWN, "a CSV file of metrics", from_csv}},
+/* The start of a file. */
+struct head {
+    struct text bytes;
+    struct text text; /* what follows any byte order marks and blank lines */
+    struct text name; /* without its folder */
 };
 
-static bool holds(struct text head, const char *string)
+static bool holds(const struct head *head, const char *string)
 {
-    return text_find(head, text_of(string)) != NULL;
+    return text_find(head->text, text_of(string));
 }
 
 static bool starts_however_spaced(struct text head, const char *start)
@@ -58,84 +29,207 @@ static bool starts_however_spaced(struct text head, const char *start)
     return !*start;
 }
 
-/* A stream's first line is a whole object with a "kind". */
-static bool begins_with_record(struct text head)
+/* A frame has no magic number, but its header has a small type and padding, and filler bytes. */
+static bool is_msop_frame(const struct head *head)
 {
-    const char *newline = memchr(head.data, '\n', head.size);
-    struct text line = newline ? text_between(head.data, newline) : head;
+    const unsigned char *bytes = (const unsigned char *)head->bytes.data;
 
-    return text_starts(line, TEXT("{\"kind\":")) ||
-           starts_however_spaced(head, "{\"kind\":\"begin\"") ||
-           (text_starts(line, TEXT("{")) && text_ends(text_trim(line), TEXT("}")) &&
-            holds(line, "\"kind\"") && !holds(line, "\"traceEvents\""));
-}
-
-/* There is no magic number, but a frame's header has a small type and padding, and filler bytes. */
-static bool begins_with_frame(struct text head)
-{
-    const unsigned char *bytes = (const unsigned char *)head.data;
-
-    return head.size >= 12 && bytes[0] % 4 == 0 && bytes[7] == 0 && bytes[9] < 4 &&
+    return head->bytes.size >= 12 && bytes[0] % 4 == 0 && bytes[7] == 0 && bytes[9] < 4 &&
            (bytes[10] == 0x5a || bytes[10] == 0) && bytes[11] == 0x5a;
 }
 
-/* As Windows writes it, but with no byte order mark. */
-static bool begins_with_wide_text(struct text head)
+static bool is_utf16_without_mark(const struct head *head)
 {
     enum { LOOKED_AT = 16 };
+    struct text bytes = head->bytes;
     size_t i = 0;
 
-    while (i + 1 < head.size && i < LOOKED_AT && head.data[i] && !head.data[i + 1])
+    while (i + 1 < bytes.size && i < LOOKED_AT && bytes.data[i] && !bytes.data[i + 1])
         i += 2;
     return i == LOOKED_AT;
 }
 
-/* Each packet is a newline, a varint and that many bytes. Text could pass but for the controls. */
-static bool begins_with_packets(struct text head)
+/* Each packet is a newline, a varint and that many bytes. Control bytes tell it from text. */
+static bool is_protobuf(const struct head *head)
 {
-    const unsigned char *bytes = (const unsigned char *)head.data;
+    const unsigned char *bytes = (const unsigned char *)head->bytes.data;
     bool has_controls = false;
 
-    for (size_t at = 0, size; at < head.size; at += size) {
+    for (size_t at = 0, size; at < head->bytes.size; at += size) {
         if (bytes[at++] != '\n')
             return false;
         size = 0;
-        for (int shift = 0; shift < 28 && at < head.size; shift += 7) {
+        for (int shift = 0; shift < 28 && at < head->bytes.size; shift += 7) {
             size |= (size_t)(bytes[at] & 0x7f) << shift;
             if (bytes[at++] < 0x80)
                 break;
         }
     }
-    for (size_t i = 0; i < head.size; i++)
+    for (size_t i = 0; i < head->bytes.size; i++)
         has_controls |= bytes[i] < '\t';
     return has_controls;
 }
 
-static struct sniffed sniff_json(struct input *input, struct text head)
+static bool is_empty(const struct head *head)
 {
-    static const struct sniffed trace = {FORMAT_TRACE, "a JSON trace",
-                                         "decode it with trace-decode"};
-    const char *slash = strrchr(input->name, '/');
-    struct text name = text_of(slash ? slash + 1 : input->name);
-
-    /* A trace that fmt-trace made of a collection names that collection's schema. */
-    if (holds(head, "\"traceEvents\""))
-        return trace;
-    if (starts_however_spaced(head, "[{\"kind\":\"begin\""))
-        return (struct sniffed){FORMAT_FOREIGN, "an array of records",
-                                "put each on a line with \"jq -c '.[]'\""};
-    /* Their keys may be sorted, so what marks them can lie too far in. The name then decides. */
-    if (holds(head, "\"msopprof-collection/") || text_is(name, "collection_manifest.json"))
-        return (struct sniffed){FORMAT_MSOP_MANIFEST, "a collection's manifest", from_msop};
-    if (holds(head, "\"memory_info_array\"") || text_starts(name, TEXT("memory_info")))
-        return (struct sniffed){FORMAT_MSOP_MEMORY, "a map of on-chip memory", from_msop};
-    if ((holds(head, "\"deviceProperties\"") || holds(head, "\"ph\"")) && !holds(head, "\"kind\""))
-        return trace;
-    return (struct sniffed){FORMAT_JSON, "a JSON document",
-                            "if it is a trace, decode it with trace-decode"};
+    return head->text.size == 0;
 }
 
-/* What follows any byte order marks and blank lines. */
+/* A stream's first line is a whole object with a "kind". */
+static bool is_stream(const struct head *head)
+{
+    const char *newline = memchr(head->text.data, '\n', head->text.size);
+    struct text line = newline ? text_between(head->text.data, newline) : head->text;
+
+    return text_starts(line, TEXT("{\"kind\":")) ||
+           starts_however_spaced(head->text, "{\"kind\":\"begin\"") ||
+           (text_starts(line, TEXT("{")) && text_ends(text_trim(line), TEXT("}")) &&
+            text_find(line, TEXT("\"kind\"")) && !text_find(line, TEXT("\"traceEvents\"")));
+}
+
+static bool is_json(const struct head *head)
+{
+    return text_starts(head->text, TEXT("{")) || text_starts(head->text, TEXT("["));
+}
+
+static bool is_array_of_records(const struct head *head)
+{
+    return starts_however_spaced(head->text, "[{\"kind\":\"begin\"");
+}
+
+static bool has_trace_members(const struct head *head)
+{
+    return is_json(head) && (holds(head, "\"deviceProperties\"") || holds(head, "\"ph\"")) &&
+           !holds(head, "\"kind\"");
+}
+
+static bool is_nsys_table(const struct head *head)
+{
+    return holds(head, "Total Time (ns)");
+}
+
+static bool is_npu_table(const struct head *head)
+{
+    return holds(head, "Accelerator Core") && holds(head, "Start Time(us)");
+}
+
+static bool has_report_ending(const struct head *head)
+{
+    return sniff_without_report_ending(head->name).size < head->name.size;
+}
+
+static const struct decoder trace_decode = {
+    "trace-decode",
+    "--raw-names --shapes --grid --python --api --launching --partial --memory --threads"};
+static const struct decoder nvtx_extract = {"nvtx-extract",
+                                            "--raw-names --shapes --grid --memory --threads"};
+static const struct decoder msop_decode = {"msop-decode", "--partial --memory",
+                                           .takes_folders = true};
+
+const struct decoder *const folder_decoder = &msop_decode;
+
+#define DECODED(format, description, decoder)                                                      \
+    {                                                                                              \
+        FORMAT_##format, description, NULL, &(decoder)                                             \
+    }
+#define FOREIGN(description, remedy)                                                               \
+    {                                                                                              \
+        FORMAT_FOREIGN, description, remedy                                                        \
+    }
+#define UNREAD(description, remedy)                                                                \
+    {                                                                                              \
+        FORMAT_UNKNOWN, description, remedy                                                        \
+    }
+#define MAGIC(offset, bytes) .magic = {bytes, sizeof(bytes) - 1}, .magic_offset = (offset)
+
+/* A file is of the first format that it matches in any of the ways that the entry gives. */
+static const struct format {
+    struct sniffed is;
+    struct text magic;
+    size_t magic_offset;
+    const char *json_key;  /* JSON that has this near its start */
+    const char *json_name; /* JSON in a file whose name starts with this, as keys may be sorted */
+    bool (*test)(const struct head *head);
+    const char *in_folder; /* for a folder: the paths to look for, as patterns between spaces */
+} formats[] = {
+    {DECODED(SQLITE, "an SQLite database", nvtx_extract), MAGIC(0, "SQLite format 3\0")},
+    {DECODED(NSYS_REPORT, "an Nsight Systems report", nvtx_extract),
+     MAGIC(0, "NVIDIA Tegra Profiler Report")},
+    {FOREIGN("a zip archive", "unpack it with unzip"), MAGIC(0, "PK\x03\x04")},
+    {FOREIGN("a tar archive", "unpack it with 'tar xf'"), MAGIC(257, "ustar\0")},
+    {FOREIGN("a tar archive", "unpack it with 'tar xf'"), MAGIC(257, "ustar  \0")},
+    {FOREIGN("zstd data", "pipe it through 'zstd -dc'"), MAGIC(0, "\x28\xb5\x2f\xfd")},
+    {FOREIGN("xz data", "pipe it through 'xz -dc'"), MAGIC(0, "\3757zXZ")},
+    {FOREIGN("bzip2 data", "pipe it through 'bzip2 -dc'"), MAGIC(0, "BZh")},
+    {FOREIGN("gzipped twice", "pipe it through 'gzip -dc'"), MAGIC(0, "\x1f\x8b")},
+    {FOREIGN("a Git LFS pointer", "fetch the file with 'git lfs pull'"),
+     MAGIC(0, "version https://git-lfs")},
+    {FOREIGN("UTF-32 text", "convert it with 'iconv -f UTF-32 -t UTF-8'"),
+     MAGIC(0, "\xff\xfe\0\0")},
+    {FOREIGN("UTF-16 text", "convert it with 'iconv -f UTF-16 -t UTF-8'"), MAGIC(0, "\xff\xfe")},
+    {FOREIGN("UTF-16 text", "convert it with 'iconv -f UTF-16 -t UTF-8'"), MAGIC(0, "\xfe\xff")},
+    {FOREIGN("an HTML page", "name the profile that it was made from, or links to"),
+     MAGIC(0, "<!DOCTYPE html")},
+    {FOREIGN("a report in JSON", "make it again with --format ndjson"), MAGIC(0, "{\"sources\":[")},
+    {UNREAD("a CSV file of metrics", "give its folder to msop-decode"), MAGIC(0, "block_id,")},
+    {UNREAD("a CSV file of metrics", "give its folder to msop-decode"), MAGIC(0, "Op Name,")},
+    {DECODED(MSOP_FRAMES, "a visualize_data.bin", msop_decode), .test = is_msop_frame},
+    {FOREIGN("UTF-16 text", "convert it with 'iconv -f UTF-16LE -t UTF-8'"),
+     .test = is_utf16_without_mark},
+    {FOREIGN("a protobuf, such as Perfetto writes",
+             "convert a Perfetto trace with 'traceconv json'"),
+     .test = is_protobuf},
+    {{FORMAT_EMPTY, "empty", "check the command that made it"}, .test = is_empty},
+    {{FORMAT_STREAM, "a profpipe stream", "give it to a filter or to fmt-table"},
+     .test = is_stream},
+
+    /* Before the manifest, since a trace that fmt-trace made of a collection has its key too. */
+    {DECODED(TRACE, "a JSON trace", trace_decode), .json_key = "\"traceEvents\""},
+    {FOREIGN("an array of records", "put each on a line with \"jq -c '.[]'\""),
+     .test = is_array_of_records},
+    {DECODED(MSOP_MANIFEST, "a collection's manifest", msop_decode),
+     .json_key = "\"msopprof-collection/", .json_name = "collection_manifest.json"},
+    {DECODED(MSOP_MEMORY, "a map of on-chip memory", msop_decode),
+     .json_key = "\"memory_info_array\"", .json_name = "memory_info"},
+    {DECODED(TRACE, "a JSON trace", trace_decode), .test = has_trace_members},
+    {{FORMAT_JSON, "a JSON document", "if it is a trace, decode it with trace-decode",
+      &trace_decode},
+     .test = is_json},
+    {UNREAD("a table from 'nsys stats'",
+            "name the .nsys-rep or .sqlite file that it was made from"),
+     .test = is_nsys_table},
+    {UNREAD("torch_npu's table of kernels", "name the trace_view.json beside it"),
+     .test = is_npu_table},
+    /* A report's format is private and may change, so its name is the last resort. */
+    {DECODED(NSYS_REPORT, "an Nsight Systems report", nvtx_extract), .test = has_report_ending},
+
+    /* torch_npu keeps msprof's output beside its own, so it comes first. */
+    {DECODED(TRACE, "torch_npu's output", trace_decode),
+     .in_folder = "trace_view.json ASCEND_PROFILER_OUTPUT/trace_view.json "
+                  "*/ASCEND_PROFILER_OUTPUT/trace_view.json"},
+    {DECODED(TRACE, "msprof's output", trace_decode),
+     .in_folder = "msprof_[0-9]*.json mindstudio_profiler_output/msprof_[0-9]*.json "
+                  "PROF_*/mindstudio_profiler_output/msprof_[0-9]*.json"},
+    {DECODED(MSOP_FRAMES, "msOpProf's output", msop_decode), .in_folder = "OPPROF_*"},
+    {FOREIGN("torch_npu's output, but has no trace_view.json",
+             "export the profile again with the export_type Text"),
+     .in_folder = "ASCEND_PROFILER_OUTPUT */ASCEND_PROFILER_OUTPUT *_ascend_pt profiler_info*.json "
+                  "kernel_details.csv operator_details.csv memory_record.csv step_trace_time.csv "
+                  "ascend_pytorch_profiler*.db"},
+};
+
+static bool matches(const struct format *format, const struct head *head)
+{
+    if (format->magic.size && head->bytes.size > format->magic_offset &&
+        text_starts(text_after(head->bytes, format->magic_offset), format->magic))
+        return true;
+    if (is_json(head) &&
+        ((format->json_key && holds(head, format->json_key)) ||
+         (format->json_name && text_starts(head->name, text_of(format->json_name)))))
+        return true;
+    return format->test && format->test(head);
+}
+
 static struct text peek_at_text(struct input *input)
 {
     for (size_t start = 0;;) {
@@ -152,43 +246,72 @@ static struct text peek_at_text(struct input *input)
 
 struct sniffed sniff(struct input *input)
 {
-    struct text head = input_peek(input, SNIFF_SIZE);
+    const char *slash = strrchr(input->name, '/');
+    struct head head = {.text = peek_at_text(input),
+                        .name = text_of(slash ? slash + 1 : input->name)};
 
-    if (head.size > SNIFF_SIZE)
-        head.size = SNIFF_SIZE;
-    for (const struct signature *s = signatures; s < signatures + COUNT_OF(signatures); s++)
-        if (head.size > s->offset &&
-            text_starts(text_after(head, s->offset), (struct text){s->bytes, s->size}))
-            return s->result;
-    if (begins_with_frame(head))
-        return (struct sniffed){FORMAT_MSOP_FRAMES, "a visualize_data.bin", from_msop};
-    if (begins_with_wide_text(head))
-        return (struct sniffed){FORMAT_FOREIGN, "UTF-16 text",
-                                "convert it with 'iconv -f UTF-16LE -t UTF-8'"};
-    if (begins_with_packets(head))
-        return (struct sniffed){FORMAT_FOREIGN, "a protobuf, such as Perfetto writes",
-                                "convert a Perfetto trace with 'traceconv json'"};
+    head.bytes = input_window(input);
+    head.bytes.size = size_min(head.bytes.size, SNIFF_SIZE);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (matches(&formats[i], &head))
+            return formats[i].is;
+    return (struct sniffed){FORMAT_UNKNOWN, "of an unknown format"};
+}
 
-    head = peek_at_text(input);
-    if (head.size == 0)
-        return (struct sniffed){FORMAT_EMPTY, "empty", "check the command that made it"};
-    if (begins_with_record(head))
-        return (struct sniffed){FORMAT_STREAM, "a profpipe stream",
-                                "give it to a filter or to fmt-table"};
-    if (text_starts(head, TEXT("{")) || text_starts(head, TEXT("[")))
-        return sniff_json(input, head);
-    if (holds(head, "\nProfile: ") || holds(head, "\n- Profile: ") || holds(head, "\n───"))
-        return (struct sniffed){FORMAT_FOREIGN, "a text report", from_report};
-    if (holds(head, "Total Time (ns)"))
-        return (struct sniffed){FORMAT_UNKNOWN, "a table from 'nsys stats'",
-                                "name the .nsys-rep or .sqlite file that it was made from"};
-    if (holds(head, "Accelerator Core") && holds(head, "Start Time(us)"))
-        return (struct sniffed){FORMAT_UNKNOWN, "torch_npu's table of kernels",
-                                "name the trace_view.json beside it"};
-    /* A report's format is private and may change, so what is nothing else is taken by its name. */
-    if (sniff_without_report_ending(text_of(input->name)).size < strlen(input->name))
-        return (struct sniffed){FORMAT_NSYS_REPORT, nsight_report, from_nsight};
-    return (struct sniffed){FORMAT_UNKNOWN, "of an unknown format", NULL};
+/* Adds the paths within the folder that match a pattern, gzipped or not. */
+static void find(const char *folder, const char *patterns, glob_t *found)
+{
+    struct buffer pattern = {0};
+
+    for (size_t size; (size = strcspn(patterns, " ")); patterns += size + (patterns[size] == ' ')) {
+        pattern.size = 0;
+        for (const char *at = folder; *at; at++)
+            buffer_printf(&pattern, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+        buffer_printf(&pattern, "%s%.*s", text_ends(text_of(folder), TEXT("/")) ? "" : "/",
+                      (int)size, patterns);
+        glob(buffer_string(&pattern), found->gl_pathc ? GLOB_APPEND : 0, NULL, found);
+        buffer_add(&pattern, TEXT(".gz"));
+        glob(buffer_string(&pattern), found->gl_pathc ? GLOB_APPEND : 0, NULL, found);
+    }
+    buffer_free(&pattern);
+}
+
+static void refuse_several(const char *folder, const glob_t *found)
+{
+    if (found->gl_pathc > 1)
+        die("%s: holds %zu profiles, such as %s and %s; name one of them", folder, found->gl_pathc,
+            found->gl_pathv[0], found->gl_pathv[1]);
+}
+
+char *trace_in_folder(const char *folder)
+{
+    struct sniffed first = {0};
+    glob_t ranks = {0}, found = {0};
+    char *path = NULL;
+
+    /* A rank that was not exported as text has no trace, and must not be passed over. */
+    find(folder, "*/ASCEND_PROFILER_OUTPUT", &ranks);
+    refuse_several(folder, &ranks);
+    globfree(&ranks);
+
+    /* After the first match, only what another decoder reads counts as a second profile. */
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+        bool is_first = found.gl_pathc == 0;
+
+        if (format->in_folder &&
+            (is_first || (format->is.decoder && format->is.decoder != first.decoder)))
+            find(folder, format->in_folder, &found);
+        if (is_first && found.gl_pathc > 0)
+            first = format->is;
+    }
+    if (first.format == FORMAT_FOREIGN)
+        die("%s: is %s; %s", folder, first.description, first.remedy);
+    if (first.decoder && !first.decoder->takes_folders) {
+        refuse_several(folder, &found);
+        path = alloc_string(found.gl_pathv[0]);
+    }
+    globfree(&found);
+    return path;
 }
 
 struct text sniff_without_report_ending(struct text path)
@@ -211,6 +334,8 @@ void sniff_refuse(struct input *input, const char *wanted, const char *remedy)
 {
     struct sniffed found = sniff(input);
 
+    if (found.decoder)
+        remedy = alloc_printf("decode it with %s", found.decoder->program);
     die("%s: is %s, not %s; %s", input->name, found.description, wanted,
         found.remedy ? found.remedy : remedy);
 }

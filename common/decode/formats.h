@@ -1,4 +1,7 @@
-/* Tells what a file is from its first bytes, to choose a decoder or to explain a mix-up. */
+/*
+ * The table of formats: how each is recognised, what it is called and which decoder reads it. It
+ * serves to choose a decoder, to explain a mix-up, and to keep an output from replacing a profile.
+ */
 #ifndef DECODE_FORMATS_H
 #define DECODE_FORMATS_H
 
@@ -18,14 +21,29 @@ enum file_format {
     FORMAT_FOREIGN,     /* something that no program here reads, such as an archive */
 };
 
+struct decoder {
+    const char *program;
+    const char *options; /* those of prof-decode that it has; all have --output and --quiet */
+    bool takes_folders;
+};
+
 struct sniffed {
     enum file_format format;
     const char *description; /* to follow "is": "a zip archive" */
-    const char *remedy;      /* for a user who gave it to the wrong program; may be NULL */
+    const char *remedy;      /* for the wrong program's message; by default, to use the decoder */
+    const struct decoder *decoder; /* NULL if there is none */
 };
 
 /* Consumes nothing. */
 struct sniffed sniff(struct input *input);
+
+/*
+ * The path of the one profile in a profiler's folder, for the caller to free. NULL if the folder is
+ * itself the input of folder_decoder. Dies if it holds several profiles, or none that can be read.
+ */
+char *trace_in_folder(const char *folder);
+
+extern const struct decoder *const folder_decoder;
 
 /* Takes off the ending that an Nsight Systems report has, if it is there. */
 struct text sniff_without_report_ending(struct text path);

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "decode/formats.h"
-#include "io/output.h"
 #include "trace/round_trip.h"
 
 /* A trace may begin with the properties of many devices and process groups. */
@@ -46,9 +45,10 @@ static bool is_binary(struct text head)
 /* Our own CSV has its headings in lower case, and ends its lines in CRLF. */
 static bool is_foreign_header(struct text line, const char *path)
 {
-    struct text name = output_plain_name(path);
+    struct text name = text_of(path);
     bool has_capital = false;
 
+    text_take_ending(&name, ".gz");
     for (size_t i = 0; i < line.size; i++)
         has_capital |= isupper((unsigned char)line.data[i]) != 0;
     return holds_any(line, profile_headings, COUNT_OF(profile_headings)) ||
@@ -68,7 +68,7 @@ static const char *describe_protected(struct input *input)
     if (sniff_is_profile(found.format))
         return found.description;
     if (is_binary(head))
-        return found.remedy ? found.description : "a binary file";
+        return found.remedy || found.decoder ? found.description : "a binary file";
     if (found.format == FORMAT_UNKNOWN && newline &&
         is_foreign_header(text_between(head.data, newline), input->name))
         return "another program's table";

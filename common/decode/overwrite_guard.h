@@ -1,5 +1,4 @@
-/* Keeps an output from replacing a recorded profile, which a slip such as `-o *.json.gz` would do.
- */
+/* Keeps an output from replacing a profile, as a slip such as `-o *.json.gz` would. */
 #ifndef DECODE_OVERWRITE_GUARD_H
 #define DECODE_OVERWRITE_GUARD_H
 

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
-#include "decode/folders.h"
 #include "decode/formats.h"
 #include "stream/parse.h"
 

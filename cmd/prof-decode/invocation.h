@@ -1,6 +1,6 @@
-/* Which program decodes what, and the command line that starts it. */
-#ifndef DECODERS_H
-#define DECODERS_H
+/* The command line that starts a decoder. */
+#ifndef INVOCATION_H
+#define INVOCATION_H
 
 #include "cli/list.h"
 #include "decode/formats.h"
@@ -12,17 +12,6 @@ struct request {
     bool raw_names, shapes, grid, python, api, launching, partial;
     int64_t memory, threads; /* or NOT_GIVEN */
 };
-
-struct decoder {
-    const char *program;
-    unsigned formats;    /* a bit for each file_format */
-    const char *options; /* those of a request that it has; all have --output and --quiet */
-    bool takes_folders;
-};
-
-/* Each is NULL if there is none. */
-const struct decoder *decoder_of_format(enum file_format format);
-const struct decoder *decoder_of_folder(void);
 
 struct invocation {
     char *path;

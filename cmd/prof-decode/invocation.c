@@ -1,36 +1,9 @@
-#include "decoders.h"
+#include "invocation.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
 #include "io/progress.h"
 #include "run/locate.h"
-
-#define FORMAT(name) (1U << FORMAT_##name)
-
-static const struct decoder decoders[] = {
-    {"trace-decode", FORMAT(TRACE) | FORMAT(JSON),
-     "--raw-names --shapes --grid --python --api --launching --partial --memory --threads"},
-    {"nvtx-extract", FORMAT(SQLITE) | FORMAT(NSYS_REPORT),
-     "--raw-names --shapes --grid --memory --threads"},
-    {"msop-decode", FORMAT(MSOP_FRAMES) | FORMAT(MSOP_MANIFEST) | FORMAT(MSOP_MEMORY),
-     "--partial --memory", .takes_folders = true},
-};
-
-const struct decoder *decoder_of_format(enum file_format format)
-{
-    for (size_t i = 0; i < COUNT_OF(decoders); i++)
-        if (decoders[i].formats & 1U << format)
-            return &decoders[i];
-    return NULL;
-}
-
-const struct decoder *decoder_of_folder(void)
-{
-    for (size_t i = 0; i < COUNT_OF(decoders); i++)
-        if (decoders[i].takes_folders)
-            return &decoders[i];
-    return NULL;
-}
 
 /* `word` is an option, with or without "=VALUE". */
 static void offer(struct list *words, const struct decoder *decoder, bool wanted, const char *word)
