@@ -74,6 +74,11 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
 
+# Only these files use what the C library has beyond POSIX.1-2008, such as memmem().
+GNU_FILES := base/alloc base/tasks base/text io/output
+$(GNU_FILES:%=$(BUILD)/obj/common/%.o) $(GNU_FILES:%=$(BUILD)/tidy/common/%.ok): \
+	private LANGUAGE += -D_GNU_SOURCE
+
 $(COMMON): $(call objects,common/*)
 	@rm -f $@
 	$(call quiet,AR)$(AR) rcs $@ $^

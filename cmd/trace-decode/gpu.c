@@ -5,9 +5,11 @@
 
 static enum call sort_of_call(struct text name)
 {
-    if (!text_find(name, TEXT("Launch")) || text_find(name, TEXT("HostFunc")))
+    const char *launch = text_find(name, TEXT("Launch"));
+
+    if (!launch || text_starts(text_between(launch, text_end(name)), TEXT("LaunchHostFunc")))
         return CALL_OTHER;
-    if (text_find(name, TEXT("GraphLaunch")))
+    if (text_ends(text_between(name.data, launch), TEXT("Graph")))
         return CALL_GRAPH;
     return text_is(name, "hipExtModuleLaunchKernel") ? CALL_COUNTING_THREADS : CALL_KERNEL;
 }

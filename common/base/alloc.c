@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 
-#include "base/buffer.h"
 #include "base/error.h"
 
 static void *checked(void *memory)
@@ -24,11 +23,7 @@ void *alloc_zeroed(size_t count, size_t size)
 
 void *alloc_resize(void *memory, size_t count, size_t size)
 {
-    size_t bytes;
-
-    if (__builtin_mul_overflow(count, size, &bytes))
-        return checked(NULL);
-    return checked(realloc(memory, bytes ? bytes : 1));
+    return checked(count && size ? reallocarray(memory, count, size) : realloc(memory, 1));
 }
 
 char *alloc_string(const char *string)
@@ -38,13 +33,14 @@ char *alloc_string(const char *string)
 
 char *alloc_printf(const char *format, ...)
 {
-    struct buffer result = {0};
+    char *result;
     va_list arguments;
 
     va_start(arguments, format);
-    buffer_vprintf(&result, format, arguments);
+    if (vasprintf(&result, format, arguments) < 0)
+        result = NULL;
     va_end(arguments);
-    return buffer_string(&result);
+    return checked(result);
 }
 
 void *alloc_grow(void *array, size_t *capacity, size_t needed, size_t size)

@@ -20,16 +20,7 @@ uint32_t intern_hash(uint32_t scope, struct text text)
     uint64_t hash = mix((uint64_t)scope << 32, text.size), last = 0;
 
     if (text.size >= 8) {
-        size_t i = 0;
-
-        /* Kernels' names are long, and two chains of products take no longer than one. */
-        for (uint64_t other = hash; i + 16 < text.size; i += 16) {
-            hash = mix(hash, word_load(text.data + i));
-            other = mix(other, word_load(text.data + i + 8));
-            last = other;
-        }
-        hash = mix(hash, last);
-        if (i + 8 < text.size)
+        for (size_t i = 0; i + 8 < text.size; i += 8)
             hash = mix(hash, word_load(text.data + i));
         last = word_load(text_end(text) - 8);
     } else {

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <strings.h>
 
 #include "base/error.h"
 
@@ -273,27 +272,16 @@ bool number_parse_real(struct text text, double *value)
     return isfinite(*value);
 }
 
-/* Removes a unit, in any letter case, from the end. */
-static bool take_unit(struct text *text, const char *unit)
-{
-    size_t size = strlen(unit);
-
-    if (text->size < size || strncasecmp(text_end(*text) - size, unit, size) != 0)
-        return false;
-    text->size -= size;
-    return true;
-}
-
 bool number_parse_size(struct text text, int64_t *bytes)
 {
     static const char *const prefixes[] = {"k", "m", "g", "t"};
-    bool needs_prefix = take_unit(&text, "ib");
+    bool needs_prefix = text_take_ending(&text, "ib");
     int64_t unit = 1, thousandths;
 
     if (!needs_prefix)
-        take_unit(&text, "b");
+        text_take_ending(&text, "b");
     for (size_t i = 0; i < COUNT_OF(prefixes) && unit == 1; i++)
-        if (take_unit(&text, prefixes[i]))
+        if (text_take_ending(&text, prefixes[i]))
             unit = INT64_C(1) << (10 * (i + 1));
     if ((needs_prefix && unit == 1) || number_parse_scaled(text, 3, &thousandths) != NUMBER_EXACT ||
         thousandths < 0 || __builtin_mul_overflow(thousandths, unit, bytes))
@@ -310,7 +298,7 @@ bool number_parse_duration(struct text text, int64_t *nanos)
     } units[] = {{"ns", 0}, {"us", 3}, {"µs", 3}, {"ms", 6}, {"s", 9}};
 
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (take_unit(&text, units[i].name))
+        if (text_take_ending(&text, units[i].name))
             return number_parse_scaled(text, units[i].scale, nanos) == NUMBER_EXACT;
     /* A bare number could mean any unit, unless it is zero. */
     return number_parse_int(text, nanos) && *nanos == 0;

@@ -1,11 +1,10 @@
 #include "base/tasks.h"
 
+#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "base/number.h"
 
 struct queue {
     const struct task *tasks;
@@ -13,37 +12,14 @@ struct queue {
     atomic_size_t next;
 };
 
-/* The cores that taskset or a cpuset leaves this process, or 0 where the system does not say. */
-static int64_t allowed_cores(void)
-{
-    static const char key[] = "\nCpus_allowed:", digits[] = "0123456789abcdef";
-    FILE *file = fopen("/proc/self/status", "re");
-    char status[8192];
-    int64_t count = 0;
-
-    if (!file)
-        return 0;
-    status[fread(status, 1, sizeof status - 1, file)] = '\0';
-    fclose(file);
-
-    const char *mask = strstr(status, key);
-
-    for (const char *at = mask ? mask + strlen(key) : ""; *at && *at != '\n'; at++) {
-        const char *digit = strchr(digits, *at);
-
-        count += digit ? __builtin_popcount((unsigned)(digit - digits)) : 0;
-    }
-    return count;
-}
-
 size_t tasks_thread_count(int64_t asked)
 {
+    cpu_set_t allowed;
+
     if (asked > 0)
         return (size_t)asked;
-
-    int64_t online = number_max(sysconf(_SC_NPROCESSORS_ONLN), 1), allowed = allowed_cores();
-
-    return (size_t)(allowed ? number_min(allowed, online) : online);
+    /* It fails only on a machine with more cores than the set can hold. */
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : CPU_SETSIZE;
 }
 
 static void *work(void *argument)

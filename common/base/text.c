@@ -12,14 +12,7 @@ int text_compare(struct text a, struct text b)
 
 const char *text_find(struct text text, struct text needle)
 {
-    while (text.size >= needle.size) {
-        const char *at = memchr(text.data, needle.data[0], text.size - needle.size + 1);
-
-        if (!at || memcmp(at, needle.data, needle.size) == 0)
-            return at;
-        text = text_between(at + 1, text_end(text));
-    }
-    return NULL;
+    return text.size < needle.size ? NULL : memmem(text.data, text.size, needle.data, needle.size);
 }
 
 static bool is_space(char c)

@@ -13,10 +13,6 @@
 #include "io/progress.h"
 #include "io/temporary.h"
 
-#if defined(__linux__) && !defined(F_SETPIPE_SZ)
-#define F_SETPIPE_SZ 1031 /* Declared only under _GNU_SOURCE. */
-#endif
-
 /* Linux shrinks all new pipes of a user who holds 64 MiB of them, so leave room for xargs -P. */
 enum { PIPE_SIZE = 256 << 10 };
 
@@ -108,10 +104,8 @@ void output_open(struct output *output, const char *path)
         start_compressing(output);
     if (isatty(output->fd))
         progress_share_terminal();
-#ifdef F_SETPIPE_SZ
     if (S_ISFIFO(overwritten.st_mode))
         fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE); /* Only a little slower if refused. */
-#endif
 }
 
 bool output_write_all(int fd, struct text text)

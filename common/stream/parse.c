@@ -47,17 +47,11 @@ static inline const char *find_quote(const char *at, const char *end)
 /* The end of an integer as `struct value` defines one, or NULL. */
 static inline const char *scan_integer(const char *start, int64_t *result)
 {
-    static const uint64_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     const char *digits = start + (*start == '-'), *at = digits;
     uint64_t value = 0;
 
-    for (size_t count = 8; count == 8 && at - digits <= INTEGER_DIGITS; at += count) {
-        uint64_t word = word_load(at), marks = word_marks_non_digit(word);
-
-        count = marks ? word_first(marks) : 8;
-        if (count > 0)
-            value = value * tens[count] + word_digits_value(word, count);
-    }
+    for (; (unsigned)(*at - '0') < 10; at++)
+        value = 10 * value + (unsigned)(*at - '0');
     if (at == digits || at - digits > INTEGER_DIGITS || (*digits == '0' && at - digits > 1) ||
         *at == '.' || (*at | 0x20) == 'e')
         return NULL;

@@ -3,9 +3,9 @@
  *
  * Nearly every line was written by one of our programs: compact, `kind` first, and with the same
  * keys in the same order as the last record of its kind. The quick route guesses each key from the
- * one before, and confirms the guess with two word comparisons. So it does with values
- * that seldom change, such as the thread. It declines anything unusual, such
- * as spaces, escapes or a fault, and jsmn takes that line.
+ * previous record, and confirms the guess with two word comparisons. It also guesses values that
+ * seldom change, such as the thread. It declines a line with spaces, escapes or a fault, and jsmn
+ * takes that line.
  */
 #ifndef STREAM_PARSE_H
 #define STREAM_PARSE_H
