@@ -19,7 +19,8 @@ size_t tasks_thread_count(int64_t asked)
     if (asked > 0)
         return (size_t)asked;
     /* It fails only on a machine with more cores than the set can hold. */
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : CPU_SETSIZE;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed)
+                                                               : CPU_SETSIZE;
 }
 
 static void *work(void *argument)

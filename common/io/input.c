@@ -2,16 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "io/output.h"
 #include "io/progress.h"
 
 enum { READ_SIZE = 128 << 10 };
+
+struct stat input_overwritten;
 
 struct inflater {
     z_stream zlib;
@@ -170,7 +170,9 @@ static void open_descriptor(struct input *input, const char *path)
         die_errno("%s: cannot open", input->name);
     if (S_ISDIR(status.st_mode))
         die("%s: is a folder; name a file in it", input->name);
-    output_spare_input(&status, input->name);
+    if (S_ISREG(input_overwritten.st_mode) && status.st_dev == input_overwritten.st_dev &&
+        status.st_ino == input_overwritten.st_ino)
+        die("%s: is both input and output; write to another file", input->name);
     input->file_size = S_ISREG(status.st_mode) ? (int64_t)status.st_size : -1;
 }
 

@@ -8,13 +8,14 @@
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
 #include "io/read_ahead.h"
 
-/* This many bytes after the window can be read, and are zero. Scanners rely on it. */
-enum { INPUT_PADDING = 64 };
+/* The file that the latest output replaces or appends to. Opening it as an input is fatal. */
+extern struct stat input_overwritten;
 
 struct input {
     const char *name;  /* for messages */

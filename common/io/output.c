@@ -10,6 +10,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "decode/overwrite_guard.h"
+#include "io/input.h"
 #include "io/progress.h"
 #include "io/temporary.h"
 
@@ -17,16 +18,6 @@
 enum { PIPE_SIZE = 256 << 10 };
 
 enum { LINK_LIMIT = 40 };
-
-/* The regular file that the latest output replaces or appends to. */
-static struct stat overwritten;
-
-void output_spare_input(const struct stat *input, const char *name)
-{
-    if (S_ISREG(overwritten.st_mode) && input->st_dev == overwritten.st_dev &&
-        input->st_ino == overwritten.st_ino)
-        die("%s: is both input and output; write to another file", name);
-}
 
 /* A name for a descriptor that is open already, whatever kind of file lies behind it. */
 static bool names_descriptor(const char *path)
@@ -59,7 +50,7 @@ static void open_replacement(struct output *output, const char *path, bool exist
     if (output->target && (!exists || access(path, W_OK) == 0))
         output->fd = temporary_create_beside(output->target, "", &output->temporary);
     if (output->fd >= 0 && exists)
-        fchmod(output->fd, overwritten.st_mode & 0777);
+        fchmod(output->fd, input_overwritten.st_mode & 0777);
 }
 
 struct text output_plain_name(const char *path)
@@ -83,17 +74,17 @@ static void start_compressing(struct output *output)
 void output_open(struct output *output, const char *path)
 {
     *output = (struct output){.name = path, .fd = -1};
-    overwritten = (struct stat){0};
+    input_overwritten = (struct stat){0};
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         output->name = "standard output";
-        if (fstat(STDOUT_FILENO, &overwritten) == 0)
+        if (fstat(STDOUT_FILENO, &input_overwritten) == 0)
             output->fd = STDOUT_FILENO;
     } else if (!*path) {
         die("the output's name is empty; name a file, or - for standard output");
     } else {
-        bool exists = stat(path, &overwritten) == 0;
+        bool exists = stat(path, &input_overwritten) == 0;
 
-        if (exists && (!S_ISREG(overwritten.st_mode) || names_descriptor(path)))
+        if (exists && (!S_ISREG(input_overwritten.st_mode) || names_descriptor(path)))
             output->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         else if (exists || errno == ENOENT)
             open_replacement(output, path, exists);
@@ -104,21 +95,8 @@ void output_open(struct output *output, const char *path)
         start_compressing(output);
     if (isatty(output->fd))
         progress_share_terminal();
-    if (S_ISFIFO(overwritten.st_mode))
+    if (S_ISFIFO(input_overwritten.st_mode))
         fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE); /* Only a little slower if refused. */
-}
-
-bool output_write_all(int fd, struct text text)
-{
-    while (text.size) {
-        ssize_t written = write(fd, text.data, text.size);
-
-        if (written >= 0)
-            text = text_after(text, (size_t)written);
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
 }
 
 static void write_or_die(struct output *output, struct text text)

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include "base/buffer.h"
+#include "io/write_all.h"
 
 enum { OUTPUT_WRITE_SIZE = 128 << 10 };
 
@@ -41,11 +42,5 @@ void output_write(struct output *output, struct text text);
 
 /* The part of an output's name whose ending may imply a format: all but any ".gz". */
 struct text output_plain_name(const char *path);
-
-/* Dies if the file that is about to be read is the one that the output would overwrite. */
-void output_spare_input(const struct stat *input, const char *name);
-
-/* Writes everything, or returns false with errno set. */
-bool output_write_all(int fd, struct text text);
 
 #endif

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "io/output.h"
+#include "base/number.h"
+#include "io/write_all.h"
 
 enum { FIRST_DELAY_MS = 1000, REDRAW_MS = 100, NAME_WIDTH = 40 };
 

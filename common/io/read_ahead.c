@@ -3,9 +3,8 @@
 #include <pthread.h>
 
 #include "base/alloc.h"
-#include "io/input.h"
 
-/* A block stays in a core's own cache. A reader that goes by the notes skips most of it. */
+/* A block stays in a core's own cache. A reader that uses the notes skips most of it. */
 enum { BLOCK_SIZE = 512 << 10, BLOCKS_PER_THREAD = 3, FIRST_READ = 4 << 10 };
 
 struct slot {
@@ -14,7 +13,7 @@ struct slot {
     char data[BLOCK_SIZE + INPUT_PADDING];
 };
 
-struct helper {
+struct worker {
     struct read_ahead *ahead;
     pthread_t thread;
 };
@@ -23,8 +22,8 @@ struct read_ahead {
     read_ahead_producer *produce;
     void *context;
     struct read_ahead_examiner examiner;
-    struct helper helpers[READ_AHEAD_THREAD_LIMIT - 1];
-    size_t helper_count;
+    struct worker workers[READ_AHEAD_THREAD_LIMIT - 1];
+    size_t worker_count;
 
     /* A ring, in which the blocks from `released` up to `claimed` are in use. */
     pthread_mutex_t lock;
@@ -80,14 +79,14 @@ static void work_or_wait(struct read_ahead *ahead, size_t thread)
     pthread_cond_broadcast(&ahead->changed);
 }
 
-static void *help(void *argument)
+static void *run_worker(void *argument)
 {
-    struct helper *helper = argument;
-    struct read_ahead *ahead = helper->ahead;
+    struct worker *worker = argument;
+    struct read_ahead *ahead = worker->ahead;
 
     pthread_mutex_lock(&ahead->lock);
     while (!ahead->is_over)
-        work_or_wait(ahead, 1 + (size_t)(helper - ahead->helpers));
+        work_or_wait(ahead, 1 + (size_t)(worker - ahead->workers));
     pthread_mutex_unlock(&ahead->lock);
     return NULL;
 }
@@ -105,11 +104,11 @@ struct read_ahead *read_ahead_start(read_ahead_producer *produce, void *context,
     pthread_cond_init(&ahead->changed, NULL);
 
     /* If the system refuses a thread, the others do its share. */
-    for (; ahead->helper_count + 1 < threads; ahead->helper_count++) {
-        struct helper *helper = &ahead->helpers[ahead->helper_count];
+    for (; ahead->worker_count + 1 < threads; ahead->worker_count++) {
+        struct worker *worker = &ahead->workers[ahead->worker_count];
 
-        helper->ahead = ahead;
-        if (pthread_create(&helper->thread, NULL, help, helper) != 0)
+        worker->ahead = ahead;
+        if (pthread_create(&worker->thread, NULL, run_worker, worker) != 0)
             break;
     }
     return ahead;
@@ -162,8 +161,8 @@ void read_ahead_stop(struct read_ahead *ahead)
     ahead->is_over = true;
     pthread_cond_broadcast(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
-    for (size_t i = 0; i < ahead->helper_count; i++)
-        pthread_join(ahead->helpers[i].thread, NULL);
+    for (size_t i = 0; i < ahead->worker_count; i++)
+        pthread_join(ahead->workers[i].thread, NULL);
     for (size_t i = 0; i < ahead->slot_count; i++)
         buffer_free(&ahead->slots[i].block.notes);
     pthread_cond_destroy(&ahead->changed);

@@ -8,6 +8,9 @@
 
 #include "base/buffer.h"
 
+/* This many bytes after a block or a window can be read, and are zero. Scanners rely on it. */
+enum { INPUT_PADDING = 64 };
+
 /* More threads than this would only wait for the reader. */
 enum { READ_AHEAD_THREAD_LIMIT = 8 };
 
@@ -30,7 +33,7 @@ struct read_ahead_examiner {
 struct read_ahead *read_ahead_start(read_ahead_producer *produce, void *context, int64_t offset,
                                     struct read_ahead_examiner examiner, size_t threads);
 
-/* As the producer, but from the reader's side. */
+/* The reader's call. It fills part of `into` and returns how much; 0 only at the end. */
 size_t read_ahead_take(struct read_ahead *ahead, char *into, size_t size);
 
 /* The block of the latest read, or NULL. It lasts until the next. */

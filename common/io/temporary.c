@@ -11,7 +11,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "io/output.h"
+#include "io/write_all.h"
 
 enum { LIVE_LIMIT = 64, NAME_ATTEMPTS = 100 };
 

@@ -3,23 +3,9 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "base/wide.h"
 
 /* Characters with a short escape, and the letter of each. */
 static const char shortened[] = "\"\\\b\f\n\r\t/", letters[] = "\"\\bfnrt/";
-
-const char *json_plain_end(const char *at, const char *end)
-{
-    for (; end - at >= WIDE_SIZE; at += WIDE_SIZE) {
-        wide marks = wide_special(wide_load(at));
-
-        if (wide_any(marks))
-            return at + wide_first(marks);
-    }
-    while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
-        at++;
-    return at;
-}
 
 /* Appends the character at `at`, which is not plain, and returns what follows it. */
 static const char *add_special(struct buffer *out, const char *at, const char *end)

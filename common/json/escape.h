@@ -3,12 +3,24 @@
 #define JSON_ESCAPE_H
 
 #include "base/buffer.h"
+#include "base/wide.h"
 
 /* Beyond this, readers that hold numbers as doubles lose digits. */
 #define JSON_EXACT_LIMIT (INT64_C(1) << 53)
 
 /* The first byte that is a quote, a backslash, a control or not ASCII; or `end`. */
-const char *json_plain_end(const char *at, const char *end);
+static inline const char *json_plain_end(const char *at, const char *end)
+{
+    for (; end - at >= WIDE_SIZE; at += WIDE_SIZE) {
+        wide marks = wide_special(wide_load(at));
+
+        if (wide_any(marks))
+            return at + wide_first(marks);
+    }
+    while (at < end && (signed char)*at >= 0x20 && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
 
 /* Appends any bytes as a quoted string. Invalid UTF-8 becomes U+FFFD. */
 void json_add_string(struct buffer *out, struct text text);

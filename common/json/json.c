@@ -9,26 +9,6 @@
 #include "base/error.h"
 #include "json/escape.h"
 
-enum json_type json_type_of(char first)
-{
-    switch (first) {
-    case '{':
-        return JSON_OBJECT;
-    case '[':
-        return JSON_ARRAY;
-    case '"':
-        return JSON_STRING;
-    case 't':
-        return JSON_TRUE;
-    case 'f':
-        return JSON_FALSE;
-    case 'n':
-        return JSON_NULL;
-    default:
-        return JSON_NUMBER;
-    }
-}
-
 static struct json value_at(struct text raw)
 {
     return (struct json){.raw = raw, .type = json_type_of(raw.data[0]), .span = 1};

@@ -1,40 +1,12 @@
 /*
  * Whole JSON documents, parsed by jsmn. jsmn accepts much that is not JSON, so the text is first
- * held against the grammar of RFC 8259 (validate.h), and no caller sees a malformed tree.
+ * held against the grammar of RFC 8259 (walk.h), and no caller sees a malformed tree.
  */
 #ifndef JSON_JSON_H
 #define JSON_JSON_H
 
 #include "base/buffer.h"
-#include "json/validate.h"
-
-enum json_type {
-    JSON_NULL,
-    JSON_FALSE,
-    JSON_TRUE,
-    JSON_NUMBER,
-    JSON_STRING,
-    JSON_ARRAY,
-    JSON_OBJECT
-};
-
-/* The type of the sound value that begins with this byte. */
-enum json_type json_type_of(char first);
-
-/* Values lie in document order: a container, then its contents; a key, then its value. */
-struct json {
-    struct text raw; /* as written, with its quotes or brackets */
-    enum json_type type;
-    uint32_t count; /* of items or members */
-    uint32_t span;  /* values from here to the next sibling */
-};
-
-/* All zero to begin with. Reusing one for many documents allocates only for the largest. */
-struct json_parser {
-    struct json *values;
-    void *tokens;
-    size_t capacity, token_capacity;
-};
+#include "json/walk.h"
 
 /* The root, which lasts as long as `text` and until the next parse; or NULL, with `error` set. */
 const struct json *json_parse(struct json_parser *parser, struct text text,

@@ -1,27 +1,28 @@
 /*
- * A quick way into large documents: one pass checks the text and builds the tree, and long lists
- * can stay folded, so that the tree of only one item is in memory at a time. It accepts what
- * json_parse() accepts, and tests hold it against that.
+ * A quick way into large documents. Long lists can stay folded, so that the tree of only one item
+ * is in memory at a time. Tests compare its trees with those of json_parse().
  */
 #ifndef JSON_OUTLINE_H
 #define JSON_OUTLINE_H
 
 #include "json/json.h"
 
-enum { JSON_FOLD_NOTHING = 0 };
-
 /*
  * As json_parse(), except that the items of arrays that lie `fold_depth` below the root are folded:
  * they have their type and their text, but seem empty.
  */
-const struct json *json_outline(struct json_parser *parser, struct text text, int fold_depth,
-                                struct json_error *error);
-
-/* Only the check. */
-bool json_is_sound(struct text text, struct json_error *error);
+static inline const struct json *json_outline(struct json_parser *parser, struct text text,
+                                              int fold_depth, struct json_error *error)
+{
+    return json_walk(parser, text, fold_depth, error) ? parser->values : NULL;
+}
 
 /* The whole tree of a value that may be folded. It lasts until `parser` is next used. */
-const struct json *json_unfold(struct json_parser *parser, const struct json *value);
+static inline const struct json *json_unfold(struct json_parser *parser, const struct json *value)
+{
+    json_walk(parser, value->raw, JSON_FOLD_NOTHING, &(struct json_error){0});
+    return parser->values;
+}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument. */
 #define JSON_EACH_UNFOLDED(item, array, parser)                                                    \

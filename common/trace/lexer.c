@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "json/escape.h"
-#include "json/validate.h"
+#include "json/walk.h"
 
 /* The length of the escape that a backslash begins, or 0 if it begins none. */
 static size_t escape_size(const char *at)

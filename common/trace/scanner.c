@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "trace/parallel_lexer.h"
-#include "json/validate.h"
+#include "json/walk.h"
 
 /* Reads a piece as the functions of lexer.h do. */
 typedef const char *piece_reader(struct scanner *scanner, struct lexer *lexer, const char *at);

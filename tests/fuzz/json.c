@@ -62,7 +62,7 @@ void fuzz(struct text data)
     const struct json *root = json_parse(&by_jsmn, data, &error);
 
     REQUIRE(root || error.offset <= data.size);
-    REQUIRE(json_is_sound(data, &its_error) == (root != NULL));
+    REQUIRE((json_validate(data, &its_error) > 0) == (root != NULL));
     for (int depth = JSON_FOLD_NOTHING; depth <= 2; depth++) {
         const struct json *outline = json_outline(&by_outline, data, depth, &its_error);
 

@@ -61,7 +61,7 @@ static void compare_scans(struct text data)
     bool is_accepted = survives(scan);
     struct findings at_once = found;
 
-    if (is_accepted && json_is_sound(data, &error))
+    if (is_accepted && (json_validate(data, &error) > 0))
         REQUIRE(found.repairs == 0 && found.last == TRACE_END);
     read_limit = 3 + data.size / 3;
     REQUIRE(survives(scan) == is_accepted);

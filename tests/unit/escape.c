@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "testing.h"
-#include "json/validate.h"
+#include "json/walk.h"
 
 static struct buffer quoted, plain;
 

@@ -43,7 +43,7 @@ static void check_outline(struct text text, const struct json *wanted)
         else
             assert_int_equal(its_error.offset, error.offset);
     }
-    assert_int_equal(json_is_sound(text, &error), wanted != NULL);
+    assert_int_equal((json_validate(text, &error) > 0), wanted != NULL);
 }
 
 /*

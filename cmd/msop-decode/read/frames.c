@@ -55,7 +55,7 @@ static bool is_sound_json(struct frame_reader *reader, const struct header *head
 
     if ((may_be_array || text_starts(text_trim(content), TEXT("{"))) &&
         (depth ? json_outline(outline, content, depth, &error) != NULL
-               : json_is_sound(content, &error)))
+               : json_validate(content, &error) > 0))
         return true;
     report_damage(
         reader, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
