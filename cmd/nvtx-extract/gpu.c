@@ -47,7 +47,7 @@ int64_t gpu_estimate_rows(struct gpu *gpu)
     return rows;
 }
 
-/* Any call may have launched something: new ways to do so keep appearing, so names are no guide. */
+/* Any call may have launched work. Its name is ignored: new launch functions keep appearing. */
 static void visit_call(void *context, const struct sql_row *row)
 {
     struct gpu *gpu = context;
@@ -256,11 +256,10 @@ static struct text number_thread(void *context, struct event *work, struct sort_
     return payload;
 }
 
-void gpu_read(void *context)
+void gpu_read(struct gpu *gpu)
 {
     static const char *const call[] = {"start", "globalTid", "correlationId", "eventClass"};
     static const char *const device[] = {"pid", "cudaId", "gpuId"};
-    struct gpu *gpu = context;
 
     DATABASE_SCAN(gpu->database, "TARGET_INFO_CUDA_DEVICE", device, visit_cuda_device, gpu);
     DATABASE_SCAN(gpu->database, CALL_TABLE, call, visit_call, gpu);

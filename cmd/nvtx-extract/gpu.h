@@ -29,8 +29,8 @@ void gpu_init(struct gpu *gpu, struct database *database, const struct capture *
               const struct settings *settings, struct event_writer *events);
 int64_t gpu_estimate_rows(struct gpu *gpu);
 
-/* Reads and joins everything. A task: `context` is the struct gpu. */
-void gpu_read(void *context);
+/* Reads and joins everything. */
+void gpu_read(struct gpu *gpu);
 
 void gpu_write_notes(const struct gpu *gpu, struct writer *writer);
 

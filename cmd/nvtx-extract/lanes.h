@@ -1,6 +1,7 @@
 /*
  * A lane is a thread, a domain and a category: what many NVTX events share. The rows that name
- * them can come anywhere in the table, so events keep a lane's number, and its text is made last.
+ * them can come anywhere in the table, so an event keeps the lane's number, and its JSON is made
+ * last.
  */
 #ifndef NVTX_EXTRACT_LANES_H
 #define NVTX_EXTRACT_LANES_H

@@ -3,11 +3,11 @@
 #include "base/tasks.h"
 #include "cli/options.h"
 #include "decode/formats.h"
+#include "decode/range_names.h"
 #include "export.h"
 #include "io/progress.h"
 #include "lost_events.h"
 #include "metadata.h"
-#include "ranges/label.h"
 #include "stream/notes.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
@@ -46,6 +46,26 @@ struct readers {
     struct gpu gpu;
 };
 
+static void *read_gpu(void *gpu)
+{
+    gpu_read(gpu);
+    return NULL;
+}
+
+/* If the system refuses a second thread, this one does all the work. */
+static void read_both(struct readers *readers)
+{
+    pthread_t thread;
+    bool is_parallel = tasks_thread_count(settings.threads) > 1 &&
+                       pthread_create(&thread, NULL, read_gpu, &readers->gpu) == 0;
+
+    nvtx_read(&readers->nvtx);
+    if (is_parallel)
+        pthread_join(thread, NULL);
+    else
+        gpu_read(&readers->gpu);
+}
+
 static void describe(void *context, const struct event *event, struct text payload,
                      struct writer *writer)
 {
@@ -68,7 +88,6 @@ static void decode_export(struct input *input, const char *export, struct writer
     struct readers readers;
     struct nvtx *nvtx = &readers.nvtx;
     struct gpu *gpu = &readers.gpu;
-    const struct task tasks[] = {{nvtx_read, nvtx}, {gpu_read, gpu}};
 
     database_open(connections, COUNT_OF(connections), input, "export the report again");
     input_close(input);
@@ -82,7 +101,7 @@ static void decode_export(struct input *input, const char *export, struct writer
     gpu_init(gpu, &connections[1], &capture, &settings, &events);
 
     progress_begin("reading", input->name, nvtx_estimate_rows(nvtx) + gpu_estimate_rows(gpu));
-    tasks_run(tasks, COUNT_OF(tasks), tasks_thread_count(settings.threads));
+    read_both(&readers);
 
     metadata_write(nvtx, gpu, export, writer);
     event_writer_emit(&events, input->name, (struct emit_hooks){NULL, describe}, &readers, writer);

@@ -1,6 +1,6 @@
 #include "nvtx.h"
 
-#include "ranges/label.h"
+#include "decode/range_names.h"
 #include "stream/notes.h"
 
 #define TABLE "NVTX_EVENTS"
@@ -61,7 +61,7 @@ int64_t nvtx_estimate_rows(struct nvtx *nvtx)
 static void add_name(struct nvtx *nvtx, const struct sql_row *row)
 {
     struct text raw = string_table_from_row(&nvtx->strings, row, LABEL_ID, LABEL);
-    struct label label = label_clean(raw, &nvtx->scratch);
+    struct range_name label = range_name_clean(raw, &nvtx->scratch);
 
     buffer_add(&nvtx->members, TEXT(",\"name\":"));
     json_add_string(&nvtx->members, nvtx->settings->raw_names ? raw : label.name);
@@ -203,10 +203,8 @@ static void add_held_ranges(struct nvtx *nvtx)
     }
 }
 
-void nvtx_read(void *context)
+void nvtx_read(struct nvtx *nvtx)
 {
-    struct nvtx *nvtx = context;
-
     DATABASE_SCAN(nvtx->database, TABLE, columns, visit_event, nvtx);
     add_held_ranges(nvtx);
     lanes_finish(&nvtx->lanes);

@@ -23,10 +23,7 @@ struct nvtx {
 void nvtx_init(struct nvtx *nvtx, struct database *database, const struct capture *capture,
                const struct settings *settings, struct event_writer *events);
 int64_t nvtx_estimate_rows(struct nvtx *nvtx);
-
-/* Reads the whole table. A task: `context` is the struct nvtx. */
-void nvtx_read(void *context);
-
+void nvtx_read(struct nvtx *nvtx);
 void nvtx_write_notes(const struct nvtx *nvtx, struct writer *writer);
 
 void nvtx_free(struct nvtx *nvtx);

@@ -1,6 +1,6 @@
 /*
- * Ties an export to its report. Nothing that nsys writes does so: dates survive copying, and all
- * the reports of a session share its UUID. So an export that is made here gets two checksums, in
+ * Ties an export to its report. Nothing that nsys writes can serve: dates survive copying, and all
+ * the reports of a session share one UUID. So an export that is made here gets two checksums, in
  * the fields of SQLite's header that are left to applications. Both also cover the header and the
  * export's size, so an export that was edited or cut short counts as somebody else's file.
  */

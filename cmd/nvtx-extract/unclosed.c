@@ -73,7 +73,7 @@ bool unclosed_next(struct unclosed *unclosed, struct interval *range, struct tex
     return true;
 }
 
-/* If the recorder's clock began less than a capture's length earlier, late times can be sound. */
+/* If the recorder's clock started only just before the capture, a late time may be correct. */
 static bool is_really_raw(const struct unclosed *unclosed, const struct interval *range)
 {
     const struct capture *capture = unclosed->capture;

@@ -13,7 +13,7 @@ enum { FROM_OPERATOR, FROM_RUNTIME, FROM_ANY_RUNTIME };
 /* The kinds of item in the trace's `collective_parts`, in their order at equal times. */
 enum { COLLECTIVE_START, STEP_END, TASK_END };
 
-/* The minor is negative, which that of a correlation id never is. */
+/* Its `minor` is negative, so it never equals the key of a correlation id. */
 static struct sort_key key_of_task(uint32_t lane, int64_t start)
 {
     return (struct sort_key){start, -1 - (int64_t)lane};

@@ -47,7 +47,7 @@ static bool is_computing(struct text type)
     return text_ends(type, TEXT("_KERNEL"));
 }
 
-/* The runtime names its own tasks in capitals or in several words, and an operator has neither. */
+/* The runtime names its own tasks in capitals or in several words. Operators are not so named. */
 static bool is_runtime_name(struct text name)
 {
     if (text_find(name, TEXT(" ")))
@@ -71,7 +71,7 @@ enum task task_of(struct text type, struct text name)
         return TASK_COPY;
     if (text_starts(name, TEXT("MEMSET")) || starts(type, "memset"))
         return TASK_FILL;
-    /* In 2024 most types read "Other". Tasks with that name too belong to no operator. */
+    /* In 2024 most tasks have the type "Other". One that is also named "Other" is no operator's. */
     if (names_no_work(type) || (is_runtime_name(name) && names_no_work(name)) ||
         text_is(name, "Other"))
         return TASK_NO_WORK;

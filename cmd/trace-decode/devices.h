@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 
-/* Work has this rank until its own is known, and keeps it in the trace of a single rank. */
+/* The rank of work that has not been assigned one, as is all work in the trace of one rank. */
 #define NO_RANK INTERN_NONE
 
 #define NO_DEVICE INTERN_NONE

@@ -10,7 +10,7 @@
 static void take_span(struct trace *trace)
 {
     enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
-    /* Even of a span that is not wanted, so that the origin does not depend on the options. */
+    /* An unwanted span extends the trace too, so the origin does not depend on the options. */
     struct interval interval = trace_interval(trace);
 
     trace->metadata.is_pytorch |= role < ROLE_SKIPPED;

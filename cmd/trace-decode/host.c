@@ -1,7 +1,7 @@
 #include "host.h"
 
+#include "decode/range_names.h"
 #include "operator_args.h"
-#include "ranges/label.h"
 #include "trace/begin_end.h"
 #include "trace/counters.h"
 
@@ -85,7 +85,7 @@ static bool describe(struct trace *trace, enum role role)
 
     trace_add_text(trace, "domain", category.size ? category : TEXT("default"));
     trace_add_text(trace, "name",
-                   trace->settings->raw_names ? name : label_clean(name, &trace->spare).name);
+                   trace->settings->raw_names ? name : range_name_clean(name, &trace->spare).name);
     if (role == ROLE_OPERATOR)
         operator_args_add(trace);
     trace_end_label(trace);

@@ -1,9 +1,9 @@
 /* trace-decode: decodes Chrome-format traces, such as PyTorch's, into streams of events. */
 #include "base/tasks.h"
 #include "decode/formats.h"
+#include "decode/range_names.h"
 #include "dispatch.h"
 #include "emit.h"
-#include "ranges/label.h"
 #include "round_trip.h"
 #include "stream/reader.h"
 

@@ -32,7 +32,7 @@ static void add_bare(struct buffer *out, struct text array)
     out->size = (size_t)(end - out->data);
 }
 
-/* Either form as a list in brackets. For torch_npu's, `format` says how to write an item. */
+/* Turns a JSON array, or torch_npu's "a;b", into a list. `format` writes an item of the latter. */
 static struct text as_list(struct trace *trace, const struct token *token, const char *format)
 {
     struct buffer *out = &trace->spare;
@@ -70,7 +70,7 @@ static void add_shapes(struct trace *trace)
     }
 }
 
-/* It is written innermost first, and a path goes the other way. */
+/* A call stack is written innermost first, and a path outermost first. */
 static void add_stack(struct trace *trace, struct text frames)
 {
     trace->spare.size = 0;

@@ -10,7 +10,7 @@ enum { CLOCK_ERROR_NS = 20000 };
 /* Methods that try each pair of a rank and a GPU's pid are used only up to this many pairs. */
 enum { PAIR_LIMIT = 1 << 24 };
 
-/* What the calls of a rank are to the work of a GPU's pid. */
+/* How the calls of a rank relate to the work of a GPU's pid. */
 enum { SHARES_AN_ID = 1, CAME_TOO_LATE = 2 };
 
 struct rank {
@@ -147,7 +147,7 @@ static bool has_same_pid(const struct search *search, uint32_t gpu, uint32_t pid
     return text_equal(gpu_pid(search, gpu), host_pid(search, pid));
 }
 
-/* A rank's offset is the largest that its own pid can hold. */
+/* A rank's offset is the largest of the GPUs' offsets that does not exceed its pid. */
 static bool has_same_offset(const struct search *search, uint32_t gpu, uint32_t pid)
 {
     const int64_t *offsets = search->trace->ranks.pid_offsets;

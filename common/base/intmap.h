@@ -1,5 +1,4 @@
-/* A hash map from 64-bit keys to 64-bit values. It has no iteration order to leak. Zero is empty.
- */
+/* A hash map from 64-bit keys to 64-bit values, with no iteration. All zero is empty. */
 #ifndef BASE_INTMAP_H
 #define BASE_INTMAP_H
 

@@ -7,8 +7,7 @@
 /* Room for any number that this module formats. */
 enum { NUMBER_SIZE = 32 };
 
-/* These return the length, and need not write a NUL. A real must be finite; it reads back exactly.
- */
+/* These return the length, and may write no NUL. A real must be finite, and reads back exactly. */
 size_t number_format_int(char *out, int64_t value);
 size_t number_format_real(char *out, double value);
 

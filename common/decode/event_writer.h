@@ -32,8 +32,7 @@ struct event_writer {
 void event_writer_init(struct event_writer *events, size_t memory);
 void event_writer_free(struct event_writer *events);
 
-/* Adds a host event, or GPU work with no launch. Returns aligned room for `size` bytes of payload.
- */
+/* Adds a host event, or GPU work with no launch. Returns aligned room for its payload. */
 void *event_writer_add(struct event_writer *events, struct event event, size_t size);
 
 /* Puts GPU work in a sorter, its payload after it. In `join.work`, `key` is that of its launch. */

@@ -68,8 +68,7 @@ static int create_and_remember(char *path, mode_t mode)
     return fd;
 }
 
-/* `folder` is empty or ends in a slash. Unlike mkstemp, this allows a suffix and heeds the umask.
- */
+/* `folder` is empty or ends in a slash. Unlike mkstemps(), this heeds the umask. */
 static int create_in(struct text folder, const char *suffix, mode_t mode, char **path)
 {
     int cause = EEXIST;

@@ -13,8 +13,7 @@ const struct json *json_parse(struct json_parser *parser, struct text text,
                               struct json_error *error);
 void json_parser_free(struct json_parser *parser);
 
-/* Everything below takes NULL or a value of another type as absent, so that calls can be chained.
- */
+/* What follows takes NULL or a value of another type as absent, so that calls can be chained. */
 
 static inline bool json_is(const struct json *value, enum json_type type)
 {

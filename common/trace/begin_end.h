@@ -16,8 +16,7 @@ static inline bool begin_end_is_beginning(const struct trace_event *event)
     return event_phase(event) == 'B' || event_phase(event) == 'b';
 }
 
-/* Puts an event of one of those four phases in `endpoints`. Returns room for `size` bytes, aligned.
- */
+/* Puts a begin or an end event in `endpoints`. Returns aligned room for `size` bytes. */
 void *begin_end_add(struct sorter *endpoints, const struct trace_event *event, uint32_t lane,
                     int64_t time, size_t size);
 

@@ -2,7 +2,7 @@
 
 enum { PROBES = 4 };
 
-/* The entry's own place, a free one, or failing those another's. */
+/* The slot that holds this text, or a free slot, or else one to overwrite. */
 static struct cached_key *place_of(struct key_cache *cache, bool is_first, struct text seen)
 {
     struct cached_key *places = is_first ? cache->first : cache->later;

@@ -37,8 +37,7 @@ static inline bool cached_key_matches(const struct cached_key *entry, const char
     return !wide_any(differences);
 }
 
-/* The entry that has followed `last` and stands at `at`, or NULL. CACHED_KEY_SIZE bytes are read.
- */
+/* The successor of `last` that matches at `at`, or NULL. It reads CACHED_KEY_SIZE bytes. */
 static inline struct cached_key *key_cache_next(struct cached_key *last, const char *at)
 {
     if (last->next[0] && cached_key_matches(last->next[0], at))

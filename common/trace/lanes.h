@@ -12,7 +12,7 @@ struct process_or_thread {
     struct text name;    /* NULL data if the trace gives none */
     int64_t sort_index;  /* if it `is_sorted` */
     bool is_sorted;
-    bool written; /* whether its name has been */
+    bool written; /* whether its record has been written */
 };
 
 /* All zero to begin with. */

@@ -1,8 +1,8 @@
 /*
- * Lexes a trace on several threads. Each takes a block, guesses where an event begins, and notes
- * the tokens of that and of the sound ones after it. The scanner uses the notes only if it arrives
- * at that very byte between two events. So a wrong guess costs time and nothing else, and whatever
- * is unusual, such as a fault, a repair or an event that crosses blocks, is left to the scanner.
+ * Lexes a trace on several threads. Each thread takes a block, guesses where an event begins, and
+ * notes the tokens of the valid events from there on. The scanner uses the notes only if it reaches
+ * that very byte between two events, so a wrong guess costs only time. The scanner itself reads
+ * anything unusual, such as a fault, a repair or an event that crosses blocks.
  */
 #ifndef TRACE_PARALLEL_LEXER_H
 #define TRACE_PARALLEL_LEXER_H

@@ -3,7 +3,7 @@
  *
  * A slice or an instant whose arguments have a "kind" is a record: its time, duration, name and
  * domain are the event's, and the arguments are its other fields. Any other record travels whole,
- * in a metadata event. All the rest is only there to be looked at.
+ * in a metadata event. The other events are only for the viewer.
  */
 #ifndef TRACE_ROUND_TRIP_H
 #define TRACE_ROUND_TRIP_H

@@ -1,4 +1,4 @@
-#include "ranges/label.h"
+#include "decode/range_names.h"
 
 #include <ctype.h>
 
@@ -40,20 +40,20 @@ static bool take_suffix(struct text *rest, struct text *shape)
 }
 
 /* Finds the first comma after which there are suffixes and nothing else. */
-static struct label without_suffixes(struct text raw)
+static struct range_name without_suffixes(struct text raw)
 {
     for (struct text rest = raw;;) {
         const char *comma = rest.size ? memchr(rest.data, ',', rest.size) : NULL;
 
         if (!comma)
-            return (struct label){raw, TEXT("")};
+            return (struct range_name){raw, TEXT("")};
 
-        struct label label = {text_between(raw.data, comma), TEXT("")};
+        struct range_name clean = {text_between(raw.data, comma), TEXT("")};
 
         rest = text_between(comma, text_end(raw));
-        while (take_suffix(&rest, &label.shape))
+        while (take_suffix(&rest, &clean.shape))
             if (rest.size == 0)
-                return label;
+                return clean;
         if (rest.data == comma)
             rest = text_after(rest, 1);
     }
@@ -80,10 +80,11 @@ static struct text without_addresses(struct text name, struct buffer *scratch)
     return buffer_text(scratch);
 }
 
-struct label label_clean(struct text raw, struct buffer *scratch)
+struct range_name range_name_clean(struct text raw, struct buffer *scratch)
 {
-    struct label label = without_suffixes(raw);
+    struct range_name clean = without_suffixes(raw);
 
-    label.name = without_addresses(label.name, scratch);
-    return label;
+    if (text_find(clean.name, TEXT(">")))
+        clean.name = without_addresses(clean.name, scratch);
+    return clean;
 }
