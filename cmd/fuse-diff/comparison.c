@@ -288,13 +288,3 @@ void comparison_make(struct comparison *comparison, const struct sides *sides,
     follow_mismatches(comparison, SIDE_B);
     number_mismatches(comparison);
 }
-
-void comparison_free(struct comparison *comparison)
-{
-    alignment_free(&comparison->alignment);
-    free(comparison->mismatches);
-    free(comparison->mismatch_numbers);
-    intern_free(&comparison->ids);
-    intern_free(&comparison->keys);
-    buffer_free(&comparison->key);
-}

@@ -44,8 +44,6 @@ struct comparison {
 void comparison_make(struct comparison *comparison, const struct sides *sides,
                      struct recording recordings[SIDE_COUNT], bool whole_step);
 
-void comparison_free(struct comparison *comparison);
-
 /* Whether net time differs from the summed durations, and so is the one to show. */
 static inline bool comparison_shows_net(const struct comparison *comparison)
 {

@@ -137,13 +137,3 @@ void kernels_link(struct kernels *kernels, struct intern *shared)
         kernel->stem_id = intern_add(shared, STEMS, kernel_stem(kernel->name, &kernels->scratch));
     }
 }
-
-void kernels_free(struct kernels *kernels)
-{
-    intern_free(&kernels->classes);
-    intern_free(&kernels->roles);
-    intern_free(&kernels->names);
-    free(kernels->by_name);
-    arena_free(&kernels->arena);
-    buffer_free(&kernels->scratch);
-}

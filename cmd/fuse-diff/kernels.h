@@ -36,14 +36,11 @@ struct kernels {
 /* The NAME of an operator that is called NAMESPACE::NAME. Empty for any other text. */
 struct text operator_short_name(struct text op);
 
-/* The result lasts until kernels_free(). */
 const struct kernel *kernels_add(struct kernels *kernels, struct text class, struct text op,
                                  struct text name);
 
 /* Numbers every id afresh, so that they compare with those of others linked to `shared`. */
 void kernels_link(struct kernels *kernels, struct intern *shared);
-
-void kernels_free(struct kernels *kernels);
 
 static inline bool kernel_is_plain(const struct kernel *kernel)
 {

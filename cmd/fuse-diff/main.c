@@ -43,10 +43,10 @@ static void write_report(const struct comparison *comparison, struct writer *wri
 
 int main(int argc, char **argv)
 {
-    struct recording recordings[SIDE_COUNT];
+    static struct recording recordings[SIDE_COUNT];
+    static struct sides sides;
+    static struct comparison comparison;
     struct writer writer;
-    struct sides sides;
-    struct comparison comparison;
 
     sides_parse(&settings, &command, argc, argv);
     for (int side = 0; side < SIDE_COUNT; side++)
@@ -60,9 +60,5 @@ int main(int argc, char **argv)
     comparison_make(&comparison, &sides, recordings, whole_step);
     write_report(&comparison, &writer);
     writer_close(&writer);
-    comparison_free(&comparison);
-    for (int side = 0; side < SIDE_COUNT; side++)
-        recording_free(&recordings[side]);
-    sides_free(&sides);
     return EXIT_FINE;
 }

@@ -149,8 +149,3 @@ struct amount recording_class(const struct recording *recording, enum unit unit,
 
     return id < grouping->class_capacity ? grouping->by_class[id] : (struct amount){0};
 }
-
-void recording_free(struct recording *recording)
-{
-    kernels_free(&recording->kernels);
-}

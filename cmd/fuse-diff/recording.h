@@ -43,6 +43,4 @@ void recording_finish(struct recording *recording, const struct side *side);
 /* Zero for a class that the recording lacks. */
 struct amount recording_class(const struct recording *recording, enum unit unit, struct text class);
 
-void recording_free(struct recording *recording);
-
 #endif

@@ -74,14 +74,6 @@ void sequences_rank(struct sequences *sequences)
         qsort(sequences->items, sequences->count, sizeof *sequences->items, commonest_first);
 }
 
-void sequences_free(struct sequences *sequences)
-{
-    free(sequences->items);
-    intern_free(&sequences->keys);
-    arena_free(&sequences->slots);
-    buffer_free(&sequences->key);
-}
-
 int64_t sequence_mean_ns(const struct sequence *sequence)
 {
     int64_t ns = 0;

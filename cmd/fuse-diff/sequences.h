@@ -48,8 +48,6 @@ void sequences_add(struct sequences *sequences, struct draft *draft);
 /* Ends the adding, and puts the commonest first. */
 void sequences_rank(struct sequences *sequences);
 
-void sequences_free(struct sequences *sequences);
-
 /* In one repeat: the summed durations of all kernels, and the net time of the heavy ones. */
 int64_t sequence_mean_ns(const struct sequence *sequence);
 int64_t sequence_heavy_ns(const struct sequence *sequence);

@@ -37,7 +37,7 @@ static void judge(const struct match *match)
 
 int main(int argc, char **argv)
 {
-    struct match match = {0};
+    static struct match match;
     struct result *results = match.results;
     struct writer writer;
 
@@ -58,10 +58,5 @@ int main(int argc, char **argv)
     gate_write(&gate, &match.sides, &writer);
     tables_write(&match, &writer);
     writer_close(&writer);
-    if (gate.failed)
-        warn("%s", buffer_string(&gate.outcome));
-    buffer_free(&gate.outcome);
-    match_free(&match);
-    sides_free(&match.sides);
-    return gate.failed ? EXIT_FOUND : EXIT_FINE;
+    return gate_conclude(&gate);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "base/error.h"
 #include "estimate.h"
 
 enum pairing { BY_NAME, BY_STEM, BY_NOTHING };
@@ -218,10 +217,6 @@ void match_make(struct match *match)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++)
         result_finish(&match->results[side]);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        if (match->results[side].names.count == 0)
-            die("%s: is no msOpProf result; compare profiles of whole runs with trace-diff",
-                input_name_of(match->sides.of[side].path));
     find_pairs(match);
     judge_durations(match);
     for (struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
@@ -233,12 +228,4 @@ void match_make(struct match *match)
         for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)
             find_changes(match, pair, topic);
     }
-}
-
-void match_free(struct match *match)
-{
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        result_free(&match->results[side]);
-    free(match->pairs);
-    arena_free(&match->arena);
 }

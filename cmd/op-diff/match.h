@@ -44,7 +44,6 @@ struct match {
 
 /* Call it when both results have been read. */
 void match_make(struct match *match);
-void match_free(struct match *match);
 
 static inline bool pair_is_shared(const struct pair *pair)
 {

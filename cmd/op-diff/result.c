@@ -176,7 +176,7 @@ void result_take(void *context, const struct record *record)
 
     struct row row = row_of_record(record, &result->scratch);
 
-    if (record->kind == KIND_PROFILE && row_is(row, "type", "msopprof"))
+    if (record->kind == KIND_PROFILE)
         start_launch(result, row);
     if (!result->in_launch)
         return;
@@ -203,16 +203,4 @@ const struct figure *result_twin(const struct result *result, const struct kerne
                               intern_text(&other->figure_keys, figure->id));
 
     return id == INTERN_NONE ? NULL : result->figures[id];
-}
-
-void result_free(struct result *result)
-{
-    free(result->kernels);
-    free((void *)result->figures);
-    intern_free(&result->names);
-    intern_free(&result->figure_keys);
-    buffer_free(&result->name);
-    buffer_free(&result->key);
-    buffer_free(&result->scratch);
-    arena_free(&result->arena);
 }

@@ -75,7 +75,6 @@ struct result {
 /* For a side_handler, whose context is a result that is all zero but for its `side`. */
 void result_take(void *context, const struct record *record);
 void result_finish(struct result *result);
-void result_free(struct result *result);
 
 /* The row of `kernel` that has the keys of `figure`, which is one of `other`'s; or NULL. */
 const struct figure *result_twin(const struct result *result, const struct kernel *kernel,

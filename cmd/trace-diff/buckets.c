@@ -81,9 +81,3 @@ void buckets_finish(struct buckets *buckets)
     sorter_free(buckets->unsorted_log);
     intern_free(&buckets->keys);
 }
-
-void buckets_free(struct buckets *buckets)
-{
-    free(buckets->items);
-    spool_free(&buckets->log);
-}

@@ -73,6 +73,5 @@ uint32_t buckets_find(struct buckets *buckets, const struct traits *all);
 void buckets_add(struct buckets *buckets, uint32_t index, int64_t step, struct amount amount);
 
 void buckets_finish(struct buckets *buckets);
-void buckets_free(struct buckets *buckets);
 
 #endif

@@ -204,11 +204,3 @@ void groups_add_name(struct buffer *out, const struct groups *groups, const stru
             trim_shape(out);
     }
 }
-
-void groups_free(struct groups *groups)
-{
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        free(groups->calls[side]);
-    ranking_free(&groups->kernels);
-    breakdown_free(&groups->breakdown);
-}

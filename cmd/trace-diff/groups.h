@@ -27,7 +27,6 @@ void groups_check_fields(const struct list *by);
 /* Warns of a field that no work has, or dies if it is no known field either. */
 void groups_make(struct groups *groups, struct comparison *comparison, bool shapes_differ);
 void groups_write(const struct groups *groups, struct comparison *comparison);
-void groups_free(struct groups *groups);
 
 /* Removes the first value from what is left of a row's key. */
 struct text groups_take_value(struct text *key);

@@ -1,5 +1,4 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
-#include "base/error.h"
 #include "base/tasks.h"
 #include "bug_reports.h"
 #include "layers.h"
@@ -46,9 +45,8 @@ static void read_sides(void)
     struct run *runs = comparison.runs;
 
     comparison.call_paths |= comparison.stack_traces;
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
+    for (size_t i = 0; i < SIDE_COUNT; i++)
         run_init(&runs[i], &comparison.sides.of[i], &reading, &comparison.by);
-    }
     sides_read(&comparison.sides, &reading,
                (struct side_handler){run_take, {&runs[SIDE_A], &runs[SIDE_B]}});
 
@@ -98,7 +96,7 @@ static void examine(void)
                      &analysis.comparability);
 }
 
-/* In the order of reading: from the whole, down to what can be filed. */
+/* From the whole down to the details, as a person reads them. */
 static void write_tables(void)
 {
     sentences_write(&analysis, &comparison);
@@ -117,25 +115,6 @@ static void write_tables(void)
     totals_write_excluded(&comparison);
 }
 
-static void report_on_runs(void)
-{
-    examine();
-    write_tables();
-    views_write(&analysis, &comparison);
-}
-
-static void free_all(void)
-{
-    buffer_free(&analysis.gate.outcome);
-    groups_free(&analysis.groups);
-    breakdown_free(&analysis.layers);
-    breakdown_free(&analysis.operations);
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        run_free(&comparison.runs[i]);
-    arena_free(&comparison.strings);
-    sides_free(&comparison.sides);
-}
-
 int main(int argc, char **argv)
 {
     sides_parse(&reading, &command, argc, argv);
@@ -145,10 +124,9 @@ int main(int argc, char **argv)
     sides_announce(&reading, &comparison.writer);
     read_sides();
     sides_write_warnings(&comparison.sides, &comparison.writer);
-    report_on_runs();
+    examine();
+    write_tables();
+    views_write(&analysis, &comparison);
     writer_close(&comparison.writer);
-    if (analysis.gate.failed)
-        warn("%s", buffer_string(&analysis.gate.outcome));
-    free_all();
-    return analysis.gate.failed ? EXIT_FOUND : EXIT_FINE;
+    return gate_conclude(&analysis.gate);
 }

@@ -264,19 +264,3 @@ void run_add_json(struct buffer *out, const struct run *run, const struct bucket
     else
         buffer_add(out, run_text(run, bucket, trait));
 }
-
-void run_free(struct run *run)
-{
-    for (size_t i = 0; i < BUCKETING_COUNT; i++)
-        buckets_free(&run->buckets[i]);
-    for (size_t i = 0; i < run->open_capacity; i++) {
-        nest_free(&run->open[i].calls);
-        text_nest_free(&run->open[i].stack);
-    }
-    free(run->open);
-    steps_free(&run->steps);
-    workers_free(&run->workers);
-    threads_free(&run->threads);
-    intern_free(&run->strings);
-    buffer_free(&run->scratch);
-}

@@ -48,7 +48,6 @@ void run_take(void *context, const struct record *record);
 
 /* Call it once the side's scopes are settled. Unless `by_step`, the whole run is one step. */
 void run_finish(struct run *run, bool by_step);
-void run_free(struct run *run);
 
 bool run_overflowed(const struct run *run);
 

@@ -15,12 +15,6 @@ void steps_init(struct steps *steps, size_t memory)
     *steps = (struct steps){.parts = sorter_new(memory)};
 }
 
-void steps_free(struct steps *steps)
-{
-    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
-        free(steps->in_phase[phase].items);
-}
-
 static void add_part(struct steps *steps, int64_t number, int64_t source, struct step_part part)
 {
     struct sort_key key = {steps->are_marked ? number : 0, source};

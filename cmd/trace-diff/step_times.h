@@ -50,7 +50,6 @@ struct steps {
 };
 
 void steps_init(struct steps *steps, size_t memory);
-void steps_free(struct steps *steps);
 
 void steps_add_kernel(struct steps *steps, int64_t number, enum phase phase, struct amount amount);
 

@@ -39,9 +39,3 @@ struct worker_count workers_count(const struct workers *workers, enum worker_lev
     }
     return count;
 }
-
-void workers_free(struct workers *workers)
-{
-    intern_free(&workers->ids);
-    free(workers->kernel_ns);
-}

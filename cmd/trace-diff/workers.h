@@ -22,6 +22,5 @@ struct worker_count {
 uint32_t workers_find(struct workers *workers, const struct record *work);
 void workers_add(struct workers *workers, uint32_t worker, int64_t kernel_ns);
 struct worker_count workers_count(const struct workers *workers, enum worker_level level);
-void workers_free(struct workers *workers);
 
 #endif

@@ -79,6 +79,13 @@ void gate_decide(struct gate *gate, const struct sides *sides, enum metric metri
                       words_time(growth.noise_ns).text);
 }
 
+int gate_conclude(struct gate *gate)
+{
+    if (gate->failed)
+        warn("%s", buffer_string(&gate->outcome));
+    return gate->failed ? EXIT_FOUND : EXIT_FINE;
+}
+
 void gate_add_sentence(struct buffer *text, const struct gate *gate)
 {
     if (gate->limit)

@@ -57,6 +57,9 @@ void gate_decide(struct gate *gate, const struct sides *sides, enum metric metri
 /* Adds the outcome, if there is a gate. */
 void gate_add_sentence(struct buffer *text, const struct gate *gate);
 
+/* Returns the exit status, and reports a failure on standard error. */
+int gate_conclude(struct gate *gate);
+
 /* The table `gate`, if there is a gate. */
 void gate_write(const struct gate *gate, const struct sides *sides, struct writer *writer);
 

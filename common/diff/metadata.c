@@ -190,13 +190,3 @@ void metadata_settle(struct sides *sides)
         measure_steps(side);
     }
 }
-
-void metadata_free(struct side *side)
-{
-    list_free(&side->warnings);
-    list_free(&side->warning_codes);
-    intmap_free(&side->busy_steps);
-    buffer_free(&side->step_rows);
-    buffer_free(&side->scratch);
-    arena_free(&side->strings);
-}

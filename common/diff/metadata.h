@@ -15,12 +15,10 @@ void metadata_warn(struct side *side, const char *code, const char *text);
 /* Once both sides are read: works out their steps, and which scopes count. */
 void metadata_settle(struct sides *sides);
 
-/* A copy that lasts as long as the side. */
+/* Returns a copy. */
 static inline const char *metadata_keep(struct side *side, struct text text)
 {
     return arena_copy(&side->strings, text).data;
 }
-
-void metadata_free(struct side *side);
 
 #endif

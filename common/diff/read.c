@@ -116,9 +116,3 @@ void sides_read(struct sides *sides, const struct diff_options *options,
     metadata_settle(sides);
     labels_choose(sides, &options->labels);
 }
-
-void sides_free(struct sides *sides)
-{
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        metadata_free(&sides->of[i]);
-}

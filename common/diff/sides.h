@@ -6,7 +6,8 @@
  *     sides_read(&sides, &options, (struct side_handler){take, {&mine[0], &mine[1]}});
  *     sides_write_warnings(&sides, &writer);
  *     ...write the results, and sides_write_table(&sides, &writer)...
- *     sides_free(&sides);
+ *
+ * A diff makes one comparison and exits, so what it keeps of the sides is static and never freed.
  */
 #ifndef DIFF_SIDES_H
 #define DIFF_SIDES_H
@@ -211,7 +212,5 @@ void sides_explain_net_time(struct writer *writer);
 
 /* The table `sides`, as trace-diff(1) describes it. */
 void sides_write_table(const struct sides *sides, struct writer *writer);
-
-void sides_free(struct sides *sides);
 
 #endif
