@@ -38,8 +38,7 @@ const void *busy_next(struct busy_sweep *sweep, struct busy_work *work)
     return item + 1;
 }
 
-void busy_cover(struct cover covers[BUSY_SORTS], const struct busy_work *work,
-                int64_t gained[BUSY_SORTS])
+void busy_cover(struct cover *covers, const struct busy_work *work, int64_t gained[BUSY_SORTS])
 {
     for (enum busy_sort sort = 0; sort < BUSY_SORTS; sort++) {
         int64_t before = covers[sort].union_ns;

@@ -45,8 +45,7 @@ static inline bool busy_is(const struct busy_work *work, enum busy_sort sort)
     return work->sorts >> sort & 1;
 }
 
-/* Adds the work to the covers of its device, and gives the time that each of them gains. */
-void busy_cover(struct cover covers[BUSY_SORTS], const struct busy_work *work,
-                int64_t gained[BUSY_SORTS]);
+/* Adds the work to its device's covers, one for each sort, and gives the time that each gains. */
+void busy_cover(struct cover *covers, const struct busy_work *work, int64_t gained[BUSY_SORTS]);
 
 #endif
