@@ -182,7 +182,7 @@ static void read_moves(const struct reading *reading, const struct matching *mat
         add_gap(reading, gap, NULL);
 }
 
-/* The more landmarks lack a partner, the less it means that two runs of kernels face each other. */
+/* The more heavy kernels lack a partner, the less a position in the alignment proves. */
 static enum evidence weakest_to_trust(const struct alignment *alignment)
 {
     size_t all = 0, extra = 0;
@@ -192,10 +192,10 @@ static enum evidence weakest_to_trust(const struct alignment *alignment)
         int side = block_apart(block);
 
         for (size_t j = 0; j < block->count[side]; j++) {
-            bool is_landmark = block_slots(alignment, block, side)[j].kernel->nature == HEAVY;
+            bool is_heavy = block_slots(alignment, block, side)[j].kernel->nature == HEAVY;
 
-            all += is_landmark;
-            extra += is_landmark && block->relation == EXTRA;
+            all += is_heavy;
+            extra += is_heavy && block->relation == EXTRA;
         }
     }
     return extra == 0 ? BY_POSITION : 2 * extra <= all ? BY_MAKEUP : BY_NAME;

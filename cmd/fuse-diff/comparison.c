@@ -11,15 +11,14 @@ static const struct sequences *sequences_of(const struct comparison_side *side, 
     return &side->recording->by[unit].sequences;
 }
 
-static double landmarks(const struct comparison_side *side, enum unit unit)
+static double heavy_kernels(const struct comparison_side *side, enum unit unit)
 {
     const struct sequences *sequences = sequences_of(side, unit);
 
     return 1 + (sequences->count ? (double)sequence_heavy_count(sequences->items) : 0);
 }
 
-/* Against a side without layers, which may be one block or a whole model, take the nearer in size.
- */
+/* A side without layers may be one block or a whole model, so take the unit nearer its size. */
 static enum unit choose_unit(const struct comparison_side *side,
                              const struct comparison_side *other)
 {
@@ -28,10 +27,10 @@ static enum unit choose_unit(const struct comparison_side *side,
     if (sequences_of(other, UNIT_LAYER)->count)
         return UNIT_LAYER;
 
-    double size = landmarks(other, UNIT_STEP);
+    double size = heavy_kernels(other, UNIT_STEP);
 
-    return fabs(log(landmarks(side, UNIT_LAYER) / size)) <
-                   fabs(log(landmarks(side, UNIT_STEP) / size))
+    return fabs(log(heavy_kernels(side, UNIT_LAYER) / size)) <
+                   fabs(log(heavy_kernels(side, UNIT_STEP) / size))
                ? UNIT_LAYER
                : UNIT_STEP;
 }
@@ -76,7 +75,7 @@ static struct sort_key rank_of_pair(const struct alignment *alignment,
     return (struct sort_key){kernels_without_partner(alignment), rarity + age};
 }
 
-/* Where a model alternates between kinds of layer, like must meet like: take the closest pair. */
+/* A model may alternate between kinds of layer, so take the pair that differs least. */
 static void choose_typical(struct comparison *comparison)
 {
     const struct sequences *a = comparison->of[SIDE_A].sequences,
@@ -208,7 +207,7 @@ static void count_recurrences(struct comparison *comparison, int side,
         comparison->of[side].matched += sequence->repeats;
 }
 
-/* Holds each of a side's sequences, commonest first, against the other side's typical one. */
+/* Aligns each of a side's sequences, commonest first, with the other side's typical one. */
 static void follow_mismatches(struct comparison *comparison, int side)
 {
     const struct sequences *sequences = comparison->of[side].sequences;

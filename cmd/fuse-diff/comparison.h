@@ -5,7 +5,7 @@
 #include "align.h"
 #include "recording.h"
 
-/* Blocks of the typical alignment that are alike, other than pairs. */
+/* Equal blocks of the typical alignment that are not pairs. The tables call it a finding. */
 struct mismatch {
     const struct block *block; /* the first of them */
     int64_t sites;             /* how many */

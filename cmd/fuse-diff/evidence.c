@@ -7,7 +7,7 @@ static const struct formula {
     const char *class;
     unsigned product;
     size_t longest;
-    unsigned needs[3]; /* one verb from each of these */
+    unsigned needs[3]; /* one primitive from each of these */
     unsigned allows;   /* and any of these; DOES_COPY lets a cast begin or end the run */
 } formulas[] = {
     {"norm",

@@ -7,7 +7,7 @@
 
 /* How much a class says about its kernels. */
 enum nature {
-    HEAVY,    /* matrix multiplies, attention and convolutions: the landmarks of a layer */
+    HEAVY,    /* matrix multiplies, attention and convolutions, which anchor an alignment */
     SPECIAL,  /* made for one purpose, such as a norm */
     OPAQUE,   /* generated or unclassified: it may do anything that its name says */
     GENERIC,  /* one step of arithmetic, as eager PyTorch runs them */
@@ -18,8 +18,7 @@ struct kernel {
     struct text class, op, name; /* `op` may be empty */
     enum nature nature;
     unsigned primitives;
-    bool
-        by_inductor; /* torch.compile wrote it, and named it after the operators that it replaces */
+    bool by_inductor;           /* torch.compile named it after the operators that it replaces */
     uint32_t class_id, role_id; /* a role is a class with the two members above */
     uint32_t op_id, stem_id;    /* these two are set by kernels_link() */
 };

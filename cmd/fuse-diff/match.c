@@ -4,8 +4,8 @@
 #include "primitives.h"
 
 /*
- * Landmarks outweigh all else. A fusion gains more than pairing its core alone could, and less than
- * pairing each of its kernels would, so that it never takes a kernel that has a partner.
+ * Heavy kernels outweigh all else. A fusion gains more than pairing its core alone could, and less
+ * than pairing each of its kernels would, so that it never takes a kernel that has a partner.
  */
 enum { HEAVY_GAIN = 16, LIGHT_GAIN = 4, LOOSE_GAIN = 3, MEMBER_GAIN = 2 };
 enum { SCORE_ROWS = LONGEST_FUSION + 1, MEMO_WAYS = 16 };

@@ -1,4 +1,4 @@
-/* What a kernel computes, as far as the words of its name and of its operator tell. */
+/* The primitive operations that a kernel computes, judged by its name and its operator. */
 #ifndef PRIMITIVES_H
 #define PRIMITIVES_H
 
@@ -39,7 +39,7 @@ enum primitive {
 /* The primitives among the words of snake_case, camelCase or a mangled name. */
 unsigned primitives_in(struct text text);
 
-/* The first word that is a verb, in lower case; or NULL. */
+/* The first word that names a primitive, in lower case; or NULL. */
 const char *primitives_first_word(struct text text);
 
 #endif

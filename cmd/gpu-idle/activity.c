@@ -71,8 +71,7 @@ static void charge(struct activity *activity, struct device *device, uint32_t st
         add_usage(&activity->steps[step].usage, usage);
 }
 
-/* Counts the exposed time of collectives up to `now`. No kernel that is yet to come starts earlier.
- */
+/* Counts the exposed time of collectives up to `now`, before which no later kernel starts. */
 static void expose_until(struct activity *activity, struct device *device, int64_t now)
 {
     const struct cover *collectives = &device->busy[BUSY_COLLECTIVES],
@@ -105,8 +104,7 @@ static struct gap gap_before(const struct device *device, const struct busy_work
 {
     int64_t start = device->busy[BUSY_ANY].end, end = work->start;
 
-    /* Pages move to an idle GPU when the host touches or prefetches them, so the host is the cause.
-     */
+    /* Pages move when the host touches or prefetches them, so the host is the cause. */
     if (note->is_migration)
         return (struct gap){start, end, end, work->device, device->thread};
     return (struct gap){start, end, number_min(number_max(work->launch, start), end), work->device,

@@ -28,7 +28,7 @@ void host_init(struct host *host, size_t memory);
 /* In stream order. */
 void host_add_range(struct host *host, const struct record *range);
 
-/* In any order. One without a thread is no range's, and is passed over. */
+/* In any order. A gap without a thread is passed over. */
 void host_add_gap(struct host *host, const struct gap *gap);
 
 /*

@@ -4,8 +4,8 @@
 
 struct range_timer {
     int64_t start;
-    bool is_timed;      /* not so within another range of its row, which has the time already */
-    int64_t elapsed_ns; /* on the stopwatch, when the timing began */
+    bool is_timed;      /* false inside another range of its row, which gets the time */
+    int64_t elapsed_ns; /* the nest's total when the timing began */
 };
 
 static uint64_t key_of(const struct timed_nest *timed, uint32_t row)

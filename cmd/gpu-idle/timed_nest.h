@@ -1,8 +1,8 @@
 /*
- * A nest of ranges, with a stopwatch that runs while idle time is charged to it.
+ * A nest of ranges, with a running total of the idle time that is charged to it.
  *
  * Charging every open range would cost their depth. So only the innermost is charged at once, and
- * the rest are given the stopwatch's growth when they close.
+ * the rest are given the growth of the total when they close.
  */
 #ifndef TIMED_NEST_H
 #define TIMED_NEST_H
@@ -45,8 +45,7 @@ const struct open_range *timed_nest_innermost(struct timed_nest *timed, struct i
 void timed_nest_charge(struct timed_nest *timed, struct idle_totals *totals, int64_t idle_ns,
                        int64_t host_ns);
 
-/* The row of the innermost open range that holds at least half of a stretch around now, or NO_ROW.
- */
+/* The row of the innermost open range that holds at least half of the interval, or NO_ROW. */
 uint32_t timed_nest_holder(const struct timed_nest *timed, int64_t start, int64_t end);
 
 /* Closes every range, and frees the nest. */

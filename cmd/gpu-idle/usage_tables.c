@@ -71,7 +71,7 @@ static bool has_collectives(const struct activity *activity)
     return false;
 }
 
-/* Without classes nothing is known of collectives; without collectives there is nothing to see. */
+/* Leaves the column out if work has no classes, and hides it if there are no collectives. */
 static void fit_to_collectives(struct column *column, const struct activity *activity)
 {
     if (!activity->has_classes)

@@ -83,18 +83,18 @@ static void say_lead(struct buffer *text, const struct subject *subject)
 
 static void say_setup(struct buffer *text, const struct subject *subject)
 {
-    static const char *const verbs[][2] = {
+    static const char *const phrases[][2] = {
         [SETTING_CHIP] = {"ran on ", ""},
         [SETTING_TYPE] = {"is of type ", ""},
         [SETTING_BLOCKS] = {"has a block count of ", ""},
         [SETTING_CLOCK] = {"ran at ", " MHz"},
     };
 
-    for (enum setting i = SETTING_CHIP; i < COUNT_OF(verbs) && subject->lead; i++)
+    for (enum setting i = SETTING_CHIP; i < COUNT_OF(phrases) && subject->lead; i++)
         if (pair_differs(subject->lead, i))
-            buffer_printf(text, "%s %s%.*s%s, not %.*s", text->size ? ";" : subject->b, verbs[i][0],
-                          TEXT_BRIEF(subject->lead->of[SIDE_B]->settings[i]), verbs[i][1],
-                          TEXT_BRIEF(subject->lead->of[SIDE_A]->settings[i]));
+            buffer_printf(text, "%s %s%.*s%s, not %.*s", text->size ? ";" : subject->b,
+                          phrases[i][0], TEXT_BRIEF(subject->lead->of[SIDE_B]->settings[i]),
+                          phrases[i][1], TEXT_BRIEF(subject->lead->of[SIDE_A]->settings[i]));
     if (text->size)
         buffer_add_char(text, '.');
 }

@@ -49,16 +49,16 @@ static void gather(struct breakdown *breakdown, size_t side, const struct run *r
     buffer_free(&key);
 }
 
-static void close_step(struct gap_side *tally)
+static void close_step(struct gap_side *own)
 {
-    if (tally->step_ns) {
-        spread_add(&tally->steps, tally->step_net_ns);
-        spread_add(&tally->summed, tally->step_ns);
+    if (own->step_ns) {
+        spread_add(&own->steps, own->step_net_ns);
+        spread_add(&own->summed, own->step_ns);
     }
-    tally->step_ns = tally->step_net_ns = 0;
+    own->step_ns = own->step_net_ns = 0;
 }
 
-/* In the steps that it lacks, it took no time. A spread remembers only its two least values. */
+/* Adds a zero for each step without the row. Two suffice, as a spread keeps no more. */
 static void fill_steps(struct spread *spread, int64_t steps)
 {
     for (int i = 0; i < 2 && spread->count < steps; i++)
@@ -78,13 +78,13 @@ static void measure_steps(struct breakdown *breakdown, size_t side, struct run *
         if (row == NO_ROW)
             continue;
 
-        struct gap_side *tally = &breakdown->rows[row].of[side];
+        struct gap_side *own = &breakdown->rows[row].of[side];
 
-        if (time->step != tally->step)
-            close_step(tally);
-        tally->step = time->step;
-        tally->step_ns += time->ns;
-        tally->step_net_ns += time->net_ns;
+        if (time->step != own->step)
+            close_step(own);
+        own->step = time->step;
+        own->step_ns += time->ns;
+        own->step_net_ns += time->net_ns;
     }
     for (size_t i = 0; i < breakdown->count; i++) {
         close_step(&breakdown->rows[i].of[side]);
@@ -92,7 +92,7 @@ static void measure_steps(struct breakdown *breakdown, size_t side, struct run *
     }
 }
 
-/* Work that both runs have in only some steps is judged by those, or its zeros would overlap. */
+/* Work that both runs have in only some steps is judged by those steps alone. */
 static void fill_unless_periodic(struct gap_row *row, const struct sides *sides)
 {
     if (row->of[SIDE_A].steps.count < sides->of[SIDE_A].steps &&
@@ -104,8 +104,7 @@ static void fill_unless_periodic(struct gap_row *row, const struct sides *sides)
 
 /*
  * Net time also falls when other work comes to run beside a kernel, or when a GPU is missing. So a
- * status stands only if the row's own time on the average GPU bears it out.
- */
+ * status stands only if the row's own time on the average GPU agrees. */
 static void check_own_time(struct gap_row *row, const struct comparison *comparison)
 {
     double own[SIDE_COUNT];

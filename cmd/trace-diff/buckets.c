@@ -13,8 +13,8 @@ static struct text as_key(const struct traits *traits)
     return (struct text){(const char *)traits, sizeof *traits};
 }
 
-/* Detail goes first, and the fields of --by only when that has not been enough. */
-static void blur(struct buckets *buckets, struct traits *traits)
+/* Bounds the number of buckets. The fields of --by are given up last. */
+static void drop_detail(struct buckets *buckets, struct traits *traits)
 {
     size_t end = buckets->count < 2 * BUCKET_LIMIT ? TRAIT_BY : TRAIT_COUNT;
 
@@ -34,7 +34,7 @@ uint32_t buckets_find(struct buckets *buckets, const struct traits *all)
         traits.of[trait] = buckets->traits & TRAIT_BIT(trait) ? all->of[trait] : 0;
     if (buckets->count >= BUCKET_LIMIT &&
         intern_find(&buckets->keys, 0, as_key(&traits)) == INTERN_NONE)
-        blur(buckets, &traits);
+        drop_detail(buckets, &traits);
 
     uint32_t index = intern_add(&buckets->keys, 0, as_key(&traits));
 

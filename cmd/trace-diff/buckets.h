@@ -1,8 +1,6 @@
 /*
  * GPU work, summed by some of its traits. Each combination that occurs is a bucket, and every table
- * is a regrouping of buckets. So nothing is kept for each event but a log of time per step, on
- * disk.
- */
+ * is a regrouping of buckets. Events are not kept. The time in each step is logged on disk. */
 #ifndef BUCKETS_H
 #define BUCKETS_H
 
@@ -61,8 +59,7 @@ struct buckets {
     size_t count, capacity;
     bool overflowed; /* some traits became STRING_OTHERS */
     struct sorter *unsorted_log;
-    struct spool
-        log; /* after buckets_finish(), a step_time for each step of each bucket, by step */
+    struct spool log; /* when finished, a step_time for each step of each bucket, by step */
 };
 
 void buckets_init(struct buckets *buckets, uint32_t traits, size_t memory);

@@ -177,8 +177,7 @@ struct text groups_take_value(struct text *key)
     return value;
 }
 
-/* Arguments that are not tensors have the shape [], and many operators end in a long row of them.
- */
+/* Drops the [] of the last arguments that are not tensors, of which there can be many. */
 static void trim_shape(struct buffer *out)
 {
     while (text_ends(buffer_text(out), TEXT(",[]]"))) {

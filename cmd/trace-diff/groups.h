@@ -1,4 +1,4 @@
-/* The gap by operator and shape, or by the fields of --by: the level at which bugs are filed. */
+/* The gap by operator and shape, or by the fields of --by. */
 #ifndef GROUPS_H
 #define GROUPS_H
 

@@ -7,7 +7,7 @@
 
 enum { STEPS_TO_TRIM = 3 };
 
-static const double standard_errors = 3, odd_of_two = 1.2;
+static const double standard_errors = 3, far_apart = 1.2;
 
 /* In a normal distribution, the standard deviation over the median distance from the median. */
 static const double deviation_per_distance = 1.4826;
@@ -105,7 +105,7 @@ static struct growth by_means(struct sample a, struct sample b)
     return (struct growth){{mean(a_kept), mean(b_kept)}, are_apart ? 0 : standard_errors * error};
 }
 
-/* The rank test of Mann and Whitney, which several odd steps do not upset. */
+/* The rank test of Mann and Whitney, which several outliers do not upset. */
 static bool ranks_higher(struct sample a, struct sample b)
 {
     double pairs = (double)a.count * (double)b.count, wins = 0;
@@ -122,10 +122,8 @@ static bool ranks_higher(struct sample a, struct sample b)
 }
 
 /*
- * Steps that differ by nature, as with inputs of many lengths, are not noise if both runs go
- * through them in one order. Returns the ratio of step to step if it is over 1 beyond noise, and
- * else 0.
- */
+ * Steps can differ because their inputs do. That is not noise if both runs take the inputs in the
+ * same order. Returns the mean ratio of paired steps if it exceeds 1 beyond noise, and else 0. */
 static double paired_ratio(struct sample a, struct sample b)
 {
     struct sample ratios = sample_new(a.count);
@@ -171,15 +169,14 @@ static struct growth compare_samples(struct sample a, struct sample b)
 enum { BOTH = -1 };
 
 /*
- * Two steps have no majority. If they are far apart, the second counts unless it was cut short,
- * since the first may warm up, and lacks the wait in front of it.
- */
+ * Of two steps that are far apart, the first may be a warm-up, and it lacks the wait in front of
+ * it. So the second counts, unless it was cut short. Returns the index of the step, or BOTH. */
 static int choose_of_two(struct sample times, struct sample launches, struct sample others)
 {
     const double *ns = times.values;
     double usual = 0;
 
-    if (times.count != 2 || fmax(ns[0], ns[1]) <= odd_of_two * fmin(ns[0], ns[1]))
+    if (times.count != 2 || fmax(ns[0], ns[1]) <= far_apart * fmin(ns[0], ns[1]))
         return BOTH;
     for (size_t i = 0; i < others.count; i++)
         usual = fmax(usual, others.values[i]);
@@ -226,8 +223,7 @@ static void add_weighted(struct growth *whole, struct growth part, double weight
 
 enum { PLAIN, WITH_EXTRA_WORK, STEP_SORTS };
 
-/* Extra work is what only some steps run, such as an optimizer. In the first it may be a warm-up.
- */
+/* Only some steps run extra work, such as an optimizer. In the first step it is a warm-up. */
 static void split_by_work(const struct step_list *list, struct step_list sorts[STEP_SORTS])
 {
     double usual = step_list_median(list, STEP_OPERATIONS);
@@ -242,8 +238,7 @@ static void split_by_work(const struct step_list *list, struct step_list sorts[S
     }
 }
 
-/* Steps with extra work are not odd if both runs have some, and are then held against each other.
- */
+/* If both runs have steps with extra work, those are compared with each other. */
 static struct growth compare_phase(const struct step_list *a, const struct step_list *b,
                                    enum step_measure measure)
 {
@@ -270,7 +265,7 @@ static struct growth compare_phase(const struct step_list *a, const struct step_
     return whole;
 }
 
-/* A lone prefill among decode steps is no odd step, so each phase is compared with itself. */
+/* Each phase is compared with itself, so that a lone prefill is not taken for an outlier. */
 struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure)
 {
     double weights[PHASE_COUNT], all = 0;

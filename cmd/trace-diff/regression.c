@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "cause.h"
 
-/* Kernels stretch when collectives or copies come to run beside them, which can still pay. */
+/* Kernels slow down when collectives or copies run beside them, yet the step can be shorter. */
 static bool overlap_pays(const struct comparison *comparison, struct growth kernels,
                          struct growth wall)
 {
@@ -11,8 +11,7 @@ static bool overlap_pays(const struct comparison *comparison, struct growth kern
            growth_gap(comparison_growth(comparison, STEP_HIDDEN)) > growth_gap(kernels);
 }
 
-/* Whether wall time is the metric that fails, or that explains more, or that is nearer to failing.
- */
+/* Wall time decides if it alone fails, if it explains more, or if it is nearer to failing. */
 static bool wall_decides(const struct gate *gate, struct growth kernels, struct growth wall,
                          enum step_measure cause)
 {
@@ -26,12 +25,12 @@ void regression_judge(struct gate *gate, const struct comparison *comparison,
                       const struct totals *totals, const struct breakdown *operations,
                       const struct comparability *comparability)
 {
-    const struct gap_side *tallies = totals->kernels.of;
+    const struct gap_side *computing = totals->kernels.of;
 
     if (!gate->limit)
         return;
     gate_check_sides(gate, &comparison->sides,
-                     (int64_t[]){tallies[SIDE_A].amount.ns, tallies[SIDE_B].amount.ns},
+                     (int64_t[]){computing[SIDE_A].amount.ns, computing[SIDE_B].amount.ns},
                      comparability->difference);
 
     struct growth kernels = comparison_growth(comparison, STEP_KERNELS);

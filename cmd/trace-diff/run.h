@@ -8,8 +8,7 @@
 #include "ranges/threads.h"
 #include "workers.h"
 
-/* Layers and the fields of --by would each multiply the buckets of the first, so they stand apart.
- */
+/* Layers and the fields of --by have their own buckets, or they would multiply the kernels'. */
 enum bucketing { BY_KERNEL, BY_LAYER, BY_FIELDS, BUCKETING_COUNT };
 
 struct run_thread {
@@ -26,8 +25,7 @@ struct run {
     struct amount kernels; /* those that count, collectives included */
     bool has_field[BY_LIMIT];
 
-    struct overlaps
-        overlaps; /* Work waits here, and enters its buckets when the side has been read. */
+    struct overlaps overlaps; /* Work waits here until the side has been read. */
     enum phase phase;
     const struct list *by;
     enum field by_fields[BY_LIMIT];

@@ -65,11 +65,10 @@ static void add_step(struct step *total, const struct step *step)
 }
 
 /*
- * Of several processes or GPUs, the one that sets the pace: of those with at least half of the most
- * work, the one that takes longest without its waits in collectives.
- */
-static struct step pace_setter(const struct step_list *list, enum step_measure work,
-                               enum step_measure time)
+ * Chooses the slowest of several processes or GPUs, without their waits in collectives. Any that
+ * has under half of the busiest one's work is passed over. */
+static struct step slowest_of(const struct step_list *list, enum step_measure work,
+                              enum step_measure time)
 {
     struct step chosen = {0};
     double most = 0, longest = -1;
@@ -109,11 +108,11 @@ static struct step_part read_step(struct sorter *parts, const struct sorted_item
         key = (*item)->key;
     }
 
-    struct step gpu = pace_setter(&gpus, STEP_COMPUTING, STEP_ELAPSED);
+    struct step gpu = slowest_of(&gpus, STEP_COMPUTING, STEP_ELAPSED);
 
     add_step(&whole.step, &gpu);
     whole.step.of[STEP_ANNOTATION] =
-        pace_setter(&processes, STEP_KERNELS, STEP_ANNOTATION).of[STEP_ANNOTATION];
+        slowest_of(&processes, STEP_KERNELS, STEP_ANNOTATION).of[STEP_ANNOTATION];
     free(processes.items);
     free(gpus.items);
     return whole;

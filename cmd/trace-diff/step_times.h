@@ -10,7 +10,7 @@ enum step_measure {
     STEP_SHARED,  /* the time that concurrent streams saved those kernels */
     STEP_ANNOTATION,
 
-    /* The rest are of the GPU that sets the pace. */
+    /* The rest are of the slowest GPU. */
     STEP_OPERATIONS, /* kernels, collectives and copies */
     STEP_ELAPSED,    /* the step's work, and the gaps in front of it */
     STEP_HIDDEN,     /* a collective or a copy ran beside another kernel */

@@ -29,7 +29,7 @@ struct totals totals_make(struct comparison *comparison)
     return totals;
 }
 
-/* The time per step, on the average GPU, that a side's busy share is a share of. */
+/* The span of the work per step, on the average GPU. */
 static double elapsed_of(const struct comparison *comparison, size_t side)
 {
     const struct gpu_time *busy = &comparison->runs[side].busy;

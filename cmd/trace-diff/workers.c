@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 
-enum { TRIFLE_DIVISOR = 100 };
+enum { PERCENT = 100 };
 
 uint32_t workers_find(struct workers *workers, const struct record *work)
 {
@@ -35,7 +35,7 @@ struct worker_count workers_count(const struct workers *workers, enum worker_lev
         most_ns = number_max(most_ns, time_at(workers, id, level));
     for (uint32_t id = 0; id < workers->ids.count; id++) {
         count.all += time_at(workers, id, level) > 0;
-        count.loaded += time_at(workers, id, level) > most_ns / TRIFLE_DIVISOR;
+        count.loaded += time_at(workers, id, level) > most_ns / PERCENT;
     }
     return count;
 }

@@ -16,7 +16,7 @@ struct workers {
 
 struct worker_count {
     int64_t all;
-    int64_t loaded; /* those with more than a trifle of the busiest one's kernel time */
+    int64_t loaded; /* those with over 1% of the busiest one's kernel time */
 };
 
 uint32_t workers_find(struct workers *workers, const struct record *work);

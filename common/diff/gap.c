@@ -4,16 +4,17 @@
 
 #include "text/words.h"
 
-enum { GAPS_NAMED = 3, STEPS_TO_SHOW_NOISE = 3, STEPS_TO_SHOW_AN_ODD_ONE = 4 };
+enum { GAPS_NAMED = 3, STEPS_TO_SHOW_NOISE = 3, STEPS_TO_SHOW_AN_OUTLIER = 4 };
 
 static const double least_share_of_step = 0.005;
 
 const char *const status_names[] = {"slower", "faster", "similar", "a_only", "b_only"};
 
-/* An extreme step is odd if it lies further from the next than the rest do from each other. */
-static struct spread without_odd_steps(struct spread spread)
+/* An extreme step is an outlier if it lies further from the next than the rest do from each other.
+ */
+static struct spread without_outliers(struct spread spread)
 {
-    if (spread.count < STEPS_TO_SHOW_AN_ODD_ONE)
+    if (spread.count < STEPS_TO_SHOW_AN_OUTLIER)
         return spread;
 
     int64_t rest = number_max(spread.second_most - spread.second_least, spread.second_least / 10);
@@ -30,8 +31,8 @@ bool spreads_overlap(const struct spread *a, const struct spread *b)
     bool b_is_longer = spread_mean(b) > spread_mean(a);
 
     return a->count >= STEPS_TO_SHOW_NOISE && b->count >= STEPS_TO_SHOW_NOISE &&
-           without_odd_steps(b_is_longer ? *b : *a).least <=
-               without_odd_steps(b_is_longer ? *a : *b).most;
+           without_outliers(b_is_longer ? *b : *a).least <=
+               without_outliers(b_is_longer ? *a : *b).most;
 }
 
 static enum status status_of(const struct gap_row *row)

@@ -28,7 +28,7 @@ struct gap_row {
     enum role role; /* of its first cell */
     struct gap_side of[SIDE_COUNT];
     double gap;   /* of net time per step */
-    bool matters; /* the gap is more than a trifle of the kernel time */
+    bool matters; /* the gap is over 0.5% of the kernel time */
     enum status status;
     bool is_ambiguous; /* the gap comes from concurrency or the number of GPUs, so no side wins */
 };
@@ -40,15 +40,13 @@ struct gap_row {
 void gaps_add_sentence(struct buffer *text, const void *rows, size_t count, size_t size,
                        const struct sides *sides);
 
-/* Sets the gap and the status from the tallies. `whole_ns` is the larger side's time in all rows.
- */
+/* Sets the gap and the status. `whole_ns` is the larger side's time in all rows. */
 void gap_judge(struct gap_row *row, double whole_ns);
 
 /* For qsort(): the largest gap first. */
 int gaps_compare(const void *first, const void *second);
 
-/* Whether both have enough steps to show their noise, and their ranges overlap but for odd steps.
- */
+/* Whether their ranges overlap, without outliers. False if either has too few steps to tell. */
 bool spreads_overlap(const struct spread *a, const struct spread *b);
 
 static inline bool gap_is_one_sided(const struct gap_row *row)

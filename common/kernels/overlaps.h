@@ -43,8 +43,7 @@ struct overlaps {
 void overlaps_init(struct overlaps *overlaps, enum overlap_reach reach, size_t memory);
 void overlaps_free(struct overlaps *overlaps);
 
-/* Returns room for a note on the work, aligned to eight bytes, to be filled before the next call.
- */
+/* Returns room, aligned to eight bytes, for a note on the work. Fill it before the next call. */
 void *overlaps_add(struct overlaps *overlaps, const struct record *work, size_t note_size);
 
 /*
@@ -61,8 +60,7 @@ const void *overlaps_next(struct overlaps *overlaps, struct overlap *overlap);
             .help = "run time, less the wait for an earlier kernel of the same stream"             \
     }
 
-/* Makes a table show own time, and take its order and its shares from that and not from `summed`.
- */
+/* Shows the column of own time, and sorts and takes shares by it instead of by `summed`. */
 void overlaps_show_own_time(struct table_spec *spec, struct column *own, struct column *summed);
 
 #endif
