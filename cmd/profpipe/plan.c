@@ -152,6 +152,14 @@ static void add_words(struct plan *plan, struct step *step, const struct item *w
     }
 }
 
+/* A recipe that was saved with 0.1 gives kern-steps its rules as --rules. */
+static void migrate_words(struct list *words)
+{
+    for (size_t i = 1; strcmp(words->items[0], "kern-steps") == 0 && i < words->count; i++)
+        if (strcmp(words->items[i], "--rules") == 0)
+            words->items[i] = "--step-rules";
+}
+
 static void add_step(struct plan *plan, const struct item *stage, struct pipeline_end *end)
 {
     const char *name = stage->program->text;
@@ -166,6 +174,7 @@ static void add_step(struct plan *plan, const struct item *stage, struct pipelin
         if (yaml_has(extra->program, name))
             add_words(plan, &step, extra->inner);
     add_words(plan, &step, stage->inner);
+    migrate_words(&step.words);
     if (end->input && !end->last) {
         step.upstream = add_copier(plan, end->input);
         list_add(&step.words, step.upstream ? "-" : end->input->values.items[0]);

@@ -132,3 +132,9 @@ a\;b;load 500'
     refuses "later.yaml: $cause" kern-class --rules later.yaml "$SAVED/rare.ndjson"
     refuses "later.yaml: $cause" kern-steps --step-rules later.yaml "$SAVED/rare.ndjson"
 }
+
+@test "the saved summary still gives kern-steps its rules" {
+    printf 'format: 1\nsteps: [{match: ^batch, phase: decode}]\n' >steps.yaml
+    { range batch 0 9 && work kernel 1 5; } >in
+    same "$(profpipe "$SAVED/summary.yaml" in --step-rules steps.yaml --format ndjson | rows steps phase)" decode
+}
