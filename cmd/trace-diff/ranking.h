@@ -30,10 +30,10 @@ void ranking_free(struct ranking *ranking);
 
 static inline struct entries ranking_of(const struct ranking *ranking, size_t row, size_t side)
 {
-    const size_t *start = &ranking->starts[row * SIDE_COUNT + side];
+    size_t list = row * SIDE_COUNT + side, start = ranking->starts[list];
+    size_t count = ranking->starts[list + 1] - start;
 
-    return (struct entries){start[1] > *start ? ranking->entries + *start : NULL,
-                            start[1] - *start};
+    return (struct entries){count ? ranking->entries + start : NULL, count};
 }
 
 static inline bool ranking_has_row(const struct ranking *ranking, size_t row)

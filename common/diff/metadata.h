@@ -4,8 +4,6 @@
 
 #include "diff/sides.h"
 
-#define INCOMPLETE_CODE "incomplete"
-
 void metadata_init(struct side *side, const char *path);
 void metadata_take(struct side *side, const struct record *record, enum phase chosen);
 

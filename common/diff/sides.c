@@ -1,6 +1,6 @@
 /* What the reports of the diffs say about their sides. */
+#include "diff/sides.h"
 #include "base/alloc.h"
-#include "diff/metadata.h"
 #include "table/write.h"
 
 enum {

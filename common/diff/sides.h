@@ -135,6 +135,9 @@ struct step_row {
     int64_t step, dur_ns, requests, tokens, kernel_ns;
 };
 
+/* The code of a warning that a side was cut short. */
+#define INCOMPLETE_CODE "incomplete"
+
 /* A string that is not known is "", and a number 0. */
 struct side {
     const char *label;
