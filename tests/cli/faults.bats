@@ -11,7 +11,7 @@ DECODERS=('nvtx-extract in/run.sqlite' 'trace-decode --threads 3 in/trace.json'
     'msop-decode in/frames.bin' 'prof-decode in/trace.json.gz')
 READERS=({cp-sweep,gpu-idle,io-rate,kern-{attr,class,layers,stats,steps},span-{filter,sort}}' in/stream'
     {prof-verdict,table-merge,fmt-{html,table,trace}}' in/stream'
-    {trace,fuse}'-diff in/stream in/stream' 'fmt-compare in/diff')
+    {trace,fuse}'-diff in/stream in/stream' 'op-diff in/launch in/launch' 'fmt-compare in/diff')
 RECIPES=('profpipe summary in/trace.json.gz' 'profpipe report --format html in/trace.json.gz'
     'profpipe compare in/stream in/trace.json.gz')
 JOBS=("${DECODERS[@]}" "${READERS[@]}" "${RECIPES[@]}")
@@ -28,6 +28,7 @@ setup_file() {
         kern-attr -o stream
     trace-diff -o diff stream stream
     gunzip <"$DATA/synthetic-operator/visualize_data.bin.gz" >frames.bin
+    msop-decode -o launch frames.bin
 
     # These are too large for the least --memory, and the frame for any.
     prof-synth --steps 60 -o large.sqlite

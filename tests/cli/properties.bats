@@ -6,7 +6,7 @@ load helpers
 
 FILTERS=(cp-sweep gpu-idle io-rate kern-{attr,class,layers,stats,steps} span-{filter,sort})
 READERS=("${FILTERS[@]}" prof-{decode,verdict} table-merge fmt-{html,table,trace}
-    {trace,fuse}'-diff whole' fmt-compare 'fmt-msop -o folder')
+    {trace,fuse}'-diff whole' 'op-diff op-diff.in' fmt-compare 'fmt-msop -o folder')
 
 # profile SCENARIO SEED: writes the file `events`, and sets the times of GPU work in it.
 profile() {
@@ -141,6 +141,7 @@ sums() {
     analyse <events >whole
     trace-diff -o fmt-compare.in whole whole
     msop-decode -o fmt-msop.in "$DATA/synthetic-operator"
+    cp fmt-msop.in op-diff.in
     for reader in "${READERS[@]}"; do
         input=${reader%% *}.in output=(-o out)
         [ -e "$input" ] || input=whole
