@@ -110,13 +110,7 @@ static void measure_source(struct filter *filter)
 
 int main(int argc, char **argv)
 {
-    struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = true;
-    while (filter_next_source(&filter))
-        measure_source(&filter);
-    filter_close(&filter);
+    filter_run(&settings.filter, options_parse(&command, argc, argv), NEEDS_ORDERED_EVENTS,
+               measure_source);
     return 0;
 }

@@ -80,16 +80,9 @@ static void measure_source(struct filter *filter)
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
 
     name_choice_compile(&settings.names, settings.ignore_case, "--match");
     name_choice_compile(&settings.requests, settings.ignore_case, "--request");
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = true;
-    while (filter_next_source(&filter))
-        measure_source(&filter);
-    filter_close(&filter);
-    name_choice_free(&settings.names);
-    name_choice_free(&settings.requests);
+    filter_run(&settings.filter, paths, NEEDS_ORDERED_EVENTS, measure_source);
     return 0;
 }

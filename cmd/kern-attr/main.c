@@ -80,13 +80,7 @@ static void attribute_source(struct filter *filter)
 
 int main(int argc, char **argv)
 {
-    struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = true;
-    while (filter_next_source(&filter))
-        attribute_source(&filter);
-    filter_close(&filter);
+    filter_run(&settings.filter, options_parse(&command, argc, argv), NEEDS_ORDERED_EVENTS,
+               attribute_source);
     return 0;
 }

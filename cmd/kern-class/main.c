@@ -7,6 +7,8 @@ static struct {
     struct list rules;
 } settings;
 
+static struct classifier classifier;
+
 static const struct option options[] = {
     OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
                    "try these rules before the installed ones"),
@@ -31,18 +33,18 @@ static void write_tagged(struct writer *writer, const struct record *work, struc
     writer_finish(writer);
 }
 
-static void classify_source(struct filter *filter, struct classifier *classifier)
+static void classify_source(struct filter *filter)
 {
     struct totals totals;
 
-    totals_init(&totals, classifier);
+    totals_init(&totals, &classifier);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind)) {
-            uint32_t class_id = classifier_find(classifier, record);
+            uint32_t class_id = classifier_find(&classifier, record);
 
             totals_add(&totals, record, class_id);
             if (!filter->no_events)
-                write_tagged(&filter->writer, record, classifier_name(classifier, class_id));
+                write_tagged(&filter->writer, record, classifier_name(&classifier, class_id));
         } else if (!totals_absorb(&totals, &filter->reader, record)) {
             filter_pass(filter, record);
         }
@@ -53,14 +55,8 @@ static void classify_source(struct filter *filter, struct classifier *classifier
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct classifier classifier;
-    struct filter filter;
 
     classifier_init(&classifier, settings.rules);
-    filter_open(&filter, &settings.filter, paths);
-    while (filter_next_source(&filter))
-        classify_source(&filter, &classifier);
-    filter_close(&filter);
-    classifier_free(&classifier);
+    filter_run(&settings.filter, paths, NEEDS_EVENTS, classify_source);
     return 0;
 }

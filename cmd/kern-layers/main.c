@@ -70,13 +70,7 @@ static void layer_source(struct filter *filter)
 
 int main(int argc, char **argv)
 {
-    struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = true;
-    while (filter_next_source(&filter))
-        layer_source(&filter);
-    filter_close(&filter);
+    filter_run(&settings.filter, options_parse(&command, argc, argv), NEEDS_ORDERED_EVENTS,
+               layer_source);
     return 0;
 }

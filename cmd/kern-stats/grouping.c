@@ -33,15 +33,6 @@ void grouping_init(struct grouping *grouping, const struct list *names)
     }
 }
 
-void grouping_free(struct grouping *grouping)
-{
-    for (size_t i = 0; i < grouping->count; i++)
-        free(grouping->fields[i].stand_in);
-    free(grouping->fields);
-    buffer_free(&grouping->key);
-    buffer_free(&grouping->scratch);
-}
-
 /* Of type JSON_NULL if the work lacks the field. */
 static struct value value_of(const struct grouping_field *field, const struct record *work,
                              struct buffer *scratch)

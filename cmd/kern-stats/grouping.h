@@ -21,7 +21,6 @@ struct grouping {
 
 /* The names are borrowed. One that cannot name a column is fatal. */
 void grouping_init(struct grouping *grouping, const struct list *names);
-void grouping_free(struct grouping *grouping);
 
 /* Valid until the next call. */
 struct text grouping_key(struct grouping *grouping, const struct record *work);

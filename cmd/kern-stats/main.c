@@ -9,6 +9,8 @@ static struct {
     int64_t memory;
 } settings = {.memory = DEFAULT_MEMORY};
 
+static struct grouping grouping;
+
 static const struct option options[] = {
     OPTION_LIST(0, "by", &settings.by, "group by these fields or tags (name)"),
     OPTION_STRING(0, "id", &settings.id, "NAME",
@@ -30,14 +32,14 @@ static const struct command command = {
                 "    kern-stats --by class --id classes | kern-stats | fmt-table",
 };
 
-static void measure_source(struct filter *filter, struct grouping *grouping)
+static void measure_source(struct filter *filter)
 {
     size_t memory = (size_t)settings.memory;
     struct stats kernels, copies, *of_copies = settings.id ? &kernels : &copies;
 
-    stats_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, grouping,
+    stats_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, &grouping,
                memory - memory / 8);
-    stats_init(&copies, SUBJECT_COPIES, NULL, grouping, memory / 8);
+    stats_init(&copies, SUBJECT_COPIES, NULL, &grouping, memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind))
             stats_add(kind_is_copy(record->kind) ? of_copies : &kernels, record);
@@ -46,7 +48,7 @@ static void measure_source(struct filter *filter, struct grouping *grouping)
             continue;
         filter_pass(filter, record);
     }
-    grouping_end_source(grouping, &filter->writer);
+    grouping_end_source(&grouping, &filter->writer);
     stats_finish(&kernels, &filter->writer);
     stats_finish(&copies, &filter->writer);
 }
@@ -54,18 +56,12 @@ static void measure_source(struct filter *filter, struct grouping *grouping)
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct grouping grouping;
-    struct filter filter;
 
     if (settings.id && !*settings.id)
         options_die("--id needs a name");
     if (settings.by.count == 0)
         list_add(&settings.by, "name");
     grouping_init(&grouping, &settings.by);
-    filter_open(&filter, &settings.filter, paths);
-    while (filter_next_source(&filter))
-        measure_source(&filter, &grouping);
-    filter_close(&filter);
-    grouping_free(&grouping);
+    filter_run(&settings.filter, paths, NEEDS_EVENTS, measure_source);
     return 0;
 }

@@ -9,6 +9,8 @@ static struct {
     int64_t memory;
 } settings = {.memory = DEFAULT_MEMORY};
 
+static struct rules rules;
+
 static const struct option options[] = {
     OPTION_STRINGS(0, "step", &settings.patterns, "PATTERN",
                    "steps are the ranges whose names match, and no others"),
@@ -58,9 +60,9 @@ static size_t memory_share(void)
     return (size_t)settings.memory / 16;
 }
 
-static void consider_range(struct source *source, struct rules *rules, const struct record *range)
+static void consider_range(struct source *source, const struct record *range)
 {
-    struct reading reading = rules_read_name(rules, record_text(range, FIELD_NAME));
+    struct reading reading = rules_read_name(&rules, record_text(range, FIELD_NAME));
 
     if (reading.rank == RANK_NONE || reading.rank < source->rank)
         return;
@@ -75,7 +77,7 @@ static void consider_range(struct source *source, struct rules *rules, const str
     steps_mark(&source->steps, range, reading);
 }
 
-static void tag_source(struct filter *filter, struct rules *rules)
+static void tag_source(struct filter *filter)
 {
     struct source source = {.domains.wanted = &settings.domains, .pending.filter = filter};
     bool has_work = false;
@@ -88,7 +90,7 @@ static void tag_source(struct filter *filter, struct rules *rules)
         if (kind_is_gpu_work(record->kind))
             tag = steps_add_work(&source.steps, record);
         else if (may_mark_step(&source, record))
-            consider_range(&source, rules, record);
+            consider_range(&source, record);
         if (!steps_replace(record) && !record_is_note(record, "no_steps"))
             pending_add(&source.pending, record, tag);
     }
@@ -110,15 +112,8 @@ static void tag_source(struct filter *filter, struct rules *rules)
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-    struct rules rules;
 
     rules_init(&rules, settings.patterns, settings.rules);
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = true;
-    while (filter_next_source(&filter))
-        tag_source(&filter, &rules);
-    filter_close(&filter);
-    rules_free(&rules);
+    filter_run(&settings.filter, paths, NEEDS_ORDERED_EVENTS, tag_source);
     return 0;
 }

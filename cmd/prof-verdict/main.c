@@ -80,13 +80,7 @@ static void judge_source(struct filter *filter)
 
 int main(int argc, char **argv)
 {
-    struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-
-    filter_open(&filter, &settings.filter, paths);
-    filter.takes_reports = true;
-    while (filter_next_source(&filter))
-        judge_source(&filter);
-    filter_close(&filter);
+    filter_run(&settings.filter, options_parse(&command, argc, argv), TAKES_RESULTS_TOO,
+               judge_source);
     return 0;
 }

@@ -159,14 +159,3 @@ void conditions_end_source(struct conditions *conditions, const char *source)
     }
     conditions->saw_work = false;
 }
-
-void conditions_free(struct conditions *conditions)
-{
-    for (size_t i = 0; i < conditions->sources.count; i++) {
-        buffer_free(&conditions->items[i].name);
-        name_choice_free(&conditions->items[i].values);
-    }
-    free(conditions->items);
-    list_free(&conditions->sources);
-    buffer_free(&conditions->scratch);
-}

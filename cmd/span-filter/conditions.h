@@ -24,6 +24,4 @@ bool conditions_hold(struct conditions *conditions, const struct record *work);
 /* Dies if the source had GPU work, and none of it had the field of some test. */
 void conditions_end_source(struct conditions *conditions, const char *source);
 
-void conditions_free(struct conditions *conditions);
-
 #endif

@@ -60,14 +60,6 @@ void criteria_prepare(struct criteria *criteria)
     refuse_idle_options(criteria);
 }
 
-void criteria_free(struct criteria *criteria)
-{
-    name_choice_free(&criteria->included);
-    name_choice_free(&criteria->excluded);
-    name_choice_free(&criteria->windows);
-    conditions_free(&criteria->conditions);
-}
-
 bool criteria_select_work(const struct criteria *criteria)
 {
     return have_work_fields(criteria) ||

@@ -18,7 +18,6 @@ struct criteria {
 
 /* Compiles the patterns, and dies on a mistake. */
 void criteria_prepare(struct criteria *criteria);
-void criteria_free(struct criteria *criteria);
 
 static inline bool criteria_have_windows(const struct criteria *criteria)
 {

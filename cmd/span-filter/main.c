@@ -49,17 +49,18 @@ static const struct command command = {
                 "... | span-filter --window '^Query 3 ' | cp-sweep | kern-attr | fmt-table",
 };
 
+static void filter_one_source(struct filter *filter)
+{
+    select_source(filter, &criteria, (size_t)settings.memory);
+}
+
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
+    bool is_timed = criteria_have_windows(&criteria) || criteria_have_times(&criteria);
 
     criteria_prepare(&criteria);
-    filter_open(&filter, &settings.filter, paths);
-    filter.reader.needs_order = criteria_have_windows(&criteria) || criteria_have_times(&criteria);
-    while (filter_next_source(&filter))
-        select_source(&filter, &criteria, (size_t)settings.memory);
-    filter_close(&filter);
-    criteria_free(&criteria);
+    filter_run(&settings.filter, paths, is_timed ? NEEDS_ORDERED_EVENTS : NEEDS_EVENTS,
+               filter_one_source);
     return 0;
 }

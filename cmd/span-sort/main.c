@@ -40,12 +40,6 @@ static void sort_source(struct filter *filter)
 
 int main(int argc, char **argv)
 {
-    struct list paths = options_parse(&command, argc, argv);
-    struct filter filter;
-
-    filter_open(&filter, &settings.filter, paths);
-    while (filter_next_source(&filter))
-        sort_source(&filter);
-    filter_close(&filter);
+    filter_run(&settings.filter, options_parse(&command, argc, argv), NEEDS_EVENTS, sort_source);
     return 0;
 }

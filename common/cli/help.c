@@ -1,10 +1,8 @@
-/* Lays out --help from a program's table of options. */
-#include "cli/options.h"
+#include "cli/help.h"
 
 enum { WIDTH = 80, HELP_COLUMN = 24 };
 
-/* Continues a line that has reached `column`, breaking at spaces and indenting to the same place.
- */
+/* Continues a line that has reached `column`. Further lines are indented as far. */
 static void add_wrapped(struct buffer *out, const char *words, size_t column)
 {
     for (size_t at = column; *(words += strspn(words, " \n"));) {
@@ -54,7 +52,7 @@ static void add_examples(struct buffer *out, const char *lines)
     }
 }
 
-void options_help(const struct command *command, struct buffer *out)
+void help_write(const struct command *command, struct buffer *out)
 {
     static const struct option help = {'h', "help",
                                        .help = "show this help; --version shows the version"};

@@ -27,7 +27,7 @@ static _Noreturn void answer(const struct command *command, bool with_help)
 
     output_open(&output, NULL);
     if (with_help)
-        options_help(command, &output.buffer);
+        help_write(command, &output.buffer);
     else
         buffer_printf(&output.buffer, "%s (profpipe) %s\n", command->name, PROFPIPE_VERSION);
     output_close(&output);

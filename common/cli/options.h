@@ -8,30 +8,11 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "cli/help.h"
 #include "cli/list.h"
 #include "io/progress.h"
 
 #define PROFPIPE_VERSION "0.2.0"
-
-enum option_type {
-    TAKES_NOTHING,  /* bool */
-    TAKES_STRING,   /* const char * */
-    TAKES_STRINGS,  /* struct list: the option may be repeated */
-    TAKES_LIST,     /* struct list: the same, and each value is split at commas */
-    TAKES_CHOICE,   /* int: an index into the placeholder, "first|second|third" */
-    TAKES_COUNT,    /* int64_t, from 0 up */
-    TAKES_SIZE,     /* int64_t bytes */
-    TAKES_DURATION, /* int64_t nanoseconds */
-};
-
-struct option {
-    char letter; /* or 0 */
-    const char *name;
-    enum option_type type;
-    void *variable;
-    const char *placeholder;
-    const char *help;
-};
 
 /* The conditional makes the compiler check the variable's type. */
 #define OPTION_OF(letter, name, type, c_type, variable, placeholder, help)                         \
@@ -66,17 +47,6 @@ struct option {
     OPTION_STRING('o', "output", variable, "FILE", "write to FILE, which appears only when whole")
 #define OPTION_QUIET OPTION_FLAG('q', "quiet", &progress_quiet, "show no progress")
 
-struct command {
-    const char *name;
-    const char *operands; /* as in the usage line: "[STREAM...]" */
-    const char *summary;  /* a sentence or two; it is wrapped */
-    const struct option *options;
-    size_t option_count;
-    const char *examples;  /* a command to a line */
-    const char *manual;    /* the page to point to, if it is not NAME(1) */
-    bool stops_at_operand; /* whatever follows the first operand is an operand too */
-};
-
 /*
  * The first thing that main() does. Names the program for messages, restores the signals that a
  * filter relies on, sets the variables and returns the operands, which lie in argv. It does not
@@ -89,8 +59,5 @@ const char *options_read_number(enum option_type type, const char *value, int64_
 
 /* For a mistake that the table cannot catch. Dies, pointing to --help. */
 _Noreturn void options_die(const char *format, ...) PRINTF_LIKE(1);
-
-/* Appends the text of --help. */
-void options_help(const struct command *command, struct buffer *out);
 
 #endif

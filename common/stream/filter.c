@@ -1,32 +1,25 @@
 #include "stream/filter.h"
 
-void filter_open(struct filter *filter, const struct filter_options *options, struct list paths)
+void filter_run(const struct filter_options *options, struct list paths, enum filter_input input,
+                void (*treat_source)(struct filter *filter))
 {
-    writer_open(&filter->writer, options->output);
-    reader_open(&filter->reader, paths);
-    filter->reader.partial = options->partial;
-    filter->reader.passes_to = &filter->writer;
-    filter->no_events = options->no_events;
-    filter->takes_reports = false;
-}
+    struct filter filter = {.no_events = options->no_events};
+    struct reader *reader = &filter.reader;
 
-bool filter_next_source(struct filter *filter)
-{
-    struct reader *reader = &filter->reader;
-
-    reader->needs_events = !filter->takes_reports;
-    if (!reader_next_source(reader))
-        return false;
-    if (!reader->framed)
-        writer_make_begin(&reader->begin, buffer_text(&reader->source));
-    if (filter->no_events && !reader->lost_events)
-        writer_mark_no_events(&reader->begin);
-    writer_begin_line(&filter->writer, buffer_text(&reader->begin));
-    return true;
-}
-
-void filter_close(struct filter *filter)
-{
-    reader_close(&filter->reader);
-    writer_close(&filter->writer);
+    writer_open(&filter.writer, options->output);
+    reader_open(reader, paths);
+    reader->partial = options->partial;
+    reader->passes_to = &filter.writer;
+    reader->needs_events = input != TAKES_RESULTS_TOO;
+    reader->needs_order = input == NEEDS_ORDERED_EVENTS;
+    while (reader_next_source(reader)) {
+        if (!reader->framed)
+            writer_make_begin(&reader->begin, buffer_text(&reader->source));
+        if (filter.no_events && !reader->lost_events)
+            writer_mark_no_events(&reader->begin);
+        writer_begin_line(&filter.writer, buffer_text(&reader->begin));
+        treat_source(&filter);
+    }
+    reader_close(reader);
+    writer_close(&filter.writer);
 }

@@ -1,11 +1,10 @@
 /*
- * A reader joined to a writer, with the options that every filter has.
+ * A reader joined to a writer, with the options that every filter has. For each source a filter
+ * does:
  *
- *     while (filter_next_source(&filter)) {
- *         while ((record = filter_next(&filter)))
- *             filter_pass(&filter, record);
- *         ...write the results...
- *     }
+ *     while ((record = filter_next(filter)))
+ *         filter_pass(filter, record);
+ *     ...write the results...
  *
  * Frames are copied, and an anonymous source gains one, so that a later failure shows downstream.
  */
@@ -28,14 +27,12 @@ struct filter {
     struct reader reader;
     struct writer writer;
     bool no_events;
-    bool takes_reports; /* set by a filter that is of use on a source without its events */
 };
 
-/* The filter must not move while it is open. */
-void filter_open(struct filter *filter, const struct filter_options *options, struct list paths);
-void filter_close(struct filter *filter);
+enum filter_input { NEEDS_EVENTS, NEEDS_ORDERED_EVENTS, TAKES_RESULTS_TOO };
 
-bool filter_next_source(struct filter *filter);
+void filter_run(const struct filter_options *options, struct list paths, enum filter_input input,
+                void (*treat_source)(struct filter *filter));
 
 static inline const struct record *filter_next(struct filter *filter)
 {

@@ -231,11 +231,11 @@ bool record_parse_general(struct record_parser *parser, struct text line, struct
 static bool reject(struct record *event, enum field field, const char *fault,
                    struct json_error *error)
 {
-    struct record_parser *parser = event->parser;
+    static _Thread_local char cause[120];
 
-    snprintf(parser->cause, sizeof parser->cause, "the %s's %s %s", kind_names[event->kind].data,
+    snprintf(cause, sizeof cause, "the %s's %s %s", kind_names[event->kind].data,
              field_names[field].data, fault);
-    *error = (struct json_error){0, parser->cause};
+    *error = (struct json_error){0, cause};
     return false;
 }
 
@@ -273,7 +273,7 @@ bool record_parse(struct record_parser *parser, struct text line, struct record 
 {
     record->line = line;
     record->in_place = false;
-    record->parser = parser;
+    record->tree = &parser->json;
     if (!record_parse_quick(parser, line, record) &&
         !record_parse_general(parser, line, record, error))
         return false;

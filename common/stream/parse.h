@@ -35,7 +35,6 @@ struct record_parser {
     struct guess kinds[KIND_UNKNOWN];
     struct json_parser json;
     struct buffer unescaped;
-    char cause[120];
 };
 
 /*

@@ -1,7 +1,6 @@
 #include "stream/record.h"
 
 #include "base/error.h"
-#include "stream/parse.h"
 #include "json/outline.h"
 
 #define AS_TEXT(symbol, name) {name, sizeof(name) - 1},
@@ -43,8 +42,7 @@ bool record_int(const struct record *record, enum field field, int64_t *result)
 const struct json *record_json(const struct record *record)
 {
     struct json_error error;
-    const struct json *root =
-        json_outline(&record->parser->json, record->line, JSON_FOLD_NOTHING, &error);
+    const struct json *root = json_outline(record->tree, record->line, JSON_FOLD_NOTHING, &error);
 
     if (!root)
         BUG("a record that parsed once no longer does");

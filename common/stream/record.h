@@ -92,7 +92,7 @@ struct record {
     uint64_t present; /* a FIELD_BIT for each field that is there and not null */
     uint64_t written; /* the same, with the null ones */
     struct value values[FIELD_UNKNOWN + 1];
-    struct record_parser *parser;
+    struct json_parser *tree; /* where record_json() builds its result */
 };
 
 static inline bool kind_is_gpu_work(enum kind kind)

@@ -38,18 +38,15 @@ static struct text requoted(const char *json)
     return buffer_text(&out);
 }
 
-static void add_our_table(void)
+static void add_to_source(struct filter *filter)
 {
-    struct filter filter;
     struct table table;
 
-    filter_open(&filter, &(struct filter_options){.output = "out"}, ONLY_IN);
-    assert_true(filter_next_source(&filter));
     table_init(&table, &spec);
-    for (const struct record *record; (record = filter_next(&filter));)
-        if (!table_absorb(&table, &filter.reader, record))
-            filter_pass(&filter, record);
-    table_start(&table, &filter.writer);
+    for (const struct record *record; (record = filter_next(filter));)
+        if (!table_absorb(&table, &filter->reader, record))
+            filter_pass(filter, record);
+    table_start(&table, &filter->writer);
     table_int(&table, TIME, 10);
     table_int(&table, LEFT_OUT, 1);
     table_text(&table, NAME, TEXT("a"));
@@ -57,7 +54,11 @@ static void add_our_table(void)
     table_text(&table, NAME, TEXT("b"));
     table_row(&table);
     table_finish(&table);
-    filter_close(&filter);
+}
+
+static void add_our_table(void)
+{
+    filter_run(&(struct filter_options){.output = "out"}, ONLY_IN, NEEDS_EVENTS, add_to_source);
 }
 
 /* What comes out between the frame's two lines. */

@@ -4,30 +4,35 @@
 #include "scratch.h"
 #include "stream/filter.h"
 
-static struct filter filter;
+static struct filter *filter;
+static void (*treat_record)(const struct record *);
+
+static void treat_source(struct filter *running)
+{
+    filter = running;
+    for (const struct record *record; (record = filter_next(filter));)
+        treat_record(record);
+}
 
 /* Hands each record of `stream` to `treat`, and returns what was written. */
 static struct text run_filter(struct text stream, void (*treat)(const struct record *))
 {
     write_file("in", stream);
-    filter_open(&filter, &(struct filter_options){.output = "out"}, ONLY_IN);
-    while (filter_next_source(&filter))
-        for (const struct record *record; (record = filter_next(&filter));)
-            treat(record);
-    filter_close(&filter);
+    treat_record = treat;
+    filter_run(&(struct filter_options){.output = "out"}, ONLY_IN, NEEDS_EVENTS, treat_source);
     return file_content("out");
 }
 
 static void pass(const struct record *record)
 {
-    filter_pass(&filter, record);
+    filter_pass(filter, record);
 }
 
 static void tag(const struct record *record)
 {
-    writer_amend(&filter.writer, record, FIELD_BIT(FIELD_RANGE));
-    writer_string(&filter.writer, "range", "new");
-    writer_finish(&filter.writer);
+    writer_amend(&filter->writer, record, FIELD_BIT(FIELD_RANGE));
+    writer_string(&filter->writer, "range", "new");
+    writer_finish(&filter->writer);
 }
 
 static void do_as_named(const struct record *record)
@@ -121,17 +126,20 @@ TEST(fields_and_notes_are_written_compactly)
                         "lost\\n\"}\n" END);
 }
 
+static void pass_and_flush(struct filter *running)
+{
+    treat_record = pass;
+    treat_source(running);
+    writer_settle(&filter->writer);
+    output_flush(&filter->writer.output);
+}
+
 static void fail_between_sources(void)
 {
     dup2(open("out", O_WRONLY | O_CREAT, 0666), STDOUT_FILENO);
-    filter_open(&filter, &(struct filter_options){0},
-                (struct list){.items = (const char *[]){"in", "missing"}, .count = 2});
-    while (filter_next_source(&filter)) {
-        for (const struct record *record; (record = filter_next(&filter));)
-            pass(record);
-        writer_settle(&filter.writer);
-        output_flush(&filter.writer.output);
-    }
+    filter_run(&(struct filter_options){0},
+               (struct list){.items = (const char *[]){"in", "missing"}, .count = 2}, NEEDS_EVENTS,
+               pass_and_flush);
 }
 
 TEST(the_end_is_held_back_until_more_has_gone_well)
