@@ -45,6 +45,9 @@ static void judge_source(struct filter *filter)
         has_work |= kind_is_gpu_work(record->kind);
         has_verdict |= record_is_table(record, VERDICT_TABLE);
         has_findings |= record->kind == KIND_FINDING;
+        if (record_is_table(record, "fleet"))
+            die("%s: is a merge, which has no span to judge; put prof-verdict before table-merge",
+                filter_source(filter));
         facts_add(&facts, record);
         verdict_gather(&verdict, record, &filter->reader);
         if (is_result(record->kind))

@@ -100,7 +100,7 @@ static int run_recipe(struct list words)
     static struct plan plan; /* It is large. */
 
     arguments_parse(recipe, words, &dry_run_option);
-    plan_make(&plan, recipe);
+    plan_make(&plan, recipe, dry_run);
 
     int status = dry_run ? print_plan(&plan) : pipeline_run(&plan);
 

@@ -12,7 +12,7 @@ static struct contents examine(struct plan *plan, const struct parameter *path)
 {
     struct examined *entry = entry_of(plan, path);
 
-    if (entry->path)
+    if (entry->path || (plan->is_dry_run && contents_is_pipe(path->values.items[0])))
         return entry->contents;
     entry->path = path->values.items[0];
     for (size_t i = 0; i < PARAMETER_LIMIT; i++)
@@ -193,9 +193,9 @@ static void add_stages(struct plan *plan, const struct item *item, struct pipeli
     }
 }
 
-void plan_make(struct plan *plan, struct recipe *recipe)
+void plan_make(struct plan *plan, struct recipe *recipe, bool is_dry_run)
 {
-    *plan = (struct plan){.recipe = recipe};
+    *plan = (struct plan){recipe, is_dry_run};
     add_stages(plan, recipe->stages.first, &(struct pipeline_end){0});
     if (plan->count == 0)
         die("%s: these options leave no stage to run; see the recipe's conditions", recipe->path);

@@ -26,13 +26,14 @@ struct examined {
 
 struct plan {
     struct recipe *recipe;
+    bool is_dry_run;                /* so a pipe is left unread, for the line that is printed */
     struct step steps[STAGE_LIMIT]; /* each after those that it reads */
     size_t count;
     struct examined examined[PARAMETER_LIMIT]; /* in the order of the parameters */
 };
 
 /* Dies if a program is not found. The plan keeps its words in the recipe's arena. */
-void plan_make(struct plan *plan, struct recipe *recipe);
+void plan_make(struct plan *plan, struct recipe *recipe, bool is_dry_run);
 void plan_free(struct plan *plan);
 
 #endif

@@ -87,7 +87,8 @@ static void open_side(struct reading *reading, size_t index)
     input.tolerate_cut = options->partial && reading->is_saved;
     reader_adopt(&reading->reader, &input);
     reading->reader.partial = input.tolerate_cut;
-    reading->reader.needs_order = reading->reader.needs_events = !options->wants_msop;
+    reading->reader.needs_order = !options->wants_msop;
+    reading->reader.needs_events = !options->wants_msop && reading->is_saved;
 }
 
 void sides_read(struct sides *sides, const struct diff_options *options,

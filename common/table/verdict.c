@@ -1,6 +1,7 @@
 #include "table/verdict.h"
 
 #include "base/alloc.h"
+#include "base/error.h"
 #include "table/row.h"
 
 enum { RANK_STEP = 10, DEFAULT_RANK = 1000 };
@@ -146,6 +147,10 @@ static bool is_replaced(const struct verdict *verdict, const struct finding *fin
 /* The first finding on a topic takes the sentences of the others. */
 static void join(struct finding *first, const struct finding *other)
 {
+    if (first->column.detail || other->column.detail)
+        die("the topic '%s' holds a value for scripts; see profpipe-stream(5) for a finding's "
+            "topics",
+            first->column.name);
     if (first->sentence.size && other->sentence.size)
         buffer_add_char(&first->sentence, ' ');
     buffer_add(&first->sentence, buffer_text(&other->sentence));

@@ -142,3 +142,13 @@ Verdict
     refuses bad.yaml trace-diff --partial --rules bad.yaml old.json new.json -o out
     [ ! -e out ]
 }
+
+@test "-n leaves a pipe for the line that it prints" {
+    local a=$DATA/synthetic-baseline.json.gz b=$DATA/synthetic-candidate.json.gz
+    same "$(gunzip <"$a" | { line=$(profpipe compare -n - "$b"); bash -c "$line"; })" \
+        "$(gunzip <"$a" | profpipe compare - "$b")"
+}
+
+@test "an operator has no kernels to fuse, and the message says so" {
+    refuses 'is an msOpProf result' profpipe fusion "$DATA"/synthetic-operator{,}
+}

@@ -62,6 +62,7 @@ limit() {
 @test "one slow block goes before roofs and pipes, unless it outlasts the task" {
     same "$({ task 100 40,1,1 40,1,1 40,1,90 && roof 1 0.9; } | limit)" \
         'Uneven blocks. Block 2 takes 50.00 µs more than the median, which is 50.0% of the task.'
+    contains "$(task 100 40,1,1 40,1,1 40,1,1 88,1,1 40,1,90 | limit)" 'In all, 2 of 5 blocks'
     contains "$({ task 100 80,1,1 80,1,1 99,1,1 && roof 1 0.9; } | limit)" 'Bandwidth.'
     contains "$({ task 100 40,1,1 40,1,1 900,1,1 && roof 1 0.9; } | limit)" 'Bandwidth.'
 }
@@ -94,6 +95,6 @@ limit() {
     contains "$(rows verdict finding <out)" 'Scalar work or waits. On the cube cores'
     contains "$(rows verdict finding <out)" 'only 56.4% of the task'
     contains "$(msop-decode "$CORPUS/ascend/910b-legacy-base" | rows verdict finding)" \
-        'Uneven blocks. Block 3 takes 3.526 µs more than the median, which is 27.0% of the task.'
+        'Uneven blocks. Block 3 takes 3.526 µs more than the median, which is 27.0% of the task. In all, 6 of'
     contains "$(msop-decode "$CORPUS/ascend/910b-legacy-mem" | rows verdict finding)" 'cannot be told'
 }

@@ -187,6 +187,10 @@ finding() {
     same "$(records finding text <out)" ''
     contains "$(finding power 'It throttles.' | fmt-table)" 'Note: It throttles.'
     refuses 'line 1: a finding needs a text' prof-verdict <(finding kind Odd.)
+    finding limit Odd. >odd
+    refuses "the topic 'limit' holds a value for scripts" prof-verdict odd
+    table-merge out -o merged
+    refuses 'is a merge' prof-verdict merged
 }
 
 @test "an earlier verdict is added to, and silences nothing" {

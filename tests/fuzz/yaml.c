@@ -22,7 +22,7 @@ static void plan_recipe(void)
     while (count <= recipe->parameters.count && recipe->parameters.items[count - 1].is_operand)
         words[count++] = "it's.json";
     arguments_parse(recipe, (struct list){.items = words, .count = count}, &extra);
-    plan_make(&plan, recipe);
+    plan_make(&plan, recipe, true);
     script_write(&plan, &script);
     buffer_free(&script);
     plan_free(&plan);

@@ -141,8 +141,15 @@ void say_limit(struct buffer *finding, struct buffer *advice, const struct summa
             "Uneven blocks. Block %lld takes %s more than the median, which is %s of the task.",
             (long long)durations->slowest_of_all->block, words_time(excess_ns).text,
             words_share(excess_ns / task_ns).text);
-        buffer_add_string(advice,
-                          "Find what that block does differently, and divide the work evenly.");
+        size_t slow = 0;
+
+        for (size_t i = 0; i < durations->block_count; i++)
+            slow += (double)durations->blocks[i].longest.nanos > blocks->median + excess_ns / 2;
+        if (slow > 1)
+            buffer_printf(finding, " In all, %zu of %zu blocks are over half as far behind.", slow,
+                          durations->block_count);
+        buffer_printf(advice, "Find what %s differently, and divide the work evenly.",
+                      slow > 1 ? "those blocks do" : "that block does");
     } else if (roofline->best && roofline->best->ratio > SATURATED) {
         say_roof(finding, advice, roofline->best);
     } else {
