@@ -142,7 +142,7 @@ metrics() {
 @test "a CSV file's header may be in any letter case, and an impossible share is left out" {
     metrics 'block_id,sub_block_id,aiv_vec_ratio,aiv_mte2_ratio\n0,vector0,0.25,0.5\n'
     wanted=$(msop-decode folder | grep '"table":"verdict"')
-    contains "$wanted" 25%
+    contains "$wanted" 25.0%
     metrics 'BLOCK_ID,SUB_BLOCK_ID,AIV_VEC_RATIO,AIV_MTE2_RATIO\n0,vector0,0.25,0.5\n'
     same "$(msop-decode folder | grep '"table":"verdict"')" "$wanted"
     metrics 'block_id,sub_block_id,aiv_vec_ratio,aiv_mte2_ratio,aiv_mte3_ratio\n0,vector0,25,-1,0.5\n'
