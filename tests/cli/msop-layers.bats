@@ -47,6 +47,6 @@ upward() {
 
 @test "the readers write no records" {
     (symbols -u) | grep -E '^(writer|table)_' >writing
-    contains "$(<writing)" 'table_row tables/summary'
+    contains "$(<writing)" 'table_row tables/rows'
     lacks "$(<writing)" ' read/'
 }

@@ -29,6 +29,10 @@ void distribution_sort(struct distribution *distribution)
 double distribution_quantile(const struct distribution *distribution, double share)
 {
     const double *sorted = distribution->values;
+
+    if (distribution->count == 0)
+        return NAN;
+
     double place = share * (double)(distribution->count - 1);
     size_t below = (size_t)place, above = (size_t)ceil(place);
 

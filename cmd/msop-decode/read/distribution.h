@@ -15,7 +15,7 @@ struct distribution {
 void distribution_add(struct distribution *distribution, double value);
 void distribution_sort(struct distribution *distribution);
 
-/* The value that this share of a sorted distribution lies below, interpolated. */
+/* The value that this share of a sorted distribution lies below, interpolated; NAN if empty. */
 double distribution_quantile(const struct distribution *distribution, double share);
 
 struct distributions {

@@ -1,6 +1,5 @@
 #include "availability.h"
 
-#include "cells.h"
 #include "table/view.h"
 
 /* The sections that were asked for and share a page. Their features are neighbours. */
@@ -60,60 +59,40 @@ static void write_explanation(const struct page *page, struct writer *writer)
     writer_finish(writer);
 }
 
-static void write_pages(const struct page *pages, size_t count, bool is_shown, bool explains,
-                        struct writer *writer)
+static void put_page(struct rows *rows, const struct page *page, bool explains)
 {
-    enum { PAGE, AVAILABLE, SHOWN, BLOCK, STATUS, METRIC, REASON };
-    static const struct column columns[] = {
-        [PAGE] = {"page", "Page", .key = true},
-        [AVAILABLE] = {"available", "Available"},
-        [SHOWN] = {"shown", "Shown", .detail = true},
-        [BLOCK] = {"collector_block", "Block", .detail = true},
-        [STATUS] = {"collector_status", "Status"},
-        [METRIC] = {"metric", "Metric", .detail = true},
-        [REASON] = {"reason", "Reason"},
-    };
-    const struct table_spec spec = {"pages", "Pages", columns, COUNT_OF(columns),
-                                    .detail = !is_shown};
-    struct table table;
+    const struct replay *replay = page->replay;
+    const char *block = replay && *replay->block ? replay->block : page->feature->block;
 
-    table_open(&table, &spec, writer);
-    for (const struct page *page = pages; page < pages + count; page++) {
-        const struct replay *replay = page->replay;
+    PUT(rows, cell_of_string(page->feature->page), "page", "Page", .key = true);
+    PUT(rows, cell_of_bool(page->is_available), "available", "Available");
+    PUT(rows, cell_of_bool(page->is_available || explains), "shown", "Shown", .detail = true);
+    PUT(rows, cell_of_string(block), "collector_block", "Block", .detail = true);
+    PUT(rows, cell_of_string(replay ? replay->status : "not-collected"), "collector_status",
+        "Status");
+    PUT(rows, cell_of_string(replay ? replay->metric : NULL), "metric", "Metric", .detail = true);
+    PUT(rows, cell_if(!page->is_available, cell_of_text(explain(page))), "reason", "Reason");
+}
 
-        put_string(&table, PAGE, page->feature->page);
-        table_truth(&table, AVAILABLE, page->is_available);
-        table_truth(&table, SHOWN, page->is_available || explains);
-        put_string(&table, BLOCK, replay && *replay->block ? replay->block : page->feature->block);
-        put_string(&table, STATUS, replay ? replay->status : "not-collected");
-        put_string(&table, METRIC, replay ? replay->metric : NULL);
-        if (!page->is_available)
-            table_text(&table, REASON, explain(page));
-        table_row(&table);
-    }
-    table_finish(&table);
+static void put_evidence(struct rows *rows, const char *page, struct evidence evidence)
+{
+    PUT(rows, cell_of_string(page), "page", "Page", .key = true);
+    PUT(rows, cell_of_string(evidence.name), "name", "Found", .key = true);
+    PUT(rows, cell_of_int(evidence.count), "count", "Count");
 }
 
 static void write_evidence(const struct section *sections, struct writer *writer)
 {
-    enum { PAGE, NAME, COUNT };
-    static const struct column columns[] = {[PAGE] = {"page", "Page", .key = true},
-                                            [NAME] = {"name", "Found", .key = true},
-                                            [COUNT] = {"count", "Count"}};
-    static const struct table_spec spec = {"evidence", "What each page found", columns,
-                                           COUNT_OF(columns), .detail = true};
-    struct table table;
+    struct rows rows = {writer, {"evidence", "What each page found", .detail = true}};
 
-    table_open(&table, &spec, writer);
     for (const struct section *section = sections; section < sections + FEATURES; section++) {
         for (size_t i = 0; i < EVIDENCE_LIMIT && section->evidence[i].name; i++) {
-            put_string(&table, PAGE, section->page);
-            put_string(&table, NAME, section->evidence[i].name);
-            table_int(&table, COUNT, section->evidence[i].count);
-            table_row(&table);
+            put_evidence(&rows, section->page, section->evidence[i]);
+            rows_next(&rows);
         }
     }
-    table_finish(&table);
+    put_evidence(&rows, NULL, (struct evidence){0}); /* The table is written even if empty. */
+    rows_finish(&rows);
 }
 
 void write_availability(struct section sections[FEATURES], const struct settings *settings,
@@ -130,7 +109,14 @@ void write_availability(struct section sections[FEATURES], const struct settings
         if (explains && !pages[i].is_available)
             write_explanation(&pages[i], writer);
     }
-    write_pages(pages, count, is_all_there_is, explains, writer);
+
+    struct rows rows = {writer, {"pages", "Pages", .detail = !is_all_there_is}};
+
+    for (size_t i = 0; i < count; i++) {
+        put_page(&rows, &pages[i], explains);
+        rows_next(&rows);
+    }
+    rows_finish(&rows);
     write_evidence(sections, writer);
     if (is_all_there_is) {
         writer_start_view(writer, "availability", "table", "No page has data", "pages");

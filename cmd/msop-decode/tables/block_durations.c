@@ -6,58 +6,40 @@
 
 static void write_by_subcore(const struct section *section, const struct durations *durations)
 {
-    enum { SUBCORE, BLOCKS, MIN, MEDIAN, MAX, SLOWEST, CORE };
-    static const struct column columns[] = {
-        [SUBCORE] = {"subcore", "Sub-core", .key = true},
-        [BLOCKS] = {"blocks", "Blocks"},
-        [MIN] = {"min_ns", "Least", "ns"},
-        [MEDIAN] = {"median_ns", "Median", "ns"},
-        [MAX] = {"max_ns", "Most", "ns"},
-        [SLOWEST] = {"slowest_block", "Slowest block"},
-        [CORE] = {"core", "Cores", .detail = true},
-    };
-    static const struct table_spec spec = {"block_summary", "Block durations", columns,
-                                           COUNT_OF(columns)};
-    struct table table;
+    struct rows rows = {section->writer, {"block_summary", "Block durations"}};
 
-    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < durations->subcores.count; i++) {
         const struct distribution *times = &durations->subcores.items[i];
 
-        table_text(&table, SUBCORE, times->name);
-        table_int(&table, BLOCKS, (int64_t)times->count);
-        table_int(&table, MIN, llround(times->min));
-        table_int(&table, MEDIAN, llround(times->median));
-        table_int(&table, MAX, llround(times->max));
-        table_int(&table, SLOWEST, durations->slowest[i]);
-        table_text(&table, CORE, text_of(core_kind_names[core_kind_of(times->name)]));
-        table_row(&table);
+        PUT(&rows, cell_of_text(times->name), "subcore", "Sub-core", .key = true);
+        PUT(&rows, cell_of_int((int64_t)times->count), "blocks", "Blocks");
+        PUT(&rows, cell_of_int(llround(times->min)), "min_ns", "Least", "ns");
+        PUT(&rows, cell_of_int(llround(times->median)), "median_ns", "Median", "ns");
+        PUT(&rows, cell_of_int(llround(times->max)), "max_ns", "Most", "ns");
+        PUT(&rows, cell_of_int(durations->slowest[i]), "slowest_block", "Slowest block");
+        PUT(&rows, cell_of_string(core_kind_names[core_kind_of(times->name)]), "core", "Cores",
+            .detail = true);
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
 }
 
 static void write_by_block(const struct section *section, const struct durations *durations)
 {
-    enum { BLOCK, SUBCORE, DURATION };
-    static const struct column columns[] = {
-        [BLOCK] = {"block", "Block", .key = true},
-        [SUBCORE] = {"subcore", "Sub-core", .key = true},
-        [DURATION] = {"dur_ns", "Duration", "ns"},
-    };
-    const struct table_spec spec = {"block_durations", "Duration of each block", columns,
-                                    COUNT_OF(columns), .detail = !section->is_named};
-    struct table table;
+    struct rows rows = {
+        section->writer,
+        {"block_durations", "Duration of each block", .detail = !section->is_named}};
 
-    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < durations->count; i++) {
         const struct duration *duration = &durations->items[i];
+        struct text subcore = durations->subcores.items[duration->subcore].name;
 
-        table_int(&table, BLOCK, duration->block);
-        table_text(&table, SUBCORE, durations->subcores.items[duration->subcore].name);
-        table_int(&table, DURATION, duration->nanos);
-        table_row(&table);
+        PUT(&rows, cell_of_int(duration->block), "block", "Block", .key = true);
+        PUT(&rows, cell_of_text(subcore), "subcore", "Sub-core", .key = true);
+        PUT(&rows, cell_of_int(duration->nanos), "dur_ns", "Duration", "ns");
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
 }
 
 void write_block_durations(struct section *section)

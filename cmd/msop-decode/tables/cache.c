@@ -3,32 +3,34 @@
 #include "base/alloc.h"
 #include "section_writers.h"
 
-/* The tables of counts share these columns. */
-enum { ID, NAME, HITS, MISSES, ACCESSES, HIT_RATE, WORST_RATE, WORST_BLOCK };
-
-static void put_counts(struct table *table, const struct cache_count *count, double rate)
+static void put_counts(struct rows *rows, const struct cache_count *count, bool overlaps)
 {
-    put_number(table, HITS, count->hits);
-    put_number(table, MISSES, count->misses);
-    put_number(table, ACCESSES, count->hits + count->misses);
-    put_number(table, HIT_RATE, rate);
+    PUT(rows, cell_of_number(count->hits), "hits", "Hits", .merge = "sum", .overlaps = overlaps);
+    PUT(rows, cell_of_number(count->misses), "misses", "Misses", .merge = "sum",
+        .overlaps = overlaps);
+    PUT(rows, cell_of_number(count->hits + count->misses), "accesses", "Accesses", .merge = "sum",
+        .overlaps = overlaps, .detail = true);
 }
 
-static void write_counts(struct section *section, const struct table_spec *spec,
-                         const struct cache_counts *counts)
+/* A row for each cache of each block, or for each L2 set. */
+static void write_counts(struct rows rows, const struct cache_counts *counts, bool of_blocks)
 {
-    struct table table;
+    for (size_t i = 0; i < counts->count; i++) {
+        const struct cache_count *one = &counts->items[i];
 
-    table_open(&table, spec, section->writer);
-    for (const struct cache_count *one = counts->items; one < counts->items + counts->count;
-         one++) {
-        table_int(&table, ID, one->id);
-        if (counts->names.count)
-            table_text(&table, NAME, intern_text(&counts->names, one->name));
-        put_counts(&table, one, one->rate);
-        table_row(&table);
+        if (of_blocks) {
+            PUT(&rows, cell_of_int(one->id), "block", "Block", .key = true);
+            PUT(&rows, cell_of_text(intern_text(&counts->names, one->name)), "name", "Cache",
+                .key = true);
+        } else {
+            PUT(&rows, cell_of_int(one->id), "set", "Set", .key = true);
+        }
+        put_counts(&rows, one, of_blocks);
+        PUT(&rows, cell_of_number(one->rate), "hit_rate", "Hit rate", "share", "ratio",
+            {"hits", "accesses"}, .overlaps = of_blocks);
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
 }
 
 /* For each name: the sums of its counts, with the rate and the block of its worst row. */
@@ -54,106 +56,67 @@ static struct cache_count *add_up(const struct cache_counts *counts)
 
 static void write_totals(struct section *section, const struct cache_counts *counts)
 {
-    static const struct column columns[] = {
-        [NAME] = {"name", "Cache", .key = true},
-        [HITS] = {"hits", "Hits", .merge = "sum", .overlaps = true},
-        [MISSES] = {"misses", "Misses", .merge = "sum", .overlaps = true},
-        [ACCESSES] = {"accesses", "Accesses", .merge = "sum", .overlaps = true, .detail = true},
-        [HIT_RATE] = {"hit_rate", "Hit rate", "share"},
-        [WORST_RATE] = {"worst_hit_rate", "Worst", "share", .help = "the lowest rate of any block"},
-        [WORST_BLOCK] = {"worst_block", "In block"},
-    };
-    static const struct table_spec spec = {"cache_summary", "Caches", columns, COUNT_OF(columns)};
+    struct rows rows = {section->writer, {"cache_summary", "Caches"}};
     struct cache_count *totals = add_up(counts);
-    struct table table;
 
-    table_open(&table, &spec, section->writer);
     for (uint32_t name = 0; name < counts->names.count; name++) {
-        table_text(&table, NAME, intern_text(&counts->names, name));
-        put_counts(&table, &totals[name],
-                   totals[name].hits / (totals[name].hits + totals[name].misses));
-        put_number(&table, WORST_RATE, totals[name].rate);
-        if (isfinite(totals[name].rate))
-            table_int(&table, WORST_BLOCK, totals[name].id);
-        table_row(&table);
+        const struct cache_count *total = &totals[name];
+
+        PUT(&rows, cell_of_text(intern_text(&counts->names, name)), "name", "Cache", .key = true);
+        put_counts(&rows, total, true);
+        PUT(&rows, cell_of_number(total->hits / (total->hits + total->misses)), "hit_rate",
+            "Hit rate", "share");
+        PUT(&rows, cell_of_number(total->rate), "worst_hit_rate", "Worst", "share",
+            .help = "the lowest rate of any block");
+        PUT(&rows, cell_if(isfinite(total->rate), cell_of_int(total->id)), "worst_block",
+            "In block");
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
     free(totals);
 }
 
 static void write_blocks(struct section *section, const struct cache_counts *counts)
 {
-    static const struct column columns[] = {
-        [ID] = {"block", "Block", .key = true},
-        [NAME] = {"name", "Cache", .key = true},
-        [HITS] = {"hits", "Hits", .merge = "sum", .overlaps = true},
-        [MISSES] = {"misses", "Misses", .merge = "sum", .overlaps = true},
-        [ACCESSES] = {"accesses", "Accesses", .merge = "sum", .overlaps = true, .detail = true},
-        [HIT_RATE] =
-            {"hit_rate", "Hit rate", "share", "ratio", {"hits", "accesses"}, .overlaps = true},
-    };
-    const struct table_spec spec = {"cache", "Caches by block", columns, COUNT_OF(columns),
-                                    .detail = !section->is_named};
+    struct rows rows = {section->writer,
+                        {"cache", "Caches by block", .detail = !section->is_named}};
 
-    write_counts(section, &spec, counts);
-    section_start_view(section, "paired-heatmap", "Caches by block", "cache cache_summary", "");
-    writer_members(section->writer, TEXT(",\"cell\":\"block\",\"values\":[\"hits\",\"misses\"],"
-                                         "\"selector\":\"name\""));
+    write_counts(rows, counts, true);
+    section_start_view(section, "paired-heatmap", "Caches by block", "cache cache_summary",
+                       "cell=block values=[\"hits\",\"misses\"] selector=name");
     if (intern_find(&counts->names, 0, TEXT("L2 Cache Total")) != INTERN_NONE)
         writer_string(section->writer, "selected", "L2 Cache Total");
     writer_finish(section->writer);
 }
 
-static void write_ranges(struct section *section, const struct cache_counts *counts)
+static void put_range(struct rows *rows, struct cache_range range)
 {
-    enum { SET, OUTCOME, FIRST, LAST };
-    static const struct column columns[] = {
-        [SET] = {"set", "Set", .key = true},
-        [OUTCOME] = {"outcome", "Outcome", .key = true},
-        [FIRST] = {"first", "First address", .key = true},
-        [LAST] = {"last", "Last address", .help = "of the instructions responsible; inclusive"},
-    };
-    const struct table_spec spec = {
-        "cache_set_ranges", "Instructions behind each L2 set", columns, COUNT_OF(columns),
-        .top = 10,          .detail = !section->is_named};
-    struct table table;
-
-    table_open(&table, &spec, section->writer);
-    for (size_t i = 0; i < counts->range_count; i++) {
-        table_int(&table, SET, counts->ranges[i].set);
-        put_string(&table, OUTCOME, counts->ranges[i].is_hit ? "hits" : "misses");
-        put_address(&table, FIRST, counts->ranges[i].first);
-        put_address(&table, LAST, counts->ranges[i].last);
-        table_row(&table);
-    }
-    table_finish(&table);
+    PUT(rows, cell_of_int(range.set), "set", "Set", .key = true);
+    PUT(rows, cell_of_string(range.is_hit ? "hits" : "misses"), "outcome", "Outcome", .key = true);
+    PUT(rows, rows_address(rows, range.first), "first", "First address", .key = true);
+    PUT(rows, rows_address(rows, range.last), "last", "Last address",
+        .help = "of the instructions responsible; inclusive");
 }
 
 static void write_sets(struct section *section, const struct cache_counts *counts)
 {
-    static const struct column columns[] = {
-        [ID] = {"set", "Set", .key = true},
-        [HITS] = {"hits", "Hits", .merge = "sum"},
-        [MISSES] = {"misses", "Misses", .merge = "sum"},
-        [ACCESSES] = {"accesses", "Accesses", .merge = "sum", .detail = true},
-        [HIT_RATE] = {"hit_rate", "Hit rate", "share", "ratio", {"hits", "accesses"}},
-    };
-    struct table_spec spec = {"cache_sets",
-                              "L2 sets, as modelled in software",
-                              columns,
-                              COUNT_OF(columns),
-                              .sort = {"misses"},
-                              .top = 10};
+    struct rows sets = {section->writer,
+                        {"cache_sets", "L2 sets, as modelled in software", .sort = {"misses"},
+                         .top = 10, .detail = !section->is_named && section->is_available}};
+    struct rows ranges = {section->writer,
+                          {"cache_set_ranges", "Instructions behind each L2 set", .top = 10,
+                           .detail = !section->is_named}};
 
-    spec.detail = !section->is_named && section->is_available;
-    write_counts(section, &spec, counts);
-    write_ranges(section, counts);
-    section_start_view(section, "paired-heatmap", "L2 by set", "cache_sets cache_set_ranges",
-                       "cell=set");
-    writer_json(section->writer, "values", TEXT("[\"hits\",\"misses\"]"));
-    writer_json(section->writer, "link",
-                TEXT("{\"value\":\"outcome\",\"first\":\"first\",\"last\":\"last\"}"));
-    writer_finish(section->writer);
+    write_counts(sets, counts, false);
+    for (size_t i = 0; i < counts->range_count; i++) {
+        put_range(&ranges, counts->ranges[i]);
+        rows_next(&ranges);
+    }
+    put_range(&ranges, (struct cache_range){0}); /* The table is written even if empty. */
+    rows_finish(&ranges);
+    section_view(section, "paired-heatmap", "L2 by set", "cache_sets cache_set_ranges",
+                 "cell=set values=[\"hits\",\"misses\"] "
+                 "link={\"value\":\"outcome\",\"first\":\"first\",\"last\":\"last\"}");
 }
 
 void write_cache(struct section *section)

@@ -10,7 +10,7 @@ struct listings {
     const struct code *code;
     struct links links;
 
-    struct table table;       /* the one being written */
+    struct rows rows;         /* the one being written */
     struct buffer ids, roles; /* of those written, for section_view() */
 };
 

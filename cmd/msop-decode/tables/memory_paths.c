@@ -48,122 +48,80 @@ static struct totals add_up(const struct memory_paths *memory)
     return totals;
 }
 
-/* Both tables of paths have these columns, less those that mean nothing there. */
-enum {
-    BLOCK,
-    PATH,
-    FROM,
-    TO,
-    REQUESTS,
-    BYTES,
-    BANDWIDTH,
-    MOST_BANDWIDTH,
-    PEAK,
-    THEORETICAL,
-    BASIS,
-    UNKNOWN_UNIT
-};
-
-static void put_traffic(struct table *table, const struct traffic *traffic)
+/* `total` is NULL for the path of one block. */
+static void write_path(struct rows *rows, const struct memory_paths *memory,
+                       const struct traffic *traffic, const struct total *total)
 {
-    const char *from = NULL, *to = NULL;
+    const char *from = NULL, *to = NULL, *unit = memory->is_early ? NULL : "GiB/s";
 
     chip_path_ends(traffic->path, &from, &to);
-    table_int(table, BLOCK, traffic->block);
-    table_int(table, PATH, traffic->path);
-    put_string(table, FROM, from);
-    put_string(table, TO, to);
-    put_number(table, REQUESTS, traffic->requests);
-    put_number(table, BYTES, round(traffic->bytes));
-    put_number(table, BANDWIDTH, traffic->bandwidth);
-    put_number(table, PEAK, traffic->peak);
-    if (traffic->is_theoretical)
-        table_truth(table, THEORETICAL, true);
+    if (!total)
+        PUT(rows, cell_of_int(traffic->block), "block", "Block", .key = true);
+    PUT(rows, cell_of_int(traffic->path), "path", "Path", .key = true);
+    PUT(rows, cell_of_string(from), "from", "From");
+    PUT(rows, cell_of_string(to), "to", "To");
+    PUT(rows, cell_of_number(traffic->requests), "requests", "Requests", .merge = "sum",
+        .overlaps = true, .help = "their size differs from path to path");
+    if (total)
+        PUT(rows, cell_of_number(round(traffic->bytes)), "bytes", "Moved", "bytes", "sum",
+            .overlaps = true, .help = "each block's bandwidth times the time that it is over");
+    PUT(rows, cell_of_number(traffic->bandwidth), "bandwidth", total ? "Mean" : "Bandwidth", unit,
+        .help = "the bandwidth of one block");
+    if (total)
+        PUT(rows, cell_of_number(total->most_bandwidth), "max_bandwidth", "Most", unit,
+            .help = "the bandwidth of the fastest block");
+    PUT(rows, cell_of_number(traffic->peak), "peak", "Of peak", "share",
+        .help = total ? "the closest that a block comes to the path's limit"
+                      : "the bandwidth as a share of the path's limit");
+    PUT(rows, cell_if(traffic->is_theoretical, cell_of_bool(true)), "theoretical", "Theoretical",
+        .help = "worked out, and not measured");
+    if (total)
+        PUT(rows, cell_of_string(basis_names[memory->basis]), "basis", "Over",
+            .help = "the time that the bandwidth is over", .detail = true);
+    if (total && !unit)
+        PUT(rows, cell_of_bool(true), "unknown_unit", "Unknown unit", .detail = true);
+    rows_next(rows);
 }
 
-/* Writes the totals or, if they are NULL, the paths of each block. */
-static void write_traffic(struct section *section, const struct memory_paths *memory,
-                          const struct totals *totals)
+static void put_node(struct rows *rows, const struct memory_node *node)
 {
-    bool is_total = totals != NULL, is_named = section->is_named;
-    const char *unit = memory->is_early ? NULL : "GiB/s";
-    const struct column columns[] = {
-        [BLOCK] = {is_total ? NULL : "block", "Block", .key = true},
-        [PATH] = {"path", "Path", .key = true},
-        [FROM] = {"from", "From"},
-        [TO] = {"to", "To"},
-        [REQUESTS] = {"requests", "Requests", .merge = "sum", .overlaps = true,
-                      .help = "their size differs from path to path"},
-        [BYTES] = {is_total ? "bytes" : NULL, "Moved", "bytes", "sum", .overlaps = true,
-                   .help = "each block's bandwidth times the time that it is over"},
-        [BANDWIDTH] = {"bandwidth", is_total ? "Mean" : "Bandwidth", unit,
-                       .help = "the bandwidth of one block"},
-        [MOST_BANDWIDTH] = {is_total ? "max_bandwidth" : NULL, "Most", unit,
-                            .help = "the bandwidth of the fastest block"},
-        [PEAK] = {"peak", "Of peak", "share",
-                  .help = is_total ? "the closest that a block comes to the path's limit"
-                                   : "the bandwidth as a share of the path's limit"},
-        [THEORETICAL] = {"theoretical", "Theoretical", .help = "worked out, and not measured"},
-        [BASIS] = {is_total ? "basis" : NULL, "Over", .help = "the time that the bandwidth is over",
-                   .detail = true},
-        [UNKNOWN_UNIT] = {is_total && !unit ? "unknown_unit" : NULL, "Unknown unit",
-                          .detail = true},
-    };
-    struct table_spec spec = {"memory_paths", "Memory paths by block", columns, COUNT_OF(columns),
-                              .top = 60,      .detail = !is_named};
-    struct table table;
-
-    if (is_total)
-        spec =
-            (struct table_spec){"memory_summary",  "Memory paths",        columns,
-                                COUNT_OF(columns), .sort = {"bandwidth"}, .top = is_named ? 0 : 6};
-    table_open(&table, &spec, section->writer);
-    for (size_t i = 0; i < (totals ? totals->count : memory->path_count); i++) {
-        put_traffic(&table, totals ? &totals->items[i].traffic : &memory->paths[i]);
-        if (totals) {
-            put_number(&table, MOST_BANDWIDTH, totals->items[i].most_bandwidth);
-            put_string(&table, BASIS, basis_names[memory->basis]);
-            table_truth(&table, UNKNOWN_UNIT, true);
-        }
-        table_row(&table);
-    }
-    table_finish(&table);
-}
-
-static void write_nodes(struct section *section, const struct memory_paths *memory)
-{
-    enum { NODE = BLOCK + 1, ACTIVE, CYCLES, TOTAL_CYCLES, HIT_RATE, HITS, MISSES };
     static const char *const names[NODE_KINDS] = {"L2", "Cube", "Vector", ("Vector" CHIP_SECOND)};
-    static const struct column columns[] = {
-        [BLOCK] = {"block", "Block", .key = true},
-        [NODE] = {"node", "Part", .key = true},
-        [ACTIVE] = {"active", "Active", "share", .help = "of the sub-core's own cycles"},
-        [CYCLES] = {"cycles", "Active cycles"},
-        [TOTAL_CYCLES] = {"total_cycles", "Cycles"},
-        [HIT_RATE] = {"hit_rate", "Hit rate", "share"},
-        [HITS] = {"hits", "Hits"},
-        [MISSES] = {"misses", "Misses"},
-    };
-    const struct table_spec spec = {"memory_nodes", "Units and L2 by block",
-                                    columns,        COUNT_OF(columns),
-                                    .top = 12,      .detail = !section->is_named};
-    struct table table;
 
-    table_open(&table, &spec, section->writer);
+    PUT(rows, cell_of_int(node->block), "block", "Block", .key = true);
+    PUT(rows, cell_of_string(names[node->kind]), "node", "Part", .key = true);
+    PUT(rows, cell_of_number(node->active), "active", "Active", "share",
+        .help = "of the sub-core's own cycles");
+    PUT(rows, cell_of_number(node->cycles), "cycles", "Active cycles");
+    PUT(rows, cell_of_number(node->total_cycles), "total_cycles", "Cycles");
+    PUT(rows, cell_of_number(node->hit_rate), "hit_rate", "Hit rate", "share");
+    PUT(rows, cell_of_number(node->hits), "hits", "Hits");
+    PUT(rows, cell_of_number(node->misses), "misses", "Misses");
+}
+
+static void write_tables(struct section *section, const struct memory_paths *memory,
+                         const struct totals *totals)
+{
+    bool is_named = section->is_named;
+    struct rows sums = {
+        section->writer,
+        {"memory_summary", "Memory paths", .sort = {"bandwidth"}, .top = is_named ? 0 : 6}};
+    struct rows paths = {section->writer,
+                         {"memory_paths", "Memory paths by block", .top = 60, .detail = !is_named}};
+    struct rows nodes = {section->writer,
+                         {"memory_nodes", "Units and L2 by block", .top = 12, .detail = !is_named}};
+
+    for (size_t i = 0; i < totals->count; i++)
+        write_path(&sums, memory, &totals->items[i].traffic, &totals->items[i]);
+    rows_finish(&sums);
+    for (size_t i = 0; i < memory->path_count; i++)
+        write_path(&paths, memory, &memory->paths[i], NULL);
+    rows_finish(&paths);
     for (size_t i = 0; i < memory->node_count; i++) {
-        const struct memory_node *node = &memory->nodes[i];
-
-        table_int(&table, BLOCK, node->block);
-        put_string(&table, NODE, names[node->kind]);
-        put_number(&table, ACTIVE, node->active);
-        put_number(&table, CYCLES, node->cycles);
-        put_number(&table, TOTAL_CYCLES, node->total_cycles);
-        put_number(&table, HIT_RATE, node->hit_rate);
-        put_number(&table, HITS, node->hits);
-        put_number(&table, MISSES, node->misses);
-        table_row(&table);
+        put_node(&nodes, &memory->nodes[i]);
+        rows_next(&nodes);
     }
-    table_finish(&table);
+    put_node(&nodes, &(struct memory_node){0}); /* The table is written even if empty. */
+    rows_finish(&nodes);
 }
 
 static void write_diagram(struct section *section, const struct memory_paths *memory,
@@ -227,9 +185,7 @@ void write_memory_paths(struct section *section)
     if (memory.path_count) {
         struct totals totals = add_up(&memory);
 
-        write_traffic(section, &memory, &totals);
-        write_traffic(section, &memory, NULL);
-        write_nodes(section, &memory);
+        write_tables(section, &memory, &totals);
         write_diagram(section, &memory, &totals);
         warn_of_impossible_traffic(section, &memory);
         section_count(section, "memory_blocks", memory.blocks);

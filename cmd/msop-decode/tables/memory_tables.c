@@ -1,7 +1,6 @@
 /* The profiler's own tables about memory: one for each name, with the rows of all blocks. */
 #include "../read/memory_tables.h"
 #include "../read/column_names.h"
-#include "base/alloc.h"
 #include "section_writers.h"
 
 enum { BLOCK, NAME, FIRST_VALUE };
@@ -10,7 +9,7 @@ enum { ROWS_SHOWN = 12 };
 static struct column *make_columns(const struct memory_table *stored, struct identifiers *names,
                                    struct arena *arena)
 {
-    struct column *columns = alloc_zeroed(FIRST_VALUE + stored->width, sizeof *columns);
+    struct column *columns = arena_alloc(arena, (FIRST_VALUE + stored->width) * sizeof *columns);
 
     columns[BLOCK] =
         (struct column){identifiers_make(names, "", TEXT("block")), "Block", .key = true};
@@ -18,11 +17,10 @@ static struct column *make_columns(const struct memory_table *stored, struct ide
     for (size_t i = 0; i < stored->width; i++) {
         const struct heading *heading = &stored->headings[i];
         const char *title = arena_copy(arena, heading->title).data;
-        char *name = alloc_printf("%s%s", title, heading->scale > 1 ? " ns" : "");
+        const char *name = arena_printf(arena, "%s%s", title, heading->scale > 1 ? " ns" : "");
 
         columns[FIRST_VALUE + i] =
             (struct column){identifiers_make(names, "", text_of(name)), title, heading->unit};
-        free(name);
     }
     return columns;
 }
@@ -36,10 +34,7 @@ static void write_row(void *context, const struct memory_row *row)
     for (size_t i = FIRST_VALUE; i < table->spec->column_count; i++) {
         struct cell value = row->values[i - FIRST_VALUE];
 
-        if (value.type == CELL_REAL)
-            put_number(table, i, value.real);
-        else
-            table_cell(table, i, value);
+        table_cell(table, i, value.type == CELL_REAL ? cell_of_number(value.real) : value);
     }
     table_row(table);
 }
@@ -48,7 +43,8 @@ static void write_table(struct section *section, struct memory_tables *tables,
                         const struct memory_table *stored, const char *id)
 {
     struct identifiers names = {0};
-    struct column *columns = make_columns(stored, &names, tables->arena);
+    struct arena arena = {0};
+    struct column *columns = make_columns(stored, &names, &arena);
     struct table_spec spec = {id,
                               stored->name.data,
                               columns,
@@ -60,7 +56,7 @@ static void write_table(struct section *section, struct memory_tables *tables,
     table_open(&table, &spec, section->writer);
     memory_table_visit(tables, stored, write_row, &table);
     table_finish(&table);
-    free(columns);
+    arena_free(&arena);
     identifiers_free(&names);
 }
 

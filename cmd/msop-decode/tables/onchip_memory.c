@@ -3,9 +3,6 @@
 #include "peak_memory.h"
 #include "section_writers.h"
 
-/* Both tables begin with these. */
-enum { FILE_NAME, SCOPE, FIRST_OWN };
-
 /* A file's own name, or its path if another has that name too. */
 static struct text file_label(const struct list *paths, size_t which)
 {
@@ -24,41 +21,24 @@ struct file_scope {
     const struct scope *scope;
 };
 
-static void write_table(struct section *section, const struct memory_plan *plans,
-                        const struct table_spec *spec,
-                        void (*write_rows)(struct table *table, const struct file_scope *each))
+static void write_table(struct rows *rows, const struct list *paths,
+                        const struct memory_plan *plans,
+                        void (*write)(struct rows *rows, const struct file_scope *each))
 {
-    const struct list *paths = &section->launch->memory_info;
-    struct table table;
-
-    table_open(&table, spec, section->writer);
     for (size_t i = 0; i < paths->count; i++)
         for (uint32_t id = 0; id < plans[i].names.count; id++)
-            write_rows(&table,
-                       &(struct file_scope){file_label(paths, i), intern_text(&plans[i].names, id),
-                                            &plans[i], &plans[i].scopes[id]});
-    table_finish(&table);
+            write(rows, &(struct file_scope){file_label(paths, i), intern_text(&plans[i].names, id),
+                                             &plans[i], &plans[i].scopes[id]});
+    rows_finish(rows);
 }
 
-enum { BUFFERS = FIRST_OWN, PEAK, PEAK_AT, EXTENT, STATUS, ERROR, KERNEL, BANKING };
+static void put_scope(struct rows *rows, const struct file_scope *each)
+{
+    PUT(rows, cell_of_text(each->file), "file", "File", .key = true);
+    PUT(rows, cell_of_text(each->name), "scope", "Scope", .key = true);
+}
 
-static const struct column scope_columns[] = {
-    [FILE_NAME] = {"file", "File", .key = true},
-    [SCOPE] = {"scope", "Scope", .key = true},
-    [BUFFERS] = {"buffers", "Buffers"},
-    [PEAK] = {"peak_bytes", "Peak", "bytes",
-              .help = "the most in use at once; shared addresses count once"},
-    [PEAK_AT] = {"peak_at", "At", .help = "the position in the IR where the peak is first reached"},
-    [EXTENT] = {"extent_bytes", "Extent", "bytes", .help = "the end of the highest buffer"},
-    [STATUS] = {"status", "Status"},
-    [ERROR] = {"error", "Error", .detail = true},
-    [KERNEL] = {"kernel", "Kernel", .detail = true},
-    [BANKING + BANK_COUNT] = {"bank_count", "Banks"},
-    [BANKING + GROUP_COUNT] = {"group_count", "Groups"},
-    [BANKING + BANKS_PER_GROUP] = {"banks_per_group", "Banks per group"},
-};
-
-static void write_scope(struct table *table, const struct file_scope *each)
+static void write_scope(struct rows *rows, const struct file_scope *each)
 {
     const struct scope *scope = each->scope;
     struct peak peak = peak_find(scope->lifetimes, scope->count);
@@ -67,88 +47,55 @@ static void write_scope(struct table *table, const struct file_scope *each)
     for (size_t i = 0; i < scope->count; i++)
         if (scope->lifetimes[i].address != NO_ADDRESS)
             extent = number_max(extent, scope->lifetimes[i].address + scope->lifetimes[i].size);
-    table_text(table, FILE_NAME, each->file);
-    table_text(table, SCOPE, each->name);
-    table_int(table, BUFFERS, scope->buffers);
-    if (peak.bytes) {
-        table_int(table, PEAK, peak.bytes);
-        table_int(table, PEAK_AT, peak.at);
-    }
-    if (extent)
-        table_int(table, EXTENT, extent);
-    table_text_if_any(table, STATUS, scope->status);
-    table_text_if_any(table, ERROR, scope->error);
-    table_text_if_any(table, KERNEL, each->plan->kernel);
-    for (size_t i = 0; i < BANK_FIELDS; i++)
-        table_cell(table, BANKING + i, scope->banking[i]);
-    table_row(table);
+    put_scope(rows, each);
+    PUT(rows, cell_of_int(scope->buffers), "buffers", "Buffers");
+    PUT(rows, cell_if(peak.bytes, cell_of_int(peak.bytes)), "peak_bytes", "Peak", "bytes",
+        .help = "the most in use at once; shared addresses count once");
+    PUT(rows, cell_if(peak.bytes, cell_of_int(peak.at)), "peak_at", "At",
+        .help = "the position in the IR where the peak is first reached");
+    PUT(rows, cell_if(extent, cell_of_int(extent)), "extent_bytes", "Extent", "bytes",
+        .help = "the end of the highest buffer");
+    PUT(rows, cell_if_any(scope->status), "status", "Status");
+    PUT(rows, cell_if_any(scope->error), "error", "Error", .detail = true);
+    PUT(rows, cell_if_any(each->plan->kernel), "kernel", "Kernel", .detail = true);
+    PUT(rows, scope->banking[BANK_COUNT], "bank_count", "Banks");
+    PUT(rows, scope->banking[GROUP_COUNT], "group_count", "Groups");
+    PUT(rows, scope->banking[BANKS_PER_GROUP], "banks_per_group", "Banks per group");
+    rows_next(rows);
 }
 
-enum {
-    BUFFER = FIRST_OWN,
-    COPY,
-    NAME,
-    SIZE,
-    ADDRESS,
-    OFFSET,
-    START,
-    END,
-    ALLOCATED,
-    TEMPORARY,
-    BANKS,
-    GROUPS,
-    LOCATION,
-    DEFINITION
-};
-
-static const struct column buffer_columns[] = {
-    [FILE_NAME] = {"file", "File", .key = true},
-    [SCOPE] = {"scope", "Scope", .key = true},
-    [BUFFER] = {"buffer", "Buffer", .key = true},
-    [COPY] = {"copy", "Copy", .key = true, .help = "a multi-buffered buffer has several"},
-    [NAME] = {"name", "Name"},
-    [SIZE] = {"bytes", "Size", "bytes"},
-    [ADDRESS] = {"address", "Address"},
-    [OFFSET] = {"offset", "Offset", "bytes", .detail = true, .help = "the address, as a number"},
-    [START] = {"first", "From", .help = "a position in the IR, not a time"},
-    [END] = {"last", "To", .help = "the last position at which it is live"},
-    [ALLOCATED] = {"allocated", "Allocated", .detail = true},
-    [TEMPORARY] = {"temporary", "Temporary"},
-    [BANKS] = {"banks", "Banks"},
-    [GROUPS] = {"groups", "Groups"},
-    [LOCATION] = {"location", "Location"},
-    [DEFINITION] = {"definition", "Definition", .detail = true},
-};
-
-static void write_buffers(struct table *table, const struct file_scope *each)
+static void put_buffer(struct rows *rows, const struct file_scope *each,
+                       const struct allocation *allocation, struct lifetime life)
 {
+    bool is_placed = life.address != NO_ADDRESS;
+
+    put_scope(rows, each);
+    PUT(rows, cell_of_int(allocation->buffer), "buffer", "Buffer", .key = true);
+    PUT(rows, cell_of_int(allocation->copy), "copy", "Copy", .key = true,
+        .help = "a multi-buffered buffer has several");
+    PUT(rows, cell_if_any(allocation->name), "name", "Name");
+    PUT(rows, cell_if(allocation->has_size, cell_of_int(life.size)), "bytes", "Size", "bytes");
+    PUT(rows, cell_if(is_placed, rows_printf(rows, "0x%llx", (unsigned long long)life.address)),
+        "address", "Address");
+    PUT(rows, cell_if(is_placed, cell_of_int(life.address)), "offset", "Offset", "bytes",
+        .detail = true, .help = "the address, as a number");
+    PUT(rows, cell_of_int(life.start), "first", "From", .help = "a position in the IR, not a time");
+    PUT(rows, cell_of_int(life.end), "last", "To", .help = "the last position at which it is live");
+    PUT(rows, allocation->allocated, "allocated", "Allocated", .detail = true);
+    PUT(rows, allocation->temporary, "temporary", "Temporary");
+    PUT(rows, cell_if_any(allocation->banks), "banks", "Banks");
+    PUT(rows, cell_if_any(allocation->groups), "groups", "Groups");
+    PUT(rows, cell_if_any(allocation->location), "location", "Location");
+    PUT(rows, cell_if_any(allocation->definition), "definition", "Definition", .detail = true);
+}
+
+static void write_buffers(struct rows *rows, const struct file_scope *each)
+{
+    put_buffer(rows, each, &(struct allocation){0}, (struct lifetime){0});
+    rows_drop(rows); /* The table is written even if empty. */
     for (size_t i = 0; i < each->scope->count; i++) {
-        const struct allocation *allocation = &each->scope->allocations[i];
-        const struct lifetime *lifetime = &each->scope->lifetimes[i];
-
-        table_text(table, FILE_NAME, each->file);
-        table_text(table, SCOPE, each->name);
-        table_int(table, BUFFER, allocation->buffer);
-        table_int(table, COPY, allocation->copy);
-        table_int(table, START, lifetime->start);
-        table_int(table, END, lifetime->end);
-        if (allocation->has_size)
-            table_int(table, SIZE, lifetime->size);
-        if (lifetime->address != NO_ADDRESS) {
-            char address[NUMBER_SIZE];
-
-            snprintf(address, sizeof address, "0x%llx", (unsigned long long)lifetime->address);
-            put_string(table, ADDRESS, address);
-            table_int(table, OFFSET, lifetime->address);
-        }
-        table_text_if_any(table, NAME, allocation->name);
-        table_text_if_any(table, DEFINITION, allocation->definition);
-        table_text_if_any(table, BANKS, allocation->banks);
-        table_text_if_any(table, GROUPS, allocation->groups);
-        table_text_if_any(table, LOCATION, allocation->location);
-        table_cell(table, ALLOCATED, allocation->allocated);
-        table_cell(table, TEMPORARY, allocation->temporary);
-        table_row(table);
+        put_buffer(rows, each, &each->scope->allocations[i], each->scope->lifetimes[i]);
+        rows_next(rows);
     }
 }
 
@@ -169,19 +116,15 @@ static void warn_of_failures(struct section *section, const struct memory_plan *
 
 static void write_plans(struct section *section, const struct memory_plan *plans)
 {
-    static const struct table_spec scopes = {"onchip_scopes", "On-chip memory", scope_columns,
-                                             COUNT_OF(scope_columns)};
-    const struct table_spec buffers = {"onchip_buffers", "On-chip buffers", buffer_columns,
-                                       COUNT_OF(buffer_columns), .detail = !section->is_named};
+    struct rows scopes = {section->writer, {"onchip_scopes", "On-chip memory"}};
+    struct rows buffers = {section->writer,
+                           {"onchip_buffers", "On-chip buffers", .detail = !section->is_named}};
 
-    write_table(section, plans, &scopes, write_scope);
-    write_table(section, plans, &buffers, write_buffers);
-    section_start_view(section, "lifetimes", "On-chip memory", "onchip_buffers onchip_scopes", "");
-    writer_members(section->writer,
-                   TEXT(",\"group\":[\"file\",\"scope\"],\"label\":\"name\",\"start\":\"first\","
-                        "\"end\":\"last\",\"offset\":\"offset\",\"size\":\"bytes\","
-                        "\"banks\":\"banks\",\"peak\":\"peak_bytes\",\"peak_at\":\"peak_at\""));
-    writer_finish(section->writer);
+    write_table(&scopes, &section->launch->memory_info, plans, write_scope);
+    write_table(&buffers, &section->launch->memory_info, plans, write_buffers);
+    section_view(section, "lifetimes", "On-chip memory", "onchip_buffers onchip_scopes",
+                 "group=[\"file\",\"scope\"] label=name start=first end=last offset=offset "
+                 "size=bytes banks=banks peak=peak_bytes peak_at=peak_at");
 }
 
 void write_onchip_memory(struct section *section)

@@ -1,7 +1,6 @@
 #include "ranking.h"
 
 #include "../read/line_links.h"
-#include "../read/values.h"
 #include "base/alloc.h"
 
 /* Where lines nest and nothing says how, one with this share is taken to enclose the others. */
@@ -192,4 +191,15 @@ const struct hot_site *hottest_line(const struct ranking *ranking)
         if (ranking->items[i].site->line > 0)
             return &ranking->items[i];
     return NULL;
+}
+
+void put_place(struct rows *rows, const struct site *site)
+{
+    struct cell file = site->file ? cell_of_text(site->file->path) : (struct cell){0};
+
+    if (site->file)
+        site_add_place(&rows->text, site);
+    PUT(rows, cell_if_any(buffer_text(&rows->text)), "place", "Line");
+    PUT(rows, file, "file", "File", .detail = true);
+    PUT(rows, cell_if(site->file, cell_of_int(site->line)), "line", "Line number", .detail = true);
 }

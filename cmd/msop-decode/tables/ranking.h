@@ -7,6 +7,7 @@
 #define MSOP_DECODE_RANKING_H
 
 #include "../read/code.h"
+#include "rows.h"
 
 enum heat { HEAT_SAMPLES, HEAT_CYCLES, HEAT_EXECUTED, HEAT_STALLS, HEAT_NONE };
 
@@ -39,5 +40,8 @@ struct ranking rank_stalled_lines(const struct code *code, size_t reason);
 
 /* The hottest line whose number is known, or NULL. */
 const struct hot_site *hottest_line(const struct ranking *ranking);
+
+/* Puts the columns that say where a site is: "add.cpp:20", and then its file and its line. */
+void put_place(struct rows *rows, const struct site *site);
 
 #endif

@@ -70,29 +70,18 @@ static void share_row_limit(struct raw_table *raw, int64_t limit)
 
 static void write_index(struct section *section, const struct raw_table *raws, size_t count)
 {
-    enum { TITLE, ID, FILES, COLUMNS, ROWS, KEPT };
-    static const struct column columns[] = {
-        [TITLE] = {"name", "File", .key = true},
-        [ID] = {"id", "Table", .help = "for fmt-table --table"},
-        [FILES] = {"files", "Files", .detail = true},
-        [COLUMNS] = {"columns", "Columns"},
-        [ROWS] = {"rows", "Rows"},
-        [KEPT] = {"kept", "Kept", .detail = true},
-    };
-    static const struct table_spec spec = {"csv_files", "CSV files", columns, COUNT_OF(columns)};
-    struct table table;
+    struct rows rows = {section->writer, {"csv_files", "CSV files"}};
 
-    table_open(&table, &spec, section->writer);
     for (const struct raw_table *raw = raws; raw < raws + count; raw++) {
-        table_text(&table, TITLE, text_of(raw->title));
-        table_text(&table, ID, text_of(raw->id));
-        table_int(&table, FILES, (int64_t)raw->count);
-        table_int(&table, COLUMNS, (int64_t)raw->headings.count);
-        table_int(&table, ROWS, raw->rows);
-        table_int(&table, KEPT, raw->kept);
-        table_row(&table);
+        PUT(&rows, cell_of_text(text_of(raw->title)), "name", "File", .key = true);
+        PUT(&rows, cell_of_string(raw->id), "id", "Table", .help = "for fmt-table --table");
+        PUT(&rows, cell_of_int((int64_t)raw->count), "files", "Files", .detail = true);
+        PUT(&rows, cell_of_int((int64_t)raw->headings.count), "columns", "Columns");
+        PUT(&rows, cell_of_int(raw->rows), "rows", "Rows");
+        PUT(&rows, cell_of_int(raw->kept), "kept", "Kept", .detail = true);
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
 }
 
 static struct column *make_columns(const struct raw_table *raw, struct identifiers *names)

@@ -3,53 +3,41 @@
 #include "section_writers.h"
 
 enum { POINTS_TOP = 5 };
-enum { CHART, NAME, X, Y, RATIO, BOUND, ROOF, BANDWIDTH, COMPUTE_ROOF, KNEE, MIX };
 
-static const struct column columns[] = {
-    [CHART] = {"chart", "Chart", .key = true},
-    [NAME] = {"name", "Path", .key = true},
-    [X] = {"x", "Intensity", "ops/byte"},
-    [Y] = {"y", "Achieved", "Tops/s"},
-    [RATIO] = {"ratio", "Of roof", "share", .help = "absent for a point above its roof"},
-    [BOUND] = {"bound", "Side", .help = "the side of the knee, not what limits the operator"},
-    [ROOF] = {"roof", "Roof", "Tops/s", .help = "the lower of the two roofs, at this intensity",
-              .detail = true},
-    [BANDWIDTH] = {"bandwidth", "Bandwidth roof", "TiB/s", .detail = true},
-    [COMPUTE_ROOF] = {"compute_roof", "Compute roof", "Tops/s", .detail = true},
-    [KNEE] = {"knee", "Knee", "ops/byte", .help = "where the roofs meet", .detail = true},
-    [MIX] = {"instruction_mix", "Instruction mix", .detail = true},
-};
-
-static void write_point(struct table *table, const struct roofline_point *point)
+static void write_point(struct rows *rows, const struct roofline_point *point)
 {
-    table_text(table, CHART, point->chart);
-    table_text(table, NAME, point->name);
-    table_real(table, X, point->x);
-    table_real(table, Y, point->y);
-    table_real(table, BANDWIDTH, point->bandwidth);
-    table_real(table, COMPUTE_ROOF, point->compute_roof);
-    table_text_if_any(table, MIX, point->mix);
-    if (!isnan(point->ratio))
-        table_real(table, RATIO, point->ratio);
-    if (!isnan(point->knee)) {
-        table_text(table, BOUND, text_of(roofline_is_compute_bound(point) ? "compute" : "memory"));
-        table_real(table, ROOF, seven_digits(point->roof));
-        table_real(table, KNEE, seven_digits(point->knee));
-    }
-    table_row(table);
+    const char *side = roofline_is_compute_bound(point) ? "compute" : "memory";
+    bool has_knee = !isnan(point->knee);
+
+    PUT(rows, cell_of_text(point->chart), "chart", "Chart", .key = true);
+    PUT(rows, cell_of_text(point->name), "name", "Path", .key = true);
+    PUT(rows, cell_of_real(point->x), "x", "Intensity", "ops/byte");
+    PUT(rows, cell_of_real(point->y), "y", "Achieved", "Tops/s");
+    PUT(rows, cell_if(!isnan(point->ratio), cell_of_real(point->ratio)), "ratio", "Of roof",
+        "share", .help = "absent for a point above its roof");
+    PUT(rows, cell_if(has_knee, cell_of_string(side)), "bound", "Side",
+        .help = "the side of the knee, not what limits the operator");
+    PUT(rows, cell_if(has_knee, cell_of_real(seven_digits(point->roof))), "roof", "Roof", "Tops/s",
+        .help = "the lower of the two roofs, at this intensity", .detail = true);
+    PUT(rows, cell_of_real(point->bandwidth), "bandwidth", "Bandwidth roof", "TiB/s",
+        .detail = true);
+    PUT(rows, cell_of_real(point->compute_roof), "compute_roof", "Compute roof", "Tops/s",
+        .detail = true);
+    PUT(rows, cell_if(has_knee, cell_of_real(seven_digits(point->knee))), "knee", "Knee",
+        "ops/byte", .help = "where the roofs meet", .detail = true);
+    PUT(rows, cell_if_any(point->mix), "instruction_mix", "Instruction mix", .detail = true);
+    rows_next(rows);
 }
 
 static void write_points(struct section *section, const struct roofline *roofline)
 {
-    const struct table_spec spec = {"roofline",        "Roofline",
-                                    columns,           COUNT_OF(columns),
-                                    .sort = {"ratio"}, .top = section->is_named ? 0 : POINTS_TOP};
-    struct table table;
+    struct rows rows = {
+        section->writer,
+        {"roofline", "Roofline", .sort = {"ratio"}, .top = section->is_named ? 0 : POINTS_TOP}};
 
-    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < roofline->count; i++)
-        write_point(&table, &roofline->points[i]);
-    table_finish(&table);
+        write_point(&rows, &roofline->points[i]);
+    rows_finish(&rows);
     section_start_view(section, "roofline", "Roofline", "roofline",
                        "chart=chart label=name x=x y=y slope=bandwidth ceiling=compute_roof "
                        "ceiling_label=instruction_mix knee=knee ratio=ratio bound=bound");

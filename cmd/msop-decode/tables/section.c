@@ -1,16 +1,22 @@
 #include "section.h"
 
+#include <ctype.h>
+
 #include "base/error.h"
 #include "table/view.h"
 
 void section_start_view(struct section *section, const char *type, const char *title,
                         const char *tables, const char *roles)
 {
-    char field[32], column[32];
+    char field[32], value[64];
 
     writer_start_view(section->writer, section->page, type, title, tables);
-    for (int size; sscanf(roles, " %31[^=]=%31s%n", field, column, &size) == 2; roles += size)
-        writer_string(section->writer, field, column);
+    for (int size; sscanf(roles, " %31[^=]=%63s%n", field, value, &size) == 2; roles += size) {
+        if (isalpha((unsigned char)*value))
+            writer_string(section->writer, field, value);
+        else
+            writer_json(section->writer, field, text_of(value));
+    }
     section->is_available = true;
 }
 

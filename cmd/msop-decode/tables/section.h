@@ -5,7 +5,7 @@
 #include "../read/launch.h"
 #include "../read/settings.h"
 #include "features.h"
-#include "table/write.h"
+#include "rows.h"
 
 enum { EVIDENCE_LIMIT = 8 };
 
@@ -28,7 +28,7 @@ struct section {
 
 /*
  * Writes a view, which follows its tables. `tables` has their ids, and `roles` the fields that name
- * columns, as in "label=block value=dur_ns".
+ * columns, as in "label=block value=dur_ns". A value that begins with no letter is JSON.
  */
 void section_view(struct section *section, const char *type, const char *title, const char *tables,
                   const char *roles);

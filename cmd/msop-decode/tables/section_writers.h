@@ -2,7 +2,6 @@
 #ifndef MSOP_DECODE_SECTION_WRITERS_H
 #define MSOP_DECODE_SECTION_WRITERS_H
 
-#include "cells.h"
 #include "section.h"
 
 void write_block_durations(struct section *section);

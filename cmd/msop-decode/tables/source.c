@@ -20,53 +20,43 @@ static const struct column heat_columns[] = {
 static const struct site *write_hottest(struct section *section, const struct code *code,
                                         bool of_lines)
 {
-    enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, OWN_SHARE, HEAT, SHARE, CONTENT };
     const struct listing *listing = of_lines ? &code->lines : &code->instructions;
     enum heat heat = listing_heat(listing);
 
     if (heat == HEAT_NONE)
         return NULL;
 
-    struct column columns[] = {
-        [RANK] = {"rank", "Rank", .key = true},
-        [ADDRESS] = {of_lines ? NULL : "address", "Address"},
-        [PIPE] = {of_lines ? NULL : "pipe", "Pipe"},
-        [PLACE] = {"place", "Line"},
-        [PATH] = {"file", "File", .detail = true},
-        [LINE] = {"line", "Line number", .detail = true},
-        [OWN_SHARE] = {of_lines ? "own_share" : NULL, "Own share", "share",
-                       .help = "without the user's lines that it inlines"},
-        [HEAT] = heat_columns[heat],
-        [SHARE] = {"share", "Share", "share", .help = "of the total over all instructions"},
-        [CONTENT] = {"text", of_lines ? "Text" : "Instruction"},
-    };
-    const struct table_spec spec = {of_lines ? "source_hot_lines" : "source_hot_instructions",
-                                    of_lines ? "Hottest lines" : "Hottest instructions", columns,
-                                    COUNT_OF(columns)};
+    struct rows rows = {section->writer,
+                        {of_lines ? "source_hot_lines" : "source_hot_instructions",
+                         of_lines ? "Hottest lines" : "Hottest instructions"}};
     struct ranking ranking = rank_sites(code, listing, heat);
-    struct table table;
+    struct column heat_column = heat_columns[heat];
 
     ranking.count = size_min(ranking.count, section->is_named ? NAMED_HOT_LIMIT : HOT_LIMIT);
-    columns[HEAT].overlaps = columns[SHARE].overlaps = of_lines;
-    table_open(&table, &spec, section->writer);
+    heat_column.overlaps = of_lines;
     for (size_t i = 0; i < ranking.count; i++) {
         const struct hot_site *hot = &ranking.items[i];
+        struct cell own_share = cell_of_real(seven_digits(hot->own / ranking.total));
 
-        table_int(&table, RANK, (int64_t)i + 1);
-        put_address(&table, ADDRESS, hot->site->address);
-        table_text_if_any(&table, PIPE, hot->site->pipe);
-        put_place(&table, PLACE, hot->site);
-        put_file_and_line(&table, PATH, hot->site);
-        if (ranking.total > 0 && hot->own >= 0)
-            table_real(&table, OWN_SHARE, seven_digits(hot->own / ranking.total));
-        table_real(&table, HEAT, round(hot->heat)); /* Old files have fractions of a cycle. */
-        put_share(&table, SHARE, site_heat_share(hot->site, heat, ranking.total));
-        table_text_if_any(&table, CONTENT,
-                          of_lines ? site_source_text(hot->site) : hot->site->text);
-        table_row(&table);
+        PUT(&rows, cell_of_int((int64_t)i + 1), "rank", "Rank", .key = true);
+        if (!of_lines) {
+            PUT(&rows, rows_address(&rows, hot->site->address), "address", "Address");
+            PUT(&rows, cell_if_any(hot->site->pipe), "pipe", "Pipe");
+        }
+        put_place(&rows, hot->site);
+        if (of_lines)
+            PUT(&rows, cell_if(ranking.total > 0 && hot->own >= 0, own_share), "own_share",
+                "Own share", "share", .help = "without the user's lines that it inlines");
+        /* Old files have fractions of a cycle. */
+        rows_put(&rows, cell_of_real(round(hot->heat)), &heat_column);
+        PUT(&rows, cell_of_share(site_heat_share(hot->site, heat, ranking.total)), "share", "Share",
+            "share", .help = "of the total over all instructions", .overlaps = of_lines);
+        PUT(&rows, cell_if_any(of_lines ? site_source_text(hot->site) : hot->site->text), "text",
+            of_lines ? "Text" : "Instruction");
+        rows_next(&rows);
     }
-    table_finish(&table);
-    section_view(section, "table", spec.title, spec.id, "");
+    rows_finish(&rows);
+    section_view(section, "table", rows.spec.title, rows.spec.id, "");
 
     const struct hot_site *hottest = hottest_line(&ranking);
     const struct site *line = hottest ? hottest->site : NULL;
@@ -89,40 +79,31 @@ static void explain_refusal(const struct fusion *fusion, struct buffer *out)
 
 static void write_fusion(struct section *section, const struct fusion *fusion)
 {
-    enum { OUTCOME, REASON, DELTA, VOTES, FIRST_OVERLAP, UNPLACED = FIRST_OVERLAP + OVERLAPS };
-    static const struct column columns[] = {
-        [OUTCOME] = {"outcome", "Outcome"},
-        [REASON] = {"reason", "Reason"},
-        [DELTA] = {"delta", "Relocation", .help = "sampled address less source address"},
-        [VOTES] = {"votes", "Votes", .help = "instructions that agree on the relocation"},
-        [FIRST_OVERLAP] = {"line_overlap", "Shared lines", "share"},
+    static const struct column overlaps[OVERLAPS] = {
+        {"line_overlap", "Shared lines", "share"},
         {"address_overlap", "Shared addresses", "share"},
         {"signature_overlap", "Shared instructions", "share"},
-        [UNPLACED] = {"unplaced_samples", "Samples not placed"},
     };
-    const struct table_spec spec = {"source_fusion", "The Source and PCSampling runs", columns,
-                                    COUNT_OF(columns), .layout = "card"};
+    struct rows rows = {section->writer,
+                        {"source_fusion", "The Source and PCSampling runs", .layout = "card"}};
     bool is_negative = fusion->delta > INT64_MAX;
-    struct buffer text = {0};
-    struct table table;
+    uint64_t distance = is_negative ? -fusion->delta : fusion->delta;
 
-    table_open(&table, &spec, section->writer);
-    table_text(&table, OUTCOME, text_of(fusion->is_accepted ? "fused" : "left apart"));
+    PUT(&rows, cell_of_string(fusion->is_accepted ? "fused" : "left apart"), "outcome", "Outcome");
     if (!fusion->is_accepted)
-        explain_refusal(fusion, &text);
-    table_say(&table, REASON, &text);
-    buffer_printf(&text, "%c0x%" PRIx64, is_negative ? '-' : '+',
-                  is_negative ? -fusion->delta : fusion->delta);
-    table_text(&table, DELTA, buffer_text(&text));
-    table_int(&table, VOTES, fusion->votes);
+        explain_refusal(fusion, &rows.text);
+    PUT(&rows, cell_if_any(buffer_text(&rows.text)), "reason", "Reason");
+    PUT(&rows, rows_printf(&rows, "%c0x%" PRIx64, is_negative ? '-' : '+', distance), "delta",
+        "Relocation", .help = "sampled address less source address");
+    PUT(&rows, cell_of_int(fusion->votes), "votes", "Votes",
+        .help = "instructions that agree on the relocation");
     for (size_t i = 0; i < OVERLAPS; i++)
-        table_real(&table, FIRST_OVERLAP + i, seven_digits(fusion->overlaps[i]));
-    if (fusion->unplaced)
-        table_int(&table, UNPLACED, fusion->unplaced);
-    table_row(&table);
-    table_finish(&table);
-    section_view(section, "cards", spec.title, spec.id, "");
-    buffer_free(&text);
+        rows_put(&rows, cell_of_real(seven_digits(fusion->overlaps[i])), &overlaps[i]);
+    PUT(&rows, cell_if(fusion->unplaced, cell_of_int(fusion->unplaced)), "unplaced_samples",
+        "Samples not placed");
+    rows_next(&rows);
+    rows_finish(&rows);
+    section_view(section, "cards", rows.spec.title, rows.spec.id, "");
 }
 
 struct candidate {

@@ -24,28 +24,22 @@ static size_t order_reasons(const struct samples *stalls, size_t *order)
 
 static void write_reasons(struct section *section, const struct code_replays *replays)
 {
-    enum { REASON, SAMPLES, SHARE };
-    static const struct column columns[] = {
-        [REASON] = {"reason", "Reason", .key = true},
-        [SAMPLES] = {"samples", "Samples", .merge = "sum"},
-        [SHARE] = {"share", "Share", "share"},
-    };
-    static const struct table_spec spec = {"stalls", "Why warps did not issue", columns,
-                                           COUNT_OF(columns), .sort = {"samples"}};
+    struct rows rows = {section->writer,
+                        {"stalls", "Why warps did not issue", .sort = {"samples"}}};
     size_t order[REASON_LIMIT], count = order_reasons(&replays->stalls, order);
-    struct table table;
 
-    table_open(&table, &spec, section->writer);
     for (size_t i = 0; i < count; i++) {
         int64_t samples = replays->stalls.of[order[i]];
 
-        table_text(&table, REASON, reason_name(&replays->reasons, order[i]));
-        table_int(&table, SAMPLES, samples);
-        put_share(&table, SHARE, (double)samples / (double)replays->stalls.stalls);
-        table_row(&table);
+        PUT(&rows, cell_of_text(reason_name(&replays->reasons, order[i])), "reason", "Reason",
+            .key = true);
+        PUT(&rows, cell_of_int(samples), "samples", "Samples", .merge = "sum");
+        PUT(&rows, cell_of_share((double)samples / (double)replays->stalls.stalls), "share",
+            "Share", "share");
+        rows_next(&rows);
     }
-    table_finish(&table);
-    section_view(section, "bars", spec.title, spec.id, "label=reason value=samples");
+    rows_finish(&rows);
+    section_view(section, "bars", rows.spec.title, rows.spec.id, "label=reason value=samples");
 }
 
 /* The stalled lines, or the stalled instructions. */
@@ -57,96 +51,73 @@ struct places {
 };
 
 /* Once the runs are fused, an address is that of the source page. */
-static uint64_t shown_address(const struct code_replays *replays, const struct site *site)
+static void put_address(struct rows *rows, const struct code_replays *replays,
+                        const struct site *site)
 {
     bool is_moved = replays->fusion.is_accepted && replays->sampled != &replays->listed;
 
-    return site->address - (is_moved ? replays->fusion.delta : 0);
+    PUT(rows, rows_address(rows, site->address - (is_moved ? replays->fusion.delta : 0)), "address",
+        "Address");
 }
 
 static void write_ranking(const struct places *places, const char *id, const char *title)
 {
-    enum { RANK, ADDRESS, PIPE, PLACE, PATH, LINE, STALLS, SHARE, REASON, CONTENT };
-    bool of_lines = places->of_lines, is_named = places->section->is_named;
-    const struct column columns[] = {
-        [RANK] = {"rank", "Rank", .key = true},
-        [ADDRESS] = {of_lines ? NULL : "address", "Address"},
-        [PIPE] = {of_lines ? NULL : "pipe", "Pipe", .detail = true},
-        [PLACE] = {"place", "Line"},
-        [PATH] = {"file", "File", .detail = true},
-        [LINE] = {"line", "Line number", .detail = true},
-        [STALLS] = {"stalls", "Stalls", .merge = "sum", .overlaps = of_lines},
-        [SHARE] = {"share", "Share", "share", .help = "of the kernel's stalls",
-                   .overlaps = of_lines},
-        [REASON] = {"reason", "Main reason"},
-        [CONTENT] = {"text", of_lines ? "Text" : "Instruction"},
-    };
-    const struct table_spec spec = {id,
-                                    title,
-                                    columns,
-                                    COUNT_OF(columns),
-                                    .sort = {"stalls"},
-                                    .top = is_named ? NAMED_SHOWN_LIMIT : SHOWN_LIMIT};
     const struct code_replays *replays = places->replays;
-    struct table table;
+    int top = places->section->is_named ? NAMED_SHOWN_LIMIT : SHOWN_LIMIT;
+    struct rows rows = {places->section->writer, {id, title, .sort = {"stalls"}, .top = top}};
+    bool of_lines = places->of_lines;
 
-    table_open(&table, &spec, places->section->writer);
     for (size_t i = 0; i < places->ranking.count; i++) {
         const struct site *site = places->ranking.items[i].site;
-        const struct samples *stalls = site_stalls(site);
+        size_t reason = samples_main_reason(site_stalls(site));
 
-        table_int(&table, RANK, (int64_t)i + 1);
-        put_address(&table, ADDRESS, shown_address(replays, site));
-        table_text_if_any(&table, PIPE, site->pipe);
-        put_place(&table, PLACE, site);
-        put_file_and_line(&table, PATH, site);
-        table_int(&table, STALLS, stalls->stalls);
-        put_share(&table, SHARE,
-                  site_heat_share(site, HEAT_STALLS, (double)replays->stalls.stalls));
-        table_text(&table, REASON, reason_name(&replays->reasons, samples_main_reason(stalls)));
-        table_text_if_any(&table, CONTENT, of_lines ? site_source_text(site) : site->text);
-        table_row(&table);
+        PUT(&rows, cell_of_int((int64_t)i + 1), "rank", "Rank", .key = true);
+        if (!of_lines) {
+            put_address(&rows, replays, site);
+            PUT(&rows, cell_if_any(site->pipe), "pipe", "Pipe", .detail = true);
+        }
+        put_place(&rows, site);
+        PUT(&rows, cell_of_int(site_stalls(site)->stalls), "stalls", "Stalls", .merge = "sum",
+            .overlaps = of_lines);
+        PUT(&rows,
+            cell_of_share(site_heat_share(site, HEAT_STALLS, (double)replays->stalls.stalls)),
+            "share", "Share", "share", .help = "of the kernel's stalls", .overlaps = of_lines);
+        PUT(&rows, cell_of_text(reason_name(&replays->reasons, reason)), "reason", "Main reason");
+        PUT(&rows, cell_if_any(of_lines ? site_source_text(site) : site->text), "text",
+            of_lines ? "Text" : "Instruction");
+        rows_next(&rows);
     }
-    table_finish(&table);
+    rows_finish(&rows);
+    section_view(places->section, "table", title, id, "");
 }
 
 static void write_breakdown(const struct places *places, const char *id, const char *title)
 {
-    enum { RANK, REASON, LABEL, STALLS };
-    const struct column columns[] = {
-        [RANK] = {"rank", "Rank", .key = true},
-        [REASON] = {"reason", "Reason", .key = true},
-        [LABEL] = places->of_lines ? (struct column){"place", "Line"}
-                                   : (struct column){"address", "Address"},
-        [STALLS] = {"stalls", "Stalls", .merge = "sum", .overlaps = places->of_lines},
-    };
-    const struct table_spec spec = {id, title, columns, COUNT_OF(columns),
-                                    .detail = !places->section->is_named};
-    struct writer *writer = places->section->writer;
-    struct table table;
+    struct rows rows = {places->section->writer, {id, title, .detail = !places->section->is_named}};
 
-    table_open(&table, &spec, writer);
     for (size_t i = 0; i < places->ranking.count; i++) {
         const struct site *site = places->ranking.items[i].site;
         size_t order[REASON_LIMIT], count = order_reasons(site_stalls(site), order);
 
         for (size_t j = 0; j < count; j++) {
-            table_int(&table, RANK, (int64_t)i + 1);
-            table_text(&table, REASON, reason_name(&places->replays->reasons, order[j]));
-            if (places->of_lines)
-                put_place(&table, LABEL, site);
-            else
-                put_address(&table, LABEL, shown_address(places->replays, site));
-            table_int(&table, STALLS, site_stalls(site)->of[order[j]]);
-            table_row(&table);
+            PUT(&rows, cell_of_int((int64_t)i + 1), "rank", "Rank", .key = true);
+            PUT(&rows, cell_of_text(reason_name(&places->replays->reasons, order[j])), "reason",
+                "Reason", .key = true);
+            if (places->of_lines) {
+                site_add_place(&rows.text, site);
+                PUT(&rows, cell_of_text(buffer_text(&rows.text)), "place", "Line");
+            } else {
+                put_address(&rows, places->replays, site);
+            }
+            PUT(&rows, cell_of_int(site_stalls(site)->of[order[j]]), "stalls", "Stalls",
+                .merge = "sum", .overlaps = places->of_lines);
+            rows_next(&rows);
         }
     }
-    table_finish(&table);
-    section_start_view(places->section, "stacked-bars", title, id, "bar=rank");
-    writer_string(writer, "label", columns[LABEL].name);
-    writer_string(writer, "series", "reason");
-    writer_string(writer, "value", "stalls");
-    writer_finish(writer);
+    rows_finish(&rows);
+    section_view(places->section, "stacked-bars", title, id,
+                 places->of_lines ? "bar=rank label=place series=reason value=stalls"
+                                  : "bar=rank label=address series=reason value=stalls");
 }
 
 static void write_places(struct section *section, const struct code_replays *replays, bool of_lines)
@@ -165,7 +136,6 @@ static void write_places(struct section *section, const struct code_replays *rep
 
     if (places.ranking.count) {
         write_ranking(&places, names[of_lines].id, names[of_lines].title);
-        section_view(section, "table", names[of_lines].title, names[of_lines].id, "");
         write_breakdown(&places, names[of_lines].breakdown_id, names[of_lines].breakdown_title);
         section_count(section, names[of_lines].id, (int64_t)places.ranking.count);
     }

@@ -1,7 +1,6 @@
 #include "timeline_lanes.h"
 
 #include "../read/hardware_names.h"
-#include "../read/values.h"
 #include "base/alloc.h"
 
 /* A lane that has slices. Its texts end in a NUL. */
@@ -16,9 +15,6 @@ struct lane_row {
 struct pipe_total {
     int64_t lanes, slices, busy_ns, wait_ns, span_ns, most_busy_ns;
 };
-
-static const char *const BUSY_HELP = "time within at least one slice of work";
-static const char *const WAIT_HELP = "time in setting or waiting for a flag or an event";
 
 static int compare_pipes(const void *first, const void *second)
 {
@@ -81,88 +77,71 @@ static struct pipe_total sum_pipe(const struct lane_row *first, const struct lan
     return total;
 }
 
-static void write_pipes(struct section *section, const struct track *track, struct table_spec spec,
-                        const struct lane_row *rows, size_t count)
+static void put_busy(struct rows *rows, int64_t nanos)
 {
-    enum { PIPE, LANES, SLICES, BUSY, BUSY_SHARE, MOST_BUSY, WAIT, WAIT_SHARE, SPAN };
-    const struct column columns[] = {
-        [PIPE] = {"pipe", "Pipe", .key = true},
-        [LANES] = {"lanes", "Cores", .merge = "sum", .help = "the cores on which it has slices",
-                   .overlaps = true},
-        [SLICES] = {"slices", "Slices", .merge = "sum"},
-        [BUSY] = {"busy_ns", "Busy", "ns", "sum", .help = BUSY_HELP, .overlaps = true},
-        [BUSY_SHARE] =
-            {"busy_share", "Of span", "share", "ratio", {"busy_ns", "span_ns"}, .overlaps = true},
-        [MOST_BUSY] = {"max_busy_share", "Busiest core", "share", "max", .overlaps = true},
-        [WAIT] = {"wait_ns", "Waiting", "ns", "sum", .help = WAIT_HELP, .overlaps = true},
-        [WAIT_SHARE] =
-            {"wait_share", "Of span", "share", "ratio", {"wait_ns", "span_ns"}, .overlaps = true},
-        [SPAN] = {"span_ns", "Span", "ns", "sum", .help = "the timeline's span, once for each core",
-                  .overlaps = true, .detail = true},
-    };
-    int64_t span_ns = cover_span(&track->slices);
-    struct table table;
-
-    spec.columns = columns;
-    spec.column_count = COUNT_OF(columns);
-    table_open(&table, &spec, section->writer);
-    for (const struct lane_row *row = rows; row < rows + count;) {
-        struct pipe_total total = sum_pipe(row, rows + count, span_ns);
-
-        table_text(&table, PIPE, row->pipe);
-        table_int(&table, LANES, total.lanes);
-        table_int(&table, SLICES, total.slices);
-        table_int(&table, BUSY, total.busy_ns);
-        table_quotient(&table, BUSY_SHARE, (double)total.busy_ns, (double)total.span_ns);
-        table_quotient(&table, MOST_BUSY, (double)total.most_busy_ns, (double)span_ns);
-        table_int(&table, WAIT, total.wait_ns);
-        table_quotient(&table, WAIT_SHARE, (double)total.wait_ns, (double)total.span_ns);
-        table_int(&table, SPAN, total.span_ns);
-        table_row(&table);
-        row += total.lanes;
-    }
-    table_finish(&table);
+    PUT(rows, cell_of_int(nanos), "busy_ns", "Busy", "ns", "sum", .overlaps = true,
+        .help = "time within at least one slice of work");
 }
 
-static void write_lanes(struct section *section, const struct track *track, struct table_spec spec,
-                        const struct lane_row *rows, size_t count)
+static void put_waiting(struct rows *rows, int64_t nanos)
 {
-    enum { PID, TID, CORE, PIPE, SLICES, START, END, BUSY, BUSY_SHARE, WAIT, WAIT_SHARE };
-    const struct column columns[] = {
-        [PID] = {"pid", "Pid", .key = true, .detail = true},
-        [TID] = {"tid", "Tid", .key = true, .detail = true},
-        [CORE] = {"core", "Core"},
-        [PIPE] = {"pipe", "Pipe"},
-        [SLICES] = {"slices", "Slices", .merge = "sum"},
-        [START] = {"start_ns", "First", "ns"},
-        [END] = {"end_ns", "Last", "ns"},
-        [BUSY] = {"busy_ns", "Busy", "ns", "sum", .help = BUSY_HELP, .overlaps = true},
-        [BUSY_SHARE] = {"busy_share", "Of span", "share"},
-        [WAIT] = {"wait_ns", "Waiting", "ns", "sum", .help = WAIT_HELP, .overlaps = true},
-        [WAIT_SHARE] = {"wait_share", "Of span", "share"},
-    };
-    struct table table;
+    PUT(rows, cell_of_int(nanos), "wait_ns", "Waiting", "ns", "sum", .overlaps = true,
+        .help = "time in setting or waiting for a flag or an event");
+}
 
-    spec.columns = columns;
-    spec.column_count = COUNT_OF(columns);
-    table_open(&table, &spec, section->writer);
-    for (const struct lane_row *row = rows; row < rows + count; row++) {
-        table_text(&table, PID, lanes_pid(&track->lanes, row->lane));
-        table_text(&table, TID, lanes_tid(&track->lanes, row->lane));
-        table_text(&table, CORE, row->core);
-        table_text(&table, PIPE, row->pipe);
-        table_int(&table, SLICES, row->use->slices);
-        table_int(&table, START, row->use->all.start);
-        table_int(&table, END, row->use->all.end);
-        table_int(&table, BUSY, row->use->busy.union_ns);
-        table_quotient(&table, BUSY_SHARE, (double)row->use->busy.union_ns,
-                       (double)cover_span(&track->slices));
-        table_int(&table, WAIT, row->use->waiting.union_ns);
-        table_quotient(&table, WAIT_SHARE, (double)row->use->waiting.union_ns,
-                       (double)cover_span(&track->slices));
-        table_row(&table);
+static struct cell quotient(int64_t part, int64_t whole)
+{
+    return cell_if(whole != 0, cell_of_real((double)part / (double)whole));
+}
+
+static void write_pipes(struct rows *rows, int64_t span_ns, const struct lane_row *lanes,
+                        size_t count)
+{
+    for (const struct lane_row *row = lanes; row < lanes + count;) {
+        struct pipe_total total = sum_pipe(row, lanes + count, span_ns);
+
+        PUT(rows, cell_of_text(row->pipe), "pipe", "Pipe", .key = true);
+        PUT(rows, cell_of_int(total.lanes), "lanes", "Cores", .merge = "sum",
+            .help = "the cores on which it has slices", .overlaps = true);
+        PUT(rows, cell_of_int(total.slices), "slices", "Slices", .merge = "sum");
+        put_busy(rows, total.busy_ns);
+        PUT(rows, quotient(total.busy_ns, total.span_ns), "busy_share", "Of span", "share", "ratio",
+            {"busy_ns", "span_ns"}, .overlaps = true);
+        PUT(rows, quotient(total.most_busy_ns, span_ns), "max_busy_share", "Busiest core", "share",
+            "max", .overlaps = true);
+        put_waiting(rows, total.wait_ns);
+        PUT(rows, quotient(total.wait_ns, total.span_ns), "wait_share", "Of span", "share", "ratio",
+            {"wait_ns", "span_ns"}, .overlaps = true);
+        PUT(rows, cell_of_int(total.span_ns), "span_ns", "Span", "ns", "sum",
+            .help = "the timeline's span, once for each core", .overlaps = true, .detail = true);
+        rows_next(rows);
+        row += total.lanes;
     }
-    table_finish(&table);
+    rows_finish(rows);
+}
+
+static void write_lanes(struct rows *rows, const struct track *track, const struct lane_row *lanes,
+                        size_t count)
+{
+    int64_t span_ns = cover_span(&track->slices);
+
+    for (const struct lane_row *row = lanes; row < lanes + count; row++) {
+        PUT(rows, cell_of_text(lanes_pid(&track->lanes, row->lane)), "pid", "Pid", .key = true,
+            .detail = true);
+        PUT(rows, cell_of_text(lanes_tid(&track->lanes, row->lane)), "tid", "Tid", .key = true,
+            .detail = true);
+        PUT(rows, cell_of_text(row->core), "core", "Core");
+        PUT(rows, cell_of_text(row->pipe), "pipe", "Pipe");
+        PUT(rows, cell_of_int(row->use->slices), "slices", "Slices", .merge = "sum");
+        PUT(rows, cell_of_int(row->use->all.start), "start_ns", "First", "ns");
+        PUT(rows, cell_of_int(row->use->all.end), "end_ns", "Last", "ns");
+        put_busy(rows, row->use->busy.union_ns);
+        PUT(rows, quotient(row->use->busy.union_ns, span_ns), "busy_share", "Of span", "share");
+        put_waiting(rows, row->use->waiting.union_ns);
+        PUT(rows, quotient(row->use->waiting.union_ns, span_ns), "wait_share", "Of span", "share");
+        rows_next(rows);
+    }
+    rows_finish(rows);
 }
 
 static const struct page_names {
@@ -199,15 +178,16 @@ static void write_view(struct section *section, const struct track *track,
 void track_write_tables(struct section *section, const struct track *track)
 {
     const struct page_names *names = &page_names[strcmp(track->name, "timeline") != 0];
-    struct table_spec lanes = names->lanes;
+    struct rows by_pipe = {section->writer, names->pipes},
+                by_lane = {section->writer, names->lanes};
     struct lane_row *rows = alloc_zeroed(track->lanes.tids.count, sizeof *rows);
     size_t count = list_rows(track, rows);
 
-    lanes.detail = !section->is_named;
+    by_lane.spec.detail = !section->is_named;
     qsort(rows, count, sizeof *rows, compare_pipes);
-    write_pipes(section, track, names->pipes, rows, count);
+    write_pipes(&by_pipe, cover_span(&track->slices), rows, count);
     qsort(rows, count, sizeof *rows, compare_lanes);
-    write_lanes(section, track, lanes, rows, count);
+    write_lanes(&by_lane, track, rows, count);
     write_view(section, track, names);
     section_count(section, "slices", track->counts[KIND_RANGE]);
     section_count(section, "lanes", (int64_t)count);

@@ -1,0 +1,55 @@
+/*
+ * Writes a table whose first row declares its columns, so that a column stands beside its value:
+ *
+ *     struct rows rows = {writer, {"blocks", "Blocks", .top = 10}};
+ *     for each row: PUT(&rows, cell_of_int(id), "block", "Block", .key = true); ...
+ * rows_next(&rows); rows_finish(&rows);
+ *
+ * Every row puts the same columns in the same order. A table without rows is left out, unless cells
+ * were put that no rows_next() followed: those only declare the columns.
+ */
+#ifndef MSOP_DECODE_ROWS_H
+#define MSOP_DECODE_ROWS_H
+
+#include "../read/values.h"
+#include "table/write.h"
+
+/* Set the first two members, and leave the rest zero. */
+struct rows {
+    struct writer *writer;
+    struct table_spec spec; /* without columns */
+    struct buffer text;     /* for the caller to spell a cell in; each PUT empties it */
+    size_t count;           /* of rows written */
+
+    struct table table;
+    struct column *columns;
+    struct cell *first_cells; /* their texts lie in the arena */
+    size_t place, column_capacity, cell_capacity;
+    struct arena arena;
+};
+
+/* Sets the next cell of the row. The members of its `struct column` follow the cell. */
+#define PUT(rows, cell, ...) rows_put(rows, cell, &(const struct column){__VA_ARGS__})
+void rows_put(struct rows *rows, struct cell cell, const struct column *column);
+
+/* Writes the `table` record, if that has not been done. The functions below call it. */
+void rows_declare(struct rows *rows);
+
+/* Both end the row. The second does not write it. */
+void rows_next(struct rows *rows);
+void rows_drop(struct rows *rows);
+
+void rows_finish(struct rows *rows);
+
+/* These spell a cell in `text`. */
+struct cell rows_printf(struct rows *rows, const char *format, ...) PRINTF_LIKE(2);
+struct cell rows_address(struct rows *rows, uint64_t address);
+
+/* These give an absent cell if there is nothing to say. */
+struct cell cell_if(bool is_present, struct cell cell);
+struct cell cell_if_any(struct text text);
+struct cell cell_of_string(const char *string);
+struct cell cell_of_number(double number); /* to eight decimals */
+struct cell cell_of_share(double share);   /* to seven digits */
+
+#endif
