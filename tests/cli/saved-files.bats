@@ -146,7 +146,7 @@ metrics() {
     metrics 'BLOCK_ID,SUB_BLOCK_ID,AIV_VEC_RATIO,AIV_MTE2_RATIO\n0,vector0,0.25,0.5\n'
     same "$(msop-decode folder | grep '"table":"verdict"')" "$wanted"
     metrics 'block_id,sub_block_id,aiv_vec_ratio,aiv_mte2_ratio,aiv_mte3_ratio\n0,vector0,25,-1,0.5\n'
-    contains "$(msop-decode folder | records note text)" 'left out 2 compute figures'
+    contains "$(msop-decode folder | records note text)" 'compute figures: left out 2 values'
 }
 
 @test "headers in upper case give the same rows, in one file or in all" {
