@@ -7,18 +7,18 @@
 enum { WORK_LIMIT = 20000000 };
 
 struct search {
-    const struct sequence *sequences[2];
-    struct strand strands[2]; /* the best arrangement so far */
+    struct sequence strands[2]; /* the best arrangement so far */
     struct matching matching;
     int64_t work;
 };
 
-static struct strand rotated(const struct slot *slots, size_t length, size_t start)
+static struct sequence rotated(const struct sequence *sequence, size_t start)
 {
-    struct strand strand = {alloc_zeroed(length, sizeof *slots), length};
+    struct sequence strand = *sequence;
 
-    for (size_t i = 0; i < length; i++)
-        strand.slots[i] = slots[(start + i) % length];
+    strand.slots = alloc_zeroed(strand.length, sizeof *strand.slots);
+    for (size_t i = 0; i < strand.length; i++)
+        strand.slots[i] = sequence->slots[(start + i) % strand.length];
     return strand;
 }
 
@@ -53,9 +53,9 @@ static size_t natural_start(const struct sequence *sequence)
 }
 
 /* Keeps the strand in place of that side's present one if it matches better, and else frees it. */
-static void try_strand(struct search *search, int side, struct strand strand)
+static void try_strand(struct search *search, int side, struct sequence strand)
 {
-    struct strand strands[2] = {search->strands[0], search->strands[1]};
+    struct sequence strands[2] = {search->strands[0], search->strands[1]};
 
     strands[side] = strand;
 
@@ -73,14 +73,13 @@ static void try_strand(struct search *search, int side, struct strand strand)
     search->strands[side] = strand;
 }
 
-static void try_rotations(struct search *search, size_t tried, bool of_run_starts)
+static void try_rotations(struct search *search, const struct sequence *sequence, size_t tried,
+                          bool of_run_starts)
 {
-    const struct sequence *sequence = search->sequences[1];
-
     for (size_t at = 0; at < sequence->length && search->work < WORK_LIMIT; at++)
         if (at != tried && is_heavy(sequence, at) &&
             begins_heavy_run(sequence, at) == of_run_starts)
-            try_strand(search, 1, rotated(sequence->slots, sequence->length, at));
+            try_strand(search, 1, rotated(sequence, at));
 }
 
 static bool is_gated_unit(const struct slot *slots)
@@ -96,7 +95,7 @@ static bool is_gated_unit(const struct slot *slots)
  */
 static void try_moving_gates(struct search *search, int side)
 {
-    struct strand strand = rotated(search->strands[side].slots, search->strands[side].length, 0);
+    struct sequence strand = rotated(&search->strands[side], 0);
     bool moved = false;
 
     for (size_t i = 0; i + 4 <= strand.length; i++) {
@@ -117,14 +116,13 @@ static void try_moving_gates(struct search *search, int side)
 static struct alignment align_in_order(const struct sequence *a, const struct sequence *b,
                                        bool cyclic)
 {
-    struct search search = {.sequences = {a, b}};
+    struct search search = {{rotated(a, cyclic ? natural_start(a) : 0)}};
     size_t start = cyclic ? natural_start(b) : 0;
 
-    search.strands[0] = rotated(a->slots, a->length, cyclic ? natural_start(a) : 0);
-    try_strand(&search, 1, rotated(b->slots, b->length, start));
+    try_strand(&search, 1, rotated(b, start));
     if (cyclic) {
-        try_rotations(&search, start, true);
-        try_rotations(&search, start, false);
+        try_rotations(&search, b, start, true);
+        try_rotations(&search, b, start, false);
     }
     try_moving_gates(&search, 0);
     try_moving_gates(&search, 1);
@@ -132,8 +130,7 @@ static struct alignment align_in_order(const struct sequence *a, const struct se
     struct alignment alignment = {.strands = {search.strands[0], search.strands[1]},
                                   .work = search.work};
 
-    blocks_read(&alignment, &search.matching, (int64_t[]){a->repeats, b->repeats},
-                a->cut || b->cut);
+    blocks_read(&alignment, &search.matching);
     free(search.matching.moves);
     return alignment;
 }
@@ -155,14 +152,6 @@ static bool goes_first(const struct sequence *a, const struct sequence *b)
     return true;
 }
 
-static void swap_sizes(size_t pair[2])
-{
-    size_t first = pair[0];
-
-    pair[0] = pair[1];
-    pair[1] = first;
-}
-
 struct alignment align(const struct sequence *a, const struct sequence *b, bool cyclic)
 {
     cyclic = cyclic && !a->cut && !b->cut;
@@ -170,13 +159,15 @@ struct alignment align(const struct sequence *a, const struct sequence *b, bool 
         return align_in_order(a, b, cyclic);
 
     struct alignment alignment = align_in_order(b, a, cyclic);
-    struct strand first = alignment.strands[0];
+    struct sequence first = alignment.strands[0];
 
     alignment.strands[0] = alignment.strands[1];
     alignment.strands[1] = first;
     for (size_t i = 0; i < alignment.count; i++) {
-        swap_sizes(alignment.blocks[i].start);
-        swap_sizes(alignment.blocks[i].count);
+        struct block was = alignment.blocks[i];
+
+        alignment.blocks[i] = (struct block){
+            was.relation, was.evidence, {was.slots[1], was.slots[0]}, {was.count[1], was.count[0]}};
     }
     return alignment;
 }

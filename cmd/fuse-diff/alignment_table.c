@@ -67,13 +67,12 @@ void alignment_table_write(const struct comparison *comparison, struct writer *w
         for (size_t j = 0; j < block->count[block_apart(block)]; j++) {
             table_int(&table, ROW, ++rows);
             table_int(&table, BLOCK, (int64_t)i + 1);
-            table_text(&table, TYPE, text_of(phrase_relation(block->relation)));
-            if (comparison->mismatch_numbers[i])
-                table_int(&table, FINDING, (int64_t)comparison->mismatch_numbers[i]);
+            table_text(&table, TYPE, text_of(relation_names[block->relation]));
+            if (block->finding)
+                table_int(&table, FINDING, block->finding);
             for (int side = 0; side < SIDE_COUNT; side++)
                 if (j < block->count[side])
-                    set_kernel(&table, comparison, (size_t)side,
-                               block_slots(alignment, block, side) + j);
+                    set_kernel(&table, comparison, (size_t)side, block->slots[side] + j);
             table_row(&table);
         }
     }

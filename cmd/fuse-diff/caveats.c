@@ -29,7 +29,7 @@ static bool has_surplus(const struct alignment *alignment, int side, const struc
 
     for (const struct block *block = alignment->blocks;
          block < alignment->blocks + alignment->count; block++) {
-        int64_t more = block_surplus(alignment, block, side, kernel->class);
+        int64_t more = block_surplus(block, side, kernel->class);
 
         in_all += more;
         as_extra += block->relation == EXTRA ? more : 0;
@@ -44,8 +44,7 @@ static bool add_one_sided_work(struct buffer *out, const struct comparison *comp
         int side = block_apart(block);
 
         for (size_t j = 0; block->relation == EXTRA && j < block->count[side]; j++) {
-            const struct kernel *kernel =
-                block_slots(&comparison->alignment, block, side)[j].kernel;
+            const struct kernel *kernel = block->slots[side][j].kernel;
 
             if (is_part_of_the_model(kernel) && has_surplus(&comparison->alignment, side, kernel)) {
                 buffer_printf(out, "%s has %s work that the other lacks", label(comparison, side),
@@ -73,8 +72,9 @@ static void add_unlikeness(struct buffer *out, const struct comparison *comparis
     else if (is_far_from(tokens[SIDE_A], tokens[SIDE_B], 1.1))
         buffer_printf(out, "%.0f tokens a step against %.0f", tokens[SIDE_A], tokens[SIDE_B]);
     else if (!add_one_sided_work(out, comparison) &&
-             is_far_from((double)sequence_heavy_ns(a->typical),
-                         (double)sequence_heavy_ns(b->typical), UNLIKE_TIME_FACTOR))
+             is_far_from((double)sequence_mean(a->typical, HEAVY_KERNELS).net_ns,
+                         (double)sequence_mean(b->typical, HEAVY_KERNELS).net_ns,
+                         UNLIKE_TIME_FACTOR))
         buffer_printf(out, "matrix multiplies and attention take over %d times as long on one",
                       UNLIKE_TIME_FACTOR);
 }

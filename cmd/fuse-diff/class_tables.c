@@ -36,7 +36,7 @@ static struct effect effect_on(const struct comparison *comparison, struct text 
     for (size_t i = 0; i < comparison->fusion_count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         const struct block *block = mismatch->block;
-        int64_t saved = block_surplus(&comparison->alignment, block, !fuser, class);
+        int64_t saved = block_surplus(block, !fuser, class);
 
         if (block_apart(block) != fuser && saved > 0) {
             effect.saved += saved * mismatch->sites;

@@ -15,7 +15,8 @@ static double heavy_kernels(const struct comparison_side *side, enum unit unit)
 {
     const struct sequences *sequences = sequences_of(side, unit);
 
-    return 1 + (sequences->count ? (double)sequence_heavy_count(sequences->items) : 0);
+    return 1 +
+           (sequences->count ? (double)sequence_mean(sequences->items, HEAVY_KERNELS).count : 0);
 }
 
 /* A side without layers may be one block or a whole model, so take the unit nearer its size. */
@@ -102,14 +103,13 @@ static void choose_typical(struct comparison *comparison)
 }
 
 /* Blocks are alike if their kernels are, whatever variant of a heavy kernel a library picked. */
-static struct text key_of(struct buffer *key, const struct alignment *alignment,
-                          const struct block *block)
+static struct text key_of(struct buffer *key, const struct block *block)
 {
     key->size = 0;
     buffer_add_bytes(key, block->count, sizeof block->count);
     for (int side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < block->count[side]; i++) {
-            const struct kernel *kernel = block_slots(alignment, block, side)[i].kernel;
+            const struct kernel *kernel = block->slots[side][i].kernel;
 
             buffer_add_bytes(key, kernel->nature == HEAVY ? &kernel->class_id : &kernel->role_id,
                              sizeof(uint32_t));
@@ -118,32 +118,56 @@ static struct text key_of(struct buffer *key, const struct alignment *alignment,
     return buffer_text(key);
 }
 
-static void gather_mismatches(struct comparison *comparison)
+static bool mismatch_is_fusion(const struct mismatch *mismatch)
 {
-    const struct alignment *alignment = &comparison->alignment;
-
-    comparison->mismatches = alloc_zeroed(alignment->count + 1, sizeof *comparison->mismatches);
-    for (size_t i = 0; i < alignment->count; i++) {
-        const struct block *block = &alignment->blocks[i];
-
-        if (block->relation == PAIRED)
-            continue;
-
-        struct mismatch *mismatch = &comparison->mismatches[intern_add(
-            &comparison->keys, block->relation, key_of(&comparison->key, alignment, block))];
-
-        if (mismatch->sites++ == 0)
-            mismatch->block = block;
-    }
-    comparison->mismatch_count = comparison->keys.count;
+    return mismatch->block->relation == FUSION || mismatch->block->relation == MERGED;
 }
 
-/* An index of the mismatches as they were gathered, or INTERN_NONE. */
-static uint32_t mismatch_id(struct comparison *comparison, const struct alignment *alignment,
-                            const struct block *block)
+static int most_telling_first(const void *first, const void *second)
 {
-    return intern_find(&comparison->keys, block->relation,
-                       key_of(&comparison->key, alignment, block));
+    const struct mismatch *a = first, *b = second;
+
+    if (mismatch_is_fusion(a) != mismatch_is_fusion(b))
+        return mismatch_is_fusion(a) ? -1 : 1;
+    if (mismatch_launches(a) != mismatch_launches(b))
+        return mismatch_launches(a) > mismatch_launches(b) ? -1 : 1;
+    return a->block < b->block ? -1 : 1;
+}
+
+/* Its place in `keys`, which is that of its mismatch. */
+static uint32_t add_key(struct comparison *comparison, const struct block *block)
+{
+    return intern_add(&comparison->keys, block->relation, key_of(&comparison->key, block));
+}
+
+static void gather_mismatches(struct comparison *comparison)
+{
+    struct block *blocks = comparison->alignment.blocks;
+    size_t count = comparison->alignment.count;
+    struct mismatch *mismatches = comparison->mismatches =
+        alloc_zeroed(count + 1, sizeof *mismatches);
+
+    for (size_t i = 0; i < count; i++) {
+        if (blocks[i].relation == PAIRED)
+            continue;
+
+        struct mismatch *mismatch = &mismatches[add_key(comparison, &blocks[i])];
+
+        if (mismatch->sites++ == 0)
+            mismatch->block = &blocks[i];
+    }
+    comparison->mismatch_count = comparison->keys.count;
+    qsort(mismatches, comparison->mismatch_count, sizeof *mismatches, most_telling_first);
+
+    /* The keys are added afresh, in the new order. */
+    intern_free(&comparison->keys);
+    for (size_t i = 0; i < comparison->mismatch_count; i++) {
+        add_key(comparison, mismatches[i].block);
+        comparison->fusion_count += mismatch_is_fusion(&mismatches[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (blocks[i].relation != PAIRED)
+            blocks[i].finding = add_key(comparison, &blocks[i]) + 1;
 }
 
 static void count_site(struct recurrence *recurrence, const struct sequence *sequence,
@@ -189,15 +213,16 @@ static void count_recurrences(struct comparison *comparison, int side,
 
     for (size_t i = 0; i < alignment->count; i++) {
         const struct block *block = &alignment->blocks[i];
-        uint32_t id = mismatch_id(comparison, alignment, block);
+        uint32_t id =
+            intern_find(&comparison->keys, block->relation, key_of(&comparison->key, block));
 
         if (block->relation == EXTRA)
             extra += block->count[side];
         if (block->relation == PAIRED || id != INTERN_NONE)
             covered += block->count[side];
         if (id != INTERN_NONE && block->count[side])
-            count_site(&comparison->mismatches[id].on[side], sequence,
-                       block_slots(alignment, block, side), block->count[side]);
+            count_site(&comparison->mismatches[id].on[side], sequence, block->slots[side],
+                       block->count[side]);
     }
     if (covered < sequence->length && has_twin(comparison, side, sequence))
         covered = sequence->length;
@@ -229,41 +254,6 @@ static void follow_mismatches(struct comparison *comparison, int side)
     }
 }
 
-static bool mismatch_is_fusion(const struct mismatch *mismatch)
-{
-    return mismatch->block->relation == FUSION || mismatch->block->relation == MERGED;
-}
-
-static int most_telling_first(const void *first, const void *second)
-{
-    const struct mismatch *a = first, *b = second;
-
-    if (mismatch_is_fusion(a) != mismatch_is_fusion(b))
-        return mismatch_is_fusion(a) ? -1 : 1;
-    if (mismatch_launches(a) != mismatch_launches(b))
-        return mismatch_launches(a) > mismatch_launches(b) ? -1 : 1;
-    return a->block < b->block ? -1 : 1;
-}
-
-static void number_mismatches(struct comparison *comparison)
-{
-    const struct alignment *alignment = &comparison->alignment;
-    size_t *numbers = alloc_zeroed(comparison->mismatch_count + 1, sizeof *numbers);
-
-    qsort(comparison->mismatches, comparison->mismatch_count, sizeof *comparison->mismatches,
-          most_telling_first);
-    for (size_t i = 0; i < comparison->mismatch_count; i++) {
-        numbers[mismatch_id(comparison, alignment, comparison->mismatches[i].block)] = i + 1;
-        comparison->fusion_count += mismatch_is_fusion(&comparison->mismatches[i]);
-    }
-    comparison->mismatch_numbers = alloc_zeroed(alignment->count + 1, sizeof *numbers);
-    for (size_t i = 0; i < alignment->count; i++)
-        if (alignment->blocks[i].relation != PAIRED)
-            comparison->mismatch_numbers[i] =
-                numbers[mismatch_id(comparison, alignment, &alignment->blocks[i])];
-    free(numbers);
-}
-
 void comparison_make(struct comparison *comparison, const struct sides *sides,
                      struct recording recordings[SIDE_COUNT], bool whole_step)
 {
@@ -285,5 +275,4 @@ void comparison_make(struct comparison *comparison, const struct sides *sides,
     gather_mismatches(comparison);
     follow_mismatches(comparison, SIDE_A);
     follow_mismatches(comparison, SIDE_B);
-    number_mismatches(comparison);
 }

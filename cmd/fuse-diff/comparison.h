@@ -34,7 +34,6 @@ struct comparison {
     struct alignment alignment;  /* empty if either side is */
     struct mismatch *mismatches; /* fusions first, and then by launches; numbered from 1 */
     size_t mismatch_count, fusion_count;
-    size_t *mismatch_numbers; /* for each block; 0 for a pair */
 
     struct intern ids, keys;
     struct buffer key;

@@ -30,7 +30,6 @@ static const struct command command = {
 
 static void write_report(const struct comparison *comparison, struct writer *writer)
 {
-    sides_write_warnings(comparison->sides, writer);
     if (comparison_shows_net(comparison))
         sides_explain_net_time(writer);
     sentences_write(comparison, caveats_write(comparison, writer), writer);
@@ -51,10 +50,9 @@ int main(int argc, char **argv)
     sides_parse(&settings, &command, argc, argv);
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_init(&recordings[side], &settings);
-    writer_open(&writer, settings.output);
-    sides_announce(&settings, &writer);
     sides_read(&sides, &settings,
-               (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}});
+               (struct side_handler){recording_take, {&recordings[SIDE_A], &recordings[SIDE_B]}},
+               &writer);
     for (int side = 0; side < SIDE_COUNT; side++)
         recording_finish(&recordings[side], &sides.of[side]);
     comparison_make(&comparison, &sides, recordings, whole_step);

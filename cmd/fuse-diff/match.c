@@ -17,7 +17,7 @@ struct memo {
 };
 
 struct grid {
-    const struct strand *strands;
+    const struct sequence *strands;
     size_t width;
     int32_t *scores;    /* the best for what lies from a cell on; only the latest rows */
     struct move *moves; /* how that begins */
@@ -82,7 +82,7 @@ static void consider_fusions(const struct grid *grid, const size_t at[2], int ap
                              struct choice *best)
 {
     const struct kernel *fused = grid->strands[!apart].slots[at[!apart]].kernel;
-    const struct strand *strand = &grid->strands[apart];
+    const struct sequence *strand = &grid->strands[apart];
 
     if (kernel_is_plain(fused))
         return;
@@ -103,7 +103,7 @@ static void consider_fusions(const struct grid *grid, const size_t at[2], int ap
 
 static void fill_cell(const struct grid *grid, const size_t at[2])
 {
-    const struct strand *strands = grid->strands;
+    const struct sequence *strands = grid->strands;
     bool more[2] = {at[0] < strands[0].length, at[1] < strands[1].length};
     struct choice best = {.score = more[0] || more[1] ? -1 : 0};
 
@@ -139,7 +139,7 @@ static struct matching trace_moves(const struct grid *grid)
     return matching;
 }
 
-struct matching match_strands(const struct strand strands[2])
+struct matching match_strands(const struct sequence strands[2])
 {
     size_t height = strands[0].length + 1, width = strands[1].length + 1;
     struct grid grid = {

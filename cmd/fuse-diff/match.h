@@ -8,11 +8,6 @@
 
 #include "evidence.h"
 
-struct strand {
-    struct slot *slots;
-    size_t length;
-};
-
 /* Takes this many kernels from each strand: 1 and 1, 1 and 0, or n and 1, in either order. */
 struct move {
     uint8_t count[2];
@@ -25,6 +20,6 @@ struct matching {
 };
 
 /* Time and memory (two bytes) follow the product of the lengths. The caller frees `moves`. */
-struct matching match_strands(const struct strand strands[2]);
+struct matching match_strands(const struct sequence strands[2]);
 
 #endif

@@ -2,10 +2,10 @@
 #include "phrases.h"
 #include "tables.h"
 
-static const char *mapping_of(const struct comparison *comparison, const struct block *block)
+static const char *mapping_of(const struct block *block)
 {
     int apart = block_apart(block);
-    const struct slot *run = block_slots(&comparison->alignment, block, apart);
+    const struct slot *run = block->slots[apart];
 
     if (block->count[!apart] > 1)
         return "partial";
@@ -90,14 +90,14 @@ static void write_fusions(const struct comparison *comparison, size_t count, str
         int fuser = !block_apart(block);
 
         table_int(&table, FINDING, (int64_t)i + 1);
-        table_text(&table, TYPE, text_of(phrase_relation(block->relation)));
+        table_text(&table, TYPE, text_of(relation_names[block->relation]));
         table_text(&table, FUSED_BY, side_letter((size_t)fuser));
         phrase_side(&phrase, comparison, fuser);
         table_say(&table, FUSER, &phrase);
-        table_text(&table, MAPPING, text_of(mapping_of(comparison, block)));
+        table_text(&table, MAPPING, text_of(mapping_of(block)));
         table_real(&table, RATIO, (double)block->count[!fuser] / (double)block->count[fuser]);
         table_text(&table, BASIS, text_of(bases[block->evidence]));
-        phrase_evidence(&phrase, comparison, mismatch);
+        phrase_evidence(&phrase, block);
         table_say(&table, EVIDENCE, &phrase);
         say_recurrence(&phrase, comparison, mismatch);
         table_say(&table, RECURS, &phrase);
@@ -106,8 +106,7 @@ static void write_fusions(const struct comparison *comparison, size_t count, str
             const struct recurrence *on = &mismatch->on[side];
 
             table_int(&table, KERNELS + side, (int64_t)block->count[side]);
-            phrase_kernels(&phrase, block_slots(&comparison->alignment, block, (int)side),
-                           block->count[side]);
+            phrase_kernels(&phrase, block->slots[side], block->count[side]);
             table_say(&table, SEQUENCE + side, &phrase);
             table_int(&table, GROUPS + side, on->groups);
             table_int(&table, CALLS + side, on->sites);
@@ -167,11 +166,10 @@ static void write_differences(const struct comparison *comparison, size_t first,
         int side = block_apart(mismatch->block);
 
         table_int(&table, FINDING, (int64_t)i + 1);
-        table_text(&table, TYPE, text_of(phrase_relation(mismatch->block->relation)));
+        table_text(&table, TYPE, text_of(relation_names[mismatch->block->relation]));
         table_text(&table, SIDE, side_letter((size_t)side));
         table_text(&table, LABEL, text_of(comparison->of[side].metadata->label));
-        phrase_kernels(&phrase, block_slots(&comparison->alignment, mismatch->block, side),
-                       mismatch->block->count[side]);
+        phrase_kernels(&phrase, mismatch->block->slots[side], mismatch->block->count[side]);
         table_say(&table, SEQUENCE, &phrase);
         table_int(&table, KERNELS + SIDE_A, (int64_t)mismatch->block->count[SIDE_A]);
         table_int(&table, KERNELS + SIDE_B, (int64_t)mismatch->block->count[SIDE_B]);

@@ -6,32 +6,12 @@
 
 enum { LONGEST_NAME = 60, LONGEST_GEMM_NAME = 32, LONGEST_LIST = 24 };
 
-/* _ZN5aiter7rmsnormI... is aiter::rmsnorm. False if the name does not begin like that. */
-static bool add_demangled(struct buffer *out, struct text name)
-{
-    size_t start = out->size;
-
-    if (!text_take(&name, TEXT("_ZN")) && !text_take(&name, TEXT("_Z")))
-        return false;
-    for (;;) {
-        size_t size = 0;
-
-        for (; name.size > size && *name.data >= '0' && *name.data <= '9';
-             name = text_after(name, 1))
-            size = 10 * size + (size_t)(*name.data - '0');
-        if (size == 0 || size > name.size)
-            return out->size > start;
-        buffer_add_string(out, out->size > start ? "::" : "");
-        buffer_add_bytes(out, name.data, size);
-        name = text_after(name, size);
-    }
-}
+const char *const relation_names[] = {"paired", "fusion", "merged GEMM", "split", "extra"};
 
 static void add_brief_name(struct buffer *out, const struct kernel *kernel)
 {
     struct buffer scratch = {0};
-    struct text name = add_demangled(&scratch, kernel->name) ? buffer_text(&scratch)
-                                                             : kernel_stem(kernel->name, &scratch);
+    struct text name = kernel_demangled_stem(kernel->name, &scratch);
     const char *wrapped = text_find(name, TEXT("<"));
 
     if (wrapped) /* Only a wrapper's stem has arguments, and they name the kernel. */
@@ -108,12 +88,10 @@ static void add_named(struct buffer *out, const struct kernel *fused, const stru
     }
 }
 
-void phrase_evidence(struct buffer *out, const struct comparison *comparison,
-                     const struct mismatch *mismatch)
+void phrase_evidence(struct buffer *out, const struct block *block)
 {
-    const struct block *block = mismatch->block;
     int apart = block_apart(block);
-    const struct kernel *fused = block_slots(&comparison->alignment, block, !apart)->kernel;
+    const struct kernel *fused = block->slots[!apart]->kernel;
 
     if (block->relation == MERGED) {
         buffer_add_string(out, "position only: adjacent matrix multiplies stand where one does");
@@ -125,8 +103,7 @@ void phrase_evidence(struct buffer *out, const struct comparison *comparison,
     } else {
         buffer_add_string(out, fused->by_inductor ? "Inductor's name for the fused kernel lists "
                                                   : "the fused kernel's name or operator lists ");
-        add_named(out, fused, block_slots(&comparison->alignment, block, apart),
-                  block->count[apart]);
+        add_named(out, fused, block->slots[apart], block->count[apart]);
     }
 }
 
@@ -151,11 +128,4 @@ const char *phrase_unit(const struct comparison_side *side)
     if (side->unit == UNIT_LAYER)
         return "layer";
     return side->recording->has_steps ? "step" : "recording";
-}
-
-const char *phrase_relation(enum relation relation)
-{
-    static const char *const names[] = {"paired", "fusion", "merged GEMM", "split", "extra"};
-
-    return names[relation];
 }

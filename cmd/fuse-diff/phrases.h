@@ -7,9 +7,8 @@
 /* "pow, mean, add" for plain kernels, brief names for others, and "copy ×3" for repeats. */
 void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count);
 
-/* Why the mismatch, which is a fusion, looks like one. */
-void phrase_evidence(struct buffer *out, const struct comparison *comparison,
-                     const struct mismatch *mismatch);
+/* Why the block, which is a fusion, looks like one. */
+void phrase_evidence(struct buffer *out, const struct block *block);
 
 /* "b (AMD)": two labels can be hard to tell apart, and the titles of columns use the letters. */
 void phrase_side(struct buffer *out, const struct comparison *comparison, int side);
@@ -20,6 +19,6 @@ void phrase_recurrence(struct buffer *out, const struct comparison_side *side, i
 /* "layer", "step", or "recording" where there are neither. */
 const char *phrase_unit(const struct comparison_side *side);
 
-const char *phrase_relation(enum relation relation);
+extern const char *const relation_names[];
 
 #endif

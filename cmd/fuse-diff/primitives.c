@@ -1,5 +1,7 @@
 #include "primitives.h"
 
+#include <ctype.h>
+
 enum { LONGEST_WORD = 12 };
 
 /* In byte order. */
@@ -72,16 +74,6 @@ static const struct word {
     {"where", DOES_MASK},
 };
 
-static bool is_lower(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
 static int compare_spelling(const void *spelling, const void *word)
 {
     return strcmp(spelling, ((const struct word *)word)->spelling);
@@ -107,9 +99,9 @@ static const struct word *take_word(struct text *text)
     while (at < end && !word) {
         const char *start = at;
 
-        while (at < end && is_upper(*at))
+        while (at < end && isupper((unsigned char)*at))
             at++;
-        while (at < end && is_lower(*at))
+        while (at < end && islower((unsigned char)*at))
             at++;
         if (at == start)
             at++;

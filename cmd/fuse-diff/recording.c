@@ -6,7 +6,7 @@
 enum { MOST_LANES = 256, NONE = -1, MEMORY_SHARES = 16 };
 
 struct lane {
-    struct draft drafts[UNIT_COUNT];
+    struct sequence drafts[UNIT_COUNT];
     int64_t step, layer;
 };
 

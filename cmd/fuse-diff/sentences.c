@@ -135,7 +135,7 @@ static void add_largest(struct buffer *out, const struct comparison *comparison)
     int apart = block_apart(block);
 
     buffer_printf(out, "%zu kernels to %zu (", block->count[apart], block->count[!apart]);
-    phrase_kernels(out, block_slots(&comparison->alignment, block, !apart), block->count[!apart]);
+    phrase_kernels(out, block->slots[!apart], block->count[!apart]);
     buffer_add_string(out, "), in ");
     phrase_recurrence(out, &comparison->of[apart], comparison->mismatches->on[apart].groups);
 }

@@ -4,7 +4,7 @@
 
 enum { MOST_SLOT_BYTES = 12 << 20 };
 
-void draft_add(struct draft *draft, const struct kernel *kernel, struct amount amount)
+void draft_add(struct sequence *draft, const struct kernel *kernel, struct amount amount)
 {
     if (draft->length == LONGEST_SEQUENCE) {
         draft->cut = true;
@@ -14,7 +14,7 @@ void draft_add(struct draft *draft, const struct kernel *kernel, struct amount a
     draft->slots[draft->length++] = (struct slot){kernel, amount.ns, amount_net(amount)};
 }
 
-static void add_new(struct sequences *sequences, const struct draft *draft)
+static void add_new(struct sequences *sequences, const struct sequence *draft)
 {
     size_t size = draft->length * sizeof *draft->slots;
     size_t id = intern_add(&sequences->keys, draft->cut, buffer_text(&sequences->key));
@@ -29,7 +29,7 @@ static void add_new(struct sequences *sequences, const struct draft *draft)
     };
 }
 
-static void add_repeat(struct sequence *sequence, const struct draft *draft)
+static void add_repeat(struct sequence *sequence, const struct sequence *draft)
 {
     sequence->repeats++;
     for (size_t i = 0; i < draft->length; i++) {
@@ -38,7 +38,7 @@ static void add_repeat(struct sequence *sequence, const struct draft *draft)
     }
 }
 
-void sequences_add(struct sequences *sequences, struct draft *draft)
+void sequences_add(struct sequences *sequences, struct sequence *draft)
 {
     if (draft->length == 0)
         return;
@@ -74,32 +74,18 @@ void sequences_rank(struct sequences *sequences)
         qsort(sequences->items, sequences->count, sizeof *sequences->items, commonest_first);
 }
 
-int64_t sequence_mean_ns(const struct sequence *sequence)
+struct slot_sum sequence_mean(const struct sequence *sequence, enum kernel_choice choice)
 {
-    int64_t ns = 0;
+    struct slot_sum sum = {0};
 
-    for (size_t i = 0; i < sequence->length; i++)
-        number_add(&ns, sequence->slots[i].ns);
-    return ns / sequence->repeats;
-}
-
-int64_t sequence_heavy_ns(const struct sequence *sequence)
-{
-    int64_t ns = 0;
-
-    for (size_t i = 0; i < sequence->length; i++)
-        if (sequence->slots[i].kernel->nature == HEAVY)
-            number_add(&ns, sequence->slots[i].net_ns);
-    return ns / sequence->repeats;
-}
-
-size_t sequence_heavy_count(const struct sequence *sequence)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < sequence->length; i++)
-        count += sequence->slots[i].kernel->nature == HEAVY;
-    return count;
+    for (size_t i = 0; i < sequence->length; i++) {
+        if (choice == ALL_KERNELS || sequence->slots[i].kernel->nature == HEAVY) {
+            sum.count++;
+            number_add(&sum.ns, sequence->slots[i].ns);
+            sum.net_ns += sequence->slots[i].net_ns;
+        }
+    }
+    return (struct slot_sum){sum.count, sum.ns / sequence->repeats, sum.net_ns / sequence->repeats};
 }
 
 int64_t slots_count_class(const struct slot *slots, size_t length, struct text class)

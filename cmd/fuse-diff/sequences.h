@@ -18,17 +18,10 @@ struct slot {
 
 struct sequence {
     struct slot *slots;
-    size_t length;
+    size_t length, capacity; /* Only a draft, which is still being read, has a capacity. */
     int64_t repeats;
     size_t order; /* of first appearance */
     bool cut;     /* it went on beyond LONGEST_SEQUENCE */
-};
-
-/* A layer or step that is still being read. */
-struct draft {
-    struct slot *slots;
-    size_t length, capacity;
-    bool cut;
 };
 
 struct sequences {
@@ -40,19 +33,23 @@ struct sequences {
     struct buffer key;
 };
 
-void draft_add(struct draft *draft, const struct kernel *kernel, struct amount amount);
+void draft_add(struct sequence *draft, const struct kernel *kernel, struct amount amount);
 
 /* Counts the draft, if it holds anything, and empties it. */
-void sequences_add(struct sequences *sequences, struct draft *draft);
+void sequences_add(struct sequences *sequences, struct sequence *draft);
 
 /* Ends the adding, and puts the commonest first. */
 void sequences_rank(struct sequences *sequences);
 
-/* In one repeat: the summed durations of all kernels, and the net time of the heavy ones. */
-int64_t sequence_mean_ns(const struct sequence *sequence);
-int64_t sequence_heavy_ns(const struct sequence *sequence);
+struct slot_sum {
+    int64_t count, ns, net_ns;
+};
 
-size_t sequence_heavy_count(const struct sequence *sequence);
+enum kernel_choice { ALL_KERNELS, HEAVY_KERNELS };
+
+/* Those kernels, and their time in one repeat. */
+struct slot_sum sequence_mean(const struct sequence *sequence, enum kernel_choice choice);
+
 int64_t slots_count_class(const struct slot *slots, size_t length, struct text class);
 
 #endif

@@ -3,7 +3,7 @@
 #define TABLES_H
 
 #include "comparison.h"
-#include "diff/twins.h"
+#include "diff/tables.h"
 
 /* The warnings. Returns whether the sides seem to have run the same model and input. */
 bool caveats_write(const struct comparison *comparison, struct writer *writer);

@@ -1,4 +1,5 @@
-#include "caveats.h"
+/* What weakens a comparison of two results, and what keeps the gate from judging them. */
+#include "tables.h"
 
 static const char mostly_unshared[] =
     "over half of a side's time is in kernels whose names the other lacks";
@@ -41,22 +42,20 @@ static bool is_mostly_unshared(const struct match *match, size_t side)
     return 2 * unshared_ns > (double)match->dur_ns[side];
 }
 
-/* Also where the simulated kernel has found no partner. */
-static bool mixes_simulator(const struct match *match)
+const char *caveats_write(const struct match *match, struct writer *writer)
 {
-    return match->is_simulated[SIDE_A] != match->is_simulated[SIDE_B] ||
-           match->differs[SETTING_RAN_ON];
-}
+    bool is_unshared = is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B);
+    /* Also where the simulated kernel has found no partner. */
+    bool mixes_simulator = match->is_simulated[SIDE_A] != match->is_simulated[SIDE_B] ||
+                           match->differs[SETTING_RAN_ON];
 
-void caveats_write(const struct match *match, struct writer *writer)
-{
     if (match->pairs[0].is_guess)
         writer_warning(writer, "names_differ",
                        "the kernels have different names, and are compared only because "
                        "each side has no other");
-    else if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
+    else if (is_unshared)
         writer_warning(writer, "unlike_runs", "the runs are not alike: %s", mostly_unshared);
-    if (mixes_simulator(match))
+    if (mixes_simulator)
         writer_warning(writer, "simulator_and_board",
                        "a simulator's duration is the span of its model's instructions, "
                        "and a board's that of the whole task, so their gap is no speed-up "
@@ -83,13 +82,7 @@ void caveats_write(const struct match *match, struct writer *writer)
         warn_of_launches(&match->results[side], writer);
         explain_absence(&match->results[side], writer);
     }
-}
-
-const char *caveats_difference(const struct match *match)
-{
-    if (mixes_simulator(match))
+    if (mixes_simulator)
         return "one ran on a board and the other in the simulator";
-    if (is_mostly_unshared(match, SIDE_A) || is_mostly_unshared(match, SIDE_B))
-        return mostly_unshared;
-    return "";
+    return is_unshared ? mostly_unshared : "";
 }

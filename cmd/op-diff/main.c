@@ -1,7 +1,5 @@
 /* op-diff: compares two results of an Ascend operator in duration, pipes, memory and cache. */
 #include "base/error.h"
-#include "caveats.h"
-#include "sentences.h"
 #include "tables.h"
 
 static struct diff_options reading = {"compare.yaml", .wants_msop = true};
@@ -22,15 +20,17 @@ static const struct command command = {
     .examples = "op-diff OPPROF_before OPPROF_after | fmt-table",
 };
 
-static void judge(const struct match *match)
+static void judge(const struct match *match, const char *difference)
 {
     int64_t dur_ns[SIDE_COUNT];
 
+    if (!gate.limit)
+        return;
     if (gate.metric == METRIC_WALL)
         die("msOpProf results have no wall time to judge; try --metric kernel");
     for (size_t side = 0; side < SIDE_COUNT; side++)
         dur_ns[side] = match->is_timed[side] ? match->dur_ns[side] : 0;
-    gate_check_sides(&gate, &match->sides, dur_ns, caveats_difference(match));
+    gate_check_sides(&gate, &match->sides, dur_ns, difference);
     gate_decide(&gate, &match->sides, METRIC_KERNEL,
                 (struct growth){{(double)dur_ns[SIDE_A], (double)dur_ns[SIDE_B]}});
 }
@@ -43,17 +43,12 @@ int main(int argc, char **argv)
 
     sides_parse(&reading, &command, argc, argv);
     gate_parse(&gate);
-    writer_open(&writer, reading.output);
-    sides_announce(&reading, &writer);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         results[side].side = &match.sides.of[side];
     sides_read(&match.sides, &reading,
-               (struct side_handler){result_take, {&results[SIDE_A], &results[SIDE_B]}});
-    sides_write_warnings(&match.sides, &writer);
+               (struct side_handler){result_take, {&results[SIDE_A], &results[SIDE_B]}}, &writer);
     match_make(&match);
-    caveats_write(&match, &writer);
-    if (gate.limit)
-        judge(&match);
+    judge(&match, caveats_write(&match, &writer));
     sentences_write(&match, &gate, &writer);
     gate_write(&gate, &match.sides, &writer);
     tables_write(&match, &writer);

@@ -46,10 +46,9 @@ struct text field_core(struct row subcore)
     return core;
 }
 
-void old_launch_take(struct old_launch *launch, const struct record *record, struct buffer *scratch)
+void old_launch_take(struct old_launch *launch, const struct record *record, struct row row,
+                     const struct reader *reader)
 {
-    struct row row = row_of_record(record, scratch);
-
     if (record->kind == KIND_PROFILE) {
         *launch = (struct old_launch){row_is(row, "schema", "simulator")};
     } else if (record_is_row(record, "pipes")) {
@@ -59,10 +58,14 @@ void old_launch_take(struct old_launch *launch, const struct record *record, str
 
         launch->span_ns = start_ns >= 0 && end_ns > start_ns ? end_ns - start_ns : 0;
     } else if (record_is_table(record, "memory_summary")) {
-        const struct json *columns = json_member(row.json, "columns");
+        struct schema schema;
 
-        JSON_EACH_ITEM (column, columns)
-            if (json_string_is(json_member(column, "name"), "bandwidth"))
-                launch->has_unknown_unit = !json_string_is(json_member(column, "unit"), "GiB/s");
+        schema_read(&schema, record_table(record), row.json, reader);
+
+        size_t column = schema_find(&schema, TEXT("bandwidth"));
+
+        if (column < schema.declared_count)
+            launch->has_unknown_unit = !text_is(schema.columns[column].unit, "GiB/s");
+        schema_free(&schema);
     }
 }

@@ -29,7 +29,7 @@ struct old_launch {
     int64_t span_ns;
 };
 
-void old_launch_take(struct old_launch *launch, const struct record *record,
-                     struct buffer *scratch);
+void old_launch_take(struct old_launch *launch, const struct record *record, struct row row,
+                     const struct reader *reader);
 
 #endif

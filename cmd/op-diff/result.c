@@ -180,7 +180,7 @@ void result_take(void *context, const struct record *record)
         start_launch(result, row);
     if (!result->in_launch)
         return;
-    old_launch_take(&result->old, record, &result->scratch);
+    old_launch_take(&result->old, record, row, result->side->reader);
     if (record_is_row(record, "op"))
         take_op(result, row);
     for (enum topic_id topic = 0; topic < TOPIC_COUNT; topic++)

@@ -1,8 +1,8 @@
-#include "sentences.h"
-
+/* The sentences of the verdict. */
 #include <math.h>
 
 #include "table/verdict.h"
+#include "tables.h"
 #include "text/quantity.h"
 #include "text/words.h"
 

@@ -2,42 +2,36 @@
 
 #include <math.h>
 
-#include "diff/twins.h"
+#include "diff/tables.h"
 #include "table/view.h"
 
 /* A difference of the decoder's decimals should not show the error of their binary forms. */
-static void set_figure(struct table *table, size_t column, double value)
+static struct cell cell_of_figure(double value)
 {
     static const double decimals = 1e9;
 
-    if (isfinite(value))
-        table_real(table, column,
-                   fabs(value) < 1e6 ? round(value * decimals) / decimals + 0.0 : value);
+    return cell_if(
+        isfinite(value),
+        cell_of_real(fabs(value) < 1e6 ? round(value * decimals) / decimals + 0.0 : value));
 }
 
 static void write_sides(const struct match *match, struct writer *writer)
 {
-    enum { SIDE, LABEL, SOURCE, KERNELS, LAUNCHES };
-    static const struct column columns[] = {
-        [SIDE] = {"side", "Side", .key = true}, [LABEL] = {"label", "Label"},
-        [SOURCE] = {"source", "Profile"},       [KERNELS] = {"kernels", "Kernels"},
-        [LAUNCHES] = {"launches", "Launches"},
-    };
-    struct table table;
-    struct table_spec spec = {"sides", "Sides", columns, COUNT_OF(columns), .detail = true};
+    struct listed_table table = {{"sides", "Sides", .detail = true}, &match->sides, writer};
 
-    twins_open(&table, &spec, &match->sides, writer);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct result *result = &match->results[side];
+        const struct listed_cell row[] = {
+            {cell_of_text(side_letter(side)), {"side", "Side", .key = true}},
+            {cell_of_string(result->side->label), {"label", "Label"}},
+            {cell_of_string(result->side->source), {"source", "Profile"}},
+            {cell_of_int((int64_t)result->names.count), {"kernels", "Kernels"}},
+            {cell_of_int(result->launches), {"launches", "Launches"}},
+        };
 
-        table_text_if_any(&table, SIDE, side_letter(side));
-        table_text_if_any(&table, LABEL, text_of(result->side->label));
-        table_text_if_any(&table, SOURCE, text_of(result->side->source));
-        table_int(&table, KERNELS, (int64_t)result->names.count);
-        table_int(&table, LAUNCHES, result->launches);
-        table_row(&table);
+        listed_row(&table, row, COUNT_OF(row));
     }
-    table_finish(&table);
+    listed_finish(&table);
 }
 
 enum {
@@ -93,7 +87,7 @@ static void set_kernel(struct table *table, const struct pair *pair, size_t side
         if (kernel->varies[setting] || !kernel->settings[setting].size)
             continue;
         if (number_parse_real(kernel->settings[setting], &number))
-            set_figure(table, column, number);
+            table_cell(table, column, cell_of_figure(number));
         else
             table_text_if_any(table, column, kernel->settings[setting]);
     }
@@ -200,10 +194,10 @@ static void write_topic(const struct match *match, enum topic_id topic, struct w
             for (size_t i = 0; i < QUANTITY_LIMIT; i++) {
                 size_t first = QUANTITIES + i * QUANTITY_WIDTH;
 
-                set_figure(&table, first + SIDE_A, change->of[SIDE_A][i]);
-                set_figure(&table, first + SIDE_B, change->of[SIDE_B][i]);
-                set_figure(&table, first + GAP, change->gap[i]);
-                set_figure(&table, first + RATIO, change->ratio[i]);
+                table_cell(&table, first + SIDE_A, cell_of_figure(change->of[SIDE_A][i]));
+                table_cell(&table, first + SIDE_B, cell_of_figure(change->of[SIDE_B][i]));
+                table_cell(&table, first + GAP, cell_of_figure(change->gap[i]));
+                table_cell(&table, first + RATIO, cell_of_figure(change->ratio[i]));
             }
             table_row(&table);
         }
@@ -215,31 +209,25 @@ static void write_topic(const struct match *match, enum topic_id topic, struct w
 /* The shares again with a row for each side, as a chart of bars needs them. */
 static void write_pipe_bars(const struct match *match, struct writer *writer)
 {
-    enum { CORE = KERNEL + 1, PIPE, LABEL, SHARE };
-    static const struct column columns[] = {
-        [KERNEL] = {"kernel", "Kernel", .key = true}, [CORE] = {"core", "Cores", .key = true},
-        [PIPE] = {"pipe", "Pipe", .key = true},       [LABEL] = {"label", "Side", .key = true},
-        [SHARE] = {"share", "Active", "share"},
-    };
-    struct table table;
-    struct table_spec spec = {"pipe_shares",  "Units and pipes, by side",
-                              columns,        COUNT_OF(columns),
-                              .detail = true, .optional = true};
+    struct listed_table table = {
+        {"pipe_shares", "Units and pipes, by side", .detail = true}, &match->sides, writer};
 
-    twins_open(&table, &spec, &match->sides, writer);
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         for (size_t i = 0; i < pair->change_counts[TOPIC_PIPES] * SIDE_COUNT; i++) {
             const struct change *pipe = &pair->changes[TOPIC_PIPES][i / SIDE_COUNT];
+            size_t side = i % SIDE_COUNT;
+            const struct listed_cell row[] = {
+                {cell_of_text(pair->row.key), {"kernel", "Kernel", .key = true}},
+                {cell_of_name(pipe->keys[0]), {"core", "Cores", .key = true}},
+                {cell_of_name(pipe->keys[1]), {"pipe", "Pipe", .key = true}},
+                {cell_of_string(match->sides.of[side].label), {"label", "Side", .key = true}},
+                {cell_of_figure(pipe->of[side][PIPE_SHARE]), {"share", "Active", "share"}},
+            };
 
-            table_text_if_any(&table, KERNEL, pair->row.key);
-            table_text_if_any(&table, CORE, pipe->keys[0]);
-            table_text_if_any(&table, PIPE, pipe->keys[1]);
-            table_text_if_any(&table, LABEL, text_of(match->sides.of[i % SIDE_COUNT].label));
-            set_figure(&table, SHARE, pipe->of[i % SIDE_COUNT][PIPE_SHARE]);
-            table_row(&table);
+            listed_row(&table, row, COUNT_OF(row));
         }
     }
-    table_finish(&table);
+    listed_finish(&table);
 }
 
 static void write_durations_view(const struct match *match, struct writer *writer)

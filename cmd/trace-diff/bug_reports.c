@@ -1,5 +1,5 @@
-#include "bug_reports.h"
-
+/* The groups that are most worth a bug report, with what the report needs. */
+#include "tables.h"
 #include "text/display.h"
 #include "text/shorten.h"
 #include "text/words.h"
@@ -150,7 +150,7 @@ void bug_reports_write(const struct groups *groups, struct comparison *compariso
     struct buffer text = {0};
     struct table table;
 
-    comparison_open_table(comparison, &table, &spec);
+    twins_open(&table, &spec, &comparison->sides, &comparison->writer);
     for (size_t i = 0; i < count; i++) {
         groups_add_name(&text, groups, &groups->breakdown.rows[chosen[i]]);
         table_say(&table, GROUP, &text);

@@ -2,7 +2,7 @@
 #ifndef COMPARISON_H
 #define COMPARISON_H
 
-#include "diff/twins.h"
+#include "diff/tables.h"
 #include "growth.h"
 #include "run.h"
 
@@ -24,13 +24,6 @@ struct comparison {
 static inline const char *comparison_label(const struct comparison *comparison, size_t side)
 {
     return comparison->sides.of[side].label;
-}
-
-static inline struct column *comparison_open_table(struct comparison *comparison,
-                                                   struct table *table,
-                                                   const struct table_spec *spec)
-{
-    return twins_open(table, spec, &comparison->sides, &comparison->writer);
 }
 
 /* A total as it is compared: per step if both sides have steps, and else as it is. */

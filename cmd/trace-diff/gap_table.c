@@ -51,7 +51,7 @@ struct column *gap_table_open(struct table *table, struct table_spec spec,
         spec.title = arena_printf(&comparison->strings, "%s (per step)", spec.title);
     spec.columns = columns;
     spec.column_count = GAP_COLUMN_LIMIT;
-    return comparison_open_table(comparison, table, &spec);
+    return twins_open(table, &spec, &comparison->sides, &comparison->writer);
 }
 
 /* Sets a measure in total, and per step. */

@@ -1,11 +1,8 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
 #include "base/tasks.h"
-#include "bug_reports.h"
 #include "layers.h"
-#include "listings.h"
 #include "operations.h"
-#include "sentences.h"
-#include "views.h"
+#include "tables.h"
 
 static struct diff_options reading = {"compare.yaml"};
 static struct comparison comparison;
@@ -48,7 +45,7 @@ static void read_sides(void)
     for (size_t i = 0; i < SIDE_COUNT; i++)
         run_init(&runs[i], &comparison.sides.of[i], &reading, &comparison.by);
     sides_read(&comparison.sides, &reading,
-               (struct side_handler){run_take, {&runs[SIDE_A], &runs[SIDE_B]}});
+               (struct side_handler){run_take, {&runs[SIDE_A], &runs[SIDE_B]}}, &comparison.writer);
 
     pthread_t thread = tasks_start_thread(finish_run, &runs[SIDE_A]);
 
@@ -120,10 +117,7 @@ int main(int argc, char **argv)
     sides_parse(&reading, &command, argc, argv);
     groups_check_fields(&comparison.by);
     gate_parse(&analysis.gate);
-    writer_open(&comparison.writer, reading.output);
-    sides_announce(&reading, &comparison.writer);
     read_sides();
-    sides_write_warnings(&comparison.sides, &comparison.writer);
     examine();
     write_tables();
     views_write(&analysis, &comparison);

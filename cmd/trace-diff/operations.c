@@ -66,28 +66,21 @@ static void write_status(const struct breakdown *operations, struct comparison *
 /* Where `operations` shows figures per step, the totals would not fit beside them. */
 static void write_totals(const struct breakdown *operations, struct comparison *comparison)
 {
-    enum { NAME, NS, COUNT = NS + SIDE_COUNT };
-    static const struct column columns[] = {
-        [NAME] = {"name", "Operation", .key = true},
-        TWINS(NS, "ns", "total", "ns", "sum"),
-        TWINS(COUNT, "count", "count", NULL, "sum"),
-    };
-    static const struct table_spec spec = {"all_steps", "Operations in all steps together", columns,
-                                           COUNT_OF(columns), .optional = true};
-    struct table table;
+    struct listed_table table = {
+        {"all_steps", "Operations in all steps together"}, &comparison->sides, &comparison->writer};
 
-    comparison_open_table(comparison, &table, &spec);
     for (size_t i = 0; i < operations->count; i++) {
-        const struct gap_row *row = &operations->rows[i];
+        const struct gap_row *gap = &operations->rows[i];
+        struct amount a = gap->of[SIDE_A].amount, b = gap->of[SIDE_B].amount;
+        const struct listed_cell row[] = {
+            {cell_of_text(gap->key), {"name", "Operation", .key = true}},
+            TWIN_CELLS(cell_of_int(a.ns), cell_of_int(b.ns), "ns", "total", "ns", "sum"),
+            TWIN_CELLS(cell_of_int(a.count), cell_of_int(b.count), "count", "count", NULL, "sum"),
+        };
 
-        table_text(&table, NAME, row->key);
-        for (size_t side = 0; side < SIDE_COUNT; side++) {
-            table_int(&table, NS + side, row->of[side].amount.ns);
-            table_int(&table, COUNT + side, row->of[side].amount.count);
-        }
-        table_row(&table);
+        listed_row(&table, row, COUNT_OF(row));
     }
-    table_finish(&table);
+    listed_finish(&table);
 }
 
 void operations_write(const struct breakdown *operations, struct comparison *comparison)
@@ -100,13 +93,15 @@ void operations_write(const struct breakdown *operations, struct comparison *com
     write_status(operations, comparison, SIMILAR, "Similar operations");
 }
 
-static size_t count_paths(const struct breakdown *operations, const struct run *run, size_t side,
-                          size_t row, struct text op)
+static struct cell count_paths(const struct breakdown *operations,
+                               const struct comparison *comparison, size_t side, size_t row,
+                               struct text op)
 {
+    const struct run *run = &comparison->runs[side];
     const struct buckets *buckets = &run->buckets[operations->bucketing];
     struct intmap stacks = {0};
 
-    for (size_t i = 0; i < buckets->count; i++) {
+    for (size_t i = 0; i < buckets->count && comparison->call_paths && op.size; i++) {
         const struct bucket *bucket = &buckets->items[i];
 
         if (operations->row_of_bucket[side][i] == row && bucket->traits.of[TRAIT_STACK] &&
@@ -114,44 +109,32 @@ static size_t count_paths(const struct breakdown *operations, const struct run *
             intmap_add(&stacks, bucket->traits.of[TRAIT_STACK]);
     }
 
-    size_t count = stacks.count;
+    int64_t count = (int64_t)stacks.count;
 
     intmap_free(&stacks);
-    return count;
+    return cell_if(count, cell_of_int(count));
 }
 
 void operations_write_cpu_ops(const struct breakdown *operations, struct comparison *comparison)
 {
-    enum { NAME, OPERATOR, PATHS = OPERATOR + SIDE_COUNT };
-    static const struct column columns[] = {
-        [NAME] = {"name", "Operation", .key = true},
-        TWINS(OPERATOR, "op", "operator"),
-        TWINS(PATHS, "paths", "paths", .help = "distinct Python stacks under that operator"),
-    };
-    static const struct table_spec spec = {"cpu_ops", "Commonest CPU operator",
-                                           columns,   COUNT_OF(columns),
-                                           .top = 15, .optional = true};
+    struct listed_table table = {
+        {"cpu_ops", "Commonest CPU operator", .top = 15}, &comparison->sides, &comparison->writer};
     struct ranking ops = ranking_make(operations, comparison, TRAIT_OP, false);
-    struct table table;
 
-    comparison_open_table(comparison, &table, &spec);
-    for (size_t row = 0; row < operations->count; row++) {
-        if (!ranking_has_row(&ops, row))
-            continue;
-        table_text(&table, NAME, operations->rows[row].key);
-        for (size_t side = 0; side < SIDE_COUNT; side++) {
-            struct text op = ranking_commonest(&ops, row, side);
-            size_t paths = comparison->call_paths && op.size
-                               ? count_paths(operations, &comparison->runs[side], side, row, op)
-                               : 0;
+    for (size_t i = 0; i < operations->count; i++) {
+        struct text a = ranking_commonest(&ops, i, SIDE_A), b = ranking_commonest(&ops, i, SIDE_B);
+        const struct listed_cell row[] = {
+            {cell_of_text(operations->rows[i].key), {"name", "Operation", .key = true}},
+            TWIN_CELLS(cell_of_name(a), cell_of_name(b), "op", "operator"),
+            TWIN_CELLS(count_paths(operations, comparison, SIDE_A, i, a),
+                       count_paths(operations, comparison, SIDE_B, i, b), "paths", "paths",
+                       .help = "distinct Python stacks under that operator"),
+        };
 
-            table_text_if_any(&table, OPERATOR + side, op);
-            if (paths)
-                table_int(&table, PATHS + side, (int64_t)paths);
-        }
-        table_row(&table);
+        if (a.size || b.size)
+            listed_row(&table, row, COUNT_OF(row));
     }
-    table_finish(&table);
+    listed_finish(&table);
     ranking_free(&ops);
 }
 

@@ -1,11 +1,9 @@
-#include "sentences.h"
-
+/* The sentences with which the report opens. Each is computed from a table that follows. */
 #include <math.h>
 
-#include "bug_reports.h"
-#include "cause.h"
 #include "layers.h"
 #include "table/verdict.h"
+#include "tables.h"
 #include "text/words.h"
 
 static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog = 0.05;
@@ -20,18 +18,9 @@ struct subject {
     const struct side *a, *b;
     double step_ns[SIDE_COUNT];     /* the mean step, where both sides have step times */
     int64_t statuses[STATUS_COUNT]; /* of the operations */
+    bool can_rank;                  /* a difference in time says which side is quicker */
+    bool has_step_times;
 };
-
-static bool has_both_sides(const struct subject *subject)
-{
-    return subject->a->kernels.count && subject->b->kernels.count;
-}
-
-/* Whether a difference in time says which side is quicker. */
-static bool can_rank(const struct subject *subject)
-{
-    return has_both_sides(subject) && !subject->comparison->workers_differ;
-}
 
 static void say_compared(struct buffer *text, const struct subject *subject)
 {
@@ -52,7 +41,7 @@ static void say_compared(struct buffer *text, const struct subject *subject)
 static void add_change(struct buffer *text, const struct subject *subject, double a, double b)
 {
     buffer_printf(text, "%s takes ", subject->b->label);
-    if (can_rank(subject))
+    if (subject->can_rank)
         buffer_printf(text, "%s: ", words_change(a, b).text);
     buffer_printf(text, "%s against %s", words_time(b).text, words_time(a).text);
 }
@@ -90,20 +79,14 @@ static void end_with_noise(struct buffer *text, const struct spread *a, const st
         text, differs && spreads_overlap(a, b) ? ", but the ranges of the steps overlap." : ".");
 }
 
-static bool has_step_times(const struct subject *subject)
-{
-    return subject->comparison->sides.by_step && subject->a->wall_ns.count &&
-           subject->b->wall_ns.count;
-}
-
 static void say_step(struct buffer *text, const struct subject *subject)
 {
     const struct spread *a = &subject->a->wall_ns, *b = &subject->b->wall_ns;
 
-    if (!has_step_times(subject))
+    if (!subject->has_step_times)
         return;
     add_change(text, subject, subject->step_ns[SIDE_A], subject->step_ns[SIDE_B]);
-    if (totals_either_host_runs_ahead(subject->comparison))
+    if (subject->analysis->totals.either_runs_ahead)
         buffer_printf(text,
                       ", by the span of the GPU's work. The wall times (%s against %s) mislead, "
                       "as the host runs ahead or works between the steps.",
@@ -117,7 +100,7 @@ static void say_cause(struct buffer *text, const struct subject *subject)
 {
     struct growth wall = comparison_growth(subject->comparison, STEP_WALL);
 
-    if (!can_rank(subject) || wall.ns[SIDE_A] <= 0 ||
+    if (!subject->can_rank || wall.ns[SIDE_A] <= 0 ||
         growth_gap(wall) <= fmax(wall.noise_ns, real_change * wall.ns[SIDE_A]))
         return;
     buffer_printf(text, "The %s grows by %s",
@@ -135,7 +118,7 @@ static void say_kernels(struct buffer *text, const struct subject *subject)
 
     if (!subject->a->kernels.count && !subject->b->kernels.count) {
         buffer_add_string(text, "Neither side has a kernel to compare.");
-    } else if (!has_both_sides(subject)) {
+    } else if (!subject->a->kernels.count || !subject->b->kernels.count) {
         buffer_printf(text, "%s has no kernel to compare.",
                       (subject->a->kernels.count ? subject->b : subject->a)->label);
     } else {
@@ -159,7 +142,7 @@ static int direction(double a, double b)
 static bool waits_for_host(const struct subject *subject, size_t side)
 {
     return busy_share(&subject->comparison->runs[side].busy) < mostly_idle_below &&
-           !totals_host_runs_ahead(subject->comparison, side);
+           !subject->analysis->totals.runs_ahead[side];
 }
 
 static void explain_kernel_time(struct buffer *text, const struct subject *subject)
@@ -168,7 +151,7 @@ static void explain_kernel_time(struct buffer *text, const struct subject *subje
     const struct gap_row *kernels = &subject->analysis->totals.kernels;
     int by_kernels = direction(kernels->of[SIDE_A].ns_per_step, kernels->of[SIDE_B].ns_per_step);
     int by_step = direction(subject->step_ns[SIDE_A], subject->step_ns[SIDE_B]);
-    bool misleads = can_rank(subject) && has_step_times(subject) && by_kernels != by_step &&
+    bool misleads = subject->can_rank && subject->has_step_times && by_kernels != by_step &&
                     !spreads_overlap(&subject->a->wall_ns, &subject->b->wall_ns);
 
     if (a_waits && b_waits)
@@ -211,7 +194,7 @@ static void say_backlog(struct buffer *text, const struct subject *subject)
     buffer_printf(text,
                   "Kernels queued before the recording are left out: %s on %s and %s on %s.%s",
                   words_time(b).text, subject->b->label, words_time(a).text, subject->a->label,
-                  has_step_times(subject) ? " The steps may have waited for them." : "");
+                  subject->has_step_times ? " The steps may have waited for them." : "");
 }
 
 static void say_collectives(struct buffer *text, const struct subject *subject)
@@ -230,24 +213,9 @@ static void say_collectives(struct buffer *text, const struct subject *subject)
     }
 }
 
-static void say_gaps(struct buffer *text, const struct subject *subject)
-{
-    const struct breakdown *operations = &subject->analysis->operations;
-
-    if (can_rank(subject))
-        gaps_add_sentence(text, operations->rows, operations->count, sizeof *operations->rows,
-                          &subject->comparison->sides);
-}
-
-static void say_lead(struct buffer *text, const struct subject *subject)
-{
-    if (can_rank(subject))
-        bug_reports_add_sentence(text, &subject->analysis->groups, subject->comparison);
-}
-
 static void say_operations(struct buffer *text, const struct subject *subject)
 {
-    for (enum status status = 0; status < STATUS_COUNT && can_rank(subject); status++) {
+    for (enum status status = 0; status < STATUS_COUNT && subject->can_rank; status++) {
         long long count = subject->statuses[status];
 
         if (status < A_ONLY)
@@ -278,20 +246,25 @@ static void set_figures(struct verdict *verdict, const struct subject *subject)
         verdict_set(verdict, column, cell_of_int(subject->statuses[status]));
     }
     verdict_set(verdict, (struct column){"net_ratio", "Net ratio", .detail = true},
-                a_net > 0 ? cell_of_real(b_net / a_net) : (struct cell){0});
+                cell_of_quotient(b_net, a_net));
 }
 
 void sentences_write(const struct analysis *analysis, struct comparison *comparison)
 {
-    struct subject subject = {analysis,
-                              comparison,
-                              &comparison->sides.of[SIDE_A],
-                              &comparison->sides.of[SIDE_B],
-                              {totals_wall(comparison, SIDE_A), totals_wall(comparison, SIDE_B)}};
+    const struct side *a = &comparison->sides.of[SIDE_A], *b = &comparison->sides.of[SIDE_B];
+    const struct breakdown *operations = &analysis->operations;
+    struct subject subject = {analysis, comparison, a, b};
     struct verdict verdict = {0};
 
-    for (size_t i = 0; i < analysis->operations.count; i++)
-        subject.statuses[analysis->operations.rows[i].status]++;
+    subject.can_rank = a->kernels.count && b->kernels.count && !comparison->workers_differ;
+    subject.has_step_times = comparison->sides.by_step && a->wall_ns.count && b->wall_ns.count;
+    /* A step lasts as long as its annotation, unless a host runs ahead of its GPU. */
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        subject.step_ns[side] =
+            fmax(spread_mean(&comparison->sides.of[side].wall_ns),
+                 analysis->totals.either_runs_ahead ? analysis->totals.elapsed_ns[side] : 0);
+    for (size_t i = 0; i < operations->count; i++)
+        subject.statuses[operations->rows[i].status]++;
     say_compared(verdict_say(&verdict, "compared", "Compared"), &subject);
     gate_add_sentence(verdict_say(&verdict, "gate", "Gate"), &analysis->gate);
     say_step(verdict_say(&verdict, "step", "Step"), &subject);
@@ -300,8 +273,15 @@ void sentences_write(const struct analysis *analysis, struct comparison *compari
     say_collectives(verdict_say(&verdict, "collectives", "Collectives"), &subject);
     say_gpu(verdict_say(&verdict, "gpu", "GPU"), &subject);
     say_backlog(verdict_say(&verdict, "backlog", "Backlog"), &subject);
-    say_gaps(verdict_say(&verdict, "gaps", "Largest gaps"), &subject);
-    say_lead(verdict_say(&verdict, "lead", "Look first at"), &subject);
+
+    struct buffer *gaps = verdict_say(&verdict, "gaps", "Largest gaps");
+    struct buffer *lead = verdict_say(&verdict, "lead", "Look first at");
+
+    if (subject.can_rank) {
+        gaps_add_sentence(gaps, operations->rows, operations->count, sizeof *operations->rows,
+                          &comparison->sides);
+        bug_reports_add_sentence(lead, &analysis->groups, comparison);
+    }
     say_operations(verdict_say(&verdict, "operations", "Operations"), &subject);
     layers_add_sentence(verdict_say(&verdict, "layers", "Layers"), &analysis->layers, comparison);
     set_figures(&verdict, &subject);

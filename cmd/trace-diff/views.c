@@ -1,8 +1,8 @@
-#include "views.h"
-
+/* The `view` records, by which fmt-html draws the tables. */
 #include "gap_table.h"
 #include "layers.h"
 #include "table/view.h"
+#include "tables.h"
 
 /* Names the sides, and the columns to chart. */
 static void add_measures(struct comparison *comparison)

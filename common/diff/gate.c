@@ -1,7 +1,7 @@
 #include "diff/gate.h"
 
 #include "base/error.h"
-#include "table/write.h"
+#include "diff/tables.h"
 #include "text/words.h"
 
 enum { MILLION = 1000000, PERCENT_TO_MILLIONTHS = 4 /* as a power of ten */ };
@@ -93,69 +93,39 @@ void gate_add_sentence(struct buffer *text, const struct gate *gate)
                       TEXT_ARGS(buffer_text(&gate->outcome)));
 }
 
-enum {
-    BASELINE,
-    CANDIDATE,
-    METRIC,
-    PHASE,
-    STATUS,
-    A_NS,
-    B_NS,
-    GAP,
-    RATIO,
-    PER,
-    LIMIT,
-    FLOOR,
-    FAILED,
-    NOISE
-};
-
-/* No title names a side, since the rows of many comparisons stand under them. */
-static const struct column columns[] = {
-    [BASELINE] = {"baseline", "Baseline", .key = true},
-    [CANDIDATE] = {"candidate", "Candidate", .key = true},
-    [METRIC] = {"metric", "Metric", .key = true},
-    [PHASE] = {"phase", "Phase", .key = true, .detail = true},
-    [STATUS] = {"status", "Status"},
-    [A_NS] = {"a_ns", "Before", "ns"},
-    [B_NS] = {"b_ns", "After", "ns"},
-    [GAP] = {"gap_ns", "Gap", "ns"},
-    [RATIO] = {"ratio", "Ratio"},
-    [PER] = {"per", "Per", .help = "what the times are of: a step, a launch, or the whole run",
-             .detail = true},
-    [LIMIT] = {"limit", "Limit", "share", .detail = true},
-    [FLOOR] = {"floor_ns", "Floor", "ns", .detail = true},
-    [FAILED] = {"failed", "Failed", NULL, "sum", .detail = true},
-    [NOISE] = {"noise_ns", "Noise", "ns", .help = "a gap up to this may be chance", .detail = true},
-};
-
-static const struct table_spec spec = {
-    "gate",         "Regression gate", columns, COUNT_OF(columns), .sort = {"failed", "ratio"},
-    .detail = true,
-};
-
 void gate_write(const struct gate *gate, const struct sides *sides, struct writer *writer)
 {
-    double a = gate->growth.ns[SIDE_A], b = gate->growth.ns[SIDE_B];
-    struct table table;
-
     if (!gate->limit)
         return;
-    table_open(&table, &spec, writer);
-    table_text(&table, BASELINE, text_of(sides->of[SIDE_A].source));
-    table_text(&table, CANDIDATE, text_of(sides->of[SIDE_B].source));
-    table_text(&table, METRIC, text_of(gate->decider == METRIC_WALL ? "wall" : "kernel"));
-    table_text(&table, PHASE, text_of(phase_names[sides->phase]));
-    table_text(&table, STATUS, text_of(gate->failed ? "failed" : "passed"));
-    table_real(&table, A_NS, a);
-    table_real(&table, B_NS, b);
-    table_real(&table, GAP, b - a);
-    table_quotient(&table, RATIO, b, a);
-    table_text(&table, PER, text_of(gate->per_launch ? "launch" : sides->by_step ? "step" : "run"));
-    table_real(&table, LIMIT, (double)gate->millionths / MILLION);
-    table_int(&table, FLOOR, gate->floor_ns);
-    table_int(&table, FAILED, gate->failed);
-    table_real(&table, NOISE, gate->growth.noise_ns);
-    table_row(&table);
-    table_finish(&table);
+
+    double a = gate->growth.ns[SIDE_A], b = gate->growth.ns[SIDE_B];
+    const char *metric = gate->decider == METRIC_WALL ? "wall" : "kernel";
+    const char *per = gate->per_launch ? "launch" : sides->by_step ? "step" : "run";
+    struct listed_table table = {
+        {"gate", "Regression gate", .sort = {"failed", "ratio"}, .detail = true}, .writer = writer};
+    /* No title names a side, since the rows of many comparisons stand under them. */
+    const struct listed_cell row[] = {
+        {cell_of_text(text_of(sides->of[SIDE_A].source)), {"baseline", "Baseline", .key = true}},
+        {cell_of_text(text_of(sides->of[SIDE_B].source)), {"candidate", "Candidate", .key = true}},
+        {cell_of_string(metric), {"metric", "Metric", .key = true}},
+        {cell_of_string(phase_names[sides->phase]),
+         {"phase", "Phase", .key = true, .detail = true}},
+        {cell_of_string(gate->failed ? "failed" : "passed"), {"status", "Status"}},
+        {cell_of_real(a), {"a_ns", "Before", "ns"}},
+        {cell_of_real(b), {"b_ns", "After", "ns"}},
+        {cell_of_real(b - a), {"gap_ns", "Gap", "ns"}},
+        {cell_of_quotient(b, a), {"ratio", "Ratio"}},
+        {cell_of_string(per),
+         {"per", "Per", .help = "what the times are of: a step, a launch, or the whole run",
+          .detail = true}},
+        {cell_of_real((double)gate->millionths / MILLION),
+         {"limit", "Limit", "share", .detail = true}},
+        {cell_of_int(gate->floor_ns), {"floor_ns", "Floor", "ns", .detail = true}},
+        {cell_of_int(gate->failed), {"failed", "Failed", NULL, "sum", .detail = true}},
+        {cell_of_real(gate->growth.noise_ns),
+         {"noise_ns", "Noise", "ns", .help = "a gap up to this may be chance", .detail = true}},
+    };
+
+    listed_row(&table, row, COUNT_OF(row));
+    listed_finish(&table);
 }

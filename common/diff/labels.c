@@ -1,5 +1,4 @@
-#include "diff/labels.h"
-
+/* What to call the sides: by vendor where those differ, else by GPU, else by file name. */
 #include "decode/formats.h"
 #include "diff/metadata.h"
 

@@ -1,7 +1,7 @@
 /* Reads the two sides, each on a thread of its own. */
+#include "base/alloc.h"
 #include "base/error.h"
 #include "base/tasks.h"
-#include "diff/labels.h"
 #include "diff/metadata.h"
 #include "stream/contents.h"
 
@@ -81,6 +81,7 @@ static void open_side(struct reading *reading, size_t index)
 
     metadata_init(reading->side, options->names.items[index]);
     reading->is_saved = list_has(&options->saved, side_letter(index));
+    reading->side->reader = &reading->reader;
     reading->side->leaves_stacks = !reading->is_saved;
     input_open(&input, options->paths.items[index]);
     input.name = input_name_of(reading->side->path);
@@ -91,13 +92,29 @@ static void open_side(struct reading *reading, size_t index)
     reading->reader.needs_events = !options->wants_msop && reading->is_saved;
 }
 
+/* The report begins before anything is read, so that a failure shows downstream. */
+static void begin_report(const struct diff_options *options, struct writer *writer)
+{
+    char *source = alloc_printf("%s vs %s", input_name_of(options->names.items[SIDE_A]),
+                                input_name_of(options->names.items[SIDE_B]));
+    struct buffer begin = {0};
+
+    writer_open(writer, options->output);
+    writer_make_begin(&begin, text_of(source));
+    writer_mark_no_events(&begin);
+    writer_begin_line(writer, buffer_text(&begin));
+    buffer_free(&begin);
+    free(source);
+}
+
 void sides_read(struct sides *sides, const struct diff_options *options,
-                struct side_handler handler)
+                struct side_handler handler, struct writer *writer)
 {
     bool has_rules = options->steps.count || options->rules.count || options->step_rules.count;
     struct reading readings[SIDE_COUNT];
     pthread_t threads[SIDE_COUNT];
 
+    begin_report(options, writer);
     sides->phase = (enum phase)options->phase;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         readings[i] = (struct reading){&sides->of[i], options, handler.take, handler.contexts[i]};
@@ -116,4 +133,5 @@ void sides_read(struct sides *sides, const struct diff_options *options,
     progress_end();
     metadata_settle(sides);
     labels_choose(sides, &options->labels);
+    sides_write_warnings(sides, writer);
 }

@@ -2,9 +2,7 @@
  * The two sides of a diff: reading them, what is known of each, and which of their work counts.
  *
  *     sides_parse(&options, &command, argc, argv);
- *     sides_announce(&options, &writer);
- *     sides_read(&sides, &options, (struct side_handler){take, {&mine[0], &mine[1]}});
- *     sides_write_warnings(&sides, &writer);
+ *     sides_read(&sides, &options, (struct side_handler){take, {&mine[0], &mine[1]}}, &writer);
  *     ...write the results, and sides_write_table(&sides, &writer)...
  *
  * A diff makes one comparison and exits, so what it keeps of the sides is static and never freed.
@@ -146,6 +144,8 @@ struct side {
     bool leaves_stacks; /* its work has no `stack` where Python frames would make one */
     bool incomplete;    /* it was cut short, and --partial accepted that */
 
+    const struct reader *reader; /* for messages, and only while the side is read */
+
     const char *vendor, *runtime, *driver, *tracer;
     bool python_frames; /* the trace recorded them, whether or not they were decoded */
     int64_t gpus;
@@ -197,12 +197,9 @@ struct side_handler {
 void sides_parse(struct diff_options *options, const struct command *command, int argc,
                  char **argv);
 
-/* Writes the `begin` of the report before anything is read, so that a failure shows downstream. */
-void sides_announce(const struct diff_options *options, struct writer *writer);
-
-/* Reads both streams to their ends. Any trouble is fatal. */
+/* Opens the writer, reads both streams to their ends, and writes their warnings. */
 void sides_read(struct sides *sides, const struct diff_options *options,
-                struct side_handler handler);
+                struct side_handler handler, struct writer *writer);
 
 /*
  * The warnings of each side, under its label. That on work without a launch is left out: the

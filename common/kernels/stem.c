@@ -81,10 +81,9 @@ struct text kernel_stem(struct text name, struct buffer *scratch)
 }
 
 /* _ZN5aiter7rmsnormI... is aiter::rmsnorm. False if the name does not begin like that. */
-static bool add_demangled(struct buffer *out, struct text name)
+static bool demangle(struct text name, struct buffer *out)
 {
-    size_t start = out->size;
-
+    out->size = 0;
     if (!text_take(&name, TEXT("_ZN")) && !text_take(&name, TEXT("_Z")))
         return false;
     for (;;) {
@@ -94,18 +93,22 @@ static bool add_demangled(struct buffer *out, struct text name)
              name = text_after(name, 1))
             size = 10 * size + (size_t)(*name.data - '0');
         if (size == 0 || size > name.size)
-            return out->size > start;
-        buffer_add_string(out, out->size > start ? "::" : "");
+            return out->size > 0;
+        buffer_add_string(out, out->size > 0 ? "::" : "");
         buffer_add_bytes(out, name.data, size);
         name = text_after(name, size);
     }
 }
 
+struct text kernel_demangled_stem(struct text name, struct buffer *scratch)
+{
+    return demangle(name, scratch) ? buffer_text(scratch) : kernel_stem(name, scratch);
+}
+
 void kernel_add_short_name(struct buffer *out, struct text name, size_t width)
 {
     struct buffer scratch = {0};
-    struct text stem =
-        add_demangled(&scratch, name) ? buffer_text(&scratch) : kernel_stem(name, &scratch);
+    struct text stem = kernel_demangled_stem(name, &scratch);
 
     text_take(&stem, TEXT("void "));
     shorten_for_sentence(out, stem, width);

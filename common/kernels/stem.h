@@ -15,6 +15,9 @@
 /* The stem lies in `name` or in `scratch`, which is overwritten. Only "" has an empty stem. */
 struct text kernel_stem(struct text name, struct buffer *scratch);
 
+/* The same, except that a mangled name gives the function that it stands for. */
+struct text kernel_demangled_stem(struct text name, struct buffer *scratch);
+
 /* Appends a kernel's name for a sentence: its stem, demangled and then shortened to `width`. */
 void kernel_add_short_name(struct buffer *out, struct text name, size_t width);
 
