@@ -1,5 +1,5 @@
-#include "align.h"
-
+/* Finds the rotation and the order of two sequences in which they match best. */
+#include "alignment.h"
 #include "base/alloc.h"
 #include "primitives.h"
 

@@ -1,7 +1,7 @@
-#include "blocks.h"
-
+/* Reads the moves of a matching as blocks, and classifies the kernels that have no partner. */
 #include <math.h>
 
+#include "alignment.h"
 #include "base/alloc.h"
 #include "primitives.h"
 

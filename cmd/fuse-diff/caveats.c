@@ -4,11 +4,6 @@
 
 enum { UNLIKE_TIME_FACTOR = 3 };
 
-static const char *label(const struct comparison *comparison, int side)
-{
-    return comparison->of[side].metadata->label;
-}
-
 static bool is_far_from(double a, double b, double factor)
 {
     return a > 0 && b > 0 && (a > factor * b || b > factor * a);
@@ -47,8 +42,8 @@ static bool add_one_sided_work(struct buffer *out, const struct comparison *comp
             const struct kernel *kernel = block->slots[side][j].kernel;
 
             if (is_part_of_the_model(kernel) && has_surplus(&comparison->alignment, side, kernel)) {
-                buffer_printf(out, "%s has %s work that the other lacks", label(comparison, side),
-                              kernel->class.data);
+                buffer_printf(out, "%s has %s work that the other lacks",
+                              comparison->of[side].metadata->label, kernel->class.data);
                 return true;
             }
         }
@@ -68,7 +63,7 @@ static void add_unlikeness(struct buffer *out, const struct comparison *comparis
     else if (a->unit != b->unit && a->sequences->repeats / a->recording->steps !=
                                        b->sequences->repeats / b->recording->steps)
         buffer_printf(out, "all of %s is the size of one layer of the other",
-                      label(comparison, b->unit == UNIT_STEP));
+                      (b->unit == UNIT_STEP ? b : a)->metadata->label);
     else if (is_far_from(tokens[SIDE_A], tokens[SIDE_B], 1.1))
         buffer_printf(out, "%.0f tokens a step against %.0f", tokens[SIDE_A], tokens[SIDE_B]);
     else if (!add_one_sided_work(out, comparison) &&

@@ -200,8 +200,7 @@ static void write_launches(const struct comparison *comparison, const struct tex
             table_int(&table, ALL_NS + side, amounts[side].ns);
         }
         table_text(&table, NAME, classes[i]);
-        if (amounts[SIDE_A].count)
-            table_real(&table, STEP_RATIO, launches[SIDE_B] / launches[SIDE_A]);
+        table_quotient(&table, STEP_RATIO, launches[SIDE_B], launches[SIDE_A]);
         add_mark(&phrase, launches);
         table_say(&table, MARK, &phrase);
         table_row(&table);

@@ -118,6 +118,15 @@ static struct text key_of(struct buffer *key, const struct block *block)
     return buffer_text(key);
 }
 
+/* How many more launches the one side has for it in the typical group. */
+static int64_t mismatch_launches(const struct mismatch *mismatch)
+{
+    const struct block *block = mismatch->block;
+    int apart = block_apart(block);
+
+    return mismatch->sites * (int64_t)(block->count[apart] - block->count[!apart]);
+}
+
 static bool mismatch_is_fusion(const struct mismatch *mismatch)
 {
     return mismatch->block->relation == FUSION || mismatch->block->relation == MERGED;

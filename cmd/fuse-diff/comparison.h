@@ -2,7 +2,7 @@
 #ifndef COMPARISON_H
 #define COMPARISON_H
 
-#include "align.h"
+#include "alignment.h"
 #include "recording.h"
 
 /* Equal blocks of the typical alignment that are not pairs. The tables call it a finding. */
@@ -48,15 +48,6 @@ static inline bool comparison_shows_net(const struct comparison *comparison)
 {
     return comparison->of[SIDE_A].recording->has_overlaps ||
            comparison->of[SIDE_B].recording->has_overlaps;
-}
-
-/* How many more launches the one side has for it in the typical group. */
-static inline int64_t mismatch_launches(const struct mismatch *mismatch)
-{
-    const struct block *block = mismatch->block;
-    int apart = block_apart(block);
-
-    return mismatch->sites * (int64_t)(block->count[apart] - block->count[!apart]);
 }
 
 #endif

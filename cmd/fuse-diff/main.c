@@ -2,7 +2,7 @@
  * fuse-diff: finds the kernels that one run fuses and the other launches apart.
  *
  * Each side is reduced to its distinct layers and steps (recording.h). A typical one of each is
- * aligned (align.h), and what differs is followed through all the others (comparison.h).
+ * aligned (alignment.h), and what differs is followed through all the others (comparison.h).
  */
 #include "base/error.h"
 #include "tables.h"
@@ -33,7 +33,8 @@ static void write_report(const struct comparison *comparison, struct writer *wri
     if (comparison_shows_net(comparison))
         sides_explain_net_time(writer);
     sentences_write(comparison, caveats_write(comparison, writer), writer);
-    mismatch_tables_write(comparison, writer);
+    fusions_table_write(comparison, writer);
+    differences_table_write(comparison, writer);
     class_tables_write(comparison, writer);
     compared_table_write(comparison, writer);
     sides_write_table(comparison->sides, writer);

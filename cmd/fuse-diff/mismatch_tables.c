@@ -27,7 +27,7 @@ static void say_recurrence(struct buffer *out, const struct comparison *comparis
     }
 }
 
-static void write_fusions(const struct comparison *comparison, size_t count, struct writer *writer)
+void fusions_table_write(const struct comparison *comparison, struct writer *writer)
 {
     enum {
         FINDING,
@@ -75,16 +75,20 @@ static void write_fusions(const struct comparison *comparison, size_t count, str
               .detail = !net),
         TWINS(STEP_NET, "step_net_ns", "Net per step on @", "ns", .help = NET_HELP, .detail = !net),
     };
-    const struct table_spec spec = {"fusions",           "Fusion candidates", columns,
-                                    COUNT_OF(columns),   .layout = "card",    .top = 10,
-                                    .detail = count == 0};
+    const struct table_spec spec = {"fusions",
+                                    "Fusion candidates",
+                                    columns,
+                                    COUNT_OF(columns),
+                                    .layout = "card",
+                                    .top = 10,
+                                    .detail = comparison->fusion_count == 0};
     static const char *const bases[] = {
         [BY_POSITION] = "position", [BY_MAKEUP] = "makeup", [BY_NAME] = "name"};
     struct buffer phrase = {0};
     struct table table;
 
     twins_open(&table, &spec, comparison->sides, writer);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < comparison->fusion_count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         const struct block *block = mismatch->block;
         int fuser = !block_apart(block);
@@ -122,8 +126,7 @@ static void write_fusions(const struct comparison *comparison, size_t count, str
     buffer_free(&phrase);
 }
 
-static void write_differences(const struct comparison *comparison, size_t first,
-                              struct writer *writer)
+void differences_table_write(const struct comparison *comparison, struct writer *writer)
 {
     enum {
         FINDING,
@@ -154,14 +157,15 @@ static void write_differences(const struct comparison *comparison, size_t first,
         {"step_ns", "Per step", "ns", .detail = net},
         {"step_net_ns", "Net per step", "ns", .help = NET_HELP, .detail = !net},
     };
-    const struct table_spec spec = {"differences", "Extra and split work",
-                                    columns,       COUNT_OF(columns),
-                                    .top = 10,     .detail = first == comparison->mismatch_count};
+    const struct table_spec spec = {
+        "differences", "Extra and split work",
+        columns,       COUNT_OF(columns),
+        .top = 10,     .detail = comparison->fusion_count == comparison->mismatch_count};
     struct buffer phrase = {0};
     struct table table;
 
     twins_open(&table, &spec, comparison->sides, writer);
-    for (size_t i = first; i < comparison->mismatch_count; i++) {
+    for (size_t i = comparison->fusion_count; i < comparison->mismatch_count; i++) {
         const struct mismatch *mismatch = &comparison->mismatches[i];
         int side = block_apart(mismatch->block);
 
@@ -186,10 +190,4 @@ static void write_differences(const struct comparison *comparison, size_t first,
     }
     table_finish(&table);
     buffer_free(&phrase);
-}
-
-void mismatch_tables_write(const struct comparison *comparison, struct writer *writer)
-{
-    write_fusions(comparison, comparison->fusion_count, writer);
-    write_differences(comparison, comparison->fusion_count, writer);
 }

@@ -38,37 +38,29 @@ static void add_kernel(struct buffer *out, const struct kernel *kernel)
         add_brief_name(out, kernel);
 }
 
-/* How many kernels from the first on read alike. */
-static size_t count_alike(const struct slot *slots, size_t count)
-{
-    struct buffer first = {0}, next = {0};
-    size_t alike = 1;
-
-    add_kernel(&first, slots->kernel);
-    for (; alike < count; alike++) {
-        next.size = 0;
-        add_kernel(&next, slots[alike].kernel);
-        if (!text_equal(buffer_text(&first), buffer_text(&next)))
-            break;
-    }
-    buffer_free(&first);
-    buffer_free(&next);
-    return alike;
-}
-
 void phrase_kernels(struct buffer *out, const struct slot *slots, size_t count)
 {
-    for (size_t at = 0, listed = 0, repeats; at < count; at += repeats, listed++) {
-        if (listed == LONGEST_LIST) {
-            buffer_printf(out, " and %zu more", count - at);
-            return;
+    struct buffer first = {0}, next = {0};
+    size_t at = 0;
+
+    for (size_t listed = 0, repeats; at < count && listed < LONGEST_LIST; at += repeats, listed++) {
+        first.size = 0;
+        add_kernel(&first, slots[at].kernel);
+        for (repeats = 1; at + repeats < count; repeats++) {
+            next.size = 0;
+            add_kernel(&next, slots[at + repeats].kernel);
+            if (!text_equal(buffer_text(&first), buffer_text(&next)))
+                break;
         }
-        repeats = count_alike(slots + at, count - at);
         buffer_add_string(out, at ? ", " : "");
-        add_kernel(out, slots[at].kernel);
+        buffer_add(out, buffer_text(&first));
         if (repeats > 1)
             buffer_printf(out, " ×%zu", repeats);
     }
+    if (at < count)
+        buffer_printf(out, " and %zu more", count - at);
+    buffer_free(&first);
+    buffer_free(&next);
 }
 
 /* Each light kernel of the run that the fused one names, once. */

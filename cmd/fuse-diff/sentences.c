@@ -4,9 +4,9 @@
 #include "tables.h"
 #include "text/words.h"
 
-/* The fusions of one side in the typical group, and their kernels on each side. */
-struct fusion_count {
-    int64_t sites, apart, fused;
+/* Some mismatches in the typical group, and their kernels on each side. */
+struct mismatch_count {
+    int64_t sites, more, fewer;
 };
 
 static void add_compared(struct buffer *out, const struct comparison *comparison)
@@ -23,25 +23,19 @@ static void add_compared(struct buffer *out, const struct comparison *comparison
     }
 }
 
-static int64_t kernels_in(const struct comparison_side *side, enum unit unit)
-{
-    return side->recording->by[unit].total.count;
-}
-
 static int64_t all_kernels(const struct comparison_side *side)
 {
-    return kernels_in(side, UNIT_STEP) + side->recording->left_out;
-}
-
-static bool is_whole(const struct comparison_side *side)
-{
-    return side->covered == all_kernels(side) && !side->recording->whole_graphs;
+    return side->recording->by[UNIT_STEP].total.count + side->recording->left_out;
 }
 
 /* Whether every kernel of both sides has a partner, or is part of a mismatch. */
 static bool covers_all_kernels(const struct comparison *comparison)
 {
-    return is_whole(&comparison->of[SIDE_A]) && is_whole(&comparison->of[SIDE_B]);
+    for (const struct comparison_side *side = comparison->of; side < comparison->of + SIDE_COUNT;
+         side++)
+        if (side->covered != all_kernels(side) || side->recording->whole_graphs)
+            return false;
+    return true;
 }
 
 /* Whether the mismatches were looked for in the whole of every group. */
@@ -65,14 +59,15 @@ static void add_side_coverage(struct buffer *out, const struct comparison *compa
 {
     const struct comparison_side *side = &comparison->of[index];
     bool is_cut = comparison->of[SIDE_A].typical->cut || comparison->of[SIDE_B].typical->cut;
-    int64_t grouped = kernels_in(side, side->unit);
+    int64_t grouped = side->recording->by[side->unit].total.count;
 
     phrase_side(out, comparison, index);
     buffer_printf(out, ": %s of %s kernel%s", words_count((double)side->covered).text,
                   words_count((double)all_kernels(side)).text, number_plural(all_kernels(side)));
     add_reason(out, grouped - side->covered,
                is_cut ? "beyond the part that was aligned" : "in groups unlike the typical one");
-    add_reason(out, kernels_in(side, UNIT_STEP) - grouped, "outside the layers (see --whole-step)");
+    add_reason(out, side->recording->by[UNIT_STEP].total.count - grouped,
+               "outside the layers (see --whole-step)");
     add_reason(out, side->recording->left_out,
                side->recording->has_steps ? "in no step" : "without a launch");
     if (side->recording->whole_graphs)
@@ -88,16 +83,21 @@ static void add_coverage(struct buffer *out, const struct comparison *comparison
     add_side_coverage(out, comparison, SIDE_B);
 }
 
-static struct fusion_count count_fusions(const struct comparison *comparison, int fuser)
+/* Those in which this side has more kernels. FUSION includes MERGED. */
+static struct mismatch_count count_mismatches(const struct comparison *comparison, int side,
+                                              enum relation relation)
 {
-    struct fusion_count count = {0};
+    struct mismatch_count count = {0};
 
-    for (const struct mismatch *mismatch = comparison->mismatches;
-         mismatch < comparison->mismatches + comparison->fusion_count; mismatch++) {
-        if (block_apart(mismatch->block) != fuser) {
-            count.sites += mismatch->sites;
-            count.apart += mismatch->sites * (int64_t)mismatch->block->count[!fuser];
-            count.fused += mismatch->sites * (int64_t)mismatch->block->count[fuser];
+    for (size_t i = 0; i < comparison->mismatch_count; i++) {
+        const struct block *block = comparison->mismatches[i].block;
+        int64_t sites = comparison->mismatches[i].sites;
+
+        if ((i < comparison->fusion_count ? FUSION : block->relation) == relation &&
+            block_apart(block) == side) {
+            count.sites += sites;
+            count.more += sites * (int64_t)block->count[side];
+            count.fewer += sites * (int64_t)block->count[!side];
         }
     }
     return count;
@@ -106,14 +106,14 @@ static struct fusion_count count_fusions(const struct comparison *comparison, in
 static void add_fusions(struct buffer *out, const struct comparison *comparison)
 {
     for (int fuser = 0; fuser < SIDE_COUNT; fuser++) {
-        struct fusion_count count = count_fusions(comparison, fuser);
+        struct mismatch_count count = count_mismatches(comparison, !fuser, FUSION);
 
         if (!count.sites)
             continue;
         buffer_add_string(out, out->size ? "; " : "");
         phrase_side(out, comparison, fuser);
         buffer_printf(out, " appears to fuse %lld kernels into %lld, in %lld place%s",
-                      (long long)count.apart, (long long)count.fused, (long long)count.sites,
+                      (long long)count.more, (long long)count.fewer, (long long)count.sites,
                       number_plural(count.sites));
     }
     if (out->size)
@@ -140,24 +140,12 @@ static void add_largest(struct buffer *out, const struct comparison *comparison)
     phrase_recurrence(out, &comparison->of[apart], comparison->mismatches->on[apart].groups);
 }
 
-static int64_t launches_for(const struct comparison *comparison, int side, enum relation relation)
-{
-    int64_t launches = 0;
-
-    for (size_t i = 0; i < comparison->mismatch_count; i++) {
-        const struct block *block = comparison->mismatches[i].block;
-
-        if (block->relation == relation && block_apart(block) == side)
-            launches += mismatch_launches(&comparison->mismatches[i]);
-    }
-    return launches;
-}
-
 static void add_others(struct buffer *out, const struct comparison *comparison)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
-        int64_t extra = launches_for(comparison, side, EXTRA),
-                split = launches_for(comparison, side, SPLIT);
+        struct mismatch_count parts = count_mismatches(comparison, side, SPLIT);
+        int64_t extra = count_mismatches(comparison, side, EXTRA).more;
+        int64_t split = parts.more - parts.fewer;
 
         if (!extra && !split)
             continue;

@@ -12,7 +12,8 @@ bool caveats_write(const struct comparison *comparison, struct writer *writer);
 void sentences_write(const struct comparison *comparison, bool alike, struct writer *writer);
 
 /* `fusions` and `differences`. */
-void mismatch_tables_write(const struct comparison *comparison, struct writer *writer);
+void fusions_table_write(const struct comparison *comparison, struct writer *writer);
+void differences_table_write(const struct comparison *comparison, struct writer *writer);
 
 /* `opportunities` and `launches`. */
 void class_tables_write(const struct comparison *comparison, struct writer *writer);

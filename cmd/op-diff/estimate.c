@@ -1,6 +1,10 @@
-#include "estimate.h"
-
+/*
+ * Estimates a pipe's busy time or a path's bytes, which older streams and some CSV files lack. It
+ * multiplies medians or means, and so is only near the true figure.
+ */
 #include <math.h>
+
+#include "result.h"
 
 /*
  * The time that a share or a bandwidth is relative to. A block's time is the mean over its

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "estimate.h"
 
 enum pairing { BY_NAME, BY_STEM, BY_NOTHING };
 

@@ -51,6 +51,9 @@ static inline bool kernel_is_simulated(const struct kernel *kernel)
     return text_is(kernel->settings[SETTING_RAN_ON], "simulator");
 }
 
+/* An estimate of the topic's first quantity, or NAN. */
+double estimate_of(const struct kernel *kernel, enum topic_id topic, const struct figure *figure);
+
 struct result {
     struct side *side;
     struct kernel *kernels;

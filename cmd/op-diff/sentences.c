@@ -206,21 +206,6 @@ static void add_path_change(struct buffer *out, const struct change *path, size_
         buffer_add_string(out, " requests");
 }
 
-static void say_traffic(struct buffer *out, const struct change *paths, size_t count)
-{
-    size_t named = 0;
-
-    for (const struct change *path = paths; path < paths + count && named < CHANGES_NAMED; path++) {
-        size_t quantity = isnan(path->gap[PATH_BYTES]) ? (size_t)PATH_REQUESTS : PATH_BYTES;
-
-        if (path->weight > 0 && is_notable(path, quantity)) {
-            buffer_add_string(out, named++ ? ", and next" : "Traffic changes most");
-            add_path_change(out, path, quantity);
-        }
-    }
-    buffer_add_string(out, named ? "." : "No shared path's traffic changes by 1%.");
-}
-
 static void say_bandwidth(struct buffer *out, const struct change *paths, size_t count)
 {
     const struct change *most = NULL;
@@ -241,16 +226,24 @@ static void say_bandwidth(struct buffer *out, const struct change *paths, size_t
     }
 }
 
-static void say_memory(struct buffer *text, const struct subject *subject)
+static void say_memory(struct buffer *out, const struct subject *subject)
 {
-    if (!compares(text, subject, TOPIC_PATHS))
+    if (!compares(out, subject, TOPIC_PATHS))
         return;
 
     const struct change *paths = subject->lead->changes[TOPIC_PATHS];
-    size_t count = subject->lead->change_counts[TOPIC_PATHS];
+    size_t count = subject->lead->change_counts[TOPIC_PATHS], named = 0;
 
-    say_traffic(text, paths, count);
-    say_bandwidth(text, paths, count);
+    for (const struct change *path = paths; path < paths + count && named < CHANGES_NAMED; path++) {
+        size_t quantity = isnan(path->gap[PATH_BYTES]) ? (size_t)PATH_REQUESTS : PATH_BYTES;
+
+        if (path->weight > 0 && is_notable(path, quantity)) {
+            buffer_add_string(out, named++ ? ", and next" : "Traffic changes most");
+            add_path_change(out, path, quantity);
+        }
+    }
+    buffer_add_string(out, named ? "." : "No shared path's traffic changes by 1%.");
+    say_bandwidth(out, paths, count);
 }
 
 static void say_cache(struct buffer *text, const struct subject *subject)

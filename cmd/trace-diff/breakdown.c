@@ -126,12 +126,11 @@ static void check_own_time(struct gap_row *row, const struct comparison *compari
 
 static void judge(struct breakdown *breakdown, const struct comparison *comparison)
 {
-    double kernel_ns = 0;
+    const struct run *runs = comparison->runs;
+    double kernel_ns =
+        fmax(comparison_per_step(comparison, SIDE_A, amount_net(runs[SIDE_A].kernels)),
+             comparison_per_step(comparison, SIDE_B, amount_net(runs[SIDE_B].kernels)));
 
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        kernel_ns =
-            fmax(kernel_ns,
-                 comparison_per_step(comparison, side, amount_net(comparison->runs[side].kernels)));
     for (size_t i = 0; i < breakdown->count; i++) {
         struct gap_row *row = &breakdown->rows[i];
 

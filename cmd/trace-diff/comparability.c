@@ -166,13 +166,12 @@ static bool check_unmatched(struct check *check, const struct breakdown *breakdo
 /* The share of a side's kernel time that is in launches beyond the other's number, by class. */
 static double surplus_share(const struct check *check, const struct breakdown *classes, size_t side)
 {
-    size_t other = side == SIDE_A ? SIDE_B : SIDE_A;
     double all = 0, surplus = 0;
 
     for (size_t i = 0; i < classes->count; i++) {
         const struct gap_row *row = &classes->rows[i];
         double ours = comparison_per_step(check->comparison, side, row->of[side].amount.count);
-        double theirs = comparison_per_step(check->comparison, other, row->of[other].amount.count);
+        double theirs = comparison_per_step(check->comparison, !side, row->of[!side].amount.count);
 
         if (row->role != ROLE_KERNEL)
             continue;

@@ -3,7 +3,6 @@
 #define COMPARISON_H
 
 #include "diff/tables.h"
-#include "growth.h"
 #include "run.h"
 
 struct comparison {

@@ -123,10 +123,6 @@ static void count_calls(struct groups *groups, const struct run *run, size_t sid
     const struct breakdown *breakdown = &groups->breakdown;
     const struct buckets *buckets = &run->buckets[breakdown->bucketing];
     struct calls *calls = groups->calls[side] = alloc_zeroed(breakdown->count, sizeof *calls);
-    struct sums {
-        double flops;
-        bool uncertain, has_other_work;
-    } *sums = alloc_zeroed(breakdown->count, sizeof *sums);
     bool whole = keeps_calls_whole(groups);
 
     for (size_t i = 0; i < buckets->count; i++) {
@@ -141,19 +137,18 @@ static void count_calls(struct groups *groups, const struct run *run, size_t sid
                           run_text(run, bucket, TRAIT_TYPES));
 
         calls[row].count += bucket->calls;
-        sums[row].flops += flops * (double)bucket->calls;
-        sums[row].uncertain |= bucket->lacks_calls || (bucket->shares_calls && !whole);
-        sums[row].has_other_work |= flops == 0;
+        calls[row].flops += flops * (double)bucket->calls;
+        calls[row].uncertain |= bucket->lacks_calls || (bucket->shares_calls && !whole);
+        calls[row].has_other_work |= flops == 0;
     }
     for (size_t row = 0; row < breakdown->count; row++) {
         int64_t ns = breakdown->rows[row].of[side].amount.ns;
 
-        if (sums[row].uncertain)
+        if (calls[row].uncertain)
             calls[row].count = 0;
-        else if (!sums[row].has_other_work && ns)
-            calls[row].tflops = sums[row].flops / (double)ns / 1000;
+        else if (!calls[row].has_other_work && ns)
+            calls[row].tflops = calls[row].flops / (double)ns / 1000;
     }
-    free(sums);
 }
 
 void groups_make(struct groups *groups, struct comparison *comparison, bool shapes_differ)

@@ -4,10 +4,11 @@
 
 #include "ranking.h"
 
-/* The operator calls of one side of a row. Each figure is 0 where it cannot be told. */
+/* The operator calls of one side of a row. */
 struct calls {
     int64_t count;
-    double tflops;
+    double flops, tflops; /* `count` and `tflops` are 0 where they cannot be told */
+    bool uncertain, has_other_work;
 };
 
 /* A row's key is its values as JSON, with a newline after each. An absent one is empty. */

@@ -1,9 +1,12 @@
-#include "growth.h"
-
+/*
+ * How a measure of the typical step differs between the sides, and how much of that may be noise.
+ * trace-diff(1) describes the method.
+ */
 #include <math.h>
 
 #include "base/alloc.h"
 #include "base/median.h"
+#include "step_times.h"
 
 enum { STEPS_TO_TRIM = 3 };
 
@@ -21,24 +24,6 @@ struct sample {
 static struct sample sample_new(size_t count)
 {
     return (struct sample){alloc_zeroed(count, sizeof(double)), count};
-}
-
-/* In order of step. The lists are those of `phases` consecutive phases. */
-static struct sample sample_of(const struct step_list *lists, size_t phases,
-                               enum step_measure measure)
-{
-    size_t count = 0;
-
-    for (size_t phase = 0; phase < phases; phase++)
-        count += lists[phase].count;
-
-    struct sample sample = sample_new(count);
-    double *value = sample.values;
-
-    for (size_t phase = 0; phase < phases; phase++)
-        for (size_t i = 0; i < lists[phase].count; i++)
-            *value++ = lists[phase].items[i].of[measure];
-    return sample;
 }
 
 static void sort(struct sample *sample)
@@ -171,47 +156,49 @@ enum { BOTH = -1 };
 /*
  * Of two steps that are far apart, the first may be a warm-up, and it lacks the wait in front of
  * it. So the second counts, unless it was cut short. Returns the index of the step, or BOTH. */
-static int choose_of_two(struct sample times, struct sample launches, struct sample others)
+static int choose_of_two(const struct step_list *list, const struct step_list *other,
+                         enum step_measure measure)
 {
-    const double *ns = times.values;
+    if (list->count != 2)
+        return BOTH;
+
+    const double *first = list->items[0].of, *second = list->items[1].of;
     double usual = 0;
 
-    if (times.count != 2 || fmax(ns[0], ns[1]) <= far_apart * fmin(ns[0], ns[1]))
+    if (fmax(first[measure], second[measure]) <= far_apart * fmin(first[measure], second[measure]))
         return BOTH;
-    for (size_t i = 0; i < others.count; i++)
-        usual = fmax(usual, others.values[i]);
-    return launches.values[1] >= launches.values[0] ||
-           fabs(launches.values[1] - usual) <= fabs(launches.values[0] - usual);
+    for (size_t i = 0; i < other->count; i++)
+        usual = fmax(usual, other->items[i].of[STEP_LAUNCHES]);
+    return second[STEP_LAUNCHES] >= first[STEP_LAUNCHES] ||
+           fabs(second[STEP_LAUNCHES] - usual) <= fabs(first[STEP_LAUNCHES] - usual);
 }
 
-static struct growth compare_lists(const struct step_list *const lists[SIDE_COUNT], size_t phases,
+/* In order of step. Of two steps, only the `chosen` one counts. */
+static struct sample sample_of(struct step_list list, enum step_measure measure, int chosen)
+{
+    if (list.count == 2 && chosen != BOTH)
+        list = (struct step_list){list.items + chosen, 1};
+    return (struct sample){step_list_values(&list, measure), list.count};
+}
+
+static struct growth compare_lists(const struct step_list *a, const struct step_list *b,
                                    enum step_measure measure)
 {
-    struct sample times[SIDE_COUNT], launches[SIDE_COUNT];
-    struct growth growth = {0};
-    int chosen[SIDE_COUNT];
+    int of_a = choose_of_two(a, b, measure), of_b = choose_of_two(b, a, measure);
+    struct sample before = sample_of(*a, measure, of_a == BOTH ? of_b : of_a);
+    struct sample after = sample_of(*b, measure, of_b == BOTH ? of_a : of_b);
+    struct growth growth =
+        a->count && b->count ? compare_samples(before, after) : (struct growth){0};
 
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        times[side] = sample_of(lists[side], phases, measure);
-        launches[side] = sample_of(lists[side], phases, STEP_LAUNCHES);
-    }
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        chosen[side] = choose_of_two(times[side], launches[side], launches[!side]);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        int step = chosen[side] == BOTH ? chosen[!side] : chosen[side];
-
-        if (times[side].count == 2 && step != BOTH) {
-            times[side].values[0] = times[side].values[step];
-            times[side].count = 1;
-        }
-    }
-    if (times[SIDE_A].count && times[SIDE_B].count)
-        growth = compare_samples(times[SIDE_A], times[SIDE_B]);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        free(times[side].values);
-        free(launches[side].values);
-    }
+    free(before.values);
+    free(after.values);
     return growth;
+}
+
+static void add_step(struct step_list *list, struct step step)
+{
+    ALLOC_GROW(list->items, list->capacity, list->count + 1);
+    list->items[list->count++] = step;
 }
 
 static void add_weighted(struct growth *whole, struct growth part, double weight)
@@ -231,10 +218,8 @@ static void split_by_work(const struct step_list *list, struct step_list sorts[S
     for (size_t i = 0; i < list->count; i++) {
         bool has_extra =
             list->count >= STEPS_TO_TRIM && i > 0 && list->items[i].of[STEP_OPERATIONS] > usual;
-        struct step_list *sort = &sorts[has_extra ? WITH_EXTRA_WORK : PLAIN];
 
-        ALLOC_GROW(sort->items, sort->capacity, sort->count + 1);
-        sort->items[sort->count++] = list->items[i];
+        add_step(&sorts[has_extra ? WITH_EXTRA_WORK : PLAIN], list->items[i]);
     }
 }
 
@@ -251,18 +236,35 @@ static struct growth compare_phase(const struct step_list *a, const struct step_
     bool both_have_extra = of_a[WITH_EXTRA_WORK].count && of_b[WITH_EXTRA_WORK].count;
 
     if (!both_have_extra)
-        whole = compare_lists((const struct step_list *[]){a, b}, 1, measure);
+        whole = compare_lists(a, b, measure);
     for (size_t sort = 0; sort < STEP_SORTS; sort++) {
-        const struct step_list *lists[] = {&of_a[sort], &of_b[sort]};
-
         if (both_have_extra)
-            add_weighted(&whole, compare_lists(lists, 1, measure),
+            add_weighted(&whole, compare_lists(&of_a[sort], &of_b[sort], measure),
                          (double)(of_a[sort].count + of_b[sort].count) /
                              (double)(a->count + b->count));
         free(of_a[sort].items);
         free(of_b[sort].items);
     }
     return whole;
+}
+
+static struct growth compare_whole_runs(const struct steps *a, const struct steps *b,
+                                        enum step_measure measure)
+{
+    struct step_list lists[SIDE_COUNT] = {0};
+
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+        for (size_t i = 0; i < a->in_phase[phase].count; i++)
+            add_step(&lists[SIDE_A], a->in_phase[phase].items[i]);
+        for (size_t i = 0; i < b->in_phase[phase].count; i++)
+            add_step(&lists[SIDE_B], b->in_phase[phase].items[i]);
+    }
+
+    struct growth growth = compare_lists(&lists[SIDE_A], &lists[SIDE_B], measure);
+
+    free(lists[SIDE_A].items);
+    free(lists[SIDE_B].items);
+    return growth;
 }
 
 /* Each phase is compared with itself, so that a lone prefill is not taken for an outlier. */
@@ -277,8 +279,7 @@ struct growth growth_of(const struct steps *a, const struct steps *b, enum step_
         all += weights[phase] = in_a && in_b ? (double)(in_a + in_b) : 0;
     }
     if (all == 0)
-        return compare_lists((const struct step_list *[]){a->in_phase, b->in_phase}, PHASE_COUNT,
-                             measure);
+        return compare_whole_runs(a, b, measure);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         if (weights[phase] > 0)
             add_weighted(&whole, compare_phase(&a->in_phase[phase], &b->in_phase[phase], measure),

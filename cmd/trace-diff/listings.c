@@ -95,13 +95,13 @@ static void write_listing(const struct breakdown *operations, struct comparison 
 
     for (size_t i = 0; i < operations->count && listed < limit; i++) {
         const struct gap_row *row = &operations->rows[i];
+        struct entries a = ranking_of(ranking, i, SIDE_A), b = ranking_of(ranking, i, SIDE_B);
 
-        if (!ranking_has_row(ranking, i) || (listing->only_gaps && !gap_is_notable(row)))
+        if ((!a.count && !b.count) || (listing->only_gaps && !gap_is_notable(row)))
             continue;
         listed++;
-        for (size_t side = 0; side < SIDE_COUNT; side++)
-            write_entries(&table, listing, row->key, side, ranking_of(ranking, i, side),
-                          comparison);
+        write_entries(&table, listing, row->key, SIDE_A, a, comparison);
+        write_entries(&table, listing, row->key, SIDE_B, b, comparison);
     }
     listed_finish(&table);
 }

@@ -1,7 +1,5 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
 #include "base/tasks.h"
-#include "layers.h"
-#include "operations.h"
 #include "tables.h"
 
 static struct diff_options reading = {"compare.yaml"};
@@ -67,7 +65,7 @@ static void warn_about(const struct run *run, struct writer *writer)
                        "%s: more kernel time lies outside the steps than inside, and is left out; "
                        "check --step",
                        side->label);
-    if (run_overflowed(run))
+    if (run->overflowed)
         writer_warning(writer, "too_many_kernels",
                        "%s: too many distinct kernels, shapes or stacks, so the later ones "
                        "go by the name (others); operations and layers are exact",
@@ -85,7 +83,7 @@ static void examine(void)
         sides_explain_net_time(&comparison.writer);
     comparability_count_workers(&comparison);
     analysis.totals = totals_make(&comparison);
-    operations_make(&analysis.operations, &comparison);
+    breakdown_make(&analysis.operations, &comparison, (struct grouping){BY_KERNEL, TRAIT_CLASS});
     layers_make(&analysis.layers, &comparison);
     analysis.comparability = comparability_check(&analysis.operations, &comparison);
     groups_make(&analysis.groups, &comparison, analysis.comparability.shapes_differ);

@@ -1,13 +1,7 @@
-#include "operations.h"
-
+/* The gap by kernel class, and the tables that look inside the classes. */
 #include "gap_table.h"
 #include "kernels/stem.h"
-#include "ranking.h"
-
-void operations_make(struct breakdown *operations, struct comparison *comparison)
-{
-    breakdown_make(operations, comparison, (struct grouping){BY_KERNEL, TRAIT_CLASS});
-}
+#include "tables.h"
 
 enum { KERNEL = GAP_MORE, STEM = KERNEL + SIDE_COUNT, OP = STEM + SIDE_COUNT };
 

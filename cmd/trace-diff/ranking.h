@@ -36,11 +36,6 @@ static inline struct entries ranking_of(const struct ranking *ranking, size_t ro
     return (struct entries){count ? ranking->entries + start : NULL, count};
 }
 
-static inline bool ranking_has_row(const struct ranking *ranking, size_t row)
-{
-    return ranking_of(ranking, row, SIDE_A).count || ranking_of(ranking, row, SIDE_B).count;
-}
-
 /* The name with the most launches; empty if there is none. */
 struct text ranking_commonest(const struct ranking *ranking, size_t row, size_t side);
 

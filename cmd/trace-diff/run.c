@@ -5,8 +5,7 @@
 enum {
     STRING_LIMIT = 4 * BUCKET_LIMIT,
     STRING_BYTES_LIMIT = 8 << 20,
-    MEMORY_SHARES =
-        32, /* Each side has a dozen sorters and spools, and needs room for buckets too. */
+    MEMORY_SHARES = 32, /* Each side has a dozen sorters and spools, and its buckets. */
     NO_KERNEL_YET = -1,
 };
 
@@ -44,7 +43,7 @@ void run_init(struct run *run, const struct side *side, const struct diff_option
     for (size_t i = 0; i < BUCKETING_COUNT; i++)
         buckets_init(&run->buckets[i], bucketing_traits[i], memory);
     run->busy.sweep.work = sorter_new(memory);
-    steps_init(&run->steps, memory);
+    run->steps.parts = sorter_new(memory);
     overlaps_init(&run->overlaps, ACROSS_STREAMS, 2 * memory);
 }
 
@@ -58,7 +57,7 @@ static uint32_t string_id(struct run *run, enum trait trait, enum json_type type
 
     uint32_t id = intern_find(strings, type, text);
 
-    run->out_of_strings |= id == INTERN_NONE;
+    run->overflowed |= id == INTERN_NONE;
     return id == INTERN_NONE ? STRING_OTHERS : id;
 }
 
@@ -234,16 +233,12 @@ void run_finish(struct run *run, bool by_step)
     for (const struct pending *work; (work = overlaps_next(&run->overlaps, &overlap));)
         enter_work(run, work, amount_of(overlap));
     overlaps_free(&run->overlaps);
-    for (size_t i = 0; i < BUCKETING_COUNT; i++)
+    for (size_t i = 0; i < BUCKETING_COUNT; i++) {
         buckets_finish(&run->buckets[i]);
+        run->overflowed |= run->buckets[i].overflowed;
+    }
     gpu_time_finish(&run->busy, side, &run->steps);
     steps_finish(&run->steps, side);
-}
-
-bool run_overflowed(const struct run *run)
-{
-    return run->out_of_strings || run->buckets[BY_KERNEL].overflowed ||
-           run->buckets[BY_FIELDS].overflowed;
 }
 
 static uint32_t id_of(const struct run *run, const struct bucket *bucket, enum trait trait)

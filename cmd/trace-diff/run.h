@@ -24,13 +24,13 @@ struct run {
     struct workers workers;
     struct amount kernels; /* those that count, collectives included */
     bool has_field[BY_LIMIT];
+    bool overflowed; /* some traits became STRING_OTHERS */
 
     struct overlaps overlaps; /* Work waits here until the side has been read. */
     enum phase phase;
     const struct list *by;
     enum field by_fields[BY_LIMIT];
     struct intern strings; /* each in the scope of its JSON type */
-    bool out_of_strings;
     struct threads threads;
     struct run_thread *open;
     size_t open_capacity;
@@ -46,8 +46,6 @@ void run_take(void *context, const struct record *record);
 
 /* Call it once the side's scopes are settled. Unless `by_step`, the whole run is one step. */
 void run_finish(struct run *run, bool by_step);
-
-bool run_overflowed(const struct run *run);
 
 static inline bool run_counts(const struct run *run, const struct bucket *bucket)
 {

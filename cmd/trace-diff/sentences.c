@@ -1,7 +1,6 @@
 /* The sentences with which the report opens. Each is computed from a table that follows. */
 #include <math.h>
 
-#include "layers.h"
 #include "table/verdict.h"
 #include "tables.h"
 #include "text/words.h"

@@ -10,11 +10,6 @@ enum { MOST_ITEMS = 50000 };
 /* The minor key of a part is its GPU, or one of these. */
 enum { OF_KERNELS = -2, OF_ANNOTATION = -1 };
 
-void steps_init(struct steps *steps, size_t memory)
-{
-    *steps = (struct steps){.parts = sorter_new(memory)};
-}
-
 static void add_part(struct steps *steps, int64_t number, int64_t source, struct step_part part)
 {
     struct sort_key key = {steps->are_marked ? number : 0, source};
@@ -132,14 +127,18 @@ static void append(struct step_list *list, const struct step *step, int64_t stri
         mean[i] += (step->of[i] - mean[i]) / (double)(earlier + 1);
 }
 
-double step_list_median(const struct step_list *list, enum step_measure measure)
+double *step_list_values(const struct step_list *list, enum step_measure measure)
 {
     double *values = alloc_zeroed(list->count, sizeof *values);
 
     for (size_t i = 0; i < list->count; i++)
         values[i] = list->items[i].of[measure];
+    return values;
+}
 
-    double median = median_of(values, list->count);
+double step_list_median(const struct step_list *list, enum step_measure measure)
+{
+    double *values = step_list_values(list, measure), median = median_of(values, list->count);
 
     free(values);
     return median;

@@ -2,7 +2,7 @@
 #ifndef STEP_TIMES_H
 #define STEP_TIMES_H
 
-#include "diff/sides.h"
+#include "diff/gate.h"
 
 enum step_measure {
     STEP_LAUNCHES,
@@ -35,8 +35,11 @@ struct step_list {
     int64_t steps;
 };
 
+/* A measure of each item, in an array that the caller frees. */
+double *step_list_values(const struct step_list *list, enum step_measure measure);
 double step_list_median(const struct step_list *list, enum step_measure measure);
 
+/* Set `parts` to a new sorter, and leave the rest zero. */
 struct steps {
     bool are_marked;                        /* Set it before anything is added. */
     struct step_list in_phase[PHASE_COUNT]; /* at PHASE_ALL, those of no known phase */
@@ -49,8 +52,6 @@ struct steps {
     int64_t open_number;
 };
 
-void steps_init(struct steps *steps, size_t memory);
-
 void steps_add_kernel(struct steps *steps, int64_t number, enum phase phase, struct amount amount);
 
 /* Adds a stretch of one GPU's time to a step. */
@@ -59,5 +60,8 @@ void steps_add_stretch(struct steps *steps, int64_t number, int64_t gpu,
 
 /* Ends the adding, and fills `in_phase`. */
 void steps_finish(struct steps *steps, const struct side *side);
+
+/* From the typical step of one side to that of the other. All zero if a side has no kernel. */
+struct growth growth_of(const struct steps *a, const struct steps *b, enum step_measure measure);
 
 #endif

@@ -1,4 +1,4 @@
-/* The parts of the report that only present what the others have worked out. */
+/* The results of the comparison, and the tables that show them. See trace-diff(1). */
 #ifndef TABLES_H
 #define TABLES_H
 
@@ -7,7 +7,8 @@
 
 struct analysis {
     struct totals totals;
-    struct breakdown operations, layers;
+    struct breakdown operations; /* A key is the name of a class. */
+    struct breakdown layers;     /* A key is JSON: a number, or a string such as "(no layer)". */
     struct groups groups;
     struct comparability comparability;
     struct gate gate;
@@ -15,6 +16,11 @@ struct analysis {
 
 /* `verdict`. */
 void sentences_write(const struct analysis *analysis, struct comparison *comparison);
+
+/* `operations`, `all_steps`, `slower`, `faster` and `similar`; `cpu_ops`; `collectives`. */
+void operations_write(const struct breakdown *operations, struct comparison *comparison);
+void operations_write_cpu_ops(const struct breakdown *operations, struct comparison *comparison);
+void operations_write_collectives(struct comparison *comparison);
 
 /* `leads`, and a sentence on the first of them, if there is any. */
 void bug_reports_write(const struct groups *groups, struct comparison *comparison);
@@ -24,6 +30,14 @@ void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
 /* `gap_kernels` and `kernels`; `gap_stacks` and `stacks`. */
 void listings_write_kernels(const struct breakdown *operations, struct comparison *comparison);
 void listings_write_stacks(const struct breakdown *operations, struct comparison *comparison);
+
+void layers_make(struct breakdown *layers, struct comparison *comparison);
+bool layers_found(const struct breakdown *layers); /* on either side */
+
+/* `layers`. With --layers, also the tables that select from it, and a sentence. */
+void layers_write(const struct breakdown *layers, struct comparison *comparison);
+void layers_add_sentence(struct buffer *out, const struct breakdown *layers,
+                         const struct comparison *comparison);
 
 void views_write(const struct analysis *analysis, struct comparison *comparison);
 

@@ -1,6 +1,5 @@
 /* The `view` records, by which fmt-html draws the tables. */
 #include "gap_table.h"
-#include "layers.h"
 #include "table/view.h"
 #include "tables.h"
 

@@ -1,4 +1,4 @@
-/* Reads the two sides, each on a thread of its own. */
+/* Reads the two sides, each on a thread of its own, and passes their warnings on. */
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/tasks.h"
@@ -92,6 +92,49 @@ static void open_side(struct reading *reading, size_t index)
     reading->reader.needs_events = !options->wants_msop && reading->is_saved;
 }
 
+static void carry_warning(struct writer *writer, const char *whose, const char *code,
+                          const char *warning)
+{
+    char *text = alloc_printf("%s: %s", whose, warning);
+
+    writer_start(writer, KIND_NOTE);
+    writer_string(writer, "level", "warning");
+    if (strcmp(code, INCOMPLETE_CODE) == 0)
+        writer_true(writer, "incomplete");
+    if (*code)
+        writer_string(writer, "code", code);
+    writer_string(writer, "text", text);
+    writer_finish(writer);
+    free(text);
+}
+
+static void carry_warnings(struct writer *writer, const struct side *side, const struct side *other)
+{
+    for (size_t i = 0; i < side->warnings.count; i++) {
+        const char *warning = side->warnings.items[i], *code = side->warning_codes.items[i];
+
+        if (!list_has(&other->warnings, text_of(warning)))
+            carry_warning(writer, side->label, code, warning);
+        else if (side < other)
+            carry_warning(writer, "both sides", code, warning);
+    }
+}
+
+static void explain_phase(struct writer *writer, const struct side *side, enum phase phase)
+{
+    if (phase == PHASE_ALL || side->kernels.count)
+        return;
+    if (side->has_phases)
+        writer_warning(writer, "absent_phase",
+                       "%s has no %s step; choose another --phase, or leave it out", side->label,
+                       phase_names[phase]);
+    else
+        writer_warning(writer, "no_phases",
+                       "%s has no phases, which come only from step annotations such as those of "
+                       "vLLM and SGLang; leave out --phase, or name them with --step-rules",
+                       side->label);
+}
+
 /* The report begins before anything is read, so that a failure shows downstream. */
 static void begin_report(const struct diff_options *options, struct writer *writer)
 {
@@ -133,5 +176,8 @@ void sides_read(struct sides *sides, const struct diff_options *options,
     progress_end();
     metadata_settle(sides);
     labels_choose(sides, &options->labels);
-    sides_write_warnings(sides, writer);
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        carry_warnings(writer, &sides->of[i], &sides->of[!i]);
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        explain_phase(writer, &sides->of[i], sides->phase);
 }

@@ -1,6 +1,5 @@
 /* What the reports of the diffs say about their sides. */
 #include "diff/sides.h"
-#include "base/alloc.h"
 #include "diff/tables.h"
 
 static struct cell if_known(int64_t value)
@@ -42,59 +41,6 @@ void sides_write_table(const struct sides *sides, struct writer *writer)
         listed_row(&table, row, COUNT_OF(row));
     }
     listed_finish(&table);
-}
-
-static void carry_warning(struct writer *writer, const char *whose, const char *code,
-                          const char *warning)
-{
-    char *text = alloc_printf("%s: %s", whose, warning);
-
-    writer_start(writer, KIND_NOTE);
-    writer_string(writer, "level", "warning");
-    if (strcmp(code, INCOMPLETE_CODE) == 0)
-        writer_true(writer, "incomplete");
-    if (*code)
-        writer_string(writer, "code", code);
-    writer_string(writer, "text", text);
-    writer_finish(writer);
-    free(text);
-}
-
-static void carry_warnings(struct writer *writer, const struct side *side, const struct side *other)
-{
-    for (size_t i = 0; i < side->warnings.count; i++) {
-        const char *warning = side->warnings.items[i], *code = side->warning_codes.items[i];
-
-        if (!list_has(&other->warnings, text_of(warning)))
-            carry_warning(writer, side->label, code, warning);
-        else if (side < other)
-            carry_warning(writer, "both sides", code, warning);
-    }
-}
-
-static void explain_phase(struct writer *writer, const struct side *side, enum phase phase)
-{
-    if (phase == PHASE_ALL || side->kernels.count)
-        return;
-    if (side->has_phases)
-        writer_warning(writer, "absent_phase",
-                       "%s has no %s step; choose another --phase, or leave it out", side->label,
-                       phase_names[phase]);
-    else
-        writer_warning(writer, "no_phases",
-                       "%s has no phases, which come only from step annotations such as those of "
-                       "vLLM and SGLang; leave out --phase, or name them with --step-rules",
-                       side->label);
-}
-
-void sides_write_warnings(const struct sides *sides, struct writer *writer)
-{
-    const struct side *a = &sides->of[SIDE_A], *b = &sides->of[SIDE_B];
-
-    carry_warnings(writer, a, b);
-    carry_warnings(writer, b, a);
-    explain_phase(writer, a, sides->phase);
-    explain_phase(writer, b, sides->phase);
 }
 
 void sides_explain_net_time(struct writer *writer)

@@ -197,15 +197,12 @@ struct side_handler {
 void sides_parse(struct diff_options *options, const struct command *command, int argc,
                  char **argv);
 
-/* Opens the writer, reads both streams to their ends, and writes their warnings. */
+/*
+ * Opens the writer, reads both streams to their ends, and writes their warnings. That on work
+ * without a launch is left out: the caller reports what does not count.
+ */
 void sides_read(struct sides *sides, const struct diff_options *options,
                 struct side_handler handler, struct writer *writer);
-
-/*
- * The warnings of each side, under its label. That on work without a launch is left out: the
- * caller reports what does not count.
- */
-void sides_write_warnings(const struct sides *sides, struct writer *writer);
 
 /* A note that says why figures differ from the summed durations. Call it if kernels overlap. */
 void sides_explain_net_time(struct writer *writer);

@@ -1,6 +1,6 @@
-/* Reads the moves of a matching as blocks, and classifies the kernels that have no partner. */
-#ifndef BLOCKS_H
-#define BLOCKS_H
+/* Two sequences, cut into blocks that correspond. Swapping them mirrors the result. */
+#ifndef ALIGNMENT_H
+#define ALIGNMENT_H
 
 #include "match.h"
 
@@ -27,6 +27,10 @@ struct alignment {
     size_t count, capacity;
     int64_t work; /* in pairs of kernels looked at */
 };
+
+/* Layers are `cyclic`: the next follows at once, and the sides may be cut at different places. */
+struct alignment align(const struct sequence *a, const struct sequence *b, bool cyclic);
+void alignment_free(struct alignment *alignment);
 
 /*
  * The alignment has its strands already. If one was cut, whatever follows the last pair is left
