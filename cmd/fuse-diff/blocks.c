@@ -29,8 +29,10 @@ static bool multiplies_matrices(const struct kernel *kernel)
 
 /* Whether the unpaired kernel shares in the work of the block's kernel beside it. */
 static bool belongs(const struct alignment *alignment, const struct block *block, int side,
-                    const struct kernel *kernel, const struct kernel *beside)
+                    const struct slot *unpaired, const struct slot *neighbour)
 {
+    const struct kernel *kernel = unpaired->kernel, *beside = neighbour->kernel;
+
     if (block->count[!side] != 1 || kernel->class_id != beside->class_id ||
         kernel->class_id != block->slots[!side]->kernel->class_id ||
         (kernel->nature != HEAVY && kernel->nature != SPECIAL))
@@ -57,16 +59,14 @@ static void widen(struct block *block, int side)
 static void give_to_neighbours(const struct alignment *alignment, struct block *gap, int side,
                                struct block *before, struct block *after)
 {
-    while (
-        before && gap->count[side] &&
-        belongs(alignment, before, side, gap->slots[side][0].kernel, gap->slots[side][-1].kernel)) {
+    while (before && gap->count[side] &&
+           belongs(alignment, before, side, gap->slots[side], gap->slots[side] - 1)) {
         widen(before, side);
         gap->slots[side]++;
         gap->count[side]--;
     }
     while (after && gap->count[side] &&
-           belongs(alignment, after, side, after->slots[side][-1].kernel,
-                   after->slots[side][0].kernel)) {
+           belongs(alignment, after, side, after->slots[side] - 1, after->slots[side])) {
         after->slots[side]--;
         widen(after, side);
         gap->count[side]--;

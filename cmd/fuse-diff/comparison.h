@@ -46,8 +46,10 @@ void comparison_make(struct comparison *comparison, const struct sides *sides,
 /* Whether net time differs from the summed durations, and so is the one to show. */
 static inline bool comparison_shows_net(const struct comparison *comparison)
 {
-    return comparison->of[SIDE_A].recording->has_overlaps ||
-           comparison->of[SIDE_B].recording->has_overlaps;
+    struct amount a = comparison->of[SIDE_A].recording->by[UNIT_STEP].total;
+    struct amount b = comparison->of[SIDE_B].recording->by[UNIT_STEP].total;
+
+    return amount_net(a) != a.ns || amount_net(b) != b.ns;
 }
 
 #endif

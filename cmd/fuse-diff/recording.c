@@ -108,28 +108,20 @@ void recording_take(void *context, const struct record *record)
                                   op_of(record), record_text(record, FIELD_NAME));
 }
 
-static void add_scope(struct recording *recording, enum scope scope)
-{
-    struct overlap overlap;
-
-    for (const struct pending *work; (work = overlaps_next(&recording->overlaps, &overlap));) {
-        if (work->scope == scope) {
-            add_work(recording, work, amount_of(overlap));
-            recording->has_overlaps |= overlap.waited_ns || overlap.shared_ns;
-        } else {
-            recording->left_out += work->scope != SCOPE_OTHER_PHASE;
-        }
-    }
-    overlaps_free(&recording->overlaps);
-}
-
 void recording_finish(struct recording *recording, const struct side *side)
 {
     enum scope scope = side->steps                     ? SCOPE_STEP
                        : side->counts[SCOPE_NO_LAUNCH] ? SCOPE_NO_LAUNCH
                                                        : SCOPE_NO_STEP;
+    struct overlap overlap;
 
-    add_scope(recording, scope);
+    for (const struct pending *work; (work = overlaps_next(&recording->overlaps, &overlap));) {
+        if (work->scope == scope)
+            add_work(recording, work, amount_of(overlap));
+        else
+            recording->left_out += work->scope != SCOPE_OTHER_PHASE;
+    }
+    overlaps_free(&recording->overlaps);
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
         for (size_t i = 0; i < recording->lane_capacity; i++)
             close_unit(recording, &recording->lanes[i], unit);

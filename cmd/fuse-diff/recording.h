@@ -29,7 +29,7 @@ struct recording {
     /* Set by recording_finish(). */
     struct grouping by[UNIT_COUNT]; /* the kernels of the scope that is compared */
     int64_t left_out; /* the kernels of the other scopes, but not those of other phases */
-    bool has_steps, has_overlaps;
+    bool has_steps;
     int64_t steps; /* on all GPUs; without annotations, passes through the layers; at least 1 */
 };
 

@@ -1,5 +1,5 @@
 /* The groups that are most worth a bug report, with what the report needs. */
-#include "tables.h"
+#include "analysis.h"
 #include "text/display.h"
 #include "text/shorten.h"
 #include "text/words.h"

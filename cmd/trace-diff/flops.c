@@ -1,5 +1,5 @@
-#include "flops.h"
-
+/* The arithmetic in one call of a matrix multiply. */
+#include "groups.h"
 #include "json/json.h"
 
 static const struct multiply {

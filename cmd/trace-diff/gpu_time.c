@@ -33,7 +33,7 @@ void gpu_time_add(struct gpu_time *time, const struct record *work, enum scope s
 static void close_stretch(struct gpu *gpu, uint32_t device, struct steps *steps)
 {
     if (gpu->stretch.of[STEP_ELAPSED] > 0)
-        steps_add_stretch(steps, gpu->step, device, &gpu->stretch);
+        steps_add_part(steps, gpu->step, device, (struct step_part){gpu->stretch});
     gpu->stretch = (struct step){0};
 }
 

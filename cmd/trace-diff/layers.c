@@ -1,6 +1,6 @@
 /* The gap by layer of the model. */
+#include "analysis.h"
 #include "gap_table.h"
-#include "tables.h"
 #include "text/words.h"
 
 static bool add_layer(struct buffer *key, const struct run *run, const struct bucket *bucket,

@@ -1,6 +1,6 @@
 /* The kernels and Python stacks of each operation: in full, and cut down to the largest gaps. */
+#include "analysis.h"
 #include "ranges/path.h"
-#include "tables.h"
 
 enum { FRAMES_SHOWN = 8 };
 

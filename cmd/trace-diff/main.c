@@ -1,6 +1,6 @@
 /* trace-diff: explains the gap between two runs, from a verdict down to operator and kernel. */
+#include "analysis.h"
 #include "base/tasks.h"
-#include "tables.h"
 
 static struct diff_options reading = {"compare.yaml"};
 static struct comparison comparison;
@@ -87,8 +87,7 @@ static void examine(void)
     layers_make(&analysis.layers, &comparison);
     analysis.comparability = comparability_check(&analysis.operations, &comparison);
     groups_make(&analysis.groups, &comparison, analysis.comparability.shapes_differ);
-    regression_judge(&analysis.gate, &comparison, &analysis.totals, &analysis.operations,
-                     &analysis.comparability);
+    regression_judge(&analysis, &comparison);
 }
 
 /* From the whole down to the details, as a person reads them. */

@@ -1,7 +1,7 @@
 /* The gap by kernel class, and the tables that look inside the classes. */
+#include "analysis.h"
 #include "gap_table.h"
 #include "kernels/stem.h"
-#include "tables.h"
 
 enum { KERNEL = GAP_MORE, STEM = KERNEL + SIDE_COUNT, OP = STEM + SIDE_COUNT };
 

@@ -1,5 +1,5 @@
-#include "regression.h"
-
+/* Names the cause of a slowdown, and chooses the metric by which the gate judges two runs. */
+#include "analysis.h"
 #include "base/error.h"
 #include "text/words.h"
 
@@ -82,17 +82,16 @@ static bool wall_decides(const struct gate *gate, struct growth kernels, struct 
            wall.ns[SIDE_B] * kernels.ns[SIDE_A] > kernels.ns[SIDE_B] * wall.ns[SIDE_A];
 }
 
-void regression_judge(struct gate *gate, const struct comparison *comparison,
-                      const struct totals *totals, const struct breakdown *operations,
-                      const struct comparability *comparability)
+void regression_judge(struct analysis *analysis, const struct comparison *comparison)
 {
-    const struct gap_side *computing = totals->kernels.of;
+    const struct gap_side *computing = analysis->totals.kernels.of;
+    struct gate *gate = &analysis->gate;
 
     if (!gate->limit)
         return;
     gate_check_sides(gate, &comparison->sides,
                      (int64_t[]){computing[SIDE_A].amount.ns, computing[SIDE_B].amount.ns},
-                     comparability->difference);
+                     analysis->comparability.difference);
 
     struct growth kernels = comparison_growth(comparison, STEP_KERNELS);
     struct growth wall = comparison_growth(comparison, STEP_WALL);
@@ -112,7 +111,7 @@ void regression_judge(struct gate *gate, const struct comparison *comparison,
         gate_decide(gate, &comparison->sides, METRIC_KERNEL, kernels);
     if (gate->failed)
         cause_add(&gate->outcome, gate->decider == METRIC_WALL ? cause : STEP_KERNELS, comparison,
-                  operations);
+                  &analysis->operations);
     if (is_excused)
         buffer_add_string(&gate->outcome,
                           "; its kernels stretch, but hide more of the collectives and copies");

@@ -1,8 +1,8 @@
 /* The sentences with which the report opens. Each is computed from a table that follows. */
 #include <math.h>
 
+#include "analysis.h"
 #include "table/verdict.h"
-#include "tables.h"
 #include "text/words.h"
 
 static const double mostly_idle_below = 0.5, real_change = 0.02, notable_backlog = 0.05;

@@ -10,7 +10,7 @@ enum { MOST_ITEMS = 50000 };
 /* The minor key of a part is its GPU, or one of these. */
 enum { OF_KERNELS = -2, OF_ANNOTATION = -1 };
 
-static void add_part(struct steps *steps, int64_t number, int64_t source, struct step_part part)
+void steps_add_part(struct steps *steps, int64_t number, int64_t source, struct step_part part)
 {
     struct sort_key key = {steps->are_marked ? number : 0, source};
 
@@ -20,7 +20,7 @@ static void add_part(struct steps *steps, int64_t number, int64_t source, struct
 static void close_kernels(struct steps *steps)
 {
     if (steps->open.step.of[STEP_LAUNCHES] > 0)
-        add_part(steps, steps->open_number, OF_KERNELS, steps->open);
+        steps_add_part(steps, steps->open_number, OF_KERNELS, steps->open);
     steps->open = (struct step_part){0};
 }
 
@@ -37,20 +37,15 @@ void steps_add_kernel(struct steps *steps, int64_t number, enum phase phase, str
     of[STEP_SHARED] += (double)amount.shared_ns;
 }
 
-void steps_add_stretch(struct steps *steps, int64_t number, int64_t gpu, const struct step *stretch)
-{
-    add_part(steps, number, gpu, (struct step_part){*stretch});
-}
-
 static void add_annotations(struct steps *steps, const struct side *side)
 {
     const struct step_row *rows = (const void *)side->step_rows.data;
 
     for (size_t i = 0; i < side->step_rows.size / sizeof *rows; i++)
-        add_part(steps, rows[i].step, OF_ANNOTATION,
-                 (struct step_part){
-                     .step.of = {[STEP_KERNELS] = (double)number_max(rows[i].kernel_ns, 0),
-                                 [STEP_ANNOTATION] = (double)rows[i].dur_ns}});
+        steps_add_part(steps, rows[i].step, OF_ANNOTATION,
+                       (struct step_part){
+                           .step.of = {[STEP_KERNELS] = (double)number_max(rows[i].kernel_ns, 0),
+                                       [STEP_ANNOTATION] = (double)rows[i].dur_ns}});
 }
 
 static void add_step(struct step *total, const struct step *step)

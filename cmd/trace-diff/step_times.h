@@ -54,9 +54,8 @@ struct steps {
 
 void steps_add_kernel(struct steps *steps, int64_t number, enum phase phase, struct amount amount);
 
-/* Adds a stretch of one GPU's time to a step. */
-void steps_add_stretch(struct steps *steps, int64_t number, int64_t gpu,
-                       const struct step *stretch);
+/* Adds a stretch of time to a step. `source` is the number of its GPU. */
+void steps_add_part(struct steps *steps, int64_t number, int64_t source, struct step_part part);
 
 /* Ends the adding, and fills `in_phase`. */
 void steps_finish(struct steps *steps, const struct side *side);

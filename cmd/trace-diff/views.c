@@ -1,7 +1,7 @@
 /* The `view` records, by which fmt-html draws the tables. */
+#include "analysis.h"
 #include "gap_table.h"
 #include "table/view.h"
-#include "tables.h"
 
 /* Names the sides, and the columns to chart. */
 static void add_measures(struct comparison *comparison)

@@ -1,9 +1,10 @@
 /* The results of the comparison, and the tables that show them. See trace-diff(1). */
-#ifndef TABLES_H
-#define TABLES_H
+#ifndef ANALYSIS_H
+#define ANALYSIS_H
 
+#include "comparability.h"
 #include "groups.h"
-#include "regression.h"
+#include "totals.h"
 
 struct analysis {
     struct totals totals;
@@ -13,6 +14,19 @@ struct analysis {
     struct comparability comparability;
     struct gate gate;
 };
+
+/* The part of the wall time that grew most: one from STEP_COMPUTING to STEP_IDLE. */
+enum step_measure cause_of_longer_step(const struct comparison *comparison);
+
+/*
+ * Appends a clause such as "; the main cause is the host (+2.000 ms)". The part is one of those
+ * above, or STEP_KERNELS. Nothing is appended if that part did not grow.
+ */
+void cause_add(struct buffer *out, enum step_measure part, const struct comparison *comparison,
+               const struct breakdown *operations);
+
+/* Does nothing without --fail-over. Dies if the runs cannot be judged. */
+void regression_judge(struct analysis *analysis, const struct comparison *comparison);
 
 /* `verdict`. */
 void sentences_write(const struct analysis *analysis, struct comparison *comparison);
