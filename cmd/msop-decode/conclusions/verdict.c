@@ -2,8 +2,9 @@
 
 #include <math.h>
 
+#include "../read/code_replays.h"
+#include "../tables/ranking.h"
 #include "balance.h"
-#include "hot_spots.h"
 #include "limit.h"
 #include "table/verdict.h"
 #include "text/words.h"
@@ -11,19 +12,15 @@
 /* It is stored as "latency bound:pipeline caused". */
 static void say_stored(struct buffer *out, struct text verdict)
 {
-    if (verdict.size == 0)
-        return;
+    const char *colon = verdict.size ? memchr(verdict.data, ':', verdict.size) : NULL;
 
-    const char *colon = memchr(verdict.data, ':', verdict.size);
-
-    buffer_add_string(out, "The stored verdict is ");
     if (colon) {
-        struct text cause = text_trim(text_between(colon + 1, text_end(verdict)));
-
+        buffer_add_string(out, "The stored verdict is ");
         buffer_add(out, text_between(verdict.data, colon));
-        buffer_printf(out, " (%.*s).", TEXT_ARGS(cause));
-    } else {
-        buffer_printf(out, "%.*s.", TEXT_ARGS(verdict));
+        buffer_printf(out, " (%.*s).",
+                      TEXT_ARGS(text_trim(text_between(colon + 1, text_end(verdict)))));
+    } else if (verdict.size) {
+        buffer_printf(out, "The stored verdict is %.*s.", TEXT_ARGS(verdict));
     }
 }
 
@@ -114,6 +111,59 @@ static void say_clock(struct buffer *out, const struct operation *operation)
     if (operation->is_throttled)
         buffer_printf(out, "The chip is throttled to %g of its rated %g MHz.", operation->clock_mhz,
                       operation->rated_mhz);
+}
+
+/* The commonest reason for a stall, its share, and the line where it is commonest. */
+static void say_main_stall(struct buffer *out, const struct code_replays *replays)
+{
+    const struct samples *stalls = &replays->stalls;
+
+    if (stalls->stalls == 0)
+        return;
+
+    size_t reason = samples_main_reason(stalls);
+    struct ranking ranking = rank_stalled_lines(replays->sampled, reason);
+    const struct hot_site *worst = hottest_line(&ranking);
+
+    buffer_printf(out, "%.*s causes %s of the stalls",
+                  TEXT_BRIEF(reason_name(&replays->reasons, reason)),
+                  words_share((double)stalls->of[reason] / (double)stalls->stalls).text);
+    if (worst) {
+        buffer_add_string(out, ", most at ");
+        site_add_place(out, worst->site);
+    }
+    buffer_add_char(out, '.');
+    free(ranking.items);
+}
+
+static void say_line(struct buffer *out, const struct hot_site *hot, enum heat heat, double total)
+{
+    static const char *const nouns[] = {"samples", "cycles", "executed instructions"};
+    double share = site_heat_share(hot->site, heat, total);
+
+    buffer_add_string(out, "The hottest line is ");
+    site_add_place(out, hot->site);
+    if (hot->own < hot->heat && total > 0) {
+        buffer_printf(out, ", with %s of the %s, or %s with the lines that it inlines.",
+                      words_share(hot->own / total).text, nouns[heat], words_share(share).text);
+        return;
+    }
+    if (share > 0)
+        buffer_printf(out, ", with %s of the %s", words_share(share).text, nouns[heat]);
+    else
+        buffer_printf(out, ", with %.0f %s", hot->heat, nouns[heat]);
+    buffer_add_string(out, hot->own == hot->heat ? "." : ", including any lines that it inlines.");
+}
+
+/* The source line with the most samples of its own, else cycles, else executions. */
+static void say_hottest_line(struct buffer *out, const struct code *code)
+{
+    enum heat heat = listing_heat(&code->lines);
+    struct ranking ranking = rank_sites(code, &code->lines, heat);
+
+    if (hottest_line(&ranking))
+        say_line(out, hottest_line(&ranking), heat, ranking.total);
+    free(ranking.items);
 }
 
 void write_verdict(struct summary *summary)

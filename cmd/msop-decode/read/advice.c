@@ -31,13 +31,10 @@ static void add_lines(struct advice *advice, const struct json *string)
         return;
     }
     for (struct text rest = json_text(string, &advice->scratch); rest.size;) {
-        const char *end = memchr(rest.data, '\n', rest.size);
-        size_t size = end ? (size_t)(end - rest.data) + 1 : rest.size;
-        struct text line = without_number((struct text){rest.data, size});
+        struct text line = without_number(take_line(&rest));
 
         if (!value_is_missing(line))
             intern_add(advice->lines, 0, line);
-        rest = text_after(rest, size);
     }
 }
 

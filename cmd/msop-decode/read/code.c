@@ -1,6 +1,7 @@
 #include "code.h"
 
 #include "base/alloc.h"
+#include "values.h"
 #include "json/escape.h"
 
 static bool has_any(struct text text, const char *const *parts, bool at_end)
@@ -92,24 +93,10 @@ struct site *code_add_line(struct code *code, const struct source_file *file, in
 
 bool location_parse(struct text location, struct text *path, int64_t *line)
 {
-    size_t size = location.size;
+    struct text number = take_last(&location, ':');
 
-    while (size > 0 && location.data[size - 1] != ':')
-        size--;
-    if (size < 2 || !number_parse_int(text_after(location, size), line) || *line < 0)
-        return false;
-    *path = (struct text){location.data, size - 1};
-    return true;
-}
-
-static struct text take_line(struct text *rest)
-{
-    const char *end = memchr(rest->data, '\n', rest->size);
-    struct text line = text_between(rest->data, end ? end : text_end(*rest));
-
-    *rest = text_after(*rest, line.size + (end != NULL));
-    line.size -= text_ends(line, TEXT("\r"));
-    return line;
+    *path = location;
+    return location.size && number_parse_int(number, line) && *line >= 0;
 }
 
 static void split_lines(struct code *code, struct source_file *file)
@@ -258,11 +245,8 @@ struct text site_source_text(const struct site *site)
 void site_add_place(struct buffer *out, const struct site *site)
 {
     struct text path = site->file->path;
-    size_t start = path.size;
 
-    while (start > 0 && path.data[start - 1] != '/')
-        start--;
-    buffer_add(out, text_after(path, start));
+    buffer_add(out, take_last(&path, '/'));
     buffer_add_char(out, ':');
     buffer_add_int(out, site->line);
 }

@@ -74,8 +74,8 @@ struct code {
     struct source_file **files; /* by role, then path */
     size_t file_count, file_capacity;
     struct listing lines, instructions;
-    struct reasons *reasons; /* borrowed, so that two replays number theirs alike */
-    int64_t skipped;         /* values of an unexpected shape, which were left out */
+    struct intern *reasons; /* borrowed, so that two replays number theirs alike */
+    int64_t skipped;        /* values of an unexpected shape, which were left out */
 
     struct intern paths;
     struct arena arena;

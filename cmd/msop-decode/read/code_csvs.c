@@ -1,4 +1,4 @@
-#include "code_csvs.h"
+#include "code_readers.h"
 
 #include "base/alloc.h"
 #include "values.h"

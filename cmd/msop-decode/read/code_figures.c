@@ -1,7 +1,6 @@
 #include "code_figures.h"
 
 #include "base/alloc.h"
-#include "column_names.h"
 #include "values.h"
 
 static const struct measure known[] = {
@@ -19,17 +18,9 @@ static const struct measure known[] = {
 };
 
 /* Every record has the first two, and the tables of figures have the rest. */
-static const char *const reserved[] = {"kind",         "table",       "file",       "line",
-                                       "core",         "instruction", "address",    "samples",
-                                       "sample_share", "stalls",      "stall_share"};
-
-static bool is_taken(const struct measures *measures, struct text name)
-{
-    for (size_t i = 0; i < COUNT_OF(reserved); i++)
-        if (text_is(name, reserved[i]))
-            return true;
-    return intern_find(&measures->names, 0, name) != INTERN_NONE;
-}
+static const char *const reserved[] = {"kind",         "table",       "file",        "line",
+                                       "core",         "instruction", "address",     "samples",
+                                       "sample_share", "stalls",      "stall_share", NULL};
 
 /* A name that ends in _ns would pass for a time. */
 static const char *make_name(struct measures *measures, const struct column *column)
@@ -42,18 +33,7 @@ static const char *make_name(struct measures *measures, const struct column *col
         buffer_add_string(&name, "column");
     if (!column->name && text_ends(buffer_text(&name), TEXT("_ns")))
         buffer_add_string(&name, "_value");
-
-    size_t stem = name.size;
-
-    for (int number = 2; is_taken(measures, buffer_text(&name)); number++) {
-        name.size = stem;
-        buffer_printf(&name, "_%d", number);
-    }
-
-    uint32_t id = intern_add(&measures->names, 0, buffer_text(&name));
-
-    buffer_free(&name);
-    return intern_text(&measures->names, id).data;
+    return identifiers_claim(&measures->names, &name, reserved);
 }
 
 uint32_t measures_add(struct measures *measures, struct text title, bool is_percent, bool is_hidden)
@@ -81,7 +61,7 @@ void measures_free(struct measures *measures)
 {
     free(measures->items);
     intern_free(&measures->titles);
-    intern_free(&measures->names);
+    identifiers_free(&measures->names);
 }
 
 struct series *series_add(struct series **list, struct arena *arena, uint32_t measure, size_t count)

@@ -2,6 +2,7 @@
 #ifndef MSOP_DECODE_CODE_FIGURES_H
 #define MSOP_DECODE_CODE_FIGURES_H
 
+#include "column_names.h"
 #include "table/cell.h"
 #include "table/write.h"
 
@@ -16,7 +17,8 @@ struct measure {
 struct measures {
     struct measure *items;
     size_t count, capacity;
-    struct intern titles, names;
+    struct intern titles;
+    struct identifiers names;
 };
 
 /* One measure of one line or instruction. */

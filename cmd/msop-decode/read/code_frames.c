@@ -1,4 +1,4 @@
-#include "code_frames.h"
+#include "code_readers.h"
 
 #include "values.h"
 
@@ -16,18 +16,11 @@ struct listing_reader {
     struct json_parser row;
 };
 
-static bool is_among(struct text name, const char *const *names)
-{
-    while (*names && !text_is(name, *names))
-        names++;
-    return *names != NULL;
-}
-
 static bool is_measure(const struct listing_reader *reader, struct text name)
 {
     static const char *const special[] = {ALL_SAMPLES, NOT_ISSUE, REGISTERS, NULL};
 
-    return !is_among(name, reader->identity) && !is_among(name, special);
+    return !name_is_among(name, reader->identity) && !name_is_among(name, special);
 }
 
 static void read_heading(struct listing_reader *reader, const struct json *cores,

@@ -1,7 +1,6 @@
 #include "code_replays.h"
 
-#include "code_csvs.h"
-#include "code_frames.h"
+#include "code_readers.h"
 
 static bool has_rows(struct replay *replay, enum frame_type type)
 {
@@ -36,7 +35,7 @@ static int64_t score_sampling(struct replay *replay)
 }
 
 /* The replay may be NULL. */
-static void read_code(struct code *code, struct replay *replay, struct reasons *reasons)
+static void read_code(struct code *code, struct replay *replay, struct intern *reasons)
 {
     *code = (struct code){replay, .reasons = reasons};
     if (replay && replay->bin)
@@ -94,5 +93,5 @@ void code_replays_free(struct code_replays *replays)
 {
     code_free(&replays->listed);
     code_free(&replays->other);
-    reasons_free(&replays->reasons);
+    intern_free(&replays->reasons);
 }

@@ -16,7 +16,7 @@ struct code_replays {
     int64_t stored_skipped;
 
     struct code other;
-    struct reasons reasons;
+    struct intern reasons;
 };
 
 void code_replays_read(struct code_replays *replays, struct launch *launch);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/alloc.h"
-#include "stream/record.h"
+#include "values.h"
 
 void identifier_spell(struct buffer *name, struct text heading, struct spelling spelling)
 {
@@ -25,9 +25,20 @@ void identifier_spell(struct buffer *name, struct text heading, struct spelling 
     }
 }
 
-static bool is_reserved(struct text name)
+const char *identifiers_claim(struct identifiers *set, struct buffer *name,
+                              const char *const *reserved)
 {
-    return !row_member_is_cell(name) || text_is(name, "source");
+    size_t known = set->taken.count, stem_size = name->size;
+    uint32_t stem = intern_add(&set->taken, 0, buffer_text(name)), id = stem;
+
+    ALLOC_GROW(set->repeats, set->capacity, known + 1);
+    while (id < known || name_is_among(buffer_text(name), reserved)) {
+        name->size = stem_size;
+        buffer_printf(name, "_%lld", (long long)++set->repeats[stem] + 1);
+        id = intern_add(&set->taken, 0, buffer_text(name));
+    }
+    buffer_free(name);
+    return intern_text(&set->taken, id).data;
 }
 
 const char *identifiers_make(struct identifiers *set, const char *prefix, struct text heading)
@@ -38,18 +49,7 @@ const char *identifiers_make(struct identifiers *set, const char *prefix, struct
     identifier_spell(&name, heading, (struct spelling){.limit = 80, .keeps_percent = true});
     if (name.size == 0)
         buffer_add_string(&name, "unnamed");
-
-    size_t known = set->taken.count, stem_size = name.size;
-    uint32_t stem = intern_add(&set->taken, 0, buffer_text(&name)), id = stem;
-
-    ALLOC_GROW(set->repeats, set->capacity, known + 1);
-    while (id < known || is_reserved(buffer_text(&name))) {
-        name.size = stem_size;
-        buffer_printf(&name, "_%lld", (long long)++set->repeats[stem] + 1);
-        id = intern_add(&set->taken, 0, buffer_text(&name));
-    }
-    buffer_free(&name);
-    return intern_text(&set->taken, id).data;
+    return identifiers_claim(set, &name, (const char *const[]){"kind", "table", "source", NULL});
 }
 
 void identifiers_free(struct identifiers *set)

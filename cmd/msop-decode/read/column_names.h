@@ -24,6 +24,10 @@ struct identifiers {
     size_t capacity;
 };
 
+/* Numbers the name if it is taken or reserved, and frees the buffer. `reserved` ends in a NULL. */
+const char *identifiers_claim(struct identifiers *set, struct buffer *name,
+                              const char *const *reserved);
+
 /*
  * "Hit Rate(%)" is "hit_rate_pct", then "hit_rate_pct_2". None is a field that rows have anyway.
  * The result lasts as long as the set.

@@ -16,7 +16,7 @@ static const int fold_depths[FRAME_TYPES] = {
 struct header {
     int64_t offset;
     uint64_t size; /* of the content with its padding */
-    uint8_t type, padding, version, reserved;
+    uint8_t type, padding, reserved;
 };
 
 struct frame_reader {
@@ -27,20 +27,22 @@ struct frame_reader {
 
 /* Damage is fatal without --partial. With it, `loss` tells the user what is missing. */
 static void report_damage(struct frame_reader *reader, int64_t offset, const char *loss,
-                          char *cause)
+                          const char *cause)
 {
+    struct frames *frames = reader->frames;
+
     if (!reader->partial)
         die("%s: byte %lld: %s; copy or record it again, or keep the sound frames with --partial",
-            reader->frames->name, (long long)offset, cause);
-    list_add(&reader->frames->losses,
-             alloc_printf("byte %lld: %s; %s", (long long)offset, cause, loss));
-    free(cause);
+            frames->name, (long long)offset, cause);
+    list_add(&frames->losses,
+             arena_printf(&frames->arena, "byte %lld: %s; %s", (long long)offset, cause, loss));
 }
 
 static bool report_cut(struct frame_reader *reader, const struct header *header)
 {
     report_damage(reader, header->offset, "that frame and any after it are missing",
-                  alloc_printf("a frame of type %d and %llu bytes runs past the end of the file",
+                  arena_printf(&reader->frames->arena,
+                               "a frame of type %d and %llu bytes runs past the end of the file",
                                header->type, (unsigned long long)header->size));
     return false;
 }
@@ -59,7 +61,8 @@ static bool is_sound_json(struct frame_reader *reader, const struct header *head
         return true;
     report_damage(
         reader, header->offset + HEADER_SIZE + (int64_t)error.offset, "that frame is missing",
-        alloc_printf("the frame of type %d holds malformed JSON (%s)", header->type, error.cause));
+        arena_printf(&reader->frames->arena, "the frame of type %d holds malformed JSON (%s)",
+                     header->type, error.cause));
     return false;
 }
 
@@ -129,7 +132,8 @@ static bool read_whole(struct frame_reader *reader, const struct header *header)
 {
     if (header->size > FRAME_LIMIT) {
         report_damage(reader, header->offset, "that frame and any after it are missing",
-                      alloc_printf("a frame of %llu bytes is past the limit of 256 MiB",
+                      arena_printf(&reader->frames->arena,
+                                   "a frame of %llu bytes is past the limit of 256 MiB",
                                    (unsigned long long)header->size));
         return false;
     }
@@ -159,9 +163,9 @@ static bool read_timeline(struct frame_reader *reader, const struct header *head
     if (frames->timeline_fd >= 0)
         close(frames->timeline_fd);
     frames->timeline_fd = fd;
-    free(frames->timeline_name);
-    frames->timeline_name = alloc_printf("%s: the frame whose content is at byte %lld",
-                                         frames->name, (long long)header->offset + HEADER_SIZE);
+    frames->timeline_name =
+        arena_printf(&frames->arena, "%s: the frame whose content is at byte %lld", frames->name,
+                     (long long)header->offset + HEADER_SIZE);
     replace_frame(reader, header);
     return true;
 }
@@ -194,17 +198,16 @@ static bool read_frame(struct frame_reader *reader)
 {
     struct text bytes = input_peek(reader->input, HEADER_SIZE);
     const uint8_t *tail = (const uint8_t *)bytes.data + 8;
-    struct header header = {
-        reader->input->offset, word_load(bytes.data), tail[0], tail[1], tail[2], tail[3]};
+    struct header header = {reader->input->offset, word_load(bytes.data), tail[0], tail[1],
+                            tail[3]};
 
     if (bytes.size == 0 && !reader->input->cut)
         return false;
     if (bytes.size < HEADER_SIZE || header.reserved != FILLER || header.padding > 3 ||
         header.padding > header.size) {
         report_damage(reader, header.offset, "everything from there on is missing",
-                      alloc_string(bytes.size < HEADER_SIZE
-                                       ? "the file ends inside a frame's header"
-                                       : "no frame begins here, as the one before it says"));
+                      bytes.size < HEADER_SIZE ? "the file ends inside a frame's header"
+                                               : "no frame begins here, as the one before it says");
         return false;
     }
     input_consume(reader->input, HEADER_SIZE);
@@ -216,7 +219,7 @@ struct frames *frames_read(struct input *input, bool partial)
     struct frames *frames = alloc_zeroed(1, sizeof *frames);
     struct frame_reader reader = {frames, input, partial};
 
-    frames->name = alloc_string(input->name);
+    frames->name = input->name;
     frames->timeline_fd = -1;
     input->tolerate_cut = partial;
     sniff_refuse_foreign(input, "a visualize_data.bin");
@@ -255,14 +258,6 @@ void frames_page_out(const struct frames *frames)
         mapped_text_page_out(&frames->backing, &frames->of[type].content);
 }
 
-bool frames_open_timeline(const struct frames *frames, struct input *input)
-{
-    if (!frames || frames->timeline_fd < 0)
-        return false;
-    input_open_again(input, frames->timeline_fd, frames->timeline_name);
-    return true;
-}
-
 void frames_free(struct frames *frames)
 {
     if (!frames)
@@ -271,16 +266,14 @@ void frames_free(struct frames *frames)
         json_parser_free(&frames->of[type].parser);
         mapped_text_free(&frames->of[type].content);
     }
-    backing_file_close(&frames->backing);
+    if (frames->backing.has_file)
+        close(frames->backing.fd);
     if (frames->timeline_fd >= 0)
         close(frames->timeline_fd);
-    for (size_t i = 0; i < frames->losses.count; i++)
-        free((char *)frames->losses.items[i]);
     list_free(&frames->losses);
     intern_free(&frames->paths);
     intern_free(&frames->contents);
     free(frames->snapshots);
-    free(frames->timeline_name);
-    free(frames->name);
+    arena_free(&frames->arena);
     free(frames);
 }

@@ -45,14 +45,15 @@ struct snapshot {
 };
 
 struct frames {
-    char *name; /* for messages */
+    const char *name; /* for messages; it is the input's */
     struct frame of[FRAME_TYPES];
     struct snapshot *snapshots; /* in order of first appearance */
     size_t snapshot_count, snapshot_capacity;
     struct intern paths, contents;
     struct backing_file backing;
     int timeline_fd; /* an unlinked temporary file, or -1 */
-    char *timeline_name;
+    const char *timeline_name;
+    struct arena arena; /* of that name, and of the losses */
 
     /* For the notes. */
     struct list losses;
@@ -76,8 +77,5 @@ void frames_forget_trees(struct frames *frames);
 
 /* Takes the text of large frames out of memory until it is next read. No pointer is affected. */
 void frames_page_out(const struct frames *frames);
-
-/* Opens the timeline frame as an input of its own, or returns false. */
-bool frames_open_timeline(const struct frames *frames, struct input *input);
 
 #endif

@@ -15,9 +15,4 @@ struct json_file {
 void json_file_read(struct json_file *document, const char *path);
 void json_file_free(struct json_file *document);
 
-static inline int64_t json_file_offset(const struct json_file *document, const struct json *value)
-{
-    return value->raw.data - document->text.data;
-}
-
 #endif

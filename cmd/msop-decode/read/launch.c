@@ -6,35 +6,25 @@
 
 struct launch *discovery_add(struct discovery *discovery, const char *source, const char *schema)
 {
+    struct launch launch = {source, schema, .device = -1, .number = -1};
+
+    launch.partial = discovery->partial;
+    launch.arena = &discovery->arena;
     ALLOC_GROW(discovery->launches, discovery->capacity, discovery->count + 1);
-    discovery->launches[discovery->count] = (struct launch){source,
-                                                            schema,
-                                                            .device = -1,
-                                                            .number = -1,
-                                                            .partial = discovery->partial,
-                                                            .arena = &discovery->arena};
+    discovery->launches[discovery->count] = launch;
     return &discovery->launches[discovery->count++];
 }
 
-const char *discovery_path(struct discovery *discovery, const char *folder, struct text name)
+const char *discovery_path(struct discovery *discovery, const char *folder, const char *name)
 {
-    char *path = alloc_printf("%s%s%.*s", folder, text_ends(text_of(folder), TEXT("/")) ? "" : "/",
-                              TEXT_ARGS(name));
-    const char *kept = arena_copy(&discovery->arena, text_of(path)).data;
-
-    free(path);
-    return kept;
+    return arena_printf(&discovery->arena, "%s%s%s", folder,
+                        text_ends(text_of(folder), TEXT("/")) ? "" : "/", name);
 }
 
 void discovery_free(struct discovery *discovery)
 {
     free(discovery->launches);
     arena_free(&discovery->arena);
-}
-
-static const char *keep(struct launch *launch, struct text text)
-{
-    return arena_copy(launch->arena, text).data;
 }
 
 struct replay *launch_add_replay(struct launch *launch, const char *block)
@@ -44,8 +34,7 @@ struct replay *launch_add_replay(struct launch *launch, const char *block)
     while (*last)
         last = &(*last)->next;
     *last = arena_alloc(launch->arena, sizeof **last);
-    (*last)->block = keep(launch, text_of(block));
-    (*last)->arena = launch->arena;
+    **last = (struct replay){block, .arena = launch->arena};
     return *last;
 }
 
@@ -61,9 +50,12 @@ struct artifact *launch_add_artifact(struct launch *launch, const char *path)
     if (artifact)
         return artifact;
     artifact = arena_alloc(launch->arena, sizeof *artifact);
-    *artifact = (struct artifact){keep(launch, text_of(path)), "",
-                                  .partial = launch->partial,  .device = status.st_dev,
-                                  .inode = status.st_ino,      .next = launch->artifacts};
+    *artifact = (struct artifact){path,
+                                  "",
+                                  .partial = launch->partial,
+                                  .device = status.st_dev,
+                                  .inode = status.st_ino,
+                                  .next = launch->artifacts};
     return launch->artifacts = artifact;
 }
 
@@ -78,29 +70,18 @@ void launch_add_csv(struct launch *launch, struct replay *replay, const char *pa
 {
     struct artifact *artifact = launch_add_artifact(launch, path);
 
-    artifact->title = keep(launch, csv_title_of(path, core));
-    artifact->core = core ? keep(launch, text_of(core)) : NULL;
+    artifact->title = arena_copy(launch->arena, csv_title_of(path, core)).data;
+    artifact->core = core;
     artifacts_add(&replay->csvs, artifact);
 }
 
-void launch_warn(struct launch *launch, char *text)
-{
-    list_add(&launch->warnings, keep(launch, text_of(text)));
-    free(text);
-}
-
-static struct replay *replay_named(const struct launch *launch, struct text block)
+struct replay *launch_replay(const struct launch *launch, struct text block)
 {
     struct replay *replay = launch->replays;
 
     while (replay && launch_is_collection(launch) && !text_is(block, replay->block))
         replay = replay->next;
     return replay;
-}
-
-struct replay *launch_replay(const struct launch *launch, const char *block)
-{
-    return replay_named(launch, text_of(block));
 }
 
 static bool have_same_files(const struct replay *a, const struct replay *b)
@@ -133,7 +114,7 @@ struct replay *launch_best(struct launch *launch, const char *blocks,
     int64_t best_score = 0;
 
     for (size_t size; (size = strcspn(blocks, " ")) > 0; blocks += size + (blocks[size] == ' ')) {
-        add_candidate(&candidates, replay_named(launch, (struct text){blocks, size}));
+        add_candidate(&candidates, launch_replay(launch, (struct text){blocks, size}));
         for (struct replay *other = launch->replays; *blocks == '*' && other; other = other->next)
             add_candidate(&candidates, other);
     }

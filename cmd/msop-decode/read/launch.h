@@ -71,18 +71,17 @@ struct discovery {
 struct launch *discovery_add(struct discovery *discovery, const char *source, const char *schema);
 
 /* FOLDER/NAME, in the discovery's arena. */
-const char *discovery_path(struct discovery *discovery, const char *folder, struct text name);
+const char *discovery_path(struct discovery *discovery, const char *folder, const char *name);
 
 /* The launches must have been freed. */
 void discovery_free(struct discovery *discovery);
 
-/* These copy their strings. A file that was added before is shared. */
+/* These borrow their strings. A file that was added before is shared. */
 struct replay *launch_add_replay(struct launch *launch, const char *block);
 struct artifact *launch_add_artifact(struct launch *launch, const char *path);
 void launch_add_csv(struct launch *launch, struct replay *replay, const char *path,
                     const char *core);
 void artifacts_add(struct artifacts *list, struct artifact *artifact);
-void launch_warn(struct launch *launch, char *text); /* frees `text` */
 
 static inline bool launch_is_collection(const struct launch *launch)
 {
@@ -90,7 +89,7 @@ static inline bool launch_is_collection(const struct launch *launch)
 }
 
 /* The replay of a collection's block, or NULL. Any other launch gives its only replay. */
-struct replay *launch_replay(const struct launch *launch, const char *block);
+struct replay *launch_replay(const struct launch *launch, struct text block);
 
 /* The order of preference where several replays have the same figures. */
 #define DETAILS_BLOCKS "raw_data roofline memory_detail details *"

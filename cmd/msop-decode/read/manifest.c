@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "base/alloc.h"
 #include "base/error.h"
 #include "json_file.h"
 
@@ -40,7 +39,7 @@ static _Noreturn void refuse(const struct manifest *manifest, const struct json 
                              const char *cause)
 {
     die("%s: byte %lld: %.*s %s", manifest->path,
-        (long long)json_file_offset(&manifest->document, value), TEXT_BRIEF(value->raw), cause);
+        (long long)(value->raw.data - manifest->document.text.data), TEXT_BRIEF(value->raw), cause);
 }
 
 static bool has_parent_step(const char *path)
@@ -78,7 +77,7 @@ static const char *resolve(struct manifest *manifest, struct replay *replay,
         has_parent_step(declared))
         refuse(manifest, value, leaves);
 
-    const char *path = discovery_path(manifest->discovery, manifest->folder, text_of(declared));
+    const char *path = discovery_path(manifest->discovery, manifest->folder, declared);
     char *real = realpath(path, NULL);
 
     if (!real && errno != ENOENT && errno != ENOTDIR)
@@ -122,10 +121,11 @@ static void add_warnings(struct manifest *manifest, const char *block, const str
 {
     JSON_EACH_ITEM (warning, warnings) {
         const struct json *message = json_member(warning, "message");
+        struct text text = json_text(message ? message : warning, &manifest->scratch);
 
-        launch_warn(manifest->launch, alloc_printf("the collector, on %s: %.*s", block,
-                                                   TEXT_ARGS(json_text(message ? message : warning,
-                                                                       &manifest->scratch))));
+        list_add(&manifest->launch->warnings,
+                 arena_printf(manifest->launch->arena, "the collector, on %s: %.*s", block,
+                              TEXT_ARGS(text)));
     }
 }
 

@@ -82,9 +82,3 @@ void mapped_text_free(struct mapped_text *kept)
         free((void *)kept->text.data);
     *kept = (struct mapped_text){0};
 }
-
-void backing_file_close(struct backing_file *backing)
-{
-    if (backing->has_file)
-        close(backing->fd);
-}

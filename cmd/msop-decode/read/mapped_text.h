@@ -7,7 +7,7 @@
 
 #include "io/input.h"
 
-/* All zero to begin with. */
+/* All zero to begin with. Its owner closes the file. */
 struct backing_file {
     bool has_file;
     int fd;
@@ -28,6 +28,5 @@ bool copy_input(struct input *input, uint64_t size, int fd);
 
 void mapped_text_page_out(const struct backing_file *backing, const struct mapped_text *kept);
 void mapped_text_free(struct mapped_text *kept);
-void backing_file_close(struct backing_file *backing);
 
 #endif

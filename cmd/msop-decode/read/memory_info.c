@@ -87,11 +87,10 @@ static struct allocation describe(struct memory_plan *plan, const struct json *o
 static void add_copy(struct scope *scope, struct allocation allocation, struct lifetime lifetime)
 {
     ALLOC_GROW(scope->allocations, scope->capacity, scope->count + 1);
-    ALLOC_GROW(scope->lifetimes, scope->lifetime_capacity, scope->count + 1);
     scope->buffers += allocation.copy == 0;
     allocation.buffer = scope->buffers - 1;
-    scope->allocations[scope->count] = allocation;
-    scope->lifetimes[scope->count++] = lifetime;
+    allocation.life = lifetime;
+    scope->allocations[scope->count++] = allocation;
 }
 
 /* Its extent is in bits and its offsets in bytes. A failed plan may leave it without any. */
@@ -218,10 +217,8 @@ void memory_plan_read(struct memory_plan *plan, const char *path)
 
 void memory_plan_free(struct memory_plan *plan)
 {
-    for (size_t i = 0; i < plan->names.count; i++) {
+    for (size_t i = 0; i < plan->names.count; i++)
         free(plan->scopes[i].allocations);
-        free(plan->scopes[i].lifetimes);
-    }
     free(plan->scopes);
     intern_free(&plan->names);
     arena_free(&plan->arena);

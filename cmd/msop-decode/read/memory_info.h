@@ -21,6 +21,7 @@ struct allocation {
     struct text banks, groups; /* with spaces between */
     struct cell allocated, temporary;
     int64_t buffer, copy; /* both from 0, within the scope and the buffer */
+    struct lifetime life;
     bool has_size;
 };
 
@@ -28,8 +29,7 @@ struct scope {
     struct text status, error;
     struct cell banking[BANK_FIELDS];
     struct allocation *allocations;
-    struct lifetime *lifetimes; /* one for each allocation */
-    size_t count, capacity, lifetime_capacity;
+    size_t count, capacity;
     int64_t buffers;
 };
 

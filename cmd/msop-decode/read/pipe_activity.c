@@ -322,7 +322,7 @@ void activity_read(struct activity *activity, struct launch *launch)
 
     *activity = (struct activity){0};
     for (size_t i = 0; launch_is_collection(launch) && i < COUNT_OF(blocks) && !is_found; i++)
-        is_found = try_replay(activity, launch, launch_replay(launch, blocks[i]));
+        is_found = try_replay(activity, launch, launch_replay(launch, text_of(blocks[i])));
     for (struct replay *replay = launch->replays; replay && !is_found; replay = replay->next)
         is_found = try_replay(activity, launch, replay);
 }

@@ -5,24 +5,16 @@
 /* No frame has room for enough such counts to overflow their sum. */
 #define COUNT_LIMIT (INT64_C(1) << 36)
 
-void reasons_free(struct reasons *reasons)
+static size_t reason_named(struct intern *reasons, struct text name)
 {
-    intern_free(&reasons->names);
-    buffer_free(&reasons->scratch);
-}
-
-static size_t reason_named(struct reasons *reasons, const struct json *key)
-{
-    struct text name = json_text(key, &reasons->scratch);
-
-    if (reasons->names.count == 0) {
-        intern_add(&reasons->names, 0, TEXT("Active"));
-        intern_add(&reasons->names, 0, TEXT("Others"));
+    if (reasons->count == 0) {
+        intern_add(reasons, 0, TEXT("Active"));
+        intern_add(reasons, 0, TEXT("Others"));
     }
-    if (reasons->names.count < REASON_LIMIT)
-        return intern_add(&reasons->names, 0, name);
+    if (reasons->count < REASON_LIMIT)
+        return intern_add(reasons, 0, name);
 
-    uint32_t known = intern_find(&reasons->names, 0, name);
+    uint32_t known = intern_find(reasons, 0, name);
 
     return known == INTERN_NONE ? REASON_OTHERS : known;
 }
@@ -33,13 +25,14 @@ static bool is_unmeasured(const struct json *value)
            (json_is(value, JSON_STRING) && value_is_missing(value_of(value)));
 }
 
-int64_t samples_read_counts(struct samples *samples, struct reasons *reasons,
+int64_t samples_read_counts(struct samples *samples, struct intern *reasons,
                             const struct json *counts)
 {
     int64_t skipped = !json_is(counts, JSON_OBJECT) && !is_unmeasured(counts);
+    struct buffer scratch = {0};
 
     JSON_EACH_KEY (key, counts) {
-        size_t reason = reason_named(reasons, key);
+        size_t reason = reason_named(reasons, json_text(key, &scratch));
         int64_t count;
 
         if (number_parse_scaled(value_of(json_value_of(key)), 0, &count) != NUMBER_EXACT ||
@@ -51,10 +44,11 @@ int64_t samples_read_counts(struct samples *samples, struct reasons *reasons,
         samples->total += count;
         samples->stalls += reason == REASON_ACTIVE ? 0 : count;
     }
+    buffer_free(&scratch);
     return skipped;
 }
 
-int64_t samples_read_cell(struct samples *samples, struct reasons *reasons, const struct json *cell)
+int64_t samples_read_cell(struct samples *samples, struct intern *reasons, const struct json *cell)
 {
     double share;
 

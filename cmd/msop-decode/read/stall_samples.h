@@ -5,14 +5,8 @@
 #include "base/intern.h"
 #include "json/json.h"
 
-/* Reasons beyond the limit are counted under `Others`. */
+/* A reason is an id in a set of names. Those beyond the limit are counted under `Others`. */
 enum { REASON_ACTIVE, REASON_OTHERS, REASON_LIMIT = 32 };
-
-/* All zero to begin with. */
-struct reasons {
-    struct intern names;
-    struct buffer scratch;
-};
 
 struct samples {
     int64_t of[REASON_LIMIT];
@@ -20,18 +14,15 @@ struct samples {
     double share; /* of the kernel's samples of this kind, as stored; 0 if it is not */
 };
 
-void reasons_free(struct reasons *reasons);
-
-static inline struct text reason_name(const struct reasons *reasons, size_t reason)
+static inline struct text reason_name(const struct intern *reasons, size_t reason)
 {
-    return intern_text(&reasons->names, (uint32_t)reason);
+    return intern_text(reasons, (uint32_t)reason);
 }
 
 /* Each adds to zeroed samples, and returns how many values it could not read. */
-int64_t samples_read_counts(struct samples *samples, struct reasons *reasons,
+int64_t samples_read_counts(struct samples *samples, struct intern *reasons,
                             const struct json *counts);
-int64_t samples_read_cell(struct samples *samples, struct reasons *reasons,
-                          const struct json *cell);
+int64_t samples_read_cell(struct samples *samples, struct intern *reasons, const struct json *cell);
 
 void samples_add(struct samples *sum, const struct samples *samples);
 

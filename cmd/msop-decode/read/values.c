@@ -32,6 +32,36 @@ bool value_address(struct text text, uint64_t *address)
     return text.size > 0;
 }
 
+bool name_is_among(struct text name, const char *const *names)
+{
+    while (*names && !text_is(name, *names))
+        names++;
+    return *names != NULL;
+}
+
+struct text take_last(struct text *text, char separator)
+{
+    size_t start = text->size;
+
+    while (start > 0 && text->data[start - 1] != separator)
+        start--;
+
+    struct text last = text_after(*text, start);
+
+    text->size = start ? start - 1 : 0;
+    return last;
+}
+
+struct text take_line(struct text *text)
+{
+    const char *end = memchr(text->data, '\n', text->size);
+    struct text line = text_between(text->data, end ? end : text_end(*text));
+
+    *text = text_after(*text, line.size + (end != NULL));
+    line.size -= text_ends(line, TEXT("\r"));
+    return line;
+}
+
 struct text value_of(const struct json *value)
 {
     if (json_is(value, JSON_STRING))

@@ -24,6 +24,15 @@ struct cell value_cell(struct text text);
 /* As strcmp(), but core2 comes before core10. */
 int value_compare_names(const char *a, const char *b);
 
+/* Whether it is one of the names, which end in a NULL. */
+bool name_is_among(struct text name, const char *const *names);
+
+/* Takes what follows the last separator off the end, and the separator too; or else everything. */
+struct text take_last(struct text *text, char separator);
+
+/* Takes a line off the front, and returns it without its LF or CRLF. */
+struct text take_line(struct text *text);
+
 /* A scalar without its quotes, escapes and all; "" for anything else. Enough for numbers. */
 struct text value_of(const struct json *value);
 

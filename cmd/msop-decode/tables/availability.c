@@ -1,5 +1,5 @@
-#include "availability.h"
-
+/* The tables `pages` and `evidence`, and what stands in for a page that has no data. */
+#include "section_writers.h"
 #include "table/view.h"
 
 /* The sections that were asked for and share a page. Their features are neighbours. */
@@ -27,35 +27,34 @@ static size_t gather_pages(struct section *sections, struct page *pages)
     }
     for (struct page *page = pages; page < pages + count; page++)
         if (!page->replay)
-            page->replay = launch_replay(page->first->launch, page->feature->block);
+            page->replay = launch_replay(page->first->launch, text_of(page->feature->block));
     return count;
 }
 
 /* Why a page has nothing to show, and what would give it something. */
-static struct text explain(const struct page *page)
+static const char *explain(const struct page *page)
 {
     const struct replay *replay = page->replay;
-    struct buffer *reason = &page->first->reason;
+    struct arena *arena = page->first->launch->arena;
 
-    if (reason->size)
-        return buffer_text(reason);
+    if (page->first->reason)
+        return page->first->reason;
     if (replay && replay->absent)
-        buffer_printf(reason, "the manifest names %s, which is missing or empty", replay->absent);
-    else if (replay && replay->reason)
-        buffer_printf(reason, "the collector says: %s", replay->reason);
-    else
-        buffer_printf(reason, "%s; it needs %s",
-                      replay ? "the profile has no such data" : "it was not collected",
-                      page->feature->requirement);
-    return buffer_text(reason);
+        return arena_printf(arena, "the manifest names %s, which is missing or empty",
+                            replay->absent);
+    if (replay && replay->reason)
+        return arena_printf(arena, "the collector says: %s", replay->reason);
+    return arena_printf(arena, "%s; it needs %s",
+                        replay ? "the profile has no such data" : "it was not collected",
+                        page->feature->requirement);
 }
 
 static void write_explanation(const struct page *page, struct writer *writer)
 {
-    writer_warning(writer, "unavailable", "%s is unavailable: %.*s", page->feature->name,
-                   TEXT_ARGS(explain(page)));
+    writer_warning(writer, "unavailable", "%s is unavailable: %s", page->feature->name,
+                   explain(page));
     writer_start_view(writer, page->feature->page, "unavailable", page->feature->name, "");
-    writer_text(writer, "reason", explain(page));
+    writer_string(writer, "reason", explain(page));
     writer_finish(writer);
 }
 
@@ -71,7 +70,7 @@ static void put_page(struct rows *rows, const struct page *page, bool explains)
     PUT(rows, cell_of_string(replay ? replay->status : "not-collected"), "collector_status",
         "Status");
     PUT(rows, cell_of_string(replay ? replay->metric : NULL), "metric", "Metric", .detail = true);
-    PUT(rows, cell_if(!page->is_available, cell_of_text(explain(page))), "reason", "Reason");
+    PUT(rows, cell_of_string(page->is_available ? NULL : explain(page)), "reason", "Reason");
 }
 
 static void put_evidence(struct rows *rows, const char *page, struct evidence evidence)

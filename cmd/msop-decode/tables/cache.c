@@ -136,7 +136,7 @@ void write_cache(struct section *section)
         write_sets(section, &sets);
         section_count(section, "sets", sets.entries);
     } else if (sets.replay) {
-        section_explain(section, "the counts of every L2 set are zero");
+        section->reason = "the counts of every L2 set are zero";
     }
     section_warn_of_skipped(section, "frame type 14", sets.skipped);
     cache_counts_free(&blocks);

@@ -1,8 +1,7 @@
 #include "launch_selection.h"
 
 #include "../read/operation.h"
-#include "file_notes.h"
-#include "table/write.h"
+#include "report.h"
 
 static struct text kernel_of(struct launch *launch)
 {

@@ -41,12 +41,13 @@ static void put_scope(struct rows *rows, const struct file_scope *each)
 static void write_scope(struct rows *rows, const struct file_scope *each)
 {
     const struct scope *scope = each->scope;
-    struct peak peak = peak_find(scope->lifetimes, scope->count);
+    struct peak peak = peak_find(scope->allocations, scope->count);
     int64_t extent = 0;
 
     for (size_t i = 0; i < scope->count; i++)
-        if (scope->lifetimes[i].address != NO_ADDRESS)
-            extent = number_max(extent, scope->lifetimes[i].address + scope->lifetimes[i].size);
+        if (scope->allocations[i].life.address != NO_ADDRESS)
+            extent = number_max(extent, scope->allocations[i].life.address +
+                                            scope->allocations[i].life.size);
     put_scope(rows, each);
     PUT(rows, cell_of_int(scope->buffers), "buffers", "Buffers");
     PUT(rows, cell_if(peak.bytes, cell_of_int(peak.bytes)), "peak_bytes", "Peak", "bytes",
@@ -65,8 +66,9 @@ static void write_scope(struct rows *rows, const struct file_scope *each)
 }
 
 static void put_buffer(struct rows *rows, const struct file_scope *each,
-                       const struct allocation *allocation, struct lifetime life)
+                       const struct allocation *allocation)
 {
+    struct lifetime life = allocation->life;
     bool is_placed = life.address != NO_ADDRESS;
 
     put_scope(rows, each);
@@ -91,10 +93,10 @@ static void put_buffer(struct rows *rows, const struct file_scope *each,
 
 static void write_buffers(struct rows *rows, const struct file_scope *each)
 {
-    put_buffer(rows, each, &(struct allocation){0}, (struct lifetime){0});
+    put_buffer(rows, each, &(struct allocation){0});
     rows_drop(rows); /* The table is written even if empty. */
     for (size_t i = 0; i < each->scope->count; i++) {
-        put_buffer(rows, each, &each->scope->allocations[i], each->scope->lifetimes[i]);
+        put_buffer(rows, each, &each->scope->allocations[i]);
         rows_next(rows);
     }
 }
@@ -146,7 +148,8 @@ void write_onchip_memory(struct section *section)
     if (scopes)
         write_plans(section, plans);
     else
-        section_explain(section, "%s lists no address space", paths->items[0]);
+        section->reason =
+            arena_printf(section->launch->arena, "%s lists no address space", paths->items[0]);
     section_count(section, "scopes", scopes);
     section_count(section, "buffers", buffers);
     for (size_t i = 0; i < paths->count; i++)

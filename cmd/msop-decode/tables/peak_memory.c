@@ -34,14 +34,14 @@ static int compare_changes(const void *left, const void *right)
     return a->time != b->time ? compare_bounds(&a->time, &b->time) : b->step - a->step;
 }
 
-static void build_tree(struct tree *tree, const struct lifetime *lifetimes, size_t count)
+static void build_tree(struct tree *tree, const struct allocation *allocations, size_t count)
 {
     int64_t *bounds = alloc_zeroed(2 * count, sizeof *bounds);
     size_t distinct = 0, leaves = 1;
 
     for (size_t i = 0; i < count; i++) {
-        bounds[2 * i] = lifetimes[i].address;
-        bounds[2 * i + 1] = lifetimes[i].address + lifetimes[i].size;
+        bounds[2 * i] = allocations[i].life.address;
+        bounds[2 * i + 1] = allocations[i].life.address + allocations[i].life.size;
     }
     qsort(bounds, 2 * count, sizeof *bounds, compare_bounds);
     for (size_t i = 0; i < 2 * count; i++)
@@ -94,7 +94,7 @@ static void cover(struct tree *tree, const struct lifetime *lifetime, int step)
     }
 }
 
-struct peak peak_find(const struct lifetime *lifetimes, size_t count)
+struct peak peak_find(const struct allocation *allocations, size_t count)
 {
     struct peak peak = {0};
     int64_t unplaced = 0;
@@ -106,11 +106,11 @@ struct peak peak_find(const struct lifetime *lifetimes, size_t count)
     struct change *changes = alloc_zeroed(2 * count, sizeof *changes);
 
     for (size_t i = 0; i < count; i++) {
-        changes[2 * i] = (struct change){lifetimes[i].start, 1, &lifetimes[i]};
-        changes[2 * i + 1] = (struct change){lifetimes[i].end, -1, &lifetimes[i]};
+        changes[2 * i] = (struct change){allocations[i].life.start, 1, &allocations[i].life};
+        changes[2 * i + 1] = (struct change){allocations[i].life.end, -1, &allocations[i].life};
     }
     qsort(changes, 2 * count, sizeof *changes, compare_changes);
-    build_tree(&tree, lifetimes, count);
+    build_tree(&tree, allocations, count);
     for (const struct change *change = changes; change < changes + 2 * count; change++) {
         if (change->lifetime->address == NO_ADDRESS)
             number_add(&unplaced, change->step * change->lifetime->size);

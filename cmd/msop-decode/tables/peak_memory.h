@@ -10,6 +10,6 @@ struct peak {
 };
 
 /* The largest union of live address ranges, found in n log n time. */
-struct peak peak_find(const struct lifetime *lifetimes, size_t count);
+struct peak peak_find(const struct allocation *allocations, size_t count);
 
 #endif

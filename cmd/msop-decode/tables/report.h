@@ -17,4 +17,7 @@ void report_start(struct report *report, struct launch *launch, const struct set
 /* Writes the summary, the sections, the tables about the pages, and notes about the files. */
 void report_finish(struct report *report);
 
+/* Warns of damaged, unknown or empty content in the files that have been read. */
+void write_file_notes(const struct launch *launch, struct writer *writer);
+
 #endif

@@ -37,16 +37,6 @@ void section_count(struct section *section, const char *name, int64_t count)
     *evidence = (struct evidence){name, count};
 }
 
-void section_explain(struct section *section, const char *format, ...)
-{
-    va_list arguments;
-
-    section->reason.size = 0;
-    va_start(arguments, format);
-    buffer_vprintf(&section->reason, format, arguments);
-    va_end(arguments);
-}
-
 void section_warn_of_skipped(struct section *section, const char *where, int64_t count)
 {
     if (count)

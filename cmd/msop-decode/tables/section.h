@@ -19,7 +19,7 @@ struct section {
     /* The outcome. It is available once it has written a view. */
     bool is_available;
     const struct replay *replay; /* the one that it drew on, if the writer sets it */
-    struct buffer reason;
+    const char *reason;          /* why it is empty, where "no such data" is not enough */
     struct evidence {
         const char *name;
         int64_t count;
@@ -39,9 +39,6 @@ void section_start_view(struct section *section, const char *type, const char *t
 
 /* Records how many of something were found. `name` is borrowed. */
 void section_count(struct section *section, const char *name, int64_t count);
-
-/* Says why there is nothing to show, where "no such data" would not be enough. */
-void section_explain(struct section *section, const char *format, ...) PRINTF_LIKE(2);
 
 /* Warns of values that were skipped, if any were. `where` is such as "frame type 8". */
 void section_warn_of_skipped(struct section *section, const char *where, int64_t count);

@@ -17,4 +17,8 @@ void write_source(struct section *section);
 void write_stalls(struct section *section);
 void write_raw_data(struct section *section);
 
+/* What became of each page that was asked for: the tables `pages` and `evidence`. */
+void write_availability(struct section sections[FEATURES], const struct settings *settings,
+                        struct writer *writer);
+
 #endif

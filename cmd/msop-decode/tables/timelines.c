@@ -88,16 +88,19 @@ static void read_cores(struct track *track, const struct replay *replay, struct 
 static void read_track(struct track *track, struct section *section)
 {
     const struct replay *replay = section->replay;
+    const struct frames *frames = replay->trace ? NULL : replay_frames(replay);
     struct input input;
 
     *track = (struct track){section->settings, section->page,
                             sorter_new((size_t)section->settings->memory / 4)};
-    if (replay->trace)
+    if (replay->trace) {
         read_file(track, replay->trace, section->writer);
-    else if (frames_open_timeline(replay_frames(replay), &input))
+    } else if (frames && frames->timeline_fd >= 0) {
+        input_open_again(&input, frames->timeline_fd, frames->timeline_name);
         read_trace(track, &input, NULL, section->writer);
-    else
+    } else {
         read_cores(track, replay, section->writer);
+    }
 }
 
 /* One trace serves one page, or its events would be in the stream twice. */
@@ -105,13 +108,11 @@ static struct section *choose_page(const struct track *track, struct section *pi
                                    struct section *instructions)
 {
     if (track->counts[KIND_RANGE] == 0)
-        section_explain(instructions, "its trace has no slices");
+        instructions->reason = "its trace has no slices";
     else if (track->has_instructions)
-        section_explain(
-            pipes, "the one trace holds instructions, and is on the page instruction-timeline");
+        pipes->reason = "the one trace holds instructions, and is on the page instruction-timeline";
     else
-        section_explain(instructions,
-                        "the one trace holds no instructions, and is on the page timeline");
+        instructions->reason = "the one trace holds no instructions, and is on the page timeline";
     return track->has_instructions ? instructions : pipes;
 }
 
@@ -214,7 +215,7 @@ void timelines_finish(struct timelines *timelines, struct writer *writer)
         if (timelines->tracks[i].counts[KIND_RANGE] > 0)
             track_write_tables(timelines->sections[i], &timelines->tracks[i]);
         else
-            section_explain(timelines->sections[i], "its trace has no slices");
+            timelines->sections[i]->reason = "its trace has no slices";
         track_free(&timelines->tracks[i]);
     }
 }
