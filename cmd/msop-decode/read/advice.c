@@ -81,9 +81,8 @@ int64_t advice_read(struct intern *lines, struct launch *launch)
 
     for (const struct replay *replay = launch->replays; replay; replay = replay->next) {
         const struct frames *frames = replay_frames(replay);
-        size_t known = searched.count;
 
-        if (frames && intern_add(&searched, 0, text_of(replay->bin->path)) == known)
+        if (frames && is_first_time(&searched, text_of(replay->bin->path)))
             for (size_t type = FRAME_BASIC; type < FRAME_TYPES; type++)
                 search_frame(&advice, frames->of[type].content.text);
         frames_page_out(frames);

@@ -104,8 +104,6 @@ static void split_lines(struct code *code, struct source_file *file)
     text_take(&file->content, TEXT("\xef\xbb\xbf"));
     for (struct text rest = file->content; rest.size; take_line(&rest))
         file->line_count++;
-    if (file->line_count == 0)
-        return;
 
     struct text rest = file->content;
 
@@ -118,18 +116,18 @@ static void split_lines(struct code *code, struct source_file *file)
 void code_add_snapshots(struct code *code, const struct frames *frames)
 {
     struct intern versions = {0};
-    int64_t *copies = alloc_zeroed(frames->snapshot_count + 1, sizeof *copies);
+    int64_t *copies = alloc_zeroed(frames->snapshots.count + 1, sizeof *copies);
 
-    for (size_t i = 0; i < frames->snapshot_count; i++) {
-        const struct snapshot *snapshot = &frames->snapshots[i];
-        uint32_t id = code_add_file(code, snapshot->path)->id;
-        uint32_t version = intern_add(&versions, id, snapshot->content);
+    for (uint32_t i = 0; i < frames->snapshots.count; i++) {
+        struct text path = intern_text(&frames->paths, intern_scope(&frames->snapshots, i));
+        struct text content = intern_text(&frames->snapshots, i);
+        uint32_t id = code_add_file(code, path)->id, version = intern_add(&versions, id, content);
         struct source_file *file = code->files[id];
 
         file->versions += copies[version] == 0;
-        copies[version] += snapshot->copies;
+        copies[version] += frames->copies[i];
         if (copies[version] > file->copies) {
-            file->content = snapshot->content;
+            file->content = content;
             file->copies = copies[version];
         }
     }

@@ -143,7 +143,7 @@ static void read_figures(struct listing_reader *reader, struct site *site, const
             read_registers(code, site, value);
         }
     }
-    if (samples_stalls(site->stalled) == 0)
+    if (site->stalled && site->stalled->stalls == 0)
         site->stalled = NULL;
 }
 
@@ -156,14 +156,11 @@ static int by_low_end(const void *left, const void *right)
 
 static void read_ranges(struct code *code, struct site *site, const struct json *ranges)
 {
-    if (!ranges || ranges->count == 0)
-        return;
-    site->ranges = arena_alloc(&code->arena, ranges->count * sizeof *site->ranges);
+    site->ranges = arena_alloc(&code->arena, (size_t)item_count(ranges) * sizeof *site->ranges);
     JSON_EACH_ITEM (pair, ranges) {
         struct address_range *range = &site->ranges[site->range_count];
 
-        if (json_is(pair, JSON_ARRAY) && pair->count == 2 &&
-            value_address(value_of(pair + 1), &range->low) &&
+        if (item_count(pair) == 2 && value_address(value_of(pair + 1), &range->low) &&
             value_address(value_of(pair + 2), &range->high) && range->low <= range->high)
             site->range_count++;
         else

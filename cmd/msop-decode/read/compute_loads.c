@@ -210,12 +210,9 @@ int64_t loads_of_csvs(const struct replay *replay, const char *const *titles,
         bool is_mix = has_both_kinds(csv) || operation_read(replay).is_mix;
         struct load *columns = alloc_zeroed(csv->column_count, sizeof *columns);
 
-        for (size_t i = 0; i < csv->column_count; i++) {
-            size_t known = seen.count;
-
-            if (intern_add(&seen, 0, csv_header(csv, i)) == known)
+        for (size_t i = 0; i < csv->column_count; i++)
+            if (is_first_time(&seen, csv_header(csv, i)))
                 columns[i] = describe_column(csv_header(csv, i), is_mix ? OF_TASK : OF_BLOCK);
-        }
         skipped += visit_rows(csv, columns, visitor);
         free(columns);
     }

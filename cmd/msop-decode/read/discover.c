@@ -218,7 +218,6 @@ static void read_place(struct launch *launch, struct text path)
 /* Links may lead to a folder twice, or in a circle. */
 static bool is_first_visit(struct discovery *discovery, const char *folder)
 {
-    size_t known = discovery->folders.count;
     struct stat status;
 
     if (stat(folder, &status) != 0)
@@ -226,8 +225,8 @@ static bool is_first_visit(struct discovery *discovery, const char *folder)
 
     uint64_t identity[] = {status.st_dev, status.st_ino};
 
-    return intern_add(&discovery->folders, 0,
-                      (struct text){(const char *)identity, sizeof identity}) == known;
+    return is_first_time(&discovery->folders,
+                         (struct text){(const char *)identity, sizeof identity});
 }
 
 static bool is_simulator(const char *folder)

@@ -70,13 +70,10 @@ static void keep_snapshot(struct frames *frames, struct text slot, struct text c
 {
     uint32_t path =
         intern_add(&frames->paths, 0, (struct text){slot.data, strnlen(slot.data, slot.size)});
-    uint32_t id = intern_add(&frames->contents, path, content);
+    uint32_t id = intern_add(&frames->snapshots, path, content);
 
-    frames->snapshot_count = frames->contents.count;
-    ALLOC_GROW(frames->snapshots, frames->snapshot_capacity, frames->snapshot_count);
-    frames->snapshots[id] =
-        (struct snapshot){intern_text(&frames->paths, path), intern_text(&frames->contents, id),
-                          frames->snapshots[id].copies + 1};
+    ALLOC_GROW(frames->copies, frames->copies_capacity, id + 1);
+    frames->copies[id]++;
 }
 
 /* The profiler only appends, so a later frame replaces an earlier one of its type. */
@@ -128,18 +125,6 @@ static bool read_json(struct frame_reader *reader, const struct header *header)
     return is_whole || report_cut(reader, header);
 }
 
-static bool read_whole(struct frame_reader *reader, const struct header *header)
-{
-    if (header->size > FRAME_LIMIT) {
-        report_damage(reader, header->offset, "that frame and any after it are missing",
-                      arena_printf(&reader->frames->arena,
-                                   "a frame of %llu bytes is past the limit of 256 MiB",
-                                   (unsigned long long)header->size));
-        return false;
-    }
-    return header->type == FRAME_SOURCE ? read_snapshot(reader, header) : read_json(reader, header);
-}
-
 /* A timeline that is too large to check here is checked later, by the scanner. */
 static bool read_timeline(struct frame_reader *reader, const struct header *header)
 {
@@ -184,8 +169,16 @@ static bool read_content(struct frame_reader *reader, const struct header *heade
         return report_cut(reader, header);
     if (header->type == FRAME_TIMELINE)
         return read_timeline(reader, header);
+    if (is_known(header->type) && header->size > FRAME_LIMIT) {
+        report_damage(reader, header->offset, "that frame and any after it are missing",
+                      arena_printf(&reader->frames->arena,
+                                   "a frame of %llu bytes is past the limit of 256 MiB",
+                                   (unsigned long long)header->size));
+        return false;
+    }
     if (is_known(header->type))
-        return read_whole(reader, header);
+        return header->type == FRAME_SOURCE ? read_snapshot(reader, header)
+                                            : read_json(reader, header);
     if (!copy_input(reader->input, header->size, -1))
         return report_cut(reader, header);
     if (reader->frames->unknown++ == 0)
@@ -272,8 +265,8 @@ void frames_free(struct frames *frames)
         close(frames->timeline_fd);
     list_free(&frames->losses);
     intern_free(&frames->paths);
-    intern_free(&frames->contents);
-    free(frames->snapshots);
+    intern_free(&frames->snapshots);
+    free(frames->copies);
     arena_free(&frames->arena);
     free(frames);
 }

@@ -38,18 +38,15 @@ struct frame {
     const struct json *root;
 };
 
-/* A source file is written once for each mapped line. Equal copies are kept once, and counted. */
-struct snapshot {
-    struct text path, content; /* raw bytes */
-    int64_t copies;
-};
-
 struct frames {
     const char *name; /* for messages; it is the input's */
     struct frame of[FRAME_TYPES];
-    struct snapshot *snapshots; /* in order of first appearance */
-    size_t snapshot_count, snapshot_capacity;
-    struct intern paths, contents;
+
+    /* A source file is written once for each mapped line. Equal snapshots are kept once. */
+    struct intern paths, snapshots; /* raw bytes; a snapshot's scope is its path */
+    int64_t *copies;                /* of each snapshot */
+    size_t copies_capacity;
+
     struct backing_file backing;
     int timeline_fd; /* an unlinked temporary file, or -1 */
     const char *timeline_name;

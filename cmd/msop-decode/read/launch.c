@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "csv_kinds.h"
+#include "values.h"
 
 struct launch *discovery_add(struct discovery *discovery, const char *source, const char *schema)
 {
@@ -84,52 +85,46 @@ struct replay *launch_replay(const struct launch *launch, struct text block)
     return replay;
 }
 
-static bool have_same_files(const struct replay *a, const struct replay *b)
-{
-    return a->bin == b->bin && a->trace == b->trace && a->csvs.count == b->csvs.count &&
-           (a->csvs.count == 0 || a->csvs.items[0] == b->csvs.items[0]);
-}
-
-struct candidates {
-    struct replay **items;
-    size_t count, capacity;
+struct choice {
+    int64_t (*score)(struct replay *replay);
+    struct intern scored; /* the files of each replay so far */
+    struct replay *best;
+    int64_t best_score;
 };
 
-static void add_candidate(struct candidates *candidates, struct replay *replay)
+static void consider(struct choice *choice, struct replay *replay)
 {
-    for (size_t i = 0; replay && i < candidates->count; i++)
-        if (have_same_files(candidates->items[i], replay))
-            return;
-    if (replay) {
-        ALLOC_GROW(candidates->items, candidates->capacity, candidates->count + 1);
-        candidates->items[candidates->count++] = replay;
+    if (!replay)
+        return;
+
+    uintptr_t files[] = {(uintptr_t)replay->bin, (uintptr_t)replay->trace, replay->csvs.count,
+                         replay->csvs.count ? (uintptr_t)replay->csvs.items[0] : 0};
+
+    if (!is_first_time(&choice->scored, (struct text){(const char *)files, sizeof files}))
+        return;
+
+    int64_t score = choice->score(replay);
+
+    if (replay->bin)
+        frames_page_out(replay->bin->frames);
+    if (score > choice->best_score) {
+        choice->best = replay;
+        choice->best_score = score;
     }
 }
 
 struct replay *launch_best(struct launch *launch, const char *blocks,
                            int64_t (*score)(struct replay *replay))
 {
-    struct candidates candidates = {0};
-    struct replay *best = NULL;
-    int64_t best_score = 0;
+    struct choice choice = {score};
 
     for (size_t size; (size = strcspn(blocks, " ")) > 0; blocks += size + (blocks[size] == ' ')) {
-        add_candidate(&candidates, launch_replay(launch, (struct text){blocks, size}));
+        consider(&choice, launch_replay(launch, (struct text){blocks, size}));
         for (struct replay *other = launch->replays; *blocks == '*' && other; other = other->next)
-            add_candidate(&candidates, other);
+            consider(&choice, other);
     }
-    for (size_t i = 0; i < candidates.count; i++) {
-        int64_t its_score = score(candidates.items[i]);
-
-        if (candidates.items[i]->bin)
-            frames_page_out(candidates.items[i]->bin->frames);
-        if (its_score > best_score) {
-            best = candidates.items[i];
-            best_score = its_score;
-        }
-    }
-    free(candidates.items);
-    return best;
+    intern_free(&choice.scored);
+    return choice.best;
 }
 
 struct frames *replay_frames(const struct replay *replay)

@@ -4,8 +4,7 @@
 #include "block_ids.h"
 #include "values.h"
 
-/* The first heading stands over the rows' names. A short row, as on a 310P, lacks its last values.
- */
+/* The first heading stands over the rows' names. A 310P's short rows lack their last values. */
 const struct json *value_under(const struct json *header, const struct json *values,
                                const char *heading)
 {

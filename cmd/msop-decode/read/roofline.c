@@ -7,7 +7,7 @@ static bool read_point(struct roofline_point *point, const struct json *line, st
 {
     const struct json *pair = json_member(line, "point"), *ratio = json_member(line, "ratio");
 
-    if (!json_is(pair, JSON_ARRAY) || pair->count != 2 || !json_real(pair + 1, &point->x) ||
+    if (item_count(pair) != 2 || !json_real(pair + 1, &point->x) ||
         !json_real(pair + 2, &point->y) || !json_real(json_member(line, "bw"), &point->bandwidth) ||
         !json_real(json_member(line, "computility"), &point->compute_roof))
         return false;

@@ -34,9 +34,4 @@ static inline int64_t samples_total(const struct samples *samples)
     return samples ? samples->total : 0;
 }
 
-static inline int64_t samples_stalls(const struct samples *samples)
-{
-    return samples ? samples->stalls : 0;
-}
-
 #endif

@@ -39,6 +39,13 @@ bool name_is_among(struct text name, const char *const *names)
     return *names != NULL;
 }
 
+bool is_first_time(struct intern *seen, struct text text)
+{
+    size_t known = seen->count;
+
+    return intern_add(seen, 0, text) == known;
+}
+
 struct text take_last(struct text *text, char separator)
 {
     size_t start = text->size;

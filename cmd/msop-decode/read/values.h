@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#include "base/arena.h"
+#include "base/intern.h"
 #include "table/cell.h"
 
 bool value_is_missing(struct text text);
@@ -26,6 +26,9 @@ int value_compare_names(const char *a, const char *b);
 
 /* Whether it is one of the names, which end in a NULL. */
 bool name_is_among(struct text name, const char *const *names);
+
+/* Adds it to the set, and says whether it was not there before. */
+bool is_first_time(struct intern *seen, struct text text);
 
 /* Takes what follows the last separator off the end, and the separator too; or else everything. */
 struct text take_last(struct text *text, char separator);

@@ -85,7 +85,7 @@ static void write_evidence(const struct section *sections, struct writer *writer
     struct rows rows = {writer, {"evidence", "What each page found", .detail = true}};
 
     for (const struct section *section = sections; section < sections + FEATURES; section++) {
-        for (size_t i = 0; i < EVIDENCE_LIMIT && section->evidence[i].name; i++) {
+        for (size_t i = 0; i < section->evidence_count; i++) {
             put_evidence(&rows, section->page, section->evidence[i]);
             rows_next(&rows);
         }

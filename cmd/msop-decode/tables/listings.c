@@ -1,7 +1,15 @@
-#include "listings.h"
-
-#include "base/alloc.h"
+/* The long tables of the source page, and the view that draws a source explorer from them. */
+#include "../read/line_links.h"
 #include "ranking.h"
+#include "section_writers.h"
+
+struct listings {
+    struct section *section;
+    const struct code *code;
+    struct links links;
+    struct rows rows;         /* of the table being written */
+    struct buffer ids, roles; /* of those written, for the view */
+};
 
 static struct rows *open_listing(struct listings *listings, const char *id, const char *title)
 {
@@ -250,15 +258,93 @@ static void write_reasons(struct listings *listings, const char *id, const char 
     finish_listing(listings);
 }
 
-void listings_write(struct listings *listings)
+struct candidate {
+    const struct site *line;
+    double merits[6]; /* the earlier counts for more */
+};
+
+static bool is_better(const struct candidate *a, const struct candidate *b)
 {
-    write_files(listings);
-    write_text(listings);
-    write_figures(listings, "source_line_figures", "Figures by line", true);
-    write_reasons(listings, "source_line_samples", "Samples by line", true);
-    write_instructions(listings);
-    write_figures(listings, "source_instruction_figures", "Figures by instruction", false);
-    write_reasons(listings, "source_instruction_samples", "Samples by instruction", false);
-    write_registers(listings);
-    write_links(listings);
+    if (!b->line)
+        return true;
+    if (a->line->file != b->line->file)
+        return b->line->file->is_toolchain && !a->line->file->is_toolchain;
+    for (size_t i = 0; i < COUNT_OF(a->merits); i++)
+        if (a->merits[i] != b->merits[i])
+            return a->merits[i] > b->merits[i];
+    return false;
+}
+
+/* The line to open at: the best of the first mapped file, and the user's files come first. Or NULL.
+ */
+static const struct site *choose_opening(const struct code *code, const struct links *links,
+                                         const struct site *hottest)
+{
+    struct candidate best = {0};
+    size_t next = 0;
+
+    for (size_t i = 0; i < code->lines.count; i++) {
+        const struct site *line = code->lines.sites[i];
+        double related = 0;
+
+        for (; next < links->count && site_compare_places(links->items[next].line, line) <= 0;
+             next++)
+            related += links->items[next].line == line;
+
+        struct candidate candidate = {line,
+                                      {hottest && line->index == hottest->index,
+                                       site_heat(line, HEAT_SAMPLES), site_heat(line, HEAT_STALLS),
+                                       line->cycles, related, line->executed}};
+
+        if (line->line > 0 && is_better(&candidate, &best))
+            best = candidate;
+    }
+    return best.line || links->count == 0 ? best.line : links->items[0].line;
+}
+
+static void write_view(struct listings *listings, const struct site *hottest)
+{
+    const struct code *code = listings->code;
+    const struct site *opening = choose_opening(code, &listings->links, hottest);
+    enum heat line_heat = listing_heat(&code->lines);
+    enum heat instruction_heat = listing_heat(&code->instructions);
+    struct writer *writer = listings->section->writer;
+
+    section_start_view(listings->section, "source", "Source and instructions",
+                       buffer_string(&listings->ids), buffer_string(&listings->roles));
+    if (line_heat != HEAT_NONE)
+        writer_string(writer, "line_heat", heat_columns[line_heat].name);
+    if (instruction_heat != HEAT_NONE)
+        writer_string(writer, "instruction_heat", heat_columns[instruction_heat].name);
+    if (opening) {
+        writer_text(writer, "open_file", opening->file->path);
+        writer_int(writer, "open_line", opening->line);
+    }
+    writer_finish(writer);
+}
+
+void write_listings(struct section *section, const struct code *code, const struct site *hottest)
+{
+    struct listings listings = {section, code, links_find(code)};
+    int64_t files = 0;
+
+    for (size_t i = 0; i < code->file_count; i++)
+        files += file_is_listed(code->files[i]);
+    write_files(&listings);
+    write_text(&listings);
+    write_figures(&listings, "source_line_figures", "Figures by line", true);
+    write_reasons(&listings, "source_line_samples", "Samples by line", true);
+    write_instructions(&listings);
+    write_figures(&listings, "source_instruction_figures", "Figures by instruction", false);
+    write_reasons(&listings, "source_instruction_samples", "Samples by instruction", false);
+    write_registers(&listings);
+    write_links(&listings);
+    write_view(&listings, hottest);
+    section_count(section, "files", files);
+    section_count(section, "mapped_lines", (int64_t)code->lines.count);
+    section_count(section, "instructions", (int64_t)code->instructions.count);
+    section_count(section, "links", (int64_t)listings.links.count);
+    free(listings.links.items);
+    buffer_free(&listings.roles);
+    buffer_free(&listings.ids);
 }

@@ -6,6 +6,12 @@
 /* Where lines nest and nothing says how, one with this share is taken to enclose the others. */
 #define ENCLOSES_AT 0.9
 
+const struct column heat_columns[] = {
+    [HEAT_SAMPLES] = {"samples", "Samples"},
+    [HEAT_CYCLES] = {"cycles", "Cycles", .help = "over all cores"},
+    [HEAT_EXECUTED] = {"executed", "Executed", .help = "over all cores"},
+};
+
 double site_heat(const struct site *site, enum heat heat)
 {
     switch (heat) {
@@ -16,7 +22,7 @@ double site_heat(const struct site *site, enum heat heat)
     case HEAT_EXECUTED:
         return site->executed;
     case HEAT_STALLS:
-        return (double)samples_stalls(site_stalls(site));
+        return site_stalls(site) ? (double)site_stalls(site)->stalls : 0;
     default:
         return 0;
     }

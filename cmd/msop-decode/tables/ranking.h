@@ -11,6 +11,9 @@
 
 enum heat { HEAT_SAMPLES, HEAT_CYCLES, HEAT_EXECUTED, HEAT_STALLS, HEAT_NONE };
 
+/* The columns for the first three, as sums over the cores. */
+extern const struct column heat_columns[];
+
 /* The first of samples, cycles and executions that it has. */
 enum heat listing_heat(const struct listing *listing);
 double listing_total_heat(const struct listing *listing, enum heat heat);

@@ -107,8 +107,7 @@ static void write_rows(struct table *table, const struct file *file, int64_t *nu
     const struct csv *csv = &file->artifact->csv;
 
     for (size_t row = 0; row < file->kept; row++) {
-        if (file->artifact->core)
-            table_text(table, CORE, text_of(file->artifact->core));
+        table_cell(table, CORE, cell_of_string(file->artifact->core));
         table_int(table, ROW, ++*number);
         for (size_t i = 0; i < csv->column_count; i++)
             table_cell(table, file->columns[i], value_cell(csv_cell(csv, row, i)));

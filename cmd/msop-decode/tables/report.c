@@ -82,6 +82,21 @@ void write_file_notes(const struct launch *launch, struct writer *writer)
     }
 }
 
+/* For a simulated run this writes the timelines' events. */
+static void read_summary(struct summary *summary, struct timelines *timelines)
+{
+    struct launch *launch = summary->section.launch;
+
+    summary->replay = operation_replay(launch);
+    summary->operation = operation_read(summary->replay);
+    activity_read(&summary->activity, launch);
+    launch_forget_trees(launch);
+    if (summary->activity.simulated)
+        timelines_measure(timelines, &summary->section, &summary->activity);
+    distributions_sort(&summary->activity.pipes);
+    distributions_sort(&summary->activity.busy);
+}
+
 void report_start(struct report *report, struct launch *launch, const struct settings *settings,
                   struct writer *writer)
 {
@@ -104,7 +119,7 @@ void report_start(struct report *report, struct launch *launch, const struct set
     report->timelines.only_detail = wanted & FEATURE_BIT(FEATURE_TIMELINE_DETAIL);
     write_profile(launch, writer);
     warn_of_absent_files(launch, writer);
-    summary_read(&report->summary, &report->timelines);
+    read_summary(&report->summary, &report->timelines);
 }
 
 void report_finish(struct report *report)

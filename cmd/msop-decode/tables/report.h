@@ -3,6 +3,7 @@
 #define MSOP_DECODE_REPORT_H
 
 #include "summary.h"
+#include "timelines.h"
 
 struct report {
     struct summary summary;

@@ -2,11 +2,13 @@
  * Writes a table whose first row declares its columns, so that a column stands beside its value:
  *
  *     struct rows rows = {writer, {"blocks", "Blocks", .top = 10}};
- *     for each row: PUT(&rows, cell_of_int(id), "block", "Block", .key = true); ...
- * rows_next(&rows); rows_finish(&rows);
+ *     for each row:
+ *         PUT(&rows, cell_of_int(id), "block", "Block", .key = true); ...
+ *         rows_next(&rows);
+ *     rows_finish(&rows);
  *
  * Every row puts the same columns in the same order. A table without rows is left out, unless cells
- * were put that no rows_next() followed: those only declare the columns.
+ * were put all the same: those declare its columns.
  */
 #ifndef MSOP_DECODE_ROWS_H
 #define MSOP_DECODE_ROWS_H

@@ -29,12 +29,9 @@ void section_view(struct section *section, const char *type, const char *title, 
 
 void section_count(struct section *section, const char *name, int64_t count)
 {
-    struct evidence *evidence = section->evidence;
-
-    while (evidence->name && strcmp(evidence->name, name) != 0)
-        if (++evidence == section->evidence + EVIDENCE_LIMIT)
-            BUG("too much evidence for one section");
-    *evidence = (struct evidence){name, count};
+    if (section->evidence_count == EVIDENCE_LIMIT)
+        BUG("too much evidence for one section");
+    section->evidence[section->evidence_count++] = (struct evidence){name, count};
 }
 
 void section_warn_of_skipped(struct section *section, const char *where, int64_t count)

@@ -24,6 +24,7 @@ struct section {
         const char *name;
         int64_t count;
     } evidence[EVIDENCE_LIMIT];
+    size_t evidence_count;
 };
 
 /*

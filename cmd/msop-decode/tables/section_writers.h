@@ -1,7 +1,8 @@
-/* The writers of the features other than the timelines. Each writes nothing if it finds no data. */
+/* The writers of all but the timelines. That of a feature writes nothing if it finds no data. */
 #ifndef MSOP_DECODE_SECTION_WRITERS_H
 #define MSOP_DECODE_SECTION_WRITERS_H
 
+#include "../read/code.h"
 #include "section.h"
 
 void write_block_durations(struct section *section);
@@ -16,6 +17,9 @@ void write_onchip_memory(struct section *section);
 void write_source(struct section *section);
 void write_stalls(struct section *section);
 void write_raw_data(struct section *section);
+
+/* The rest of the source page. Its view opens at the `hottest` line, which may be NULL. */
+void write_listings(struct section *section, const struct code *code, const struct site *hottest);
 
 /* What became of each page that was asked for: the tables `pages` and `evidence`. */
 void write_availability(struct section sections[FEATURES], const struct settings *settings,

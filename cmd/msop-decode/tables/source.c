@@ -2,19 +2,11 @@
 #include <inttypes.h>
 
 #include "../read/code_replays.h"
-#include "listings.h"
 #include "ranking.h"
 #include "section_writers.h"
 #include "text/words.h"
 
 enum { HOT_LIMIT = 5, NAMED_HOT_LIMIT = 20 };
-
-/* Columns of the tables of figures, and here of their sums over the cores. */
-static const struct column heat_columns[] = {
-    [HEAT_SAMPLES] = {"samples", "Samples"},
-    [HEAT_CYCLES] = {"cycles", "Cycles", .help = "over all cores"},
-    [HEAT_EXECUTED] = {"executed", "Executed", .help = "over all cores"},
-};
 
 /* Returns the hottest line whose number is known, or NULL. */
 static const struct site *write_hottest(struct section *section, const struct code *code,
@@ -106,71 +98,6 @@ static void write_fusion(struct section *section, const struct fusion *fusion)
     section_view(section, "cards", rows.spec.title, rows.spec.id, "");
 }
 
-struct candidate {
-    const struct site *line;
-    double merits[6]; /* the earlier counts for more */
-};
-
-static bool is_better(const struct candidate *a, const struct candidate *b)
-{
-    if (!b->line)
-        return true;
-    if (a->line->file != b->line->file)
-        return b->line->file->is_toolchain && !a->line->file->is_toolchain;
-    for (size_t i = 0; i < COUNT_OF(a->merits); i++)
-        if (a->merits[i] != b->merits[i])
-            return a->merits[i] > b->merits[i];
-    return false;
-}
-
-/* The line to open at: the best of the first mapped file, and the user's files come first. Or NULL.
- */
-static const struct site *choose_opening(const struct code *code, const struct links *links,
-                                         const struct site *hottest)
-{
-    struct candidate best = {0};
-    size_t next = 0;
-
-    for (size_t i = 0; i < code->lines.count; i++) {
-        const struct site *line = code->lines.sites[i];
-        double related = 0;
-
-        for (; next < links->count && site_compare_places(links->items[next].line, line) <= 0;
-             next++)
-            related += links->items[next].line == line;
-
-        struct candidate candidate = {line,
-                                      {hottest && line->index == hottest->index,
-                                       site_heat(line, HEAT_SAMPLES), site_heat(line, HEAT_STALLS),
-                                       line->cycles, related, line->executed}};
-
-        if (line->line > 0 && is_better(&candidate, &best))
-            best = candidate;
-    }
-    return best.line || links->count == 0 ? best.line : links->items[0].line;
-}
-
-static void write_view(struct listings *listings, const struct site *hottest)
-{
-    const struct code *code = listings->code;
-    const struct site *opening = choose_opening(code, &listings->links, hottest);
-    enum heat line_heat = listing_heat(&code->lines);
-    enum heat instruction_heat = listing_heat(&code->instructions);
-    struct writer *writer = listings->section->writer;
-
-    section_start_view(listings->section, "source", "Source and instructions",
-                       buffer_string(&listings->ids), buffer_string(&listings->roles));
-    if (line_heat != HEAT_NONE)
-        writer_string(writer, "line_heat", heat_columns[line_heat].name);
-    if (instruction_heat != HEAT_NONE)
-        writer_string(writer, "instruction_heat", heat_columns[instruction_heat].name);
-    if (opening) {
-        writer_text(writer, "open_file", opening->file->path);
-        writer_int(writer, "open_line", opening->line);
-    }
-    writer_finish(writer);
-}
-
 static void warn_of_conflicts(struct section *section, const struct code *code)
 {
     const struct source_file *first = NULL;
@@ -184,25 +111,6 @@ static void warn_of_conflicts(struct section *section, const struct code *code)
                        "the snapshots of %" PRId64 " source file%s differ, first %.*s; the most "
                        "frequent is shown",
                        count, number_plural(count), TEXT_ARGS(first->path));
-}
-
-static void write_listings(struct section *section, const struct code *code,
-                           const struct site *hottest)
-{
-    struct listings listings = {section, code, links_find(code)};
-    int64_t files = 0;
-
-    for (size_t i = 0; i < code->file_count; i++)
-        files += file_is_listed(code->files[i]);
-    listings_write(&listings);
-    write_view(&listings, hottest);
-    section_count(section, "files", files);
-    section_count(section, "mapped_lines", (int64_t)code->lines.count);
-    section_count(section, "instructions", (int64_t)code->instructions.count);
-    section_count(section, "links", (int64_t)listings.links.count);
-    free(listings.links.items);
-    buffer_free(&listings.roles);
-    buffer_free(&listings.ids);
 }
 
 void write_source(struct section *section)

@@ -42,14 +42,6 @@ static void write_reasons(struct section *section, const struct code_replays *re
     section_view(section, "bars", rows.spec.title, rows.spec.id, "label=reason value=samples");
 }
 
-/* The stalled lines, or the stalled instructions. */
-struct places {
-    struct section *section;
-    const struct code_replays *replays;
-    bool of_lines;
-    struct ranking ranking;
-};
-
 /* Once the runs are fused, an address is that of the source page. */
 static void put_address(struct rows *rows, const struct code_replays *replays,
                         const struct site *site)
@@ -60,15 +52,17 @@ static void put_address(struct rows *rows, const struct code_replays *replays,
         "Address");
 }
 
-static void write_ranking(const struct places *places, const char *id, const char *title)
+static void write_ranking(struct section *section, const struct code_replays *replays,
+                          const struct ranking *ranking, bool of_lines)
 {
-    const struct code_replays *replays = places->replays;
-    int top = places->section->is_named ? NAMED_SHOWN_LIMIT : SHOWN_LIMIT;
-    struct rows rows = {places->section->writer, {id, title, .sort = {"stalls"}, .top = top}};
-    bool of_lines = places->of_lines;
+    const char *id = of_lines ? "stall_lines" : "stall_addresses";
+    const char *title =
+        of_lines ? "Stalls by line, with what it inlines, ranked by its own" : "Stalls by address";
+    int top = section->is_named ? NAMED_SHOWN_LIMIT : SHOWN_LIMIT;
+    struct rows rows = {section->writer, {id, title, .sort = {"stalls"}, .top = top}};
 
-    for (size_t i = 0; i < places->ranking.count; i++) {
-        const struct site *site = places->ranking.items[i].site;
+    for (size_t i = 0; i < ranking->count; i++) {
+        const struct site *site = ranking->items[i].site;
         size_t reason = samples_main_reason(site_stalls(site));
 
         PUT(&rows, cell_of_int((int64_t)i + 1), "rank", "Rank", .key = true);
@@ -88,58 +82,53 @@ static void write_ranking(const struct places *places, const char *id, const cha
         rows_next(&rows);
     }
     rows_finish(&rows);
-    section_view(places->section, "table", title, id, "");
+    section_view(section, "table", title, id, "");
+    section_count(section, id, (int64_t)ranking->count);
 }
 
-static void write_breakdown(const struct places *places, const char *id, const char *title)
+static void write_breakdown(struct section *section, const struct code_replays *replays,
+                            const struct ranking *ranking, bool of_lines)
 {
-    struct rows rows = {places->section->writer, {id, title, .detail = !places->section->is_named}};
+    const char *id = of_lines ? "stall_line_reasons" : "stall_address_reasons";
+    const char *title = of_lines ? "Reasons by line" : "Reasons by address";
+    struct rows rows = {section->writer, {id, title, .detail = !section->is_named}};
 
-    for (size_t i = 0; i < places->ranking.count; i++) {
-        const struct site *site = places->ranking.items[i].site;
+    for (size_t i = 0; i < ranking->count; i++) {
+        const struct site *site = ranking->items[i].site;
         size_t order[REASON_LIMIT], count = order_reasons(site_stalls(site), order);
 
         for (size_t j = 0; j < count; j++) {
             PUT(&rows, cell_of_int((int64_t)i + 1), "rank", "Rank", .key = true);
-            PUT(&rows, cell_of_text(reason_name(&places->replays->reasons, order[j])), "reason",
-                "Reason", .key = true);
-            if (places->of_lines) {
+            PUT(&rows, cell_of_text(reason_name(&replays->reasons, order[j])), "reason", "Reason",
+                .key = true);
+            if (of_lines) {
                 site_add_place(&rows.text, site);
                 PUT(&rows, cell_of_text(buffer_text(&rows.text)), "place", "Line");
             } else {
-                put_address(&rows, places->replays, site);
+                put_address(&rows, replays, site);
             }
             PUT(&rows, cell_of_int(site_stalls(site)->of[order[j]]), "stalls", "Stalls",
-                .merge = "sum", .overlaps = places->of_lines);
+                .merge = "sum", .overlaps = of_lines);
             rows_next(&rows);
         }
     }
     rows_finish(&rows);
-    section_view(places->section, "stacked-bars", title, id,
-                 places->of_lines ? "bar=rank label=place series=reason value=stalls"
-                                  : "bar=rank label=address series=reason value=stalls");
+    section_view(section, "stacked-bars", title, id,
+                 of_lines ? "bar=rank label=place series=reason value=stalls"
+                          : "bar=rank label=address series=reason value=stalls");
 }
 
 static void write_places(struct section *section, const struct code_replays *replays, bool of_lines)
 {
-    static const struct {
-        const char *id, *title, *breakdown_id, *breakdown_title;
-    } names[] = {
-        {"stall_addresses", "Stalls by address", "stall_address_reasons", "Reasons by address"},
-        {"stall_lines", "Stalls by line, with what it inlines, ranked by its own",
-         "stall_line_reasons", "Reasons by line"},
-    };
     const struct code *code = replays->sampled;
-    struct places places = {
-        section, replays, of_lines,
-        rank_sites(code, of_lines ? &code->lines : &code->instructions, HEAT_STALLS)};
+    struct ranking ranking =
+        rank_sites(code, of_lines ? &code->lines : &code->instructions, HEAT_STALLS);
 
-    if (places.ranking.count) {
-        write_ranking(&places, names[of_lines].id, names[of_lines].title);
-        write_breakdown(&places, names[of_lines].breakdown_id, names[of_lines].breakdown_title);
-        section_count(section, names[of_lines].id, (int64_t)places.ranking.count);
+    if (ranking.count) {
+        write_ranking(section, replays, &ranking, of_lines);
+        write_breakdown(section, replays, &ranking, of_lines);
     }
-    free(places.ranking.items);
+    free(ranking.items);
 }
 
 static void check_stored_totals(struct section *section, const struct code_replays *replays)

@@ -1,19 +1,5 @@
 #include "summary.h"
 
-void summary_read(struct summary *summary, struct timelines *timelines)
-{
-    struct launch *launch = summary->section.launch;
-
-    summary->replay = operation_replay(launch);
-    summary->operation = operation_read(summary->replay);
-    activity_read(&summary->activity, launch);
-    launch_forget_trees(launch);
-    if (summary->activity.simulated)
-        timelines_measure(timelines, &summary->section, &summary->activity);
-    distributions_sort(&summary->activity.pipes);
-    distributions_sort(&summary->activity.busy);
-}
-
 /* The profiler writes -1 for a number that it does not know. */
 static struct cell number_in(const struct operation *op, enum op_field field)
 {

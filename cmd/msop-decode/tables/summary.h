@@ -3,7 +3,8 @@
 #define MSOP_DECODE_SUMMARY_H
 
 #include "../read/operation.h"
-#include "timelines.h"
+#include "../read/pipe_activity.h"
+#include "section.h"
 
 struct summary {
     struct section section;
@@ -11,9 +12,6 @@ struct summary {
     struct operation operation;
     struct activity activity; /* sorted */
 };
-
-/* Set `section` first. For a simulated run this writes the timelines' events. */
-void summary_read(struct summary *summary, struct timelines *timelines);
 
 /* Writes the tables `op` and `pipes`, and frees the summary. */
 void summary_write(struct summary *summary);

@@ -1,7 +1,7 @@
-#include "timeline_events.h"
-
+/* Takes the events of tracks out in order, measures every slice, and writes those that are kept. */
 #include "../read/hardware_names.h"
 #include "base/alloc.h"
+#include "track_writers.h"
 
 /* A track's place in the merge. */
 struct cursor {

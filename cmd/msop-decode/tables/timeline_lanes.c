@@ -1,7 +1,7 @@
-#include "timeline_lanes.h"
-
+/* How busy a timeline's lanes were, one by one and summed by pipe, and the view that draws them. */
 #include "../read/hardware_names.h"
 #include "base/alloc.h"
+#include "track_writers.h"
 
 /* A lane that has slices. Its texts end in a NUL. */
 struct lane_row {

@@ -4,7 +4,6 @@
 #include "../read/hardware_names.h"
 #include "base/alloc.h"
 #include "decode/formats.h"
-#include "timeline_lanes.h"
 
 static int64_t has_trace(struct replay *replay)
 {

@@ -3,8 +3,7 @@
 #define MSOP_DECODE_TIMELINES_H
 
 #include "../read/pipe_activity.h"
-#include "section.h"
-#include "timeline_events.h"
+#include "track_writers.h"
 
 struct timelines {
     struct section *pipes, *instructions; /* the caller sets these; either may be NULL */
