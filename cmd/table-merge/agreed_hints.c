@@ -63,7 +63,8 @@ void hints_agree(struct hints *hints, const struct json *object, const char *omi
                     compare_hints))
             hints->items[kept++] = hints->items[i];
     hints->count = kept;
-    hints_free(&theirs);
+    free(theirs.items);
+    arena_free(&theirs.text);
 }
 
 void hints_write(struct buffer *out, const struct hints *hints, const char *omitted)
@@ -71,10 +72,4 @@ void hints_write(struct buffer *out, const struct hints *hints, const char *omit
     for (size_t i = 0; i < hints->count; i++)
         if (!text_find(text_of(omitted), hints->items[i].name))
             buffer_printf(out, ",%s:%s", hints->items[i].name.data, hints->items[i].value.data);
-}
-
-void hints_free(struct hints *hints)
-{
-    free(hints->items);
-    arena_free(&hints->text);
 }

@@ -26,6 +26,4 @@ void hints_agree(struct hints *hints, const struct json *object, const char *omi
 /* Appends them as members, each with a comma in front. */
 void hints_write(struct buffer *out, const struct hints *hints, const char *omitted);
 
-void hints_free(struct hints *hints);
-
 #endif

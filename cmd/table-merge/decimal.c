@@ -70,9 +70,7 @@ struct decimal decimal_mean(struct decimal a, struct decimal b)
 
 int decimal_compare(struct decimal a, struct decimal b)
 {
-    if (a.whole != b.whole)
-        return a.whole < b.whole ? -1 : 1;
-    return COMPARE(a.fraction, b.fraction);
+    return a.whole != b.whole ? COMPARE(a.whole, b.whole) : COMPARE(a.fraction, b.fraction);
 }
 
 double decimal_real(struct decimal value)

@@ -12,7 +12,6 @@ enum { RUNS_SHOWN = 8 };
 #define STRAGGLING_LEAD 0.05
 
 struct fleet {
-    const struct source_list *list;
     size_t ranked; /* how many members have a rank; they come first */
     int64_t ranks, smallest_world, largest_world;
 };
@@ -51,12 +50,12 @@ static void say_runs(struct buffer *out, const struct runs *runs)
     buffer_add_char(out, '.');
 }
 
-static struct fleet count_ranks(const struct source_list *list)
+static struct fleet count_ranks(void)
 {
-    struct source *const *members = list->members;
-    struct fleet fleet = {list, .smallest_world = INT64_MAX};
+    struct source *const *members = sources.members;
+    struct fleet fleet = {.smallest_world = INT64_MAX};
 
-    for (size_t i = 0; i < list->count && members[i]->rank != UNKNOWN; i++) {
+    for (size_t i = 0; i < sources.count && members[i]->rank != UNKNOWN; i++) {
         fleet.ranked++;
         fleet.ranks += i == 0 || members[i]->rank != members[i - 1]->rank;
         if (members[i]->world_size > 0) {
@@ -80,7 +79,7 @@ static struct runs find_missing(const struct fleet *fleet)
     if (!has_one_world_size(fleet))
         return missing;
     for (size_t i = 0; i < fleet->ranked; i++) {
-        int64_t rank = fleet->list->members[i]->rank;
+        int64_t rank = sources.members[i]->rank;
 
         add_run(&missing, next, number_min(rank, fleet->largest_world) - 1);
         next = rank + 1;
@@ -91,9 +90,9 @@ static struct runs find_missing(const struct fleet *fleet)
 
 static void say_seen(struct buffer *out, const struct fleet *fleet)
 {
-    int64_t sources = (int64_t)fleet->list->count;
+    int64_t unranked = (int64_t)(sources.count - fleet->ranked);
 
-    say_count(out, sources, "source");
+    say_count(out, (int64_t)sources.count, "source");
     if (fleet->ranks) {
         buffer_add_string(out, ": ");
         if (has_one_world_size(fleet))
@@ -102,9 +101,9 @@ static void say_seen(struct buffer *out, const struct fleet *fleet)
         if (fleet->smallest_world < fleet->largest_world)
             buffer_printf(out, " of different jobs, whose sizes run from %lld to %lld",
                           (long long)fleet->smallest_world, (long long)fleet->largest_world);
-        if ((int64_t)fleet->ranked < sources) {
+        if (unranked) {
             buffer_add_string(out, ", and ");
-            say_count(out, sources - (int64_t)fleet->ranked, "source");
+            say_count(out, unranked, "source");
             buffer_add_string(out, " with no rank");
         }
     }
@@ -113,7 +112,7 @@ static void say_seen(struct buffer *out, const struct fleet *fleet)
 
 static void say_repeated_ranks(struct buffer *out, const struct fleet *fleet)
 {
-    struct source *const *members = fleet->list->members;
+    struct source *const *members = sources.members;
     struct runs repeated = {0};
     int64_t first = 0, last = -2;
 
@@ -136,12 +135,12 @@ static void say_repeated_ranks(struct buffer *out, const struct fleet *fleet)
 
 static void say_repeated(struct buffer *out, const struct fleet *fleet)
 {
-    struct source *const *members = fleet->list->members;
+    struct source *const *members = sources.members;
     const struct source *first = NULL;
     int64_t names = 0;
 
     say_repeated_ranks(out, fleet);
-    for (size_t i = fleet->ranked + 1; i < fleet->list->count; i++) {
+    for (size_t i = fleet->ranked + 1; i < sources.count; i++) {
         if (source_compare(members[i], members[i - 1]) == 0 &&
             (i == 1 || source_compare(members[i], members[i - 2]) != 0)) {
             first = first ? first : members[i];
@@ -168,8 +167,9 @@ static void say_figure(struct buffer *out, struct decimal value, const struct me
 /* Sources with no rank at all may well be one job, since not every profiler records ranks. */
 static bool may_be_one_job(const struct fleet *fleet)
 {
-    return fleet->list->ranks_differ && fleet->smallest_world >= fleet->largest_world &&
-           (fleet->ranked == 0 || fleet->ranked == fleet->list->count);
+    return fleet->ranks == (int64_t)fleet->ranked &&
+           fleet->smallest_world >= fleet->largest_world &&
+           (fleet->ranked == 0 || fleet->ranked == sources.count);
 }
 
 /* Returns the straggler, or NULL. Of two samples, the larger is compared with the smaller. */
@@ -192,7 +192,7 @@ static const struct source *say_straggler(struct buffer *out, const struct fleet
         buffer_add_string(out, fleet->ranked ? "" : "If these are one job, ");
         straggler = spread.max.row->source;
     }
-    spread_label(out, fleet->list, spread.max.row);
+    spread_label(out, spread.max.row);
     if (text_starts(buffer_text(out), TEXT("rank ")))
         out->data[0] = 'R';
     buffer_printf(out, ": %s is ", column->agreed->title.data);
@@ -201,7 +201,7 @@ static const struct source *say_straggler(struct buffer *out, const struct fleet
     say_figure(out, usual, column);
     if (spread.count == 2 && spread.min.row != spread.max.row) {
         buffer_add_string(out, " in ");
-        spread_label(out, fleet->list, spread.min.row);
+        spread_label(out, spread.min.row);
     }
     if (base > 0 && max > base)
         buffer_printf(out, ", or %s more", words_share(max / base - 1).text);
@@ -216,15 +216,14 @@ static void set_detail(struct verdict *verdict, const char *name, const char *ti
                 is_known ? cell : (struct cell){0});
 }
 
-void fleet_verdict_write(const struct source_list *sources, const struct merged_table *straggling,
-                         struct writer *writer)
+void fleet_verdict_write(const struct merged_table *straggling, struct writer *writer)
 {
     struct verdict verdict = {"fleet", "Verdict"};
     struct buffer *seen = verdict_say(&verdict, "seen", "Seen");
     struct buffer *absent = verdict_say(&verdict, "missing", "Missing");
     struct buffer *repeated = verdict_say(&verdict, "repeated", "Repeated");
     struct buffer *slowest = verdict_say(&verdict, "straggler", "Straggler");
-    struct fleet fleet = count_ranks(sources);
+    struct fleet fleet = count_ranks();
     struct runs missing = find_missing(&fleet);
     const struct source *straggler = straggling ? say_straggler(slowest, &fleet, straggling) : NULL;
 
@@ -232,7 +231,7 @@ void fleet_verdict_write(const struct source_list *sources, const struct merged_
     if (missing.count)
         say_runs(absent, &missing);
     say_repeated(repeated, &fleet);
-    set_detail(&verdict, "sources", "Sources", true, cell_of_int((int64_t)sources->count));
+    set_detail(&verdict, "sources", "Sources", true, cell_of_int((int64_t)sources.count));
     set_detail(&verdict, "ranks", "Ranks", fleet.ranks, cell_of_int(fleet.ranks));
     set_detail(&verdict, "world_size", "World size", has_one_world_size(&fleet),
                cell_of_int(fleet.largest_world));

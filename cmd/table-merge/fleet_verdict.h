@@ -5,7 +5,6 @@
 #include "merged_table.h"
 
 /* `straggling` is the table with the column that straggles, or NULL. */
-void fleet_verdict_write(const struct source_list *sources, const struct merged_table *straggling,
-                         struct writer *writer);
+void fleet_verdict_write(const struct merged_table *straggling, struct writer *writer);
 
 #endif

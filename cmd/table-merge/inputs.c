@@ -17,12 +17,12 @@ struct held_record {
 struct reading {
     struct inputs *inputs;
     struct merge_input *input;
-    struct source_list *sources;
     const struct list *wanted;
     bool has_origin;
     uint64_t recording, results; /* sums of hashes, so that the order of records plays no part */
-    struct buffer scratch;
 };
+
+static struct buffer scratch;
 
 static uint64_t mix(uint64_t hash, const char *eight_bytes)
 {
@@ -58,26 +58,16 @@ const struct json *input_measured_table(const struct merge_input *input, const s
     return NULL;
 }
 
-static void add_member(struct reading *reading, struct source *source)
-{
-    struct inputs *inputs = reading->inputs;
-
-    ALLOC_GROW(inputs->members, inputs->member_capacity, inputs->member_count + 1);
-    inputs->members[inputs->member_count++] = source;
-    reading->input->member_count++;
-}
-
 static void add_table(struct reading *reading, const struct json *header)
 {
-    struct inputs *inputs = reading->inputs;
-    struct text id = json_text(json_member(header, "id"), &reading->scratch);
+    struct merge_input *input = reading->input;
+    struct text id = json_text(json_member(header, "id"), &scratch);
 
-    reading->input->is_selection |= text_is(id, SELECTION_TABLE);
+    input->is_selection |= text_is(id, SELECTION_TABLE);
     if (reading->wanted->count && !list_has(reading->wanted, id))
         return;
-    ALLOC_GROW(inputs->tables, inputs->table_capacity, inputs->table_count + 1);
-    inputs->tables[inputs->table_count++] = intern_add(&inputs->table_ids, 0, id);
-    reading->input->table_count++;
+    ALLOC_GROW(input->tables, input->table_capacity, input->table_count + 1);
+    input->tables[input->table_count++] = intern_add(&reading->inputs->table_ids, 0, id);
 }
 
 static void take_profile(struct reading *reading, const struct json *profile)
@@ -88,10 +78,10 @@ static void take_profile(struct reading *reading, const struct json *profile)
 
     source_describe(source, profile);
     reading->has_origin |= json_int(origin, &origin_ns) && origin_ns != 0;
-    reading->scratch.size = 0;
-    buffer_printf(&reading->scratch, "%lld %lld %lld", (long long)origin_ns,
-                  (long long)source->dur_ns, (long long)source->rank);
-    reading->recording += hash_of(buffer_text(&reading->scratch));
+    scratch.size = 0;
+    buffer_printf(&scratch, "%lld %lld %lld", (long long)origin_ns, (long long)source->dur_ns,
+                  (long long)source->rank);
+    reading->recording += hash_of(buffer_text(&scratch));
 }
 
 static void hold(struct reading *reading, const struct reader *reader, struct text line)
@@ -119,7 +109,7 @@ static void take_record(struct reading *reading, const struct reader *reader,
     } else if (record->kind == KIND_PROFILE) {
         take_profile(reading, record_json(record));
     } else if (reading->input->is_merged && record_is_row(record, SOURCES_TABLE)) {
-        add_member(reading, source_list_read(reading->sources, record_json(record)));
+        source_list_add(&reading->input->sources, source_read(record_json(record)));
     } else if (record->kind == KIND_PROCESS) {
         reading->recording += hash_of(record_text(record, FIELD_PID));
     } else if (is_row && table_describes_selection(record_table(record))) {
@@ -145,96 +135,58 @@ static void identify(struct reading *reading)
 
 static bool begins_a_merge(const struct reader *reader)
 {
-    struct json_parser parser = {0};
+    static struct json_parser parser;
     struct json_error error;
     const struct json *begin = json_parse(&parser, buffer_text(&reader->begin), &error);
-    bool is_merged = json_is(json_member(begin, "merged"), JSON_TRUE);
 
-    json_parser_free(&parser);
-    return is_merged;
+    return json_is(json_member(begin, "merged"), JSON_TRUE);
 }
 
-static void read_input(struct inputs *inputs, struct reader *reader, struct source_list *sources,
-                       const struct list *wanted)
+static void read_input(struct inputs *inputs, struct reader *reader, const struct list *wanted)
 {
     uint32_t file = intern_add(&inputs->files, 0, text_of(reader->input.name));
 
     ALLOC_GROW(inputs->items, inputs->capacity, inputs->count + 1);
 
     struct merge_input *input = &inputs->items[inputs->count++];
-    struct reading reading = {inputs, input, sources, wanted};
+    struct reading reading = {inputs, input, wanted};
 
-    *input =
-        (struct merge_input){.file = intern_text(&inputs->files, file).data,
-                             .source = source_list_create(sources, buffer_text(&reader->source)),
-                             .is_merged = reader->framed && begins_a_merge(reader),
-                             .first_member = inputs->member_count,
-                             .first_table = inputs->table_count};
+    *input = (struct merge_input){.file = intern_text(&inputs->files, file).data,
+                                  .source = source_create(buffer_text(&reader->source)),
+                                  .is_merged = reader->framed && begins_a_merge(reader)};
     for (const struct record *record; (record = reader_next(reader));)
         take_record(&reading, reader, record);
     identify(&reading);
     if (!input->is_merged)
-        add_member(&reading, input->source);
-    if (input->member_count == 0 && !reader->partial)
+        source_list_add(&input->sources, input->source);
+    if (input->sources.count == 0 && !reader->partial)
         reader_die(reader, "an earlier merge has lost its table '" SOURCES_TABLE
                            "'; choose tables with table-merge's own --table");
-    buffer_free(&reading.scratch);
 }
 
-void inputs_read(struct inputs *inputs, struct reader *reader, struct source_list *sources,
-                 const struct list *wanted)
+void inputs_read(struct inputs *inputs, struct reader *reader, const struct list *wanted)
 {
-    *inputs = (struct inputs){.parser = alloc_zeroed(1, sizeof *inputs->parser)};
     spool_init(&inputs->records, HELD_BYTES);
     while (reader_next_source(reader))
-        read_input(inputs, reader, sources, wanted);
+        read_input(inputs, reader, wanted);
     spool_rewind(&inputs->records);
 }
 
-const struct merge_input *inputs_next_counted(struct inputs *inputs)
+const struct record *inputs_replay(struct inputs *inputs, const struct merge_input *input)
 {
-    while (inputs->next < inputs->count) {
-        const struct merge_input *input = &inputs->items[inputs->next++];
-
-        if (input->is_counted) {
-            inputs->records_left = input->record_count;
-            inputs->position.input.name = input->file;
-            return input;
-        }
-        for (size_t i = 0; i < input->record_count; i++)
-            spool_next(&inputs->records);
-    }
-    return NULL;
-}
-
-const struct record *inputs_replay(struct inputs *inputs)
-{
-    if (inputs->records_left == 0)
-        return NULL;
-    inputs->records_left--;
-
+    static struct record_parser parser;
+    static struct record record;
+    static struct buffer line;
     const struct spool_item *item = spool_next(&inputs->records);
     const struct held_record *held = (const void *)item->bytes;
     struct json_error error;
 
+    inputs->position.input.name = input->file;
     inputs->position.line_number = held->line_number;
-    inputs->line.size = 0;
-    buffer_add_bytes(&inputs->line, held->line, item->size - sizeof *held);
-    memset(buffer_reserve(&inputs->line, PARSER_SLACK), '\n', PARSER_SLACK);
-    if (!record_parse(inputs->parser, buffer_text(&inputs->line), &inputs->record, &error))
+    line.size = 0;
+    buffer_add_bytes(&line, held->line, item->size - sizeof *held);
+    memset(buffer_reserve(&line, PARSER_SLACK), '\n', PARSER_SLACK);
+    if (!record_parse(&parser, buffer_text(&line), &record, &error))
         BUG("a held record is not sound");
-    return &inputs->record;
-}
-
-void inputs_free(struct inputs *inputs)
-{
-    free(inputs->items);
-    free(inputs->members);
-    free(inputs->tables);
-    intern_free(&inputs->table_ids);
-    intern_free(&inputs->files);
-    spool_free(&inputs->records);
-    record_parser_free(inputs->parser);
-    free(inputs->parser);
-    buffer_free(&inputs->line);
+    return &record;
 }

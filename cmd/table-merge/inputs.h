@@ -13,40 +13,29 @@ struct merge_input {
     struct source *source;
     bool is_selection; /* span-filter chose among the events of one of its sources */
     bool is_merged, is_counted;
-    size_t first_member, member_count; /* in `members`; a report is its own only member */
-    size_t first_table, table_count;   /* in `tables` */
+    struct source_list sources; /* a report is its own only member */
+    uint32_t *tables;           /* those that are wanted, as numbered by `table_ids` */
+    size_t table_count, table_capacity;
     size_t record_count;
 };
 
+/* All zero to begin with. */
 struct inputs {
     struct merge_input *items;
     size_t count, capacity;
-    struct source **members;
-    size_t member_count, member_capacity;
-    uint32_t *tables; /* the wanted tables of each input, as numbered by `table_ids` */
-    size_t table_count, table_capacity;
     struct intern table_ids, files;
-    struct spool records;
-
-    size_t next, records_left;
+    struct spool records;   /* the tables, rows and notes of each input in turn */
     struct reader position; /* of the latest record replayed; good only for reader_die() */
-    struct record_parser *parser;
-    struct record record;
-    struct buffer line;
 };
 
-/* Reads every source. They are allocated from `sources`, but not added to it. */
-void inputs_read(struct inputs *inputs, struct reader *reader, struct source_list *sources,
-                 const struct list *wanted);
+/* Reads every source. None is added to `sources` yet. */
+void inputs_read(struct inputs *inputs, struct reader *reader, const struct list *wanted);
 
-/* The replay: each input that `is_counted`, and then each of its tables, rows and notes. */
-const struct merge_input *inputs_next_counted(struct inputs *inputs);
-const struct record *inputs_replay(struct inputs *inputs);
+/* The next of `records`, which must be one of this input's. */
+const struct record *inputs_replay(struct inputs *inputs, const struct merge_input *input);
 
 /* The header that a table had before any merge. NULL for a table that a merge made up itself. */
 const struct json *input_measured_table(const struct merge_input *input, const struct json *header,
                                         enum part *part);
-
-void inputs_free(struct inputs *inputs);
 
 #endif

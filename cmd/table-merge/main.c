@@ -12,19 +12,16 @@
 
 enum { BY_KEY, BY_SOURCE };
 
-static struct {
-    int by;
-    struct list tables;
-    bool partial;
-    const char *output;
-} settings;
+static struct merger merge;
+static int by;
+static bool partial;
+static const char *output;
 
 static const struct option options[] = {
-    OPTION_CHOICE(0, "by", &settings.by, "key|source",
-                  "a row for each key, or for each source too"),
-    OPTION_LIST(0, "table", &settings.tables, "merge only these tables"),
-    OPTION_PARTIAL(&settings.partial),
-    OPTION_OUTPUT(&settings.output),
+    OPTION_CHOICE(0, "by", &by, "key|source", "a row for each key, or for each source too"),
+    OPTION_LIST(0, "table", &merge.wanted, "merge only these tables"),
+    OPTION_PARTIAL(&partial),
+    OPTION_OUTPUT(&output),
     OPTION_QUIET,
 };
 
@@ -40,49 +37,47 @@ static const struct command command = {
                 "find runs -name '*.ndjson' -print0 | xargs -0 table-merge | table-merge",
 };
 
-static const struct merged_table *find_straggling(const struct merger *merge)
+static const struct merged_table *find_straggling(void)
 {
-    for (size_t i = 0; i < merge->ids.count; i++)
-        if (merged_schema_straggling(&merge->tables[i]->schema))
-            return merge->tables[i];
+    for (size_t i = 0; i < merge.ids.count; i++)
+        if (merged_schema_straggling(&merge.tables[i]->schema))
+            return merge.tables[i];
     return NULL;
 }
 
-static void write_report(struct merger *merge, struct writer *writer)
+static void write_report(struct writer *writer)
 {
-    const struct merged_table *straggling = find_straggling(merge);
+    const struct merged_table *straggling = find_straggling();
 
-    fleet_verdict_write(&merge->sources, straggling, writer);
+    fleet_verdict_write(straggling, writer);
     if (straggling && straggling->kept_count > 1)
-        spread_write_columns(straggling, &merge->sources, writer);
-    source_list_write(&merge->sources, writer);
-    notes_write(&merge->notes, &merge->sources, writer);
-    for (size_t i = 0; i < merge->ids.count; i++) {
-        if (merge->by_source && merge->tables[i] != straggling)
-            spread_write_keys(merge->tables[i], &merge->sources, writer);
-        write_tables(merge->tables[i], writer);
+        spread_write_columns(straggling, writer);
+    sources_write(writer);
+    notes_write(writer);
+    for (size_t i = 0; i < merge.ids.count; i++) {
+        if (merge.by_source && merge.tables[i] != straggling)
+            spread_write_keys(merge.tables[i], writer);
+        write_tables(merge.tables[i], writer);
     }
 }
 
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct merger merge = {.by_source = settings.by == BY_SOURCE, .wanted = settings.tables};
-    struct inputs inputs;
+    static struct inputs inputs;
     struct reader reader;
     struct writer writer;
 
-    writer_open(&writer, settings.output);
+    merge.by_source = by == BY_SOURCE;
+    writer_open(&writer, output);
     writer_begin_line(&writer, TEXT(MERGE_BEGIN));
     reader_open(&reader, paths);
-    reader.partial = settings.partial;
-    inputs_read(&inputs, &reader, &merge.sources, &merge.wanted);
+    reader.partial = partial;
+    inputs_read(&inputs, &reader, &merge.wanted);
     reader_close(&reader);
     repeats_resolve(&inputs, !merge.by_source);
     merge_read(&merge, &inputs);
-    inputs_free(&inputs);
-    write_report(&merge, &writer);
+    write_report(&writer);
     writer_close(&writer);
-    merge_free(&merge);
     return 0;
 }

@@ -5,9 +5,9 @@
 
 /* Where the rows that name a table go. */
 struct route {
-    enum { TO_NOWHERE, TO_TABLE, TO_NOTES } target;
-    struct merged_table *table;
+    struct merged_table *table; /* or NULL */
     enum part part;
+    bool is_notes;
 };
 
 /* The state of reading one source. */
@@ -21,64 +21,50 @@ struct replay {
     struct buffer scratch;
 };
 
-static struct merged_table *table_named(struct merger *merge, struct text id)
-{
-    size_t known = merge->ids.count;
-    uint32_t number = intern_add(&merge->ids, 0, id);
-
-    if (number == known) {
-        ALLOC_GROW(merge->tables, merge->table_capacity, known + 1);
-        merge->tables[number] = alloc_zeroed(1, sizeof **merge->tables);
-        merge->tables[number]->schema.id = intern_text(&merge->ids, number);
-        merge->tables[number]->keeps_all = merge->by_source;
-        merge->tables[number]->is_asked = merge->wanted.count > 0;
-    }
-    return merge->tables[number];
-}
-
 static struct route route_to_table(struct replay *replay, const struct json *header, enum part part)
 {
     struct merger *merge = replay->merge;
     struct text id = json_text(json_member(header, "id"), &replay->scratch);
 
     if (merge->wanted.count && !list_has(&merge->wanted, id))
-        return (struct route){TO_NOWHERE};
+        return (struct route){0};
     if (merge->by_source && part == PART_TOTALS)
         reader_die(replay->reader,
                    "the table '%.*s' has been added up already; give --by source at every stage",
                    TEXT_BRIEF(id));
 
-    struct merged_table *table = table_named(merge, id);
+    size_t known = merge->ids.count;
+    uint32_t number = intern_add(&merge->ids, 0, id);
 
-    merged_schema_declare(&table->schema, header, (int64_t)replay->ids.count, replay->reader);
-    return (struct route){TO_TABLE, table, part};
+    if (number == known) {
+        ALLOC_GROW(merge->tables, merge->table_capacity, known + 1);
+        merge->tables[number] = alloc_bytes(sizeof **merge->tables);
+        *merge->tables[number] =
+            (struct merged_table){{intern_text(&merge->ids, number), replay->reader},
+                                  .keeps_all = merge->by_source,
+                                  .is_asked = merge->wanted.count > 0};
+    }
+    merged_schema_declare(&merge->tables[number]->schema, header, (int64_t)replay->ids.count);
+    return (struct route){merge->tables[number], part};
 }
 
 /* Of the tables that an earlier merge made up itself, only `notes` is read here. */
-static struct route route_of(struct replay *replay, const struct json *header)
-{
-    enum part part;
-    const struct json *measured = input_measured_table(replay->input, header, &part);
-
-    if (measured)
-        return route_to_table(replay, measured, part);
-    return (struct route){json_string_is(json_member(header, "id"), NOTES_TABLE) ? TO_NOTES
-                                                                                 : TO_NOWHERE};
-}
-
 static void take_table(struct replay *replay, const struct record *record)
 {
     uint32_t id = intern_add(&replay->ids, 0, record_table(record));
+    enum part part;
+    const struct json *measured = input_measured_table(replay->input, record_json(record), &part);
 
     ALLOC_GROW(replay->routes, replay->route_capacity, id + 1);
-    replay->routes[id] = route_of(replay, record_json(record));
+    replay->routes[id] = measured
+                             ? route_to_table(replay, measured, part)
+                             : (struct route){.is_notes = record_is_table(record, NOTES_TABLE)};
 }
 
 static void take_row(struct replay *replay, const struct record *record)
 {
     struct text name = record_table(record);
     uint32_t id = intern_find(&replay->ids, 0, name);
-    struct source_list *sources = &replay->merge->sources;
 
     if (id == INTERN_NONE || !replay->routes)
         reader_die(replay->reader,
@@ -87,34 +73,24 @@ static void take_row(struct replay *replay, const struct record *record)
                    TEXT_BRIEF(name));
 
     const struct route *route = &replay->routes[id];
-    const struct json *row = route->target == TO_NOWHERE ? NULL : record_json(record);
+    const struct json *row = route->table || route->is_notes ? record_json(record) : NULL;
+    int64_t count = 1;
 
-    if (route->target == TO_TABLE)
+    if (route->table) {
         merged_table_add(route->table, row, route->part,
-                         route->part >= PART_KEPT ? source_list_cited(sources, row)
-                                                  : replay->input->source,
-                         replay->reader);
-    else if (route->target == TO_NOTES)
-        notes_add_row(&replay->merge->notes, row, source_list_cited(sources, row));
-}
-
-static void take_record(struct replay *replay, const struct record *record)
-{
-    if (record->kind == KIND_ROW)
-        take_row(replay, record);
-    else if (record->kind == KIND_TABLE)
-        take_table(replay, record);
-    else if (!(replay->input->is_merged && json_member(record_json(record), "merged")))
-        notes_add_record(&replay->merge->notes, record_json(record), replay->input->source);
+                         route->part >= PART_KEPT ? source_cited(row) : replay->input->source);
+    } else if (route->is_notes) {
+        json_int(json_member(row, "count"), &count);
+        notes_add(row, count, source_cited(row));
+    }
 }
 
 static void note_absent_tables(struct replay *replay)
 {
     const struct list *wanted = &replay->merge->wanted;
-    struct merged_notes *notes = &replay->merge->notes;
 
     if (replay->ids.count == 0) {
-        notes_warn(notes, "no_tables", "no tables to merge; measure each profile first",
+        notes_warn("no_tables", "no tables to merge; measure each profile first",
                    replay->input->source);
         return;
     }
@@ -122,8 +98,7 @@ static void note_absent_tables(struct replay *replay)
         if (intern_find(&replay->ids, 0, text_of(wanted->items[i])) == INTERN_NONE) {
             replay->scratch.size = 0;
             buffer_printf(&replay->scratch, "no table '%s'", wanted->items[i]);
-            notes_warn(notes, "table_absent", buffer_string(&replay->scratch),
-                       replay->input->source);
+            notes_warn("table_absent", buffer_string(&replay->scratch), replay->input->source);
         }
     }
 }
@@ -132,10 +107,18 @@ static void add_input(struct merger *merge, struct inputs *inputs, const struct 
 {
     struct replay replay = {merge, &inputs->position, input};
 
-    for (const struct record *record; (record = inputs_replay(inputs));)
-        take_record(&replay, record);
-    for (size_t i = 0; i < input->member_count; i++)
-        source_list_add(&merge->sources, inputs->members[input->first_member + i]);
+    for (size_t i = 0; i < input->record_count; i++) {
+        const struct record *record = inputs_replay(inputs, input);
+
+        if (record->kind == KIND_ROW)
+            take_row(&replay, record);
+        else if (record->kind == KIND_TABLE)
+            take_table(&replay, record);
+        else if (!(input->is_merged && json_member(record_json(record), "merged")))
+            notes_add(record_json(record), 1, input->source);
+    }
+    for (size_t i = 0; i < input->sources.count; i++)
+        source_list_add(&sources, input->sources.members[i]);
     if (!input->is_merged)
         note_absent_tables(&replay);
     intern_free(&replay.ids);
@@ -148,33 +131,24 @@ static int compare_tables(const void *first, const void *second)
     const struct merged_schema *a = &(*(struct merged_table *const *)first)->schema;
     const struct merged_schema *b = &(*(struct merged_table *const *)second)->schema;
 
-    if (a->place != b->place)
-        return a->place < b->place ? -1 : 1;
-    return text_compare(a->id, b->id);
+    return a->place != b->place ? COMPARE(a->place, b->place) : text_compare(a->id, b->id);
 }
 
 void merge_read(struct merger *merge, struct inputs *inputs)
 {
-    for (const struct merge_input *input; (input = inputs_next_counted(inputs));)
-        add_input(merge, inputs, input);
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i].is_counted)
+            add_input(merge, inputs, &inputs->items[i]);
+        else
+            for (size_t skipped = 0; skipped < inputs->items[i].record_count; skipped++)
+                spool_next(&inputs->records);
+    }
     for (size_t i = 0; i < merge->wanted.count; i++)
         if (intern_find(&merge->ids, 0, text_of(merge->wanted.items[i])) == INTERN_NONE)
             die("--table: no source has the table '%s'", merge->wanted.items[i]);
-    source_list_settle(&merge->sources);
+    sources_settle();
     for (size_t i = 0; i < merge->ids.count; i++)
-        merged_table_settle(merge->tables[i], &inputs->position);
+        merged_table_settle(merge->tables[i]);
     if (merge->ids.count)
         qsort(merge->tables, merge->ids.count, sizeof *merge->tables, compare_tables);
-}
-
-void merge_free(struct merger *merge)
-{
-    for (size_t i = 0; i < merge->ids.count; i++) {
-        merged_table_free(merge->tables[i]);
-        free(merge->tables[i]);
-    }
-    free(merge->tables);
-    intern_free(&merge->ids);
-    notes_free(&merge->notes);
-    source_list_free(&merge->sources);
 }

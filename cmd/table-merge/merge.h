@@ -1,4 +1,4 @@
-/* The tables, notes and sources of all inputs, which are plain reports or earlier merges. */
+/* Adds up the tables, notes and sources of plain reports and earlier merges. */
 #ifndef MERGE_H
 #define MERGE_H
 
@@ -15,8 +15,6 @@ struct merger {
     bool by_source;
     struct list wanted; /* the ids of the tables to merge; none for all */
 
-    struct source_list sources;
-    struct merged_notes notes;
     struct intern ids;
     struct merged_table **tables; /* in their final order after merge_read() */
     size_t table_capacity;
@@ -24,7 +22,5 @@ struct merger {
 
 /* Adds the inputs that count, and puts everything in its final order. */
 void merge_read(struct merger *merge, struct inputs *inputs);
-
-void merge_free(struct merger *merge);
 
 #endif

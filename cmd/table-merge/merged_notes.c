@@ -18,29 +18,32 @@ struct entry {
 
 static const char *const level_names[] = {"incomplete", "warning", "info"};
 
-static void add_entry(struct merged_notes *notes, struct entry new)
+static struct intern texts; /* in the scope of their level */
+static struct intern codes;
+static struct entry *entries;
+static size_t capacity;
+
+static void add_entry(struct entry new)
 {
-    uint32_t id = intern_add(&notes->texts, new.level, new.text);
+    uint32_t id = intern_add(&texts, new.level, new.text);
 
-    ALLOC_GROW(notes->entries, notes->capacity, id + 1);
+    ALLOC_GROW(entries, capacity, id + 1);
 
-    struct entry *entry = &notes->entries[id];
+    struct entry *entry = &entries[id];
 
     if (!entry->first)
-        *entry =
-            (struct entry){intern_text(&notes->texts, id), TEXT(""), new.level, .first = new.first};
+        *entry = (struct entry){intern_text(&texts, id), TEXT(""), new.level, .first = new.first};
     /* A saved stream may have the same note without a code. */
     if (text_compare(new.code, entry->code) > 0)
-        entry->code = intern_text(&notes->codes, intern_add(&notes->codes, 0, new.code));
+        entry->code = intern_text(&codes, intern_add(&codes, 0, new.code));
     if (source_compare(new.first, entry->first) < 0)
         entry->first = new.first;
     number_add(&entry->count, new.count);
 }
 
-void notes_warn(struct merged_notes *notes, const char *code, const char *text,
-                const struct source *source)
+void notes_warn(const char *code, const char *text, const struct source *source)
 {
-    add_entry(notes, (struct entry){text_of(text), text_of(code), LEVEL_WARNING, 1, source});
+    add_entry((struct entry){text_of(text), text_of(code), LEVEL_WARNING, 1, source});
 }
 
 static enum level level_of(const struct json *note)
@@ -52,30 +55,13 @@ static enum level level_of(const struct json *note)
     return json_string_is(level, "warning") ? LEVEL_WARNING : LEVEL_INFO;
 }
 
-static void add_counted(struct merged_notes *notes, const struct json *note, int64_t count,
-                        const struct source *first)
+void notes_add(const struct json *note, int64_t count, const struct source *first)
 {
-    struct buffer text = {0}, code = {0};
+    static struct buffer text, code;
 
-    add_entry(notes, (struct entry){json_text(json_member(note, "text"), &text),
-                                    json_text(json_member(note, "code"), &code), level_of(note),
-                                    count, first});
-    buffer_free(&text);
-    buffer_free(&code);
-}
-
-void notes_add_record(struct merged_notes *notes, const struct json *note,
-                      const struct source *source)
-{
-    add_counted(notes, note, 1, source);
-}
-
-void notes_add_row(struct merged_notes *notes, const struct json *row, const struct source *first)
-{
-    int64_t count = 1;
-
-    json_int(json_member(row, "count"), &count);
-    add_counted(notes, row, count, first);
+    add_entry((struct entry){json_text(json_member(note, "text"), &text),
+                             json_text(json_member(note, "code"), &code), level_of(note), count,
+                             first});
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -97,14 +83,13 @@ static struct text without_figures(struct text text, struct buffer *gist)
     return buffer_text(gist);
 }
 
-static void find_alike(struct merged_notes *notes)
+static void find_alike(void)
 {
-    struct entry **leaders = alloc_zeroed(notes->texts.count, sizeof *leaders);
+    struct entry **leaders = alloc_zeroed(texts.count, sizeof *leaders);
     struct intern gists = {0};
     struct buffer gist = {0};
 
-    for (struct entry *entry = notes->entries; entry < notes->entries + notes->texts.count;
-         entry++) {
+    for (struct entry *entry = entries; entry < entries + texts.count; entry++) {
         struct entry **leader =
             &leaders[intern_add(&gists, entry->level, without_figures(entry->text, &gist))];
 
@@ -131,15 +116,13 @@ static void finish_note(struct writer *writer, enum level level, struct text cod
     text->size = 0;
 }
 
-static void write_notes(const struct merged_notes *notes, const struct source_list *sources,
-                        struct writer *writer)
+static void write_notes(struct writer *writer)
 {
     struct buffer text = {0};
     enum level gravest_hidden = LEVEL_INFO;
     int64_t shown = 0, hidden = 0;
 
-    for (struct entry *entry = notes->entries; entry < notes->entries + notes->texts.count;
-         entry++) {
+    for (struct entry *entry = entries; entry < entries + texts.count; entry++) {
         if (entry->alike == 0)
             continue;
         if (shown++ >= NOTES_SHOWN) {
@@ -149,7 +132,7 @@ static void write_notes(const struct merged_notes *notes, const struct source_li
         }
         buffer_add(&text, entry->text);
         buffer_add_string(&text, " (");
-        source_list_label(&text, sources, entry->first);
+        source_label(&text, entry->first);
         if (entry->alike > 1) {
             buffer_add_string(&text, ", and ");
             quantity_write_count(&text, entry->alike - 1);
@@ -166,7 +149,7 @@ static void write_notes(const struct merged_notes *notes, const struct source_li
     buffer_free(&text);
 }
 
-static void write_table(const struct merged_notes *notes, struct writer *writer)
+static void write_table(struct writer *writer)
 {
     enum { LEVEL, WORDS, COUNT, SOURCE, RANK, CODE };
     static const struct column columns[] = {
@@ -182,8 +165,7 @@ static void write_table(const struct merged_notes *notes, struct writer *writer)
     struct table table;
 
     table_open(&table, &spec, writer);
-    for (struct entry *entry = notes->entries; entry < notes->entries + notes->texts.count;
-         entry++) {
+    for (struct entry *entry = entries; entry < entries + texts.count; entry++) {
         table_text(&table, LEVEL, text_of(level_names[entry->level]));
         table_text(&table, WORDS, entry->text);
         table_int(&table, COUNT, entry->count);
@@ -196,20 +178,12 @@ static void write_table(const struct merged_notes *notes, struct writer *writer)
     table_finish(&table);
 }
 
-void notes_write(struct merged_notes *notes, const struct source_list *sources,
-                 struct writer *writer)
+void notes_write(struct writer *writer)
 {
-    if (notes->texts.count == 0)
+    if (texts.count == 0)
         return;
-    qsort(notes->entries, notes->texts.count, sizeof *notes->entries, compare_entries);
-    find_alike(notes);
-    write_notes(notes, sources, writer);
-    write_table(notes, writer);
-}
-
-void notes_free(struct merged_notes *notes)
-{
-    intern_free(&notes->texts);
-    intern_free(&notes->codes);
-    free(notes->entries);
+    qsort(entries, texts.count, sizeof *entries, compare_entries);
+    find_alike();
+    write_notes(writer);
+    write_table(writer);
 }

@@ -6,26 +6,11 @@
 
 #define NOTES_TABLE "notes"
 
-struct merged_notes {
-    struct intern texts; /* in the scope of their level */
-    struct intern codes;
-    struct entry *entries;
-    size_t capacity;
-};
-
-/* Takes a `note` or a `finding`. */
-void notes_add_record(struct merged_notes *notes, const struct json *note,
-                      const struct source *source);
-void notes_warn(struct merged_notes *notes, const char *code, const char *text,
-                const struct source *source);
-
-/* Takes a row of the table `notes`. */
-void notes_add_row(struct merged_notes *notes, const struct json *row, const struct source *first);
+/* Takes a `note`, a `finding` or a row of the table `notes`, which came `count` times. */
+void notes_add(const struct json *note, int64_t count, const struct source *first);
+void notes_warn(const char *code, const char *text, const struct source *source);
 
 /* Writes the few notes that a person should see, and the table of them all. No note may follow. */
-void notes_write(struct merged_notes *notes, const struct source_list *sources,
-                 struct writer *writer);
-
-void notes_free(struct merged_notes *notes);
+void notes_write(struct writer *writer);
 
 #endif

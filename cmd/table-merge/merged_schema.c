@@ -5,15 +5,15 @@
 
 #define SELECT_OTHERS "merge like reports, or choose other tables with --table"
 
-static struct merged_column *column_named(struct merged_schema *schema, struct text name,
-                                          const struct reader *reader)
+static struct merged_column *column_named(struct merged_schema *schema, struct text name)
 {
     uint32_t number = intern_add(&schema->names, 0, name);
 
     if (number < schema->count)
         return schema->columns[number];
     if (number == COLUMN_LIMIT)
-        reader_die(reader, "the table '%.*s' has more than the limit of %d columns; drop some",
+        reader_die(schema->reader,
+                   "the table '%.*s' has more than the limit of %d columns; drop some",
                    TEXT_BRIEF(schema->id), COLUMN_LIMIT);
     schema->count++;
     ALLOC_GROW(schema->columns, schema->capacity, schema->count);
@@ -24,21 +24,19 @@ static struct merged_column *column_named(struct merged_schema *schema, struct t
 }
 
 /* The column of that name, if the latest header sums it. */
-static const struct merged_column *summed(struct merged_schema *schema, struct text name,
-                                          const struct reader *reader)
+static const struct merged_column *summed(struct merged_schema *schema, struct text name)
 {
     size_t index = schema_find(&schema->parsed, name);
 
     if (index == NO_COLUMN || schema->parsed.columns[index].merge != MERGE_SUM ||
         schema->parsed.columns[index].key)
         return NULL;
-    return column_named(schema, name, reader);
+    return column_named(schema, name);
 }
 
 /* A key does not merge, and a ratio merges only if both of its columns are sums. */
 static struct merged_column way_to_merge(struct merged_schema *schema,
-                                         const struct schema_column *spec,
-                                         const struct reader *reader)
+                                         const struct schema_column *spec)
 {
     if (spec->key)
         return (struct merged_column){.is_key = true};
@@ -46,7 +44,7 @@ static struct merged_column way_to_merge(struct merged_schema *schema,
     struct merged_column way = {.merge = spec->merge, .straggles = spec->straggles};
 
     for (size_t i = 0; spec->merge == MERGE_RATIO && i < COUNT_OF(way.of); i++)
-        if (!(way.of[i] = summed(schema, spec->of[i], reader)))
+        if (!(way.of[i] = summed(schema, spec->of[i])))
             return (struct merged_column){.straggles = spec->straggles};
     return way;
 }
@@ -57,34 +55,33 @@ static const char *unit_for_message(struct text unit)
 }
 
 static void check_agreement(const struct merged_schema *schema, const struct merged_column *column,
-                            const struct merged_column *way, struct text unit,
-                            const struct reader *reader)
+                            const struct merged_column *way, struct text unit)
 {
     /* Even a column that is kept by source needs one unit, since its spread compares sources. */
     if (!text_equal(column->unit, unit))
-        reader_die(reader,
+        reader_die(schema->reader,
                    "the column '%.*s' of the table '%.*s' has the unit %.80s, but %.80s in an "
                    "earlier source; " SELECT_OTHERS,
                    TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id), unit_for_message(unit),
                    unit_for_message(column->unit));
     if (column->merge != way->merge || column->straggles != way->straggles ||
         column->of[0] != way->of[0] || column->of[1] != way->of[1])
-        reader_die(reader,
+        reader_die(schema->reader,
                    "the column '%.*s' of the table '%.*s' has another way to merge than in "
                    "an earlier source; " SELECT_OTHERS,
                    TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id));
 }
 
 /* `index` is that of a column of the latest header. */
-static void declare_column(struct merged_schema *schema, size_t index, const struct reader *reader)
+static void declare_column(struct merged_schema *schema, size_t index)
 {
     const struct schema_column *spec = &schema->parsed.columns[index];
-    struct merged_column *column = column_named(schema, spec->name, reader);
-    struct merged_column way = way_to_merge(schema, spec, reader);
+    struct merged_column *column = column_named(schema, spec->name);
+    struct merged_column way = way_to_merge(schema, spec);
     int64_t place = spec->json ? (int64_t)index : COLUMN_LIMIT;
 
     if (column->declared_by)
-        check_agreement(schema, column, &way, spec->unit, reader);
+        check_agreement(schema, column, &way, spec->unit);
     else
         column->unit = arena_copy(&schema->memory, spec->unit);
     hints_agree(&column->hints, spec->json,
@@ -99,17 +96,16 @@ static void declare_column(struct merged_schema *schema, size_t index, const str
     column->declared_by = schema->headers;
 }
 
-const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name,
-                                                 const struct reader *reader)
+const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name)
 {
-    const struct merged_column *column = column_named(schema, name, reader);
+    const struct merged_column *column = column_named(schema, name);
 
     if (column->declared_by != schema->headers)
-        declare_column(schema, schema_add(&schema->parsed, name, reader), reader);
+        declare_column(schema, schema_add(&schema->parsed, name, schema->reader));
     return column;
 }
 
-static void declare_key(struct merged_schema *schema, const struct reader *reader)
+static void declare_key(struct merged_schema *schema)
 {
     const struct schema *parsed = &schema->parsed;
 
@@ -119,26 +115,26 @@ static void declare_key(struct merged_schema *schema, const struct reader *reade
     bool is_same = parsed->key_count == schema->key_count;
 
     for (size_t i = 0; i < parsed->key_count; i++)
-        is_same &= column_named(schema, parsed->columns[parsed->key[i]].name, reader)->number == i;
+        is_same &= column_named(schema, parsed->columns[parsed->key[i]].name)->number == i;
     if (!is_same)
-        reader_die(reader, "the table '%.*s' has %s; " SELECT_OTHERS, TEXT_BRIEF(schema->id),
+        reader_die(schema->reader, "the table '%.*s' has %s; " SELECT_OTHERS,
+                   TEXT_BRIEF(schema->id),
                    schema->headers == 1 ? "a column twice in its key"
                                         : "another key than in an earlier source");
 }
 
-void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place,
-                           const struct reader *reader)
+void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place)
 {
     schema_free(&schema->parsed);
-    schema_read(&schema->parsed, schema->id, header, reader);
+    schema_read(&schema->parsed, schema->id, header, schema->reader);
     schema->headers++;
     json_int(json_member(header, "place"), &place);
     schema->place = number_max(schema->place, place);
     hints_agree(&schema->hints, header, "\"kind\" \"id\" \"key\" \"columns\" \"place\" \"merged\"");
-    declare_key(schema, reader);
+    declare_key(schema);
     for (size_t i = 0; i < schema->parsed.column_count; i++)
         if (schema->parsed.columns[i].json || schema->parsed.columns[i].key)
-            declare_column(schema, i, reader);
+            declare_column(schema, i);
 }
 
 static int compare_columns(const void *first, const void *second)
@@ -146,12 +142,10 @@ static int compare_columns(const void *first, const void *second)
     const struct merged_column *a = *(struct merged_column *const *)first,
                                *b = *(struct merged_column *const *)second;
 
-    if (a->place != b->place)
-        return a->place < b->place ? -1 : 1;
-    return text_compare(a->name, b->name);
+    return a->place != b->place ? COMPARE(a->place, b->place) : text_compare(a->name, b->name);
 }
 
-void merged_schema_settle(struct merged_schema *schema, const struct reader *reader)
+void merged_schema_settle(struct merged_schema *schema)
 {
     struct json_parser parser = {0};
     struct json_error error;
@@ -163,7 +157,7 @@ void merged_schema_settle(struct merged_schema *schema, const struct reader *rea
     merged_schema_write(&header, schema);
     schema_free(&schema->parsed);
     schema_read(&schema->parsed, schema->id, json_parse(&parser, buffer_text(&header), &error),
-                reader);
+                schema->reader);
     for (size_t i = 0; i < schema->count; i++)
         schema->columns[i]->agreed = &schema->parsed.columns[i];
     json_parser_free(&parser);
@@ -220,15 +214,4 @@ const struct merged_column *merged_schema_measure(const struct merged_schema *sc
         if (text_is(schema->columns[i]->unit, "ns") && !schema->columns[i]->agreed->detail)
             return schema->columns[i];
     return NULL;
-}
-
-void merged_schema_free(struct merged_schema *schema)
-{
-    for (size_t i = 0; i < schema->count; i++)
-        hints_free(&schema->columns[i]->hints);
-    schema_free(&schema->parsed);
-    arena_free(&schema->memory);
-    free(schema->columns);
-    hints_free(&schema->hints);
-    intern_free(&schema->names);
 }

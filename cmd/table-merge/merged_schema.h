@@ -19,6 +19,7 @@ struct merged_column {
 
 struct merged_schema {
     struct text id;
+    const struct reader *reader; /* for messages */
     struct hints hints;
     int64_t place; /* as for a column, but among tables */
     int64_t headers;
@@ -30,15 +31,13 @@ struct merged_schema {
 };
 
 /* Dies if the header contradicts an earlier one. */
-void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place,
-                           const struct reader *reader);
+void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place);
 
 /* For a field of a row. One that the latest header lacks becomes a column that does not merge. */
-const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name,
-                                                 const struct reader *reader);
+const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name);
 
 /* Puts the columns in their final order. Nothing may be declared afterwards. */
-void merged_schema_settle(struct merged_schema *schema, const struct reader *reader);
+void merged_schema_settle(struct merged_schema *schema);
 
 /* Appends a header from which merged_schema_declare() would learn all that is known. */
 void merged_schema_write(struct buffer *out, const struct merged_schema *schema);
@@ -49,8 +48,6 @@ const struct merged_column *merged_schema_straggling(const struct merged_schema 
 
 /* The column by which rows are best compared, or NULL. */
 const struct merged_column *merged_schema_measure(const struct merged_schema *schema);
-
-void merged_schema_free(struct merged_schema *schema);
 
 static inline bool column_merges(const struct merged_column *column)
 {

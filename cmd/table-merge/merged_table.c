@@ -21,7 +21,7 @@ bool name_is_taken(struct text name)
 
 /* Sorts the row's values by column. */
 static void read_values(struct merged_table *table, const struct json *row, enum part part,
-                        const struct json **values, const struct reader *reader)
+                        const struct json **values)
 {
     static struct buffer scratch;
 
@@ -32,7 +32,7 @@ static void read_values(struct merged_table *table, const struct json *row, enum
         if (!row_member_is_cell(name) || json_is(json_value_of(key), JSON_NULL) ||
             (part >= PART_KEPT && name_is_taken(name) && !text_take(&name, TEXT(OWN_PREFIX))))
             continue;
-        values[merged_schema_column(&table->schema, name, reader)->number] = json_value_of(key);
+        values[merged_schema_column(&table->schema, name)->number] = json_value_of(key);
     }
 }
 
@@ -59,13 +59,12 @@ static const struct row_key *key_of(struct merged_table *table, const struct jso
 }
 
 static void add_to_total(struct merged_table *table, const struct row_key *key,
-                         const struct merged_column *column, const struct json *json,
-                         const struct reader *reader)
+                         const struct merged_column *column, const struct json *json)
 {
     struct decimal value;
 
     if (!decimal_parse(json->raw, &value))
-        reader_die(reader,
+        reader_die(table->schema.reader,
                    "the column '%.*s' of the table '%.*s' has %.*s, which is no number within 64 "
                    "bits; mend the row",
                    TEXT_BRIEF(column->name), TEXT_BRIEF(table->schema.id), TEXT_BRIEF(json->raw));
@@ -79,7 +78,7 @@ static void add_to_total(struct merged_table *table, const struct row_key *key,
 
     if (column->merge == MERGE_SUM) {
         if (!decimal_add(&total->value, value))
-            reader_die(reader,
+            reader_die(table->schema.reader,
                        "the sum of the column '%.*s' of the table '%.*s' does not fit in 64 bits; "
                        "merge fewer sources, or use --by source",
                        TEXT_BRIEF(column->name), TEXT_BRIEF(table->schema.id));
@@ -99,13 +98,13 @@ static void pack_cell(struct buffer *cells, uint16_t number, const struct json *
 }
 
 void merged_table_add(struct merged_table *table, const struct json *row, enum part part,
-                      const struct source *source, const struct reader *reader)
+                      const struct source *source)
 {
     static const struct json *values[COLUMN_LIMIT];
     static struct buffer cells;
     bool is_counted = part == PART_TOTALS;
 
-    read_values(table, row, part, values, reader);
+    read_values(table, row, part, values);
 
     const struct row_key *key = key_of(table, values);
 
@@ -119,7 +118,7 @@ void merged_table_add(struct merged_table *table, const struct json *row, enum p
             pack_cell(&cells, (uint16_t)i, values[i]);
         if (part != PART_KEPT && !table->keeps_all && column_merges(column) &&
             column->merge != MERGE_RATIO) {
-            add_to_total(table, key, column, values[i], reader);
+            add_to_total(table, key, column, values[i]);
             is_counted = true;
         }
     }
@@ -198,9 +197,9 @@ static int compare_kept(const void *first, const void *second)
     return sign;
 }
 
-void merged_table_settle(struct merged_table *table, const struct reader *reader)
+void merged_table_settle(struct merged_table *table)
 {
-    merged_schema_settle(&table->schema, reader);
+    merged_schema_settle(&table->schema);
     if (table->key_texts.count)
         qsort(table->keys, table->key_texts.count, sizeof *table->keys, compare_keys);
     for (size_t i = 0; i < table->key_texts.count; i++)
@@ -234,16 +233,4 @@ void merged_table_write_total(struct buffer *out, const struct merged_table *tab
     } else if (total_of(table, key, column)) {
         decimal_write(out, *total_of(table, key, column));
     }
-}
-
-void merged_table_free(struct merged_table *table)
-{
-    for (size_t i = 0; i < table->totals_capacity; i++)
-        free(table->totals[i].of_key);
-    free(table->totals);
-    free(table->keys);
-    free(table->kept);
-    intern_free(&table->key_texts);
-    arena_free(&table->memory);
-    merged_schema_free(&table->schema);
 }

@@ -46,10 +46,10 @@ struct merged_table {
 
 /* `source` is that of the row, and goes unused for PART_TOTALS. */
 void merged_table_add(struct merged_table *table, const struct json *row, enum part part,
-                      const struct source *source, const struct reader *reader);
+                      const struct source *source);
 
 /* Sorts columns and rows, so that the order of the input plays no part. No row may follow. */
-void merged_table_settle(struct merged_table *table, const struct reader *reader);
+void merged_table_settle(struct merged_table *table);
 
 /* Appends a merged cell as JSON, or nothing if no source had it. */
 void merged_table_write_total(struct buffer *out, const struct merged_table *table,
@@ -66,7 +66,5 @@ static inline bool merged_table_is_detail(const struct merged_table *table)
 {
     return !table->is_asked && table->schema.parsed.detail;
 }
-
-void merged_table_free(struct merged_table *table);
 
 #endif

@@ -9,36 +9,24 @@
 #include "base/intmap.h"
 
 /* What the counted inputs hold. Each value is a place in the inputs, plus one. */
-struct counted {
+static struct {
     const struct inputs *inputs;
     struct intmap merges, results, recordings;
     struct intern labels;
     struct intmap by_label, unhashed_by_label;
     struct intmap tables; /* a set, of inputs and tables */
     struct buffer scratch;
-};
+} counted;
 
-static const struct source *member_of(const struct counted *counted,
-                                      const struct merge_input *input, size_t i)
-{
-    return counted->inputs->members[input->first_member + i];
-}
-
-static uint32_t table_of(const struct counted *counted, const struct merge_input *input, size_t i)
-{
-    return counted->inputs->tables[input->first_table + i];
-}
-
-static const struct merge_input *find(const struct counted *counted, const struct intmap *map,
-                                      int64_t key)
+static const struct merge_input *find(const struct intmap *map, int64_t key)
 {
     const int64_t *place = intmap_find(map, (uint64_t)key);
 
-    return place ? &counted->inputs->items[*place - 1] : NULL;
+    return place ? &counted.inputs->items[*place - 1] : NULL;
 }
 
 /* Identifies a source that has no hashes, by rank, length and file name, or gives UNKNOWN. */
-static int64_t label_of(struct counted *counted, const struct source *source)
+static int64_t label_of(const struct source *source)
 {
     const char *name = text_end(source->name);
 
@@ -46,31 +34,29 @@ static int64_t label_of(struct counted *counted, const struct source *source)
         return UNKNOWN;
     while (name > source->name.data && name[-1] != '/')
         name--;
-    counted->scratch.size = 0;
-    buffer_printf(&counted->scratch, "%lld %lld ", (long long)source->rank,
+    counted.scratch.size = 0;
+    buffer_printf(&counted.scratch, "%lld %lld ", (long long)source->rank,
                   (long long)source->dur_ns);
-    buffer_add(&counted->scratch, text_between(name, text_end(source->name)));
-    return intern_add(&counted->labels, 0, buffer_text(&counted->scratch));
+    buffer_add(&counted.scratch, text_between(name, text_end(source->name)));
+    return intern_add(&counted.labels, 0, buffer_text(&counted.scratch));
 }
 
-static const struct merge_input *holder_of(struct counted *counted, const struct source *source)
+static const struct merge_input *holder_of(const struct source *source)
 {
-    int64_t label = label_of(counted, source);
-    const struct merge_input *holder = find(counted, &counted->results, source->results);
+    const struct merge_input *holder = find(&counted.results, source->results);
+    bool is_hashed = source->results != UNKNOWN;
 
     return holder
                ? holder
-               : find(counted,
-                      source->results == UNKNOWN ? &counted->by_label : &counted->unhashed_by_label,
-                      label);
+               : find(is_hashed ? &counted.unhashed_by_label : &counted.by_label, label_of(source));
 }
 
-static bool is_new(struct counted *counted, const struct merge_input *input)
+static bool is_new(const struct merge_input *input)
 {
-    for (size_t i = 0; i < input->member_count; i++)
-        if (holder_of(counted, member_of(counted, input, i)))
+    for (size_t i = 0; i < input->sources.count; i++)
+        if (holder_of(input->sources.members[i]))
             return false;
-    return !find(counted, &counted->merges, input->source->results);
+    return !find(&counted.merges, input->source->results);
 }
 
 static void put(struct intmap *map, int64_t key, int64_t place)
@@ -79,25 +65,24 @@ static void put(struct intmap *map, int64_t key, int64_t place)
         *intmap_add(map, (uint64_t)key) = place;
 }
 
-static uint64_t table_key(const struct counted *counted, const struct merge_input *input,
-                          uint32_t table)
+static uint64_t table_key(const struct merge_input *input, uint32_t table)
 {
-    return (uint64_t)(input - counted->inputs->items) << 32 | table;
+    return (uint64_t)(input - counted.inputs->items) << 32 | table;
 }
 
-static void count_in(struct counted *counted, struct merge_input *input, bool adds_up)
+static void count_in(struct merge_input *input, bool adds_up)
 {
-    int64_t place = input - counted->inputs->items + 1;
+    int64_t place = input - counted.inputs->items + 1;
 
     input->is_counted = true;
-    put(&counted->merges, input->is_merged ? input->source->results : UNKNOWN, place);
+    put(&counted.merges, input->is_merged ? input->source->results : UNKNOWN, place);
     for (size_t i = 0; i < input->table_count; i++)
-        intmap_add(&counted->tables, table_key(counted, input, table_of(counted, input, i)));
-    for (size_t i = 0; i < input->member_count; i++) {
-        const struct source *source = member_of(counted, input, i);
-        const struct merge_input *twin = find(counted, &counted->recordings, source->recording);
-        int64_t label = label_of(counted, source);
-        const struct merge_input *same_label = find(counted, &counted->by_label, label);
+        intmap_add(&counted.tables, table_key(input, input->tables[i]));
+    for (size_t i = 0; i < input->sources.count; i++) {
+        const struct source *source = input->sources.members[i];
+        const struct merge_input *twin = find(&counted.recordings, source->recording);
+        int64_t label = label_of(source);
+        const struct merge_input *same_label = find(&counted.by_label, label);
 
         if (!twin && same_label && same_label->is_selection != input->is_selection)
             twin = same_label;
@@ -105,18 +90,18 @@ static void count_in(struct counted *counted, struct merge_input *input, bool ad
             die("%s: the recording '%.*s' is in %s too, with other results, and would count twice; "
                 "give one of the two, or use --by source",
                 input->file, TEXT_ARGS(source->name), twin->file);
-        put(&counted->results, source->results, place);
-        put(&counted->recordings, source->recording, place);
-        put(&counted->by_label, label, place);
-        put(&counted->unhashed_by_label, source->results == UNKNOWN ? label : UNKNOWN, place);
+        put(&counted.results, source->results, place);
+        put(&counted.recordings, source->recording, place);
+        put(&counted.by_label, label, place);
+        put(&counted.unhashed_by_label, source->results == UNKNOWN ? label : UNKNOWN, place);
     }
 }
 
-static _Noreturn void refuse_overlap(struct counted *counted, const struct merge_input *input)
+static _Noreturn void refuse_overlap(const struct merge_input *input)
 {
-    for (size_t i = 0; i < input->member_count; i++) {
-        const struct source *source = member_of(counted, input, i);
-        const struct merge_input *holder = holder_of(counted, source);
+    for (size_t i = 0; i < input->sources.count; i++) {
+        const struct source *source = input->sources.members[i];
+        const struct merge_input *holder = holder_of(source);
 
         if (holder)
             die("%s: this merge and %s both hold '%.*s', which cannot be taken out of a sum; "
@@ -126,46 +111,40 @@ static _Noreturn void refuse_overlap(struct counted *counted, const struct merge
     BUG("an input that shares no source does not count");
 }
 
-static bool has_table(const struct counted *counted, const struct merge_input *input,
-                      uint32_t table)
-{
-    return intmap_find(&counted->tables, table_key(counted, input, table));
-}
-
 /* A merge has the tables of all its sources, so each need be in only one of their holders. */
-static void check_table(struct counted *counted, const struct merge_input *input, uint32_t table)
+static void check_table(const struct merge_input *input, uint32_t table)
 {
     const struct merge_input *holder = NULL;
 
-    for (size_t i = 0; i < input->member_count; i++) {
-        holder = holder_of(counted, member_of(counted, input, i));
-        if (has_table(counted, holder, table))
+    for (size_t i = 0; i < input->sources.count; i++) {
+        holder = holder_of(input->sources.members[i]);
+        if (intmap_find(&counted.tables, table_key(holder, table)))
             return;
     }
     if (holder)
         die("%s: its sources are in %s too, but without the table '%.*s'; give one of the two, or "
             "choose tables with --table",
-            input->file, holder->file, TEXT_BRIEF(intern_text(&counted->inputs->table_ids, table)));
+            input->file, holder->file, TEXT_BRIEF(intern_text(&counted.inputs->table_ids, table)));
 }
 
-static void check_repeat(struct counted *counted, const struct merge_input *input)
+static void check_repeat(const struct merge_input *input)
 {
-    if (find(counted, &counted->merges, input->source->results))
+    if (find(&counted.merges, input->source->results))
         return;
-    for (size_t i = 0; i < input->member_count; i++) {
-        const struct source *source = member_of(counted, input, i);
-        const struct merge_input *holder = holder_of(counted, source);
+    for (size_t i = 0; i < input->sources.count; i++) {
+        const struct source *source = input->sources.members[i];
+        const struct merge_input *holder = holder_of(source);
 
         if (!holder)
-            refuse_overlap(counted, input);
+            refuse_overlap(input);
         if ((holder->is_selection || input->is_selection) &&
-            !find(counted, &counted->results, source->results))
+            !find(&counted.results, source->results))
             die("%s: %s has '%.*s' too, and does not say which part of it; give the reports that "
                 "the older merge was made from",
                 input->file, holder->file, TEXT_ARGS(source->name));
     }
     for (size_t i = 0; i < input->table_count; i++)
-        check_table(counted, input, table_of(counted, input, i));
+        check_table(input, input->tables[i]);
 }
 
 /* Equal inputs are ordered by name and hash, so that the order of operands plays no part. */
@@ -173,7 +152,7 @@ static int compare_inputs(const void *first, const void *second)
 {
     const struct merge_input *a = *(struct merge_input *const *)first,
                              *b = *(struct merge_input *const *)second;
-    int sign = COMPARE(b->member_count, a->member_count);
+    int sign = COMPARE(b->sources.count, a->sources.count);
 
     sign = sign ? sign : COMPARE(a->is_merged, b->is_merged);
     sign = sign ? sign : source_compare(a->source, b->source);
@@ -181,41 +160,28 @@ static int compare_inputs(const void *first, const void *second)
     return sign ? sign : COMPARE(a, b);
 }
 
-static void counted_free(struct counted *counted)
-{
-    intmap_free(&counted->merges);
-    intmap_free(&counted->results);
-    intmap_free(&counted->recordings);
-    intmap_free(&counted->by_label);
-    intmap_free(&counted->unhashed_by_label);
-    intmap_free(&counted->tables);
-    intern_free(&counted->labels);
-    buffer_free(&counted->scratch);
-}
-
 void repeats_resolve(struct inputs *inputs, bool adds_up)
 {
     struct merge_input **order = alloc_zeroed(inputs->count, sizeof *order);
-    struct counted counted = {inputs};
     const struct merge_input *first_repeat = NULL;
     size_t repeats = 0;
 
+    counted.inputs = inputs;
     for (size_t i = 0; i < inputs->count; i++)
         order[i] = &inputs->items[i];
     qsort(order, inputs->count, sizeof *order, compare_inputs);
     for (size_t i = 0; i < inputs->count; i++)
-        if (is_new(&counted, order[i]))
-            count_in(&counted, order[i], adds_up);
+        if (is_new(order[i]))
+            count_in(order[i], adds_up);
     for (size_t i = 0; i < inputs->count; i++) {
         if (inputs->items[i].is_counted)
             continue;
-        check_repeat(&counted, &inputs->items[i]);
+        check_repeat(&inputs->items[i]);
         first_repeat = repeats++ ? first_repeat : &inputs->items[i];
     }
-    if (first_repeat && first_repeat->member_count)
+    if (first_repeat && first_repeat->sources.count)
         warn("%s: note: counted once, since another input holds '%.*s' too (%zu repeat%s in all)",
-             first_repeat->file, TEXT_ARGS(member_of(&counted, first_repeat, 0)->name), repeats,
+             first_repeat->file, TEXT_ARGS(first_repeat->sources.members[0]->name), repeats,
              number_plural((int64_t)repeats));
-    counted_free(&counted);
     free(order);
 }

@@ -3,19 +3,24 @@
 #include "base/alloc.h"
 #include "table/write.h"
 
-struct source *source_list_create(struct source_list *sources, struct text name)
-{
-    struct source *source = arena_alloc(&sources->memory, sizeof *source);
+struct source_list sources;
 
-    *source = (struct source){
-        arena_copy(&sources->memory, name), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+static bool ranks_repeat;
+
+struct source *source_create(struct text name)
+{
+    static struct arena memory;
+    struct source *source = arena_alloc(&memory, sizeof *source);
+
+    *source =
+        (struct source){arena_copy(&memory, name), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     return source;
 }
 
-void source_list_add(struct source_list *sources, struct source *source)
+void source_list_add(struct source_list *list, struct source *source)
 {
-    ALLOC_GROW(sources->members, sources->capacity, sources->count + 1);
-    sources->members[sources->count++] = source;
+    ALLOC_GROW(list->members, list->capacity, list->count + 1);
+    list->members[list->count++] = source;
 }
 
 static void take_count(const struct json *record, const char *name, int64_t limit, int64_t *count)
@@ -33,9 +38,9 @@ void source_describe(struct source *source, const struct json *record)
     take_count(record, "dur_ns", INT64_MAX, &source->dur_ns);
 }
 
-struct source *source_list_read(struct source_list *sources, const struct json *row)
+struct source *source_read(const struct json *row)
 {
-    struct source *source = source_list_create(sources, source_list_cited(sources, row)->name);
+    struct source *source = source_create(source_cited(row)->name);
 
     source_describe(source, row);
     take_count(row, "recording", INT64_MAX, &source->recording);
@@ -43,23 +48,23 @@ struct source *source_list_read(struct source_list *sources, const struct json *
     return source;
 }
 
-const struct source *source_list_cited(struct source_list *sources, const struct json *row)
+const struct source *source_cited(const struct json *row)
 {
     static struct buffer scratch;
+    static struct intern names; /* in the scope of their rank */
+    static struct source_list cited;
     struct text name = json_text(json_member(row, "source"), &scratch);
-    size_t known = sources->cited_keys.count;
     int64_t rank = UNKNOWN;
 
     take_count(row, "rank", INT32_MAX, &rank);
 
-    uint32_t id = intern_add(&sources->cited_keys, (uint32_t)rank, name);
+    uint32_t id = intern_add(&names, (uint32_t)rank, name);
 
-    if (id == known) {
-        ALLOC_GROW(sources->cited, sources->cited_capacity, known + 1);
-        sources->cited[id] = source_list_create(sources, name);
-        sources->cited[id]->rank = rank;
+    if (id == cited.count) {
+        source_list_add(&cited, source_create(name));
+        cited.members[id]->rank = rank;
     }
-    return sources->cited[id];
+    return cited.members[id];
 }
 
 static int compare_counts(int64_t a, int64_t b)
@@ -84,16 +89,15 @@ static int compare_members(const void *first, const void *second)
     return sign ? sign : compare_counts(a->results, b->results);
 }
 
-void source_list_settle(struct source_list *sources)
+void sources_settle(void)
 {
-    if (sources->count)
-        qsort(sources->members, sources->count, sizeof *sources->members, compare_members);
-    sources->ranks_differ = true;
-    for (size_t i = 1; i < sources->count && sources->members[i]->rank != UNKNOWN; i++)
-        sources->ranks_differ &= sources->members[i]->rank != sources->members[i - 1]->rank;
+    if (sources.count)
+        qsort(sources.members, sources.count, sizeof *sources.members, compare_members);
+    for (size_t i = 1; i < sources.count && sources.members[i]->rank != UNKNOWN; i++)
+        ranks_repeat |= sources.members[i]->rank == sources.members[i - 1]->rank;
 }
 
-void source_list_write(const struct source_list *sources, struct writer *writer)
+void sources_write(struct writer *writer)
 {
     enum { NAME, FIRST_COUNT };
     static const struct column columns[] = {
@@ -109,8 +113,8 @@ void source_list_write(const struct source_list *sources, struct writer *writer)
     struct table table;
 
     table_open(&table, &spec, writer);
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct source *source = sources->members[i];
+    for (size_t i = 0; i < sources.count; i++) {
+        const struct source *source = sources.members[i];
         const int64_t counts[] = {source->rank, source->world_size, source->dur_ns,
                                   source->recording, source->results};
 
@@ -123,19 +127,10 @@ void source_list_write(const struct source_list *sources, struct writer *writer)
     table_finish(&table);
 }
 
-void source_list_label(struct buffer *out, const struct source_list *sources,
-                       const struct source *source)
+void source_label(struct buffer *out, const struct source *source)
 {
-    if (sources->ranks_differ && source->rank != UNKNOWN)
+    if (!ranks_repeat && source->rank != UNKNOWN)
         buffer_printf(out, "rank %lld", (long long)source->rank);
     else
         buffer_add(out, source->name);
-}
-
-void source_list_free(struct source_list *sources)
-{
-    free(sources->members);
-    free(sources->cited);
-    intern_free(&sources->cited_keys);
-    arena_free(&sources->memory);
 }

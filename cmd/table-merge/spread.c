@@ -73,27 +73,20 @@ static bool has_sibling(const struct kept_row *row)
     return false;
 }
 
-/* Appends a string without its quotes and escapes, and any other value as it is. */
-static void add_json_content(struct buffer *out, struct text json)
-{
-    if (text_take(&json, TEXT("\"")))
-        json_unescape(out, (struct text){json.data, json.size - 1});
-    else
-        buffer_add(out, json);
-}
-
-void spread_label(struct buffer *out, const struct source_list *sources, const struct kept_row *row)
+void spread_label(struct buffer *out, const struct kept_row *row)
 {
     const struct merged_schema *schema = &row->key->table->schema;
 
-    source_list_label(out, sources, row->source);
+    source_label(out, row->source);
     for (size_t i = 0; i < schema->key_count && has_sibling(row); i++) {
         struct text value = kept_cell(row, schema->columns[i]);
 
-        if (value.size) {
+        if (value.size)
             buffer_printf(out, ", %s ", schema->columns[i]->name.data);
-            add_json_content(out, value);
-        }
+        if (text_take(&value, TEXT("\"")))
+            json_unescape(out, (struct text){value.data, value.size - 1});
+        else
+            buffer_add(out, value);
     }
 }
 
@@ -115,8 +108,7 @@ static void finish_columns(struct writer *writer, const struct merged_column *me
                             ",{\"name\":\"max_in\",\"title\":\"Most in\"}]");
 }
 
-static void finish_row(struct writer *writer, const struct spread *spread,
-                       const struct source_list *sources, bool names_key)
+static void finish_row(struct writer *writer, const struct spread *spread, bool names_key)
 {
     const struct kept_row *ends[] = {spread->min.row, spread->max.row};
     struct buffer label = {0};
@@ -128,9 +120,9 @@ static void finish_row(struct writer *writer, const struct spread *spread,
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         label.size = 0;
         if (names_key)
-            spread_label(&label, sources, ends[i]);
+            spread_label(&label, ends[i]);
         else
-            source_list_label(&label, sources, ends[i]->source);
+            source_label(&label, ends[i]->source);
         writer_text(writer, i ? "max_in" : "min_in", buffer_text(&label));
     }
     writer_finish(writer);
@@ -138,7 +130,7 @@ static void finish_row(struct writer *writer, const struct spread *spread,
 }
 
 static void write_column(const struct merged_table *table, const struct merged_column *column,
-                         const struct source_list *sources, struct writer *writer)
+                         struct writer *writer)
 {
     struct spread spread = spread_of_column(table, column);
 
@@ -148,11 +140,10 @@ static void write_column(const struct merged_table *table, const struct merged_c
     writer_string(writer, "table", "spread");
     writer_text(writer, "column", column->name);
     writer_text(writer, "title", column->agreed->title);
-    finish_row(writer, &spread, sources, true);
+    finish_row(writer, &spread, true);
 }
 
-void spread_write_columns(const struct merged_table *table, const struct source_list *sources,
-                          struct writer *writer)
+void spread_write_columns(const struct merged_table *table, struct writer *writer)
 {
     const struct merged_schema *schema = &table->schema;
     const struct merged_column *straggling = merged_schema_straggling(schema);
@@ -164,13 +155,13 @@ void spread_write_columns(const struct merged_table *table, const struct source_
                                 "{\"name\":\"title\",\"title\":\"Figure\"},"));
     finish_columns(writer, straggling);
     writer_finish(writer);
-    write_column(table, straggling, sources, writer);
+    write_column(table, straggling, writer);
     for (size_t i = schema->key_count; i < schema->count; i++) {
         const struct merged_column *column = schema->columns[i];
 
         if (column != straggling && column_is_kept(column) &&
             text_equal(column->unit, straggling->unit) && !column->agreed->detail)
-            write_column(table, column, sources, writer);
+            write_column(table, column, writer);
     }
 }
 
@@ -220,8 +211,7 @@ static void start_row_of_key(const struct kept_row *row, struct text id, struct 
     }
 }
 
-void spread_write_keys(const struct merged_table *table, const struct source_list *sources,
-                       struct writer *writer)
+void spread_write_keys(const struct merged_table *table, struct writer *writer)
 {
     const struct merged_column *measure = merged_schema_measure(&table->schema);
     struct buffer id = {0};
@@ -243,7 +233,7 @@ void spread_write_keys(const struct merged_table *table, const struct source_lis
         struct spread spread = spread_of(samples + start, end - start);
 
         start_row_of_key(samples[start].row, buffer_text(&id), writer);
-        finish_row(writer, &spread, sources, false);
+        finish_row(writer, &spread, false);
     }
     buffer_free(&id);
     free(samples);
