@@ -2,9 +2,9 @@
 #ifndef ALIGNED_H
 #define ALIGNED_H
 
-#include "grid.h"
+#include "layout.h"
 #include "text_page.h"
 
-void aligned_write(struct page *page, struct grid *grid);
+void aligned_write(struct layout *layout);
 
 #endif

@@ -1,7 +1,6 @@
 #include "arrange.h"
 
 #include "base/alloc.h"
-#include "request.h"
 #include "text/display.h"
 #include "text/shorten.h"
 #include "tree.h"
@@ -25,7 +24,7 @@ static struct listing_column *add_column(struct listing *listing, size_t index, 
 
 static void add_asked_columns(struct listing *listing)
 {
-    const struct list *items = &listing->settings->columns;
+    const struct list *items = &settings.columns;
 
     for (size_t i = 0; i < items->count; i++) {
         struct request request = request_of_columns(items->items[i]);
@@ -76,7 +75,7 @@ static void add_name_to_title(struct listing *listing, struct text name)
     struct buffer whole = {0};
 
     display_name(&whole, name);
-    shorten(&listing->title, buffer_text(&whole), listing->settings->wide ? SIZE_MAX : LONGEST);
+    shorten(&listing->title, buffer_text(&whole), settings.wide ? SIZE_MAX : LONGEST);
     buffer_free(&whole);
 }
 
@@ -125,7 +124,7 @@ static void choose_columns(struct listing *listing)
     add_asked_columns(listing);
     if (listing->column_count)
         return;
-    if (settings_for_people(listing->settings))
+    if (settings_for_people())
         add_usual_columns(listing);
     if (listing->column_count)
         return;
@@ -151,10 +150,8 @@ static bool place_tree(struct listing *listing)
 
 static void add_rows(struct listing *listing)
 {
-    const struct settings *settings = listing->settings;
-    bool is_hinted =
-        listing->table->schema.top && settings->top_is_implied && settings_for_people(settings);
-    size_t top = is_hinted ? listing->table->schema.top : settings->top,
+    bool is_hinted = listing->table->schema.top && settings.top_is_implied && settings_for_people();
+    size_t top = is_hinted ? listing->table->schema.top : settings.top,
            count = listing->table->row_count;
     size_t limit = top && top < count ? top : count;
 
@@ -210,28 +207,25 @@ static void add_summaries(struct listing *listing)
     free(shown);
 }
 
-static void build(struct listing *listing, const struct stored_table *table,
-                  const struct settings *settings)
+static void build(struct listing *listing, const struct stored_table *table)
 {
-    *listing = (struct listing){
-        .table = table, .settings = settings, .name_column = tree_find_name_column(table)};
+    *listing = (struct listing){.table = table, .name_column = tree_find_name_column(table)};
     display_escape(&listing->title, table->schema.title);
-    order_init(&listing->order, table, settings);
+    order_init(&listing->order, table);
     choose_columns(listing);
     add_rows(listing);
-    if (settings_for_people(settings) && !table->schema.is_card && table->row_count > 1)
+    if (settings_for_people() && !table->schema.is_card && table->row_count > 1)
         add_summaries(listing);
 }
 
-void arrange_tables(struct sources *sources, const struct settings *settings)
+void arrange_tables(struct sources *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
         struct source *source = &sources->items[i];
 
         source->listings = alloc_zeroed(source->tables.count, sizeof *source->listings);
         for (size_t j = 0; j < source->tables.count; j++)
-            if (request_shows(settings, source->tables.tables[j]))
-                build(&source->listings[source->listing_count++], source->tables.tables[j],
-                      settings);
+            if (settings_show(source->tables.tables[j]))
+                build(&source->listings[source->listing_count++], source->tables.tables[j]);
     }
 }

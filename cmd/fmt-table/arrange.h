@@ -5,6 +5,6 @@
 #include "sources.h"
 
 /* Gives each source its listings. Whatever can fail does so here, before anything is written. */
-void arrange_tables(struct sources *sources, const struct settings *settings);
+void arrange_tables(struct sources *sources);
 
 #endif

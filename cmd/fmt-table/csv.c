@@ -12,7 +12,6 @@ struct csv {
     struct text id;
     struct intern header; /* the columns of all sources */
     bool names_source;
-    struct buffer scratch;
 };
 
 static void write_record(struct csv *csv, const struct cell *cells)
@@ -26,9 +25,7 @@ static void write_record(struct csv *csv, const struct cell *cells)
 /* The column's place in the header, to which it is added if it is new. */
 static size_t place_of(struct csv *csv, const struct listing_column *column)
 {
-    csv->scratch.size = 0;
-    listing_write_name(&csv->scratch, column);
-    return intern_add(&csv->header, 0, buffer_text(&csv->scratch));
+    return intern_add(&csv->header, 0, listing_name(column));
 }
 
 static void gather_header(struct csv *csv, const struct source *source,
@@ -98,12 +95,11 @@ static void print_notes(const struct source *source)
         note_print_text(source->name.data, false, "no tables and no events");
 }
 
-void csv_write_sources(struct output *output, const struct sources *sources,
-                       const struct settings *settings)
+void csv_write_sources(struct output *output, const struct sources *sources)
 {
     struct csv csv = {.output = output,
                       .writer = {&output->buffer, "\r\n"},
-                      .id = choose_one_table(settings, sources),
+                      .id = choose_one_table(sources),
                       .names_source = sources->count > 1};
 
     for (size_t i = 0; i < sources->count; i++)
@@ -116,5 +112,4 @@ void csv_write_sources(struct output *output, const struct sources *sources,
     write_header(&csv);
     for_each_listing(&csv, sources, write_rows);
     intern_free(&csv.header);
-    buffer_free(&csv.scratch);
 }

@@ -5,11 +5,9 @@
 #include "io/output.h"
 #include "sources.h"
 
-void text_write_sources(struct output *output, const struct sources *sources,
-                        const struct settings *settings);
+void text_write_sources(struct output *output, const struct sources *sources);
 void markdown_write_sources(struct output *output, const struct sources *sources);
-void csv_write_sources(struct output *output, const struct sources *sources,
-                       const struct settings *settings);
+void csv_write_sources(struct output *output, const struct sources *sources);
 void json_write_sources(struct output *output, const struct sources *sources);
 
 #endif

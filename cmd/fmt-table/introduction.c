@@ -3,37 +3,36 @@
 #include "base/alloc.h"
 #include "text/display.h"
 #include "text/quantity.h"
+#include "text/words.h"
+
+static struct arena memory;
 
 static void write_string(struct buffer *out, const struct json *value)
 {
-    struct buffer scratch = {0};
+    static struct buffer scratch;
 
     display_escape(out, json_text(value, &scratch));
-    buffer_free(&scratch);
 }
 
-static void write_profile(struct buffer *out, const struct json *profile)
+static void add_profile(struct list *lines, const struct json *profile)
 {
     const struct json *type = json_member(profile, "type"), *file = json_member(profile, "export");
+    struct buffer line = {0};
     int64_t dur_ns;
-    bool has_type = json_is(type, JSON_STRING);
-    bool has_length = json_int(json_member(profile, "dur_ns"), &dur_ns);
 
-    if (has_type || has_length) {
-        buffer_add_string(out, "Profile: ");
-        if (has_type)
-            write_string(out, type);
-        if (has_length) {
-            buffer_add_string(out, has_type ? ", " : "");
-            quantity_write_time(out, (double)dur_ns);
-            buffer_add_string(out, " captured");
-        }
-        buffer_add_char(out, '\n');
+    if (json_is(type, JSON_STRING)) {
+        buffer_add_string(&line, "Profile: ");
+        write_string(&line, type);
     }
+    if (json_int(json_member(profile, "dur_ns"), &dur_ns))
+        buffer_printf(&line, "%s%s captured",
+                      line.size ? ", " : "Profile: ", words_time((double)dur_ns).text);
+    if (line.size)
+        list_add(lines, arena_take(&memory, &line));
     if (json_is(file, JSON_STRING)) {
-        buffer_add_string(out, "Export: ");
-        write_string(out, file);
-        buffer_add_char(out, '\n');
+        buffer_add_string(&line, "Export: ");
+        write_string(&line, file);
+        list_add(lines, arena_take(&memory, &line));
     }
 }
 
@@ -56,7 +55,7 @@ static void describe_device(struct buffer *out, const struct json *device)
     }
 }
 
-static void write_devices(struct buffer *out, const struct json_list *devices)
+static void add_devices(struct list *lines, const struct json_list *devices)
 {
     size_t *counts = alloc_zeroed(devices->count, sizeof *counts);
     struct intern models = {0};
@@ -68,32 +67,19 @@ static void write_devices(struct buffer *out, const struct json_list *devices)
         counts[intern_add(&models, 0, buffer_text(&model))]++;
     }
     for (uint32_t i = 0; i < models.count; i++) {
-        if (counts[i] > 1)
-            buffer_printf(out, "Devices: %zu × ", counts[i]);
-        else
-            buffer_add_string(out, "Device: ");
-        buffer_add(out, intern_text(&models, i));
-        buffer_add_char(out, '\n');
+        const char *name = intern_text(&models, i).data;
+
+        list_add(lines, counts[i] > 1 ? arena_printf(&memory, "Devices: %zu × %s", counts[i], name)
+                                      : arena_printf(&memory, "Device: %s", name));
     }
     buffer_free(&model);
     intern_free(&models);
     free(counts);
 }
 
-void introduction_write(struct buffer *out, const struct source *source)
+void introduction_add_lines(struct list *lines, const struct source *source)
 {
     for (size_t i = 0; i < source->profiles.count; i++)
-        write_profile(out, source->profiles.items[i]);
-    write_devices(out, &source->devices);
-}
-
-bool introduction_take_line(struct text *lines, struct text *line)
-{
-    const char *newline = text_find(*lines, TEXT("\n"));
-
-    if (!newline)
-        return false;
-    *line = text_between(lines->data, newline);
-    *lines = text_after(*lines, line->size + 1);
-    return true;
+        add_profile(lines, source->profiles.items[i]);
+    add_devices(lines, &source->devices);
 }

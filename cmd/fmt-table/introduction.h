@@ -4,10 +4,7 @@
 
 #include "sources.h"
 
-/* Appends escaped lines, such as "Device: 2 × NVIDIA H100, 132 SMs", each with its newline. */
-void introduction_write(struct buffer *out, const struct source *source);
-
-/* Removes the first line. False when there is none. */
-bool introduction_take_line(struct text *lines, struct text *line);
+/* Adds escaped lines, such as "Device: 2 × NVIDIA H100, 132 SMs", which are never freed. */
+void introduction_add_lines(struct list *lines, const struct source *source);
 
 #endif

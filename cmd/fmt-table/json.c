@@ -14,15 +14,6 @@ static void add_flag(struct document *json, const char *key, bool value)
         document_cell(json, key, cell_of_bool(true));
 }
 
-static struct text name_of(const struct listing_column *column)
-{
-    static struct buffer name;
-
-    name.size = 0;
-    listing_write_name(&name, column);
-    return buffer_text(&name);
-}
-
 static void add_meaning(struct document *json, const struct schema_column *spec)
 {
     add_optional(json, "unit", spec->unit);
@@ -42,7 +33,7 @@ static void add_meaning(struct document *json, const struct schema_column *spec)
 static void add_column(struct document *json, const struct listing_column *column)
 {
     document_open_line(json, 4, NULL, '{');
-    document_text(json, "name", name_of(column));
+    document_text(json, "name", listing_name(column));
     add_optional(json, "title", column->title);
     if (column->is_share)
         document_string(json, "unit", "share");
@@ -58,7 +49,7 @@ static void add_row(struct document *json, const struct listing *listing, const 
         struct cell cell = listing_cell(listing, line, i);
 
         if (cell.type != CELL_ABSENT) {
-            document_key(json, name_of(&listing->columns[i]));
+            document_key(json, listing_name(&listing->columns[i]));
             document_cell(json, NULL, cell);
         }
     }

@@ -1,7 +1,6 @@
 #include "layout.h"
 
 #include "base/alloc.h"
-#include "short_names.h"
 #include "text/display.h"
 
 enum {
@@ -34,19 +33,15 @@ size_t layout_unit_width(struct text number)
 static void measure_cells(struct slot *slot, const struct listing *listing, size_t column)
 {
     const struct listing_column *shown = &listing->columns[column];
-    struct buffer cell = {0};
     size_t digits = 1;
 
     for (size_t i = 0; i < listing->line_count; i++) {
         const struct line *line = &listing->lines[i];
-
-        cell.size = 0;
-        listing_write_cell(&cell, listing, line, column);
-
-        size_t width = display_width(buffer_text(&cell));
+        struct text cell = listing_cell_text(listing, line, column);
+        size_t width = display_width(cell);
 
         if (listing_is_numeric(shown) && cell_is_number(listing_cell(listing, line, column))) {
-            size_t unit = layout_unit_width(buffer_text(&cell));
+            size_t unit = layout_unit_width(cell);
 
             digits = size_max(digits, width - unit);
             slot->unit_width = size_max(slot->unit_width, unit);
@@ -56,7 +51,6 @@ static void measure_cells(struct slot *slot, const struct listing *listing, size
         slot->cell_width = size_max(slot->cell_width, width);
     }
     slot->cell_width = size_max(slot->cell_width, digits + slot->unit_width);
-    buffer_free(&cell);
 }
 
 static bool follows_its_value(const struct listing *listing, size_t column)
@@ -69,7 +63,7 @@ static void set_title(struct slot *slot, const struct listing *listing, size_t c
     if (!listing->columns[column].title.data && follows_its_value(listing, column))
         buffer_add_char(&slot->title, '%');
     else
-        listing_write_title(&slot->title, &listing->columns[column]);
+        buffer_add(&slot->title, listing_title(&listing->columns[column]));
     slot->heading[0] = TEXT("");
     slot->heading[1] = buffer_text(&slot->title);
 }
@@ -238,7 +232,7 @@ static void share_out_spare_width(struct layout *layout, size_t page)
     for (size_t i = 0; i < count; i++)
         has_all &= layout->slots[i].shown;
     spare = widen(layout, layout->names, AMPLE_NAME_WIDTH, spare);
-    if (layout->bar != NO_COLUMN && layout->listing->settings->bars && has_all && spare > BAR_WIDTH)
+    if (layout->bar != NO_COLUMN && settings.bars && has_all && spare > BAR_WIDTH)
         spare -= BAR_WIDTH + 1;
     else
         layout->bar = NO_COLUMN;
@@ -273,10 +267,71 @@ static void fit_loosely(struct layout *layout)
         spare = widen(layout, i, LABEL_CAP, spare);
 }
 
+/* Indentation stops where it would leave no room for the name, and the depth is written instead. */
+static void write_indent(struct buffer *out, size_t depth, const struct slot *slot)
+{
+    size_t indent = TREE_INDENT * depth, limit = slot->width * 2 / 5;
+    char mark[NUMBER_SIZE];
+
+    if (indent <= limit || slot->cell_width <= slot->width) {
+        display_repeat(out, " ", indent);
+        return;
+    }
+
+    size_t size = number_format_int(mark, (int64_t)depth);
+
+    display_repeat(out, " ", limit > size ? limit - size : 0);
+    buffer_add_bytes(out, mark, size);
+    buffer_add_string(out, "› ");
+}
+
+/* Starts `cell` with its indentation, and returns the room that is left. */
+static size_t start_cell(struct layout *layout, const struct line *line, size_t column)
+{
+    const struct slot *slot = &layout->slots[column];
+
+    layout->cell.size = 0;
+    if (layout->listing->columns[column].shows_tree)
+        write_indent(&layout->cell, line->depth, slot);
+    return slot->width - size_min(slot->width, display_width(buffer_text(&layout->cell)));
+}
+
+static void shorten_batch(struct layout *layout, size_t first_line)
+{
+    const struct listing *listing = layout->listing;
+    size_t end = size_min(first_line + LAYOUT_BATCH, listing->line_count);
+
+    layout->first_line = first_line;
+    for (size_t column = 0; column < listing->column_count; column++) {
+        struct slot *slot = &layout->slots[column];
+
+        if (!slot->shown || slot->cell_width <= slot->width)
+            continue;
+        short_names_free(&slot->labels);
+        slot->labels = (struct short_names){0};
+        for (size_t i = first_line; i < end; i++)
+            short_names_add(&slot->labels, listing_cell_text(listing, &listing->lines[i], column),
+                            start_cell(layout, &listing->lines[i], column));
+        short_names_shorten(&slot->labels);
+    }
+}
+
+struct text layout_cell(struct layout *layout, const struct line *line, size_t column)
+{
+    size_t index = (size_t)(line - layout->listing->lines);
+
+    if (index - index % LAYOUT_BATCH != layout->first_line)
+        shorten_batch(layout, index - index % LAYOUT_BATCH);
+
+    struct text whole = listing_cell_text(layout->listing, line, column);
+    size_t room = start_cell(layout, line, column);
+
+    buffer_add(&layout->cell, short_names_get(&layout->slots[column].labels, whole, room));
+    return buffer_text(&layout->cell);
+}
+
 void layout_init(struct layout *layout, const struct listing *listing)
 {
-    const struct settings *settings = listing->settings;
-
     *layout = (struct layout){listing, alloc_zeroed(listing->column_count, sizeof *layout->slots)};
     for (size_t i = 0; i < listing->column_count; i++) {
         measure_cells(&layout->slots[i], listing, i);
@@ -284,19 +339,23 @@ void layout_init(struct layout *layout, const struct listing *listing)
     }
     layout->names = find_names(layout);
     layout->bar = NO_COLUMN;
-    if (settings->wide)
+    if (settings.wide)
         show_all(layout, SIZE_MAX);
-    else if (settings->format != AS_PLAIN)
+    else if (settings.format != AS_PLAIN)
         show_all(layout, LABEL_CAP);
-    else if (settings->width)
-        fit(layout, settings->width);
+    else if (settings.width)
+        fit(layout, settings.width);
     else
         fit_loosely(layout);
+    shorten_batch(layout, 0);
 }
 
 void layout_free(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->listing->column_count; i++)
+    for (size_t i = 0; i < layout->listing->column_count; i++) {
         buffer_free(&layout->slots[i].title);
+        short_names_free(&layout->slots[i].labels);
+    }
+    buffer_free(&layout->cell);
     free(layout->slots);
 }

@@ -11,15 +11,6 @@ void listing_add_line(struct listing *listing, struct line line)
     listing->lines[listing->line_count++] = line;
 }
 
-void listing_free(struct listing *listing)
-{
-    order_free(&listing->order);
-    free(listing->columns);
-    free(listing->lines);
-    buffer_free(&listing->title);
-    intern_free(&listing->branches);
-}
-
 struct cell listing_cell(const struct listing *listing, const struct line *line, size_t column)
 {
     const struct listing_column *shown = &listing->columns[column];
@@ -36,49 +27,59 @@ struct cell listing_cell(const struct listing *listing, const struct line *line,
                : (struct cell){0};
 }
 
-void listing_write_cell(struct buffer *out, const struct listing *listing, const struct line *line,
-                        size_t column)
+struct text listing_cell_text(const struct listing *listing, const struct line *line, size_t column)
 {
+    static struct buffer text;
     const struct listing_column *shown = &listing->columns[column];
     struct cell cell = listing_cell(listing, line, column);
 
+    text.size = 0;
     if (column == 0 && line->type == LINE_TOTAL) {
-        buffer_add_string(out, "Total");
+        buffer_add_string(&text, "Total");
     } else if (column == 0 && line->type == LINE_REST) {
-        buffer_add_char(out, '(');
-        quantity_write_count(out, (int64_t)listing->omitted_rows);
-        buffer_add_string(out, " more)");
+        buffer_add_char(&text, '(');
+        quantity_write_count(&text, (int64_t)listing->omitted_rows);
+        buffer_add_string(&text, " more)");
     } else if (shown->shows_tree && line->name.data) {
-        display_name(out, line->name);
+        display_name(&text, line->name);
         if (line->folded)
-            buffer_printf(out, " (+%zu)", line->folded);
+            buffer_printf(&text, " (+%zu)", line->folded);
     } else if (cell_is_text(cell)) {
-        display_name(out, cell_text(cell));
+        display_name(&text, cell_text(cell));
     } else if (cell_is_number(cell) && shown->is_share) {
-        quantity_write_share(out, cell.real);
+        quantity_write_share(&text, cell.real);
     } else if (cell_is_number(cell)) {
-        figure_write(out, cell, shown->spec, listing->settings->exact);
+        figure_write(&text, cell, shown->spec, settings.exact);
     }
+    return buffer_text(&text);
 }
 
-void listing_write_name(struct buffer *out, const struct listing_column *column)
+struct text listing_name(const struct listing_column *column)
 {
-    buffer_add(out, column->spec->name);
-    if (column->is_share)
-        buffer_add_string(out, "_share");
+    static struct buffer name;
+
+    name.size = 0;
+    buffer_add(&name, column->spec->name);
+    buffer_add_string(&name, column->is_share ? "_share" : "");
+    return buffer_text(&name);
 }
 
-void listing_write_title(struct buffer *out, const struct listing_column *column)
+struct text listing_title(const struct listing_column *column)
 {
-    display_escape(out, column->title.data ? column->title : column->spec->title);
-    if (!column->title.data)
-        buffer_add_string(out, " %");
+    static struct buffer title;
+
+    title.size = 0;
+    display_escape(&title, column->title.data ? column->title : column->spec->title);
+    buffer_add_string(&title, column->title.data ? "" : " %");
+    return buffer_text(&title);
 }
 
-bool listing_explains(const struct listing *listing, size_t column)
+struct text listing_help(const struct listing *listing, size_t column)
 {
-    const struct listing_column *shown = &listing->columns[column];
+    static struct buffer help;
 
-    return listing->settings->explain && listing->table->row_count && !shown->is_share &&
-           shown->spec->help.size;
+    help.size = 0;
+    if (settings.explain && listing->table->row_count && !listing->columns[column].is_share)
+        display_escape(&help, listing->columns[column].spec->help);
+    return buffer_text(&help);
 }

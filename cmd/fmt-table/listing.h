@@ -31,7 +31,6 @@ struct listing_column {
 /* For CSV and JSON every line is a LINE_ROW, and no column is left out unasked. */
 struct listing {
     const struct stored_table *table;
-    const struct settings *settings;
     struct order order;
     struct listing_column *columns;
     size_t column_count, column_capacity;
@@ -44,22 +43,23 @@ struct listing {
 };
 
 void listing_add_line(struct listing *listing, struct line line);
-void listing_free(struct listing *listing);
 
 struct cell listing_cell(const struct listing *listing, const struct line *line, size_t column);
 
-/* Appends the cell as people read it: scaled, escaped, and empty if it is absent. */
-void listing_write_cell(struct buffer *out, const struct listing *listing, const struct line *line,
-                        size_t column);
+/* The result of each of these four lasts until its next call. */
 
-/* Appends the column's name for CSV and JSON. */
-void listing_write_name(struct buffer *out, const struct listing_column *column);
+/* The cell as people read it: scaled, escaped, and empty if it is absent. */
+struct text listing_cell_text(const struct listing *listing, const struct line *line,
+                              size_t column);
 
-/* Appends its escaped title as it reads away from its neighbours: "Self %", not "%". */
-void listing_write_title(struct buffer *out, const struct listing_column *column);
+/* The column's name for CSV and JSON. */
+struct text listing_name(const struct listing_column *column);
 
-/* Whether --explain has something to say about it. */
-bool listing_explains(const struct listing *listing, size_t column);
+/* Its escaped title as it reads away from its neighbours: "Self %", not "%". */
+struct text listing_title(const struct listing_column *column);
+
+/* What --explain says about it, escaped; "" if nothing. */
+struct text listing_help(const struct listing *listing, size_t column);
 
 static inline bool listing_is_numeric(const struct listing_column *column)
 {

@@ -16,7 +16,6 @@
 enum { UNSET = -1, TERMINAL_ROWS = 40, TERMINAL_WIDTH = 80, WIDEST_PAGE = 100000 };
 enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-static struct settings settings;
 static const char *output_path;
 static int format = UNSET, color = COLOR_AUTO;
 static int64_t top = UNSET, width = UNSET;
@@ -104,13 +103,13 @@ static void write_report(struct output *output, struct sources *sources)
 {
     switch (settings.format) {
     case AS_PLAIN:
-        text_write_sources(output, sources, &settings);
+        text_write_sources(output, sources);
         break;
     case AS_MARKDOWN:
         markdown_write_sources(output, sources);
         break;
     case AS_CSV:
-        csv_write_sources(output, sources, &settings);
+        csv_write_sources(output, sources);
         break;
     case AS_JSON:
         json_write_sources(output, sources);
@@ -126,17 +125,16 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
     struct output output;
-    struct sources sources;
+    static struct sources sources;
 
     settings.format = format == UNSET ? format_of_path(output_path) : (enum format)format;
     display_init();
     output_open(&output, output_path);
     adapt_to_output(output.fd);
-    sources_read(&sources, paths, &settings);
-    check_requests(&settings, &sources);
-    arrange_tables(&sources, &settings);
+    sources_read(&sources, paths);
+    check_requests(&sources);
+    arrange_tables(&sources);
     write_report(&output, &sources);
     output_close(&output);
-    sources_free(&sources);
     return EXIT_FINE;
 }

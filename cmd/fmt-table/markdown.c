@@ -1,7 +1,7 @@
 /* The report as GitHub-flavoured Markdown. Text from the stream never begins a line. */
 #include "formats.h"
-#include "grid.h"
 #include "introduction.h"
+#include "layout.h"
 #include "stream/shown_note.h"
 #include "text/display.h"
 
@@ -42,46 +42,32 @@ static void add_line(struct buffer *out, const char *markup, struct text text)
     buffer_add_char(out, '\n');
 }
 
-static void add_raw_line(struct buffer *out, const char *markup, struct text raw)
-{
-    struct buffer escaped = {0};
-
-    display_escape(&escaped, raw);
-    add_line(out, markup, buffer_text(&escaped));
-    buffer_free(&escaped);
-}
-
 /* Begins a list item with a column's title. */
 static void add_term(struct buffer *out, const struct listing_column *column)
 {
-    struct buffer title = {0};
-
-    listing_write_title(&title, column);
     buffer_add_string(out, "- **");
-    add_literal(out, buffer_text(&title));
+    add_literal(out, listing_title(column));
     buffer_add_string(out, ":** ");
-    buffer_free(&title);
 }
 
 static void write_cards(struct output *output, const struct listing *listing)
 {
-    struct buffer *out = &output->buffer, value = {0};
+    struct buffer *out = &output->buffer;
 
     for (size_t row = 0; row < listing->line_count; row++) {
         buffer_add_string(out, row ? "\n---\n\n" : "");
         for (size_t i = 0; i < listing->column_count; i++) {
-            value.size = 0;
-            listing_write_cell(&value, listing, &listing->lines[row], i);
+            struct text value = listing_cell_text(listing, &listing->lines[row], i);
+
             if (value.size || listing->columns[i].is_asked) {
                 add_term(out, &listing->columns[i]);
-                add_line(out, "", value.size ? buffer_text(&value) : TEXT("-"));
+                add_line(out, "", value.size ? value : TEXT("-"));
             }
         }
         output_drain(output);
     }
     if (listing->omitted_rows)
         buffer_printf(out, "\n(%zu more)\n", listing->omitted_rows);
-    buffer_free(&value);
 }
 
 static void add_cell(struct buffer *out, struct text text, bool is_bold)
@@ -98,11 +84,11 @@ static void add_cell(struct buffer *out, struct text text, bool is_bold)
 static void write_table(struct output *output, const struct listing *listing)
 {
     struct buffer *out = &output->buffer;
-    struct grid grid;
+    struct layout layout;
 
-    grid_init(&grid, listing);
+    layout_init(&layout, listing);
     for (size_t i = 0; i < listing->column_count; i++)
-        add_cell(out, buffer_text(&grid.layout.slots[i].title), false);
+        add_cell(out, buffer_text(&layout.slots[i].title), false);
     buffer_add_string(out, "|\n");
     for (size_t i = 0; i < listing->column_count; i++)
         buffer_add_string(out, listing_is_numeric(&listing->columns[i]) ? "| ---: " : "| --- ");
@@ -111,11 +97,11 @@ static void write_table(struct output *output, const struct listing *listing)
         const struct line *line = &listing->lines[row];
 
         for (size_t i = 0; i < listing->column_count; i++)
-            add_cell(out, grid_cell(&grid, line, i), line->type == LINE_TOTAL);
+            add_cell(out, layout_cell(&layout, line, i), line->type == LINE_TOTAL);
         buffer_add_string(out, "|\n");
         output_drain(output);
     }
-    grid_free(&grid);
+    layout_free(&layout);
 }
 
 static void write_listing(struct output *output, const struct listing *listing)
@@ -132,11 +118,11 @@ static void write_listing(struct output *output, const struct listing *listing)
     else
         write_table(output, listing);
     for (size_t i = 0; i < listing->column_count; i++) {
-        if (listing_explains(listing, i)) {
+        if (listing_help(listing, i).size) {
             buffer_add_string(out, opening);
             opening = "";
             add_term(out, &listing->columns[i]);
-            add_raw_line(out, "", listing->columns[i].spec->help);
+            add_line(out, "", listing_help(listing, i));
         }
     }
 }
@@ -144,20 +130,21 @@ static void write_listing(struct output *output, const struct listing *listing)
 static void add_introduction(struct buffer *out, const struct source *source)
 {
     struct buffer text = {0};
-    struct text line;
+    struct list lines = {0};
     size_t place = 0;
 
-    add_raw_line(out, "## ", source->name);
-    introduction_write(&text, source);
-    buffer_add_string(out, text.size ? "\n" : "");
-    for (struct text lines = buffer_text(&text); introduction_take_line(&lines, &line);)
-        add_line(out, "- ", line);
+    display_escape(&text, source->name);
+    add_line(out, "## ", buffer_text(&text));
+    introduction_add_lines(&lines, source);
+    for (size_t i = 0; i < lines.count; i++)
+        add_line(out, i ? "- " : "\n- ", text_of(lines.items[i]));
     for (const struct json *note; (note = source_next_note(source, &place));) {
         text.size = 0;
         note_add_text(&text, note);
         add_line(out,
                  note_is_warning(note) ? "\n> **Warning:** " : "\n> Note: ", buffer_text(&text));
     }
+    list_free(&lines);
     buffer_free(&text);
 }
 

@@ -1,7 +1,6 @@
 #include "order.h"
 
 #include "base/alloc.h"
-#include "request.h"
 
 struct item {
     const struct order *order; /* since qsort() passes no context */
@@ -23,12 +22,11 @@ static void add_key(struct order *order, const struct stored_table *table, size_
     order->keys[order->count++] = (struct order_key){column, direction == DIRECTION_DOWN};
 }
 
-void order_init(struct order *order, const struct stored_table *table,
-                const struct settings *settings)
+void order_init(struct order *order, const struct stored_table *table)
 {
     *order = (struct order){.keys = alloc_zeroed(table->schema.column_count, sizeof *order->keys)};
-    for (size_t i = 0; i < settings->sort.count; i++) {
-        struct request request = request_of_sort(settings->sort.items[i]);
+    for (size_t i = 0; i < settings.sort.count; i++) {
+        struct request request = request_of_sort(settings.sort.items[i]);
 
         add_key(order, table, request_find(&request, table), request.direction);
     }
@@ -36,11 +34,6 @@ void order_init(struct order *order, const struct stored_table *table,
         return;
     for (size_t i = 0; i < table->schema.sort_count; i++)
         add_key(order, table, schema_find(&table->schema, table->schema.sort[i]), DIRECTION_USUAL);
-}
-
-void order_free(struct order *order)
-{
-    free(order->keys);
 }
 
 static int compare_items(const void *first, const void *second)

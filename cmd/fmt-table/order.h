@@ -3,7 +3,6 @@
 #define ORDER_H
 
 #include "settings.h"
-#include "table/stored.h"
 
 struct order {
     struct order_key {
@@ -14,9 +13,7 @@ struct order {
 };
 
 /* By --sort where any of it applies to the table, and otherwise by the table's own hint. */
-void order_init(struct order *order, const struct stored_table *table,
-                const struct settings *settings);
-void order_free(struct order *order);
+void order_init(struct order *order, const struct stored_table *table);
 
 /*
  * Returns the numbers below `count` in order, for the caller to free. `values` has a cell for each

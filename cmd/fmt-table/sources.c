@@ -20,7 +20,6 @@ struct reading {
     struct sources *sources;
     struct source *source;
     const struct reader *reader;
-    const struct settings *settings;
     struct stored_table *events;
     int64_t counts[KIND_UNKNOWN];
 };
@@ -28,21 +27,22 @@ struct reading {
 static struct stored_table *start_built_in(struct reading *reading, const char *id,
                                            const char *header)
 {
-    struct json_parser parser = {0};
+    static struct json_parser parser;
     struct json_error error;
-    struct stored_table *table =
-        table_set_start(&reading->source->tables, text_of(id),
-                        json_parse(&parser, text_of(header), &error), reading->reader);
 
-    json_parser_free(&parser);
-    return table;
+    return table_set_start(&reading->source->tables, text_of(id),
+                           json_parse(&parser, text_of(header), &error), reading->reader);
 }
 
 static void take_record(struct reading *reading, const struct record *record)
 {
     struct source *source = reading->source;
 
-    if (record->kind == KIND_TABLE || record->kind == KIND_ROW)
+    if (kind_is_event(record->kind) && reading->events)
+        stored_add_record(reading->events, record, reading->reader);
+    else if (kind_is_event(record->kind))
+        reading->counts[record->kind]++;
+    else if (record->kind == KIND_TABLE || record->kind == KIND_ROW)
         table_set_add(&source->tables, record, reading->reader);
     else if (record_shows_as_note(record))
         json_list_add(&source->notes, record_json(record));
@@ -69,21 +69,9 @@ static void add_event_counts(struct reading *reading)
     }
 }
 
-static void gather_source(struct reading *reading, struct reader *reader)
-{
-    for (const struct record *record; (record = reader_next(reader));) {
-        if (!kind_is_event(record->kind))
-            take_record(reading, record);
-        else if (reading->events)
-            stored_add_record(reading->events, record, reader);
-        else
-            reading->counts[record->kind]++;
-    }
-}
-
 static bool is_passed(struct reading *reading, const struct record *record)
 {
-    const struct list *tables = &reading->settings->tables;
+    const struct list *tables = &settings.tables;
 
     if (kind_is_event(record->kind))
         return reading->events && (!tables->count || list_has(tables, reading->events->schema.id));
@@ -131,22 +119,22 @@ static void copy_source(struct reading *reading, struct reader *reader)
     hold_line(lines, TEXT("{\"kind\":\"end\"}"));
 }
 
-static void read_source(struct sources *sources, struct reader *reader,
-                        const struct settings *settings)
+static void read_source(struct sources *sources, struct reader *reader)
 {
     ALLOC_GROW(sources->items, sources->capacity, sources->count + 1);
 
     struct source *source = &sources->items[sources->count++];
-    struct reading reading = {sources, source, reader, settings};
+    struct reading reading = {sources, source, reader};
 
     source->name = arena_copy(&sources->memory, buffer_text(&reader->source));
     source->tables.store = &sources->store;
-    if (settings->events)
+    if (settings.events)
         reading.events = start_built_in(&reading, "events", events_header);
-    if (settings->format == AS_NDJSON)
+    if (settings.format == AS_NDJSON)
         copy_source(&reading, reader);
     else
-        gather_source(&reading, reader);
+        for (const struct record *record; (record = reader_next(reader));)
+            take_record(&reading, record);
     if (reading.events) { /* It was started first, and is shown last. */
         struct stored_table **tables = source->tables.tables;
 
@@ -157,18 +145,17 @@ static void read_source(struct sources *sources, struct reader *reader,
         add_event_counts(&reading);
 }
 
-void sources_read(struct sources *sources, struct list paths, const struct settings *settings)
+void sources_read(struct sources *sources, struct list paths)
 {
     struct reader reader;
 
-    *sources = (struct sources){0};
     store_init(&sources->store);
     spool_init(&sources->records, RECORDS_MEMORY);
     reader_open(&reader, paths);
     reader.hides_homes = true;
-    reader.partial = settings->partial;
+    reader.partial = settings.partial;
     while (reader_next_source(&reader))
-        read_source(sources, &reader, settings);
+        read_source(sources, &reader);
     reader_close(&reader);
     store_seal(&sources->store);
     spool_rewind(&sources->records);
@@ -186,23 +173,4 @@ const struct json *source_next_note(const struct source *source, size_t *place)
             return note;
     }
     return NULL;
-}
-
-void sources_free(struct sources *sources)
-{
-    for (size_t i = 0; i < sources->count; i++) {
-        struct source *source = &sources->items[i];
-
-        for (size_t j = 0; j < source->listing_count; j++)
-            listing_free(&source->listings[j]);
-        free(source->listings);
-        table_set_free(&source->tables);
-        json_list_free(&source->profiles);
-        json_list_free(&source->devices);
-        json_list_free(&source->notes);
-    }
-    free(sources->items);
-    store_free(&sources->store);
-    spool_free(&sources->records);
-    arena_free(&sources->memory);
 }

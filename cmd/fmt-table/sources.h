@@ -24,9 +24,8 @@ struct sources {
     struct arena memory;
 };
 
-/* Dies on bad input. */
-void sources_read(struct sources *sources, struct list paths, const struct settings *settings);
-void sources_free(struct sources *sources);
+/* `sources` is all zero to begin with, and is never freed. Dies on bad input. */
+void sources_read(struct sources *sources, struct list paths);
 
 /* Each note, warnings first, and then NULL. `place` starts at 0. */
 const struct json *source_next_note(const struct source *source, size_t *place);

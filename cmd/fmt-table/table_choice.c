@@ -2,14 +2,13 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "request.h"
 #include "stream/selection.h"
 
 /* The tables of every source. */
-struct all_tables {
+static struct {
     const struct stored_table **items;
     size_t count, capacity;
-};
+} all;
 
 static bool is_new(struct intern *seen, struct text name)
 {
@@ -18,7 +17,7 @@ static bool is_new(struct intern *seen, struct text name)
     return intern_add(seen, 0, name) == known;
 }
 
-static void check_table(struct all_tables all, const char *id)
+static void check_table(const char *id)
 {
     struct intern seen = {0};
     struct buffer valid = {0};
@@ -32,8 +31,7 @@ static void check_table(struct all_tables all, const char *id)
     die("--table: no table '%s'; the input has %s", id, all.count ? buffer_string(&valid) : "none");
 }
 
-static _Noreturn void refuse_column(struct all_tables all, const struct settings *settings,
-                                    const char *option, struct text name)
+static _Noreturn void refuse_column(const char *option, struct text name)
 {
     struct intern seen = {0};
     struct buffer valid = {0};
@@ -41,7 +39,7 @@ static _Noreturn void refuse_column(struct all_tables all, const struct settings
     for (size_t i = 0; i < all.count; i++) {
         const struct stored_table *table = all.items[i];
 
-        if (!request_shows(settings, table) || !is_new(&seen, table->schema.id))
+        if (!settings_show(table) || !is_new(&seen, table->schema.id))
             continue;
         buffer_printf(&valid, "; the table '%.*s' has", TEXT_BRIEF(table->schema.id));
         for (size_t j = 0; j < table->schema.column_count; j++)
@@ -53,15 +51,14 @@ static _Noreturn void refuse_column(struct all_tables all, const struct settings
 }
 
 /* An item may name a table that --table leaves out, so that a script can vary --table alone. */
-static void check_column(struct all_tables all, const struct settings *settings, const char *option,
-                         struct request request)
+static void check_column(const char *option, struct request request)
 {
     bool applies = false;
 
     for (size_t i = 0; i < all.count; i++) {
         const struct stored_table *table = all.items[i];
-        size_t column = request_shows(settings, table) ? request_find(&request, table)
-                                                       : request_find_prefixed(&request, table);
+        size_t column = settings_show(table) ? request_find(&request, table)
+                                             : request_find_prefixed(&request, table);
 
         if (column == NO_COLUMN)
             continue;
@@ -71,29 +68,25 @@ static void check_column(struct all_tables all, const struct settings *settings,
         applies = true;
     }
     if (!applies)
-        refuse_column(all, settings, option, request.name);
+        refuse_column(option, request.name);
 }
 
-void check_requests(const struct settings *settings, const struct sources *sources)
+void check_requests(const struct sources *sources)
 {
-    struct all_tables all = {0};
-
     for (size_t i = 0; i < sources->count; i++) {
         for (size_t j = 0; j < sources->items[i].tables.count; j++) {
             ALLOC_GROW(all.items, all.capacity, all.count + 1);
             all.items[all.count++] = sources->items[i].tables.tables[j];
         }
     }
-    for (size_t i = 0; i < settings->tables.count; i++)
-        check_table(all, settings->tables.items[i]);
-    if (settings->format != AS_NDJSON) {
-        for (size_t i = 0; i < settings->columns.count; i++)
-            check_column(all, settings, "--columns",
-                         request_of_columns(settings->columns.items[i]));
-        for (size_t i = 0; i < settings->sort.count; i++)
-            check_column(all, settings, "--sort", request_of_sort(settings->sort.items[i]));
+    for (size_t i = 0; i < settings.tables.count; i++)
+        check_table(settings.tables.items[i]);
+    if (settings.format != AS_NDJSON) {
+        for (size_t i = 0; i < settings.columns.count; i++)
+            check_column("--columns", request_of_columns(settings.columns.items[i]));
+        for (size_t i = 0; i < settings.sort.count; i++)
+            check_column("--sort", request_of_sort(settings.sort.items[i]));
     }
-    free(all.items);
 }
 
 /* How well a table answers the command line. Earlier members weigh more. */
@@ -115,15 +108,14 @@ static size_t count_applying(const struct list *items, struct request (*parse)(c
     return count;
 }
 
-static struct fit fit_of(const struct settings *settings, const struct source *source,
-                         const struct stored_table *table)
+static struct fit fit_of(const struct source *source, const struct stored_table *table)
 {
     bool is_asked =
-        settings->tables.count || (settings->events && text_is(table->schema.id, "events"));
+        settings.tables.count || (settings.events && text_is(table->schema.id, "events"));
 
     return (struct fit){
-        count_applying(&settings->columns, request_of_columns, table) +
-            count_applying(&settings->sort, request_of_sort, table),
+        count_applying(&settings.columns, request_of_columns, table) +
+            count_applying(&settings.sort, request_of_sort, table),
         is_asked                                      ? IS_ASKED_FOR
         : source->only_events                         ? COUNTS_EVENTS
         : table_describes_selection(table->schema.id) ? DESCRIBES_SELECTION
@@ -156,7 +148,7 @@ static bool is_supplement(const struct stored_table *table, const struct stored_
     return true;
 }
 
-struct text choose_one_table(const struct settings *settings, const struct sources *sources)
+struct text choose_one_table(const struct sources *sources)
 {
     const struct stored_table *chosen = NULL;
     struct intern shown = {0};
@@ -167,10 +159,10 @@ struct text choose_one_table(const struct settings *settings, const struct sourc
          source++) {
         for (size_t i = 0; i < source->tables.count; i++) {
             const struct stored_table *table = source->tables.tables[i];
-            struct fit fit = fit_of(settings, source, table);
+            struct fit fit = fit_of(source, table);
             int order = compare_fits(fit, best);
 
-            if (!request_shows(settings, table))
+            if (!settings_show(table))
                 continue;
             intern_add(&shown, 0, table->schema.id);
             /* Later stages refine earlier ones. */

@@ -7,189 +7,172 @@
 
 static size_t widest_title(const struct listing *listing, bool only_explained)
 {
-    struct buffer title = {0};
     size_t widest = 0;
 
-    for (size_t i = 0; i < listing->column_count; i++) {
-        title.size = 0;
-        if (!only_explained || listing_explains(listing, i))
-            listing_write_title(&title, &listing->columns[i]);
-        widest = size_max(widest, display_width(buffer_text(&title)));
-    }
-    buffer_free(&title);
+    for (size_t i = 0; i < listing->column_count; i++)
+        if (!only_explained || listing_help(listing, i).size)
+            widest = size_max(widest, display_width(listing_title(&listing->columns[i])));
     return widest;
 }
 
 /* Begins a line with a column's title, and returns the indentation of what follows it. */
-static size_t put_term(struct page *page, enum ink ink, const struct listing_column *column,
-                       size_t width)
+static size_t put_term(enum ink ink, const struct listing_column *column, size_t width)
 {
-    struct buffer title = {0};
+    struct text title = listing_title(column);
 
-    listing_write_title(&title, column);
-    page_skip(page, COLUMN_GAP);
-    page_put(page, ink, buffer_text(&title));
-    page_skip(page, width - display_width(buffer_text(&title)) + COLUMN_GAP);
-    buffer_free(&title);
+    page_skip(COLUMN_GAP);
+    page_put(ink, title);
+    page_skip(width - display_width(title) + COLUMN_GAP);
     return width + 2 * COLUMN_GAP;
 }
 
-static void write_cards(struct page *page, const struct listing *listing)
+static void write_cards(const struct listing *listing)
 {
     size_t titles = widest_title(listing, false);
-    struct buffer value = {0};
 
     for (size_t row = 0; row < listing->line_count; row++) {
         if (row > 0)
-            page_end_line(page);
+            page_end_line();
         for (size_t i = 0; i < listing->column_count; i++) {
-            value.size = 0;
-            listing_write_cell(&value, listing, &listing->lines[row], i);
+            struct text value = listing_cell_text(listing, &listing->lines[row], i);
+
             if (value.size == 0 && !listing->columns[i].is_asked)
                 continue;
 
-            size_t indent = put_term(page, INK_PLAIN, &listing->columns[i], titles);
+            size_t indent = put_term(INK_PLAIN, &listing->columns[i], titles);
 
-            page_wrap(page, INK_PLAIN, value.size ? buffer_text(&value) : TEXT("-"), indent);
+            page_wrap(INK_PLAIN, value.size ? value : TEXT("-"), indent);
         }
     }
     if (listing->omitted_rows) {
-        value.size = 0;
-        buffer_printf(&value, "(%zu more)", listing->omitted_rows);
-        page_paragraph(page, INK_FAINT, buffer_text(&value));
+        char more[NUMBER_SIZE];
+
+        snprintf(more, sizeof more, "(%zu more)", listing->omitted_rows);
+        page_wrap(INK_FAINT, text_of(more), 0);
     }
-    buffer_free(&value);
 }
 
 /* `layout` is NULL where every column is shown. */
-static void write_explanations(struct page *page, const struct listing *listing,
-                               const struct layout *layout)
+static void write_explanations(const struct listing *listing, const struct layout *layout)
 {
     size_t titles = widest_title(listing, true);
-    struct buffer help = {0};
     bool is_first = true;
 
     for (size_t i = 0; i < listing->column_count; i++) {
-        if (!listing_explains(listing, i) || (layout && !layout->slots[i].shown))
+        if (!listing_help(listing, i).size || (layout && !layout->slots[i].shown))
             continue;
         if (is_first)
-            page_end_line(page);
+            page_end_line();
         is_first = false;
-        help.size = 0;
-        display_escape(&help, listing->columns[i].spec->help);
 
-        size_t indent = put_term(page, INK_FAINT, &listing->columns[i], titles);
+        size_t indent = put_term(INK_FAINT, &listing->columns[i], titles);
 
-        page_wrap(page, INK_FAINT, buffer_text(&help), indent);
+        page_wrap(INK_FAINT, listing_help(listing, i), indent);
     }
-    buffer_free(&help);
 }
 
 /* Names the columns and rows that were left out, and the option that shows them. */
-static void write_hints(struct page *page, const struct listing *listing,
-                        const struct layout *layout)
+static void write_hints(const struct listing *listing, const struct layout *layout)
 {
     struct buffer hint = {0};
 
     for (size_t i = 0; layout && i < listing->column_count; i++) {
         if (!layout->slots[i].shown) {
             buffer_add_string(&hint, hint.size ? ", " : "--wide adds ");
-            listing_write_title(&hint, &listing->columns[i]);
+            buffer_add(&hint, listing_title(&listing->columns[i]));
         }
     }
-    if (listing->omitted_rows && page->settings->top_is_implied)
+    if (listing->omitted_rows && settings.top_is_implied)
         buffer_printf(&hint, "%s--top 0 shows all rows", hint.size ? "; " : "");
     if (hint.size)
-        page_paragraph(page, INK_FAINT, buffer_text(&hint));
+        page_wrap(INK_FAINT, buffer_text(&hint), 0);
     buffer_free(&hint);
 }
 
-static void write_listing(struct page *page, const struct listing *listing)
+static void write_listing(const struct listing *listing)
 {
-    struct grid grid;
+    struct layout layout;
 
-    page_end_line(page);
-    page_paragraph(page, INK_BOLD, buffer_text(&listing->title));
+    page_end_line();
+    page_wrap(INK_BOLD, buffer_text(&listing->title), 0);
     if (listing->table->row_count == 0) {
-        page_paragraph(page, INK_FAINT, TEXT("(no rows)"));
+        page_wrap(INK_FAINT, TEXT("(no rows)"), 0);
     } else if (listing->table->schema.is_card) {
-        write_cards(page, listing);
-        write_hints(page, listing, NULL);
-        write_explanations(page, listing, NULL);
+        write_cards(listing);
+        write_hints(listing, NULL);
+        write_explanations(listing, NULL);
     } else {
-        grid_init(&grid, listing);
-        aligned_write(page, &grid);
-        write_hints(page, listing, &grid.layout);
-        write_explanations(page, listing, &grid.layout);
-        grid_free(&grid);
+        layout_init(&layout, listing);
+        aligned_write(&layout);
+        write_hints(listing, &layout);
+        write_explanations(listing, &layout);
+        layout_free(&layout);
     }
 }
 
-static void write_note(struct page *page, const struct json *note)
+static void write_note(const struct json *note)
 {
     struct text mark = note_is_warning(note) ? TEXT("Warning:") : TEXT("Note:");
     struct buffer text = {0};
 
     note_add_text(&text, note);
-    page_put(page, note_is_warning(note) ? INK_WARNING : INK_PLAIN, mark);
-    page_skip(page, 1);
-    page_wrap(page, INK_PLAIN, buffer_text(&text), mark.size + 1);
+    page_put(note_is_warning(note) ? INK_WARNING : INK_PLAIN, mark);
+    page_skip(1);
+    page_wrap(INK_PLAIN, buffer_text(&text), mark.size + 1);
     buffer_free(&text);
 }
 
 /* Paths are never wrapped, so that they can be copied. */
-static void write_introduction(struct page *page, const struct source *source)
+static void write_introduction(const struct source *source)
 {
     struct buffer text = {0};
-    struct text line;
+    struct list lines = {0};
     size_t place = 0;
 
     display_escape(&text, source->name);
-    page_line(page, INK_BOLD, buffer_text(&text));
-    text.size = 0;
-    introduction_write(&text, source);
-    for (struct text lines = buffer_text(&text); introduction_take_line(&lines, &line);)
-        page_line(page, INK_PLAIN, line);
+    page_line(INK_BOLD, buffer_text(&text));
+    introduction_add_lines(&lines, source);
+    for (size_t i = 0; i < lines.count; i++)
+        page_line(INK_PLAIN, text_of(lines.items[i]));
     for (const struct json *note; (note = source_next_note(source, &place));)
-        write_note(page, note);
+        write_note(note);
+    list_free(&lines);
     buffer_free(&text);
 }
 
-static void name_detail_tables(struct page *page, const struct source *source)
+static void name_detail_tables(const struct source *source)
 {
     struct buffer ids = {0};
 
-    for (size_t i = 0; i < source->tables.count && page->settings->tables.count == 0; i++) {
+    for (size_t i = 0; i < source->tables.count && settings.tables.count == 0; i++) {
         if (source->tables.tables[i]->schema.detail) {
             buffer_add_string(&ids, ids.size ? ", " : "--table shows more: ");
             display_escape(&ids, source->tables.tables[i]->schema.id);
         }
     }
     if (ids.size) {
-        page_end_line(page);
-        page_paragraph(page, INK_FAINT, buffer_text(&ids));
+        page_end_line();
+        page_wrap(INK_FAINT, buffer_text(&ids), 0);
     }
     buffer_free(&ids);
 }
 
-void text_write_sources(struct output *output, const struct sources *sources,
-                        const struct settings *settings)
+void text_write_sources(struct output *output, const struct sources *sources)
 {
-    struct page page = {output, settings};
-
+    page_open(output);
     for (size_t i = 0; i < sources->count; i++) {
         const struct source *source = &sources->items[i];
 
         if (i > 0)
-            page_end_line(&page);
-        write_introduction(&page, source);
+            page_end_line();
+        write_introduction(source);
         for (size_t j = 0; j < source->listing_count; j++)
-            write_listing(&page, &source->listings[j]);
-        name_detail_tables(&page, source);
+            write_listing(&source->listings[j]);
+        name_detail_tables(source);
         if (source->only_events || source->tables.count == 0) {
-            page_end_line(&page);
-            page_paragraph(&page, INK_PLAIN,
-                           source->only_events ? TEXT(NEXT_STAGE_HINT) : TEXT(NOTHING_TO_SHOW));
+            page_end_line();
+            page_wrap(INK_PLAIN,
+                      source->only_events ? TEXT(NEXT_STAGE_HINT) : TEXT(NOTHING_TO_SHOW), 0);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "text_page.h"
 
+#include "settings.h"
 #include "text/display.h"
 
 static const char *const ink_codes[] = {
@@ -9,15 +10,28 @@ static const char *const ink_codes[] = {
     [INK_BAR] = "\033[36m",
 };
 
-void page_put(struct page *page, enum ink ink, struct text text)
+static struct output *output;
+static size_t owed; /* spaces */
+
+void page_open(struct output *to)
 {
-    struct buffer *out = &page->output->buffer;
-    bool colored = page->settings->color && ink != INK_PLAIN;
+    output = to;
+}
+
+void page_skip(size_t spaces)
+{
+    owed += spaces;
+}
+
+void page_put(enum ink ink, struct text text)
+{
+    struct buffer *out = &output->buffer;
+    bool colored = settings.color && ink != INK_PLAIN;
 
     if (text.size == 0)
         return;
-    display_repeat(out, " ", page->owed);
-    page->owed = 0;
+    display_repeat(out, " ", owed);
+    owed = 0;
     if (colored)
         buffer_add_string(out, ink_codes[ink]);
     buffer_add(out, text);
@@ -25,36 +39,31 @@ void page_put(struct page *page, enum ink ink, struct text text)
         buffer_add_string(out, "\033[0m");
 }
 
-void page_end_line(struct page *page)
+void page_end_line(void)
 {
-    page->owed = 0;
-    buffer_add_char(&page->output->buffer, '\n');
-    output_drain(page->output);
+    owed = 0;
+    buffer_add_char(&output->buffer, '\n');
+    output_drain(output);
 }
 
-void page_line(struct page *page, enum ink ink, struct text text)
+void page_line(enum ink ink, struct text text)
 {
-    page_put(page, ink, text);
-    page_end_line(page);
+    page_put(ink, text);
+    page_end_line();
 }
 
-void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent)
+void page_wrap(enum ink ink, struct text text, size_t indent)
 {
     enum { NARROWEST = 16, WIDTH_WITHOUT_PAGE = 100 };
-    size_t width = page->settings->width ? page->settings->width : WIDTH_WITHOUT_PAGE;
+    size_t width = settings.width ? settings.width : WIDTH_WITHOUT_PAGE;
     size_t room = width > indent + NARROWEST ? width - indent : NARROWEST;
 
-    if (page->settings->wide)
+    if (settings.wide)
         room = SIZE_MAX;
     for (;;) {
-        page_line(page, ink, display_take_line(&text, room));
+        page_line(ink, display_take_line(&text, room));
         if (text.size == 0)
             return;
-        page_skip(page, indent);
+        page_skip(indent);
     }
-}
-
-void page_paragraph(struct page *page, enum ink ink, struct text text)
-{
-    page_wrap(page, ink, text, 0);
 }

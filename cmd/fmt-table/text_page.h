@@ -3,31 +3,21 @@
 #define TEXT_PAGE_H
 
 #include "io/output.h"
-#include "settings.h"
 
 enum ink { INK_PLAIN, INK_BOLD, INK_FAINT, INK_WARNING, INK_BAR };
 
-struct page {
-    struct output *output;
-    const struct settings *settings;
-    size_t owed; /* spaces, which are written only if something follows them on the line */
-};
+void page_open(struct output *to);
 
-void page_put(struct page *page, enum ink ink, struct text text);
-void page_end_line(struct page *page);
+void page_put(enum ink ink, struct text text);
+void page_end_line(void);
 
-static inline void page_skip(struct page *page, size_t spaces)
-{
-    page->owed += spaces;
-}
+/* The spaces are written only if something follows them on the line. */
+void page_skip(size_t spaces);
 
 /* Finishes a line, however long that makes it. */
-void page_line(struct page *page, enum ink ink, struct text text);
+void page_line(enum ink ink, struct text text);
 
 /* Finishes a line that has reached `indent`, going on to more lines with that indentation. */
-void page_wrap(struct page *page, enum ink ink, struct text text, size_t indent);
-
-/* Whole lines, wrapped to the page. */
-void page_paragraph(struct page *page, enum ink ink, struct text text);
+void page_wrap(enum ink ink, struct text text, size_t indent);
 
 #endif

@@ -196,7 +196,7 @@ static void add_node_lines(const struct tree *tree, uint32_t id)
 
     for (size_t i = 0; i < node->kept_rows; i++, line.row = tree->next_row[line.row])
         listing_add_line(tree->listing, line);
-    if (node->row_count == 0 && settings_for_people(tree->listing->settings)) {
+    if (node->row_count == 0 && settings_for_people()) {
         line.type = LINE_BRANCH;
         listing_add_line(tree->listing, line);
     }

@@ -1,4 +1,6 @@
-#include "request.h"
+#include "settings.h"
+
+struct settings settings;
 
 static bool take_suffix(struct text *text, struct text suffix)
 {
@@ -47,9 +49,9 @@ size_t request_find(const struct request *request, const struct stored_table *ta
     return column != NO_COLUMN ? column : request_find_prefixed(request, table);
 }
 
-bool request_shows(const struct settings *settings, const struct stored_table *table)
+bool settings_show(const struct stored_table *table)
 {
-    if (settings->tables.count)
-        return list_has(&settings->tables, table->schema.id);
-    return !table->schema.detail || !settings_for_people(settings);
+    if (settings.tables.count)
+        return list_has(&settings.tables, table->schema.id);
+    return !table->schema.detail || !settings_for_people();
 }
