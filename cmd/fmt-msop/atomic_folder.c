@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/arena.h"
 #include "base/error.h"
 #include "io/input.h"
 #include "own_files.h"
@@ -17,7 +18,8 @@ enum action { MADE_FOLDER, DRAFTED, AWAITED_LOCK, LOCKED, SET_ASIDE, PUBLISHED }
 /* `hidden` is where the file lies while it is not at `path`. */
 struct step {
     enum action action;
-    char *path, *hidden;
+    char *path;
+    const char *hidden;
 };
 
 /* It changes only while signals are held off, since their handler walks it. */
@@ -26,22 +28,22 @@ static struct {
     size_t count, capacity;
 } journal;
 
-static const char *root;
-static char *hidden_folder;
+static const char *root, *hidden_folder;
+static struct arena paths;
+static sigset_t usual_signals;
 static int lock_fd;
 
-static sigset_t hold_signals(void)
+static void hold_signals(void)
 {
-    sigset_t all, before;
+    sigset_t all;
 
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    return before;
+    pthread_sigmask(SIG_BLOCK, &all, &usual_signals);
 }
 
-static void release_signals(const sigset_t *before)
+static void release_signals(void)
 {
-    pthread_sigmask(SIG_SETMASK, before, NULL);
+    pthread_sigmask(SIG_SETMASK, &usual_signals, NULL);
 }
 
 static void undo(void)
@@ -59,83 +61,72 @@ static void undo(void)
     }
 }
 
-/* Call it before the action, since it can run out of memory. It owns `hidden`, if there is one. */
-static const struct step *remember(enum action action, const char *path, char *hidden)
+/* Call it before the action, since it can run out of memory. */
+static const struct step *remember(enum action action, const char *path, const char *hidden)
 {
+    char *copy = memcpy(arena_alloc(&paths, strlen(path) + 1), path, strlen(path) + 1);
+
     ALLOC_GROW(journal.steps, journal.capacity, journal.count + 1);
-
-    struct step *step = &journal.steps[journal.count];
-
-    step->action = action;
-    step->path = alloc_string(path);
-    step->hidden = hidden;
-    journal.count++;
-    return step;
+    journal.steps[journal.count] = (struct step){action, copy, hidden};
+    return &journal.steps[journal.count++];
 }
 
-static void forget_last(void)
+static const char *next_hidden_path(void)
 {
-    free(journal.steps[--journal.count].path);
-}
-
-static char *next_hidden_path(void)
-{
-    return alloc_printf("%s/%zu", hidden_folder, journal.count);
+    return arena_printf(&paths, "%s/%zu", hidden_folder, journal.count);
 }
 
 /* Makes each missing folder that a slash in `path` ends, from the byte at `start` on. */
-static void make_parents(char *path, size_t start)
+static void make_parents(const char *path, size_t start)
 {
-    for (char *slash = path + start; (slash = strchr(slash, '/')); *slash++ = '/') {
+    for (const char *slash = path + start; (slash = strchr(slash, '/')); slash++) {
+        char *parent = remember(MADE_FOLDER, path, NULL)->path;
         struct stat status;
 
-        *slash = '\0';
-        remember(MADE_FOLDER, path, NULL);
-        if (mkdir(path, 0777) == 0) /* Tried first, since a job beside this one may make it too. */
+        parent[slash - path] = '\0';
+        /* Tried first, since a job beside this one may make it too. */
+        if (mkdir(parent, 0777) == 0)
             continue;
 
         int cause = errno;
 
-        forget_last();
-        if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-            die("%s: cannot make this folder (%s); choose another --output", path, strerror(cause));
+        journal.count--;
+        if (stat(parent, &status) != 0 || !S_ISDIR(status.st_mode))
+            die("%s: cannot make this folder (%s); choose another --output", parent,
+                strerror(cause));
     }
 }
 
-char *folder_path_of(const char *name)
+const char *folder_path_of(const char *name)
 {
-    return alloc_printf("%s%s%s", root, text_ends(text_of(root), TEXT("/")) ? "" : "/", name);
+    return arena_printf(&paths, "%s%s%s", root, text_ends(text_of(root), TEXT("/")) ? "" : "/",
+                        name);
 }
 
 void folder_open(const char *path)
 {
-    sigset_t before = hold_signals();
-
+    hold_signals();
     root = path;
     error_add_cleanup(undo);
     hidden_folder = folder_path_of(".profpipe-XXXXXX");
     make_parents(hidden_folder, 1);
-
-    char *remembered = remember(MADE_FOLDER, hidden_folder, NULL)->path;
-
-    if (!mkdtemp(remembered))
+    hidden_folder = mkdtemp(remember(MADE_FOLDER, hidden_folder, NULL)->path);
+    if (!hidden_folder)
         die_errno("%s: cannot write", root);
-    memcpy(hidden_folder, remembered, strlen(remembered) + 1);
-    release_signals(&before);
+    release_signals();
 }
 
 void folder_draft(const char *name, struct output *output)
 {
-    sigset_t before = hold_signals();
-    char *path = folder_path_of(name);
-    const struct step *step = remember(DRAFTED, path, next_hidden_path());
+    hold_signals();
+
+    const struct step *step = remember(DRAFTED, folder_path_of(name), next_hidden_path());
     int fd = open(step->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
     if (fd < 0)
-        die_errno("%s: cannot write", path);
+        die_errno("%s: cannot write", step->path);
     *output = (struct output){.name = step->path, .fd = fd};
-    free(path);
-    release_signals(&before);
+    release_signals();
 }
 
 int64_t folder_finish(struct output *output)
@@ -167,17 +158,16 @@ static bool try_lock(const char *path)
 /* Signals stay open while it waits, and must not remove a lock that another run holds. */
 static void lock(void)
 {
-    sigset_t before = hold_signals();
-    char *path = folder_path_of(".profpipe-lock");
+    const char *path = folder_path_of(".profpipe-lock");
 
+    hold_signals();
     remember(AWAITED_LOCK, path, NULL);
-    release_signals(&before);
+    release_signals();
     while (!try_lock(path))
         continue;
-    before = hold_signals();
+    hold_signals();
     journal.steps[journal.count - 1].action = LOCKED;
-    release_signals(&before);
-    free(path);
+    release_signals();
 }
 
 static bool is_own(const char *path)
@@ -223,19 +213,17 @@ static void set_aside(const char *path)
 
 void folder_remove(const char *name)
 {
-    sigset_t before = hold_signals();
-    char *path = folder_path_of(name);
+    const char *path = folder_path_of(name);
 
+    hold_signals();
     if (is_own(path))
         set_aside(path);
-    free(path);
-    release_signals(&before);
+    release_signals();
 }
 
 void folder_publish(void)
 {
-    sigset_t before = hold_signals();
-
+    hold_signals();
     for (size_t i = 0, count = journal.count; i < count; i++) {
         struct step draft = journal.steps[i]; /* A copy, since the journal may move. */
 
@@ -247,7 +235,7 @@ void folder_publish(void)
         if (rename(draft.hidden, draft.path) != 0)
             die_errno("%s: cannot replace", draft.path);
     }
-    release_signals(&before);
+    release_signals();
 }
 
 static void remove_empty_parents(char *path)
@@ -261,8 +249,7 @@ static void remove_empty_parents(char *path)
 
 void folder_commit(void)
 {
-    sigset_t before = hold_signals();
-
+    hold_signals();
     while (journal.count > 0) {
         struct step *step = &journal.steps[--journal.count];
 
@@ -273,11 +260,7 @@ void folder_commit(void)
             unlink(step->path);
             close(lock_fd);
         }
-        free(step->path);
-        free(step->hidden);
     }
     rmdir(hidden_folder);
-    free(hidden_folder);
-    free(journal.steps);
-    release_signals(&before);
+    release_signals();
 }

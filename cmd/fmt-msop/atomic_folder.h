@@ -12,8 +12,8 @@
 /* `path` is borrowed. */
 void folder_open(const char *path);
 
-/* The caller frees the result. */
-char *folder_path_of(const char *name);
+/* The result lasts until the process ends. */
+const char *folder_path_of(const char *name);
 
 /* Opens the draft of a file. End it with output_close() or folder_finish(). */
 void folder_draft(const char *name, struct output *output);

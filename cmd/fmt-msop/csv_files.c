@@ -110,7 +110,7 @@ void csv_files_draft(const struct launch *launch, const char *folder)
 /* NOLINTNEXTLINE(misc-no-recursion): `folders` matches three levels at most. */
 static void remove_within(const char *folder, const regex_t *folders, const regex_t *files)
 {
-    char *path = folder_path_of(folder);
+    const char *path = folder_path_of(folder);
     DIR *listing = opendir(path);
 
     if (!listing && errno != ENOENT && errno != ENOTDIR)
@@ -126,7 +126,6 @@ static void remove_within(const char *folder, const regex_t *folders, const rege
     }
     if (listing)
         closedir(listing);
-    free(path);
 }
 
 void csv_files_remove_earlier(void)

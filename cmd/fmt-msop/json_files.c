@@ -187,14 +187,6 @@ void report_finish(struct report *report)
     output_close(&output);
 }
 
-static void write_path(struct document *json, const char *key, const char *name)
-{
-    char *path = name ? folder_path_of(name) : NULL;
-
-    document_string(json, key, path);
-    free(path);
-}
-
 void report_print_summary(const struct report *report)
 {
     struct output output;
@@ -202,22 +194,11 @@ void report_print_summary(const struct report *report)
 
     output_open(&output, NULL);
     document_open(&json, NULL, '{');
-    write_path(&json, "html", report->html_name);
-    write_path(&json, "payload", PAYLOAD_NAME);
-    write_path(&json, "index", INDEX_NAME);
-    write_path(&json, "timing_file", TIMING_NAME);
+    document_string(&json, "html", report->html_name ? folder_path_of(report->html_name) : NULL);
+    document_string(&json, "payload", folder_path_of(PAYLOAD_NAME));
+    document_string(&json, "index", folder_path_of(INDEX_NAME));
+    document_string(&json, "timing_file", folder_path_of(TIMING_NAME));
     write_overview(report, &json);
     document_close(&json, '}');
     output_close(&output);
-}
-
-void report_free(struct report *report)
-{
-    for (size_t i = 0; i < report->launch_count; i++) {
-        launch_free(&report->launches[i].launch);
-        pages_free(&report->launches[i].pages);
-        free(report->launches[i].debug_folder);
-    }
-    free(report->launches);
-    pages_free(&report->pages);
 }

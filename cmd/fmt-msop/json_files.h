@@ -34,6 +34,5 @@ void report_add(struct report *report, struct launch *launch, bool more_follow);
 void report_finish(struct report *report);
 
 void report_print_summary(const struct report *report);
-void report_free(struct report *report);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef LAUNCH_H
 #define LAUNCH_H
 
+#include "html/page.h"
 #include "table/row.h"
 #include "json/list.h"
 
@@ -13,12 +14,13 @@ struct launch {
     struct json_list headers; /* the `table` record of each */
 };
 
-/* It must not move while it has tables. Seal its store after the last record. */
-void launch_init(struct launch *launch, struct text source);
-void launch_add(struct launch *launch, const struct reader *reader, const struct record *record);
+/*
+ * Reads the current source, and adds it to `page` too unless that is NULL. The launch must not move
+ * while it has tables.
+ */
+void launch_read(struct launch *launch, struct reader *reader, struct html_page *page);
 
-/* The first frees all but what the index needs, and the second frees the rest. */
+/* Frees all but what the index needs. */
 void launch_drop_tables(struct launch *launch);
-void launch_free(struct launch *launch);
 
 #endif

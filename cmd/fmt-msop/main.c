@@ -14,14 +14,15 @@ enum { INDEX_LIMIT = 64 << 20 };
 
 static const char *const policies[] = {"auto", "omit", "explain"};
 static const char *output, *report_name = "report.html";
-static bool payload_only, pretty, compact, no_compact;
+static bool payload_only, compact, no_compact;
 static int compression, policy;
+static struct report report;
 
 static const struct option options[] = {
     OPTION_STRING('o', "output", &output, "DIR", "write into DIR, all files or none"),
     OPTION_STRING(0, "report-name", &report_name, "NAME", "the name of the page (report.html)"),
     OPTION_FLAG(0, "payload-only", &payload_only, "write no page"),
-    OPTION_FLAG(0, "pretty-payload", &pretty, "indent report_payload.json"),
+    OPTION_FLAG(0, "pretty-payload", &report.pretty, "indent report_payload.json"),
     OPTION_FLAG(0, "compact-payload", &compact, "write its rows as arrays (the default)"),
     OPTION_FLAG(0, "no-compact-payload", &no_compact, "write its rows as objects"),
     OPTION_CHOICE(0, "compress-payload", &compression, "on|off", "gzip the data in the page (on)"),
@@ -59,25 +60,7 @@ static void check_options(void)
         options_die("--compact-payload and --no-compact-payload exclude each other");
 }
 
-/* `page` is NULL if none is wanted. */
-static void read_launch(struct reader *reader, struct launch *launch, struct html_page *page)
-{
-    launch_init(launch, buffer_text(&reader->source));
-    if (page)
-        html_begin_source(page);
-    for (const struct record *record; (record = reader_next(reader));) {
-        launch_add(launch, reader, record);
-        if (page)
-            html_add(page, record);
-    }
-    if (!table_set_find(&launch->tables, "pages") || launch->profiles.count == 0)
-        reader_die(reader, "the source is no kernel launch from msop-decode; use fmt-html for it");
-    if (page)
-        html_end_source(page, buffer_text(&reader->source));
-    store_seal(&launch->store);
-}
-
-static void add_launches(struct list paths, struct report *report, struct html_page *page)
+static void add_launches(struct list paths, struct html_page *page)
 {
     struct reader reader;
 
@@ -86,10 +69,10 @@ static void add_launches(struct list paths, struct report *report, struct html_p
     for (bool more = reader_next_source(&reader); more;) {
         struct launch launch;
 
-        read_launch(&reader, &launch, page);
+        launch_read(&launch, &reader, page);
         more = reader_next_source(&reader);
-        report_charge(report, PHASE_READ);
-        report_add(report, &launch, more);
+        report_charge(&report, PHASE_READ);
+        report_add(&report, &launch, more);
     }
     reader_close(&reader);
 }
@@ -106,10 +89,10 @@ static int64_t draft_page(struct html_page *page)
 /* The earlier report's index names it. */
 static void remove_earlier_page(void)
 {
-    char *path = folder_path_of(INDEX_NAME);
-    struct json_parser parser = {0};
+    static struct json_parser parser;
+    static struct buffer scratch, name;
+    const char *path = folder_path_of(INDEX_NAME);
     struct json_error error;
-    struct buffer scratch = {0}, name = {0};
     struct stat status;
     struct input input;
 
@@ -124,44 +107,38 @@ static void remove_earlier_page(void)
     }
     if (html_name_is_plain(buffer_text(&name)))
         folder_remove(buffer_string(&name));
-    buffer_free(&name);
-    buffer_free(&scratch);
-    json_parser_free(&parser);
-    free(path);
 }
 
-static void replace_earlier_report(const struct report *report)
+static void replace_earlier_report(void)
 {
     folder_claim();
     remove_earlier_page();
     folder_remove(INDEX_NAME); /* Removed first and written last, so it marks a whole report. */
     csv_files_remove_earlier();
     folder_publish();
-    report_print_summary(report);
+    report_print_summary(&report);
     folder_commit();
 }
 
 int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
-    struct report report = {.html_name = payload_only ? NULL : report_name,
-                            .policy = policies[policy],
-                            .pretty = pretty,
-                            .compact = !no_compact,
-                            .compress = compression == COMPRESS_ON};
     struct html_page page;
 
     check_options();
+    report.html_name = payload_only ? NULL : report_name;
+    report.policy = policies[policy];
+    report.compact = !no_compact;
+    report.compress = compression == COMPRESS_ON;
     folder_open(output);
     report_start(&report);
     if (report.html_name)
         html_init(&page, report.compress);
-    add_launches(paths, &report, report.html_name ? &page : NULL);
+    add_launches(paths, report.html_name ? &page : NULL);
     if (report.html_name)
         report.html_bytes = draft_page(&page);
     report_charge(&report, PHASE_HTML);
     report_finish(&report);
-    replace_earlier_report(&report);
-    report_free(&report);
+    replace_earlier_report();
     return 0;
 }

@@ -38,12 +38,6 @@ void pages_write(const struct pages *pages, struct document *json, const char *r
     document_close(json, ']');
 }
 
-void pages_free(struct pages *pages)
-{
-    intern_free(&pages->requested);
-    intern_free(&pages->rendered);
-}
-
 static void write_evidence(const struct launch *launch, struct text page, struct document *json)
 {
     document_open(json, "evidence", '{');

@@ -14,8 +14,6 @@ void pages_add(struct pages *pages, const struct launch *launch);
 /* Writes `requested_pages`, the rendered ones under the given key, and `omitted_modules`. */
 void pages_write(const struct pages *pages, struct document *json, const char *rendered_key);
 
-void pages_free(struct pages *pages);
-
 /* Writes `module_status`. */
 void pages_write_status(const struct launch *launch, struct document *json);
 
