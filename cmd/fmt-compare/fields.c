@@ -2,21 +2,12 @@
 
 enum { JSON_DECIMALS = 6 };
 
-static void add_lower_case(struct buffer *out, struct text text)
-{
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-
-        buffer_add_char(out, (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c));
-    }
-}
-
 void fields_header(struct fields *out, const char *const *names, size_t count)
 {
     struct buffer labels[2] = {0}, name = {0};
 
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        add_lower_case(&labels[trace], cell_text(label_of(out->comparison, trace)));
+        buffer_add_lower(&labels[trace], cell_text(label_of(trace)));
 
     bool differ = !text_equal(buffer_text(&labels[TRACE1]), buffer_text(&labels[TRACE2]));
 
@@ -67,7 +58,7 @@ void field_cell(struct fields *out, enum trace trace, const char *name, struct c
 void field_amount(struct fields *out, enum trace trace, const char *name, struct row row,
                   const char *column)
 {
-    int64_t amount = amount_in(out->comparison, row, NO_TRACE, column);
+    int64_t amount = amount_in(row, NO_TRACE, column);
 
     field_cell(out, trace, name, row_has(row, column) ? cell_of_int(amount) : (struct cell){0});
 }

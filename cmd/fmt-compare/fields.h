@@ -13,7 +13,6 @@
 #include "table/document.h"
 
 struct fields {
-    const struct comparison *comparison;
     bool is_csv;
     struct csv_writer csv;
     struct document json;

@@ -5,39 +5,33 @@
 
 enum { DECIMALS = 3 };
 
-static int64_t compared(const struct comparison *comparison, enum trace trace, const char *column)
+static int64_t compared(enum trace trace, const char *column)
 {
-    return amount_in(comparison, side_row(comparison, "compared", trace), NO_TRACE, column);
+    return amount_in(side_row("compared", trace), NO_TRACE, column);
 }
 
 /* Compares amounts per step or per group, so that a longer recording does not look unfused. */
-static struct fraction ratio_per(const struct comparison *comparison, struct row row,
-                                 const char *column, const char *unit)
+static struct fraction ratio_per(struct row row, const char *column, const char *unit)
 {
     int64_t totals[2], counts[2];
 
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        totals[trace] = amount_in(comparison, row, trace, column);
-        counts[trace] = compared(comparison, trace, unit);
+        totals[trace] = amount_in(row, trace, column);
+        counts[trace] = compared(trace, unit);
     }
     return ratio_of_means(totals, counts);
 }
 
 static void write_opportunity(struct fields *out, struct row row)
 {
-    const struct comparison *comparison = out->comparison;
-
     field_cell(out, NO_TRACE, "kernel_type", row_cell(row, "class"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        field_cell(out, trace, "total", cell_of_int(amount_in(comparison, row, trace, "count")));
+        field_cell(out, trace, "total", cell_of_int(amount_in(row, trace, "count")));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        field_fraction(out, trace, "time_ms", milliseconds(amount_in(comparison, row, trace, "ns")),
-                       DECIMALS);
-    field_fraction(out, NO_TRACE, "time_ratio", ratio_per(comparison, row, "ns", "groups"),
-                   DECIMALS);
-    field_fraction(out, NO_TRACE, "ratio", ratio_per(comparison, row, "count", "groups"), DECIMALS);
-    field_cell(out, NO_TRACE, "fused_by",
-               label_of(comparison, trace_in(comparison, row, "fused_by")));
+        field_fraction(out, trace, "time_ms", milliseconds(amount_in(row, trace, "ns")), DECIMALS);
+    field_fraction(out, NO_TRACE, "time_ratio", ratio_per(row, "ns", "groups"), DECIMALS);
+    field_fraction(out, NO_TRACE, "ratio", ratio_per(row, "count", "groups"), DECIMALS);
+    field_cell(out, NO_TRACE, "fused_by", label_of(trace_in(row, "fused_by")));
     field_amount(out, NO_TRACE, "groups_affected", row, "groups");
     field_amount(out, NO_TRACE, "total_groups", row, "total_groups");
 }
@@ -50,7 +44,7 @@ void write_fusion_csv(struct fields *out)
     };
 
     fields_header(out, header, COUNT_OF(header));
-    EACH_ROW (row, comparison_table(out->comparison, "opportunities")) {
+    EACH_ROW (row, comparison_table("opportunities")) {
         write_opportunity(out, row);
         csv_end_row(&out->csv);
     }
@@ -58,35 +52,26 @@ void write_fusion_csv(struct fields *out)
 
 static void write_metadata(struct fields *out)
 {
-    const struct comparison *comparison = out->comparison;
-
     document_open(&out->json, "metadata", '{');
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        field_cell(out, trace, "gpu", row_cell(side_row(comparison, "sides", trace), "gpu"));
-        field_cell(out, trace, "total_kernels",
-                   cell_of_int(compared(comparison, trace, "kernels")));
-        field_cell(out, trace, "correlation_groups",
-                   cell_of_int(compared(comparison, trace, "groups")));
+        field_cell(out, trace, "gpu", row_cell(side_row("sides", trace), "gpu"));
+        field_cell(out, trace, "total_kernels", cell_of_int(compared(trace, "kernels")));
+        field_cell(out, trace, "correlation_groups", cell_of_int(compared(trace, "groups")));
     }
     field_cell(out, NO_TRACE, "matched_groups",
-               cell_of_int(number_min(compared(comparison, TRACE1, "matched"),
-                                      compared(comparison, TRACE2, "matched"))));
+               cell_of_int(number_min(compared(TRACE1, "matched"), compared(TRACE2, "matched"))));
     document_close(&out->json, '}');
 }
 
 static void write_global_counts(struct fields *out)
 {
-    const struct comparison *comparison = out->comparison;
-
     document_open(&out->json, "global_counts", '{');
-    EACH_ROW (row, comparison_table(comparison, "launches")) {
+    EACH_ROW (row, comparison_table("launches")) {
         document_key(&out->json, row_text(row, "class"));
         document_open(&out->json, NULL, '{');
         for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-            field_cell(out, trace, "count",
-                       cell_of_int(amount_in(comparison, row, trace, "count")));
-        field_fraction(out, NO_TRACE, "ratio", ratio_per(comparison, row, "count", "steps"),
-                       DECIMALS);
+            field_cell(out, trace, "count", cell_of_int(amount_in(row, trace, "count")));
+        field_fraction(out, NO_TRACE, "ratio", ratio_per(row, "count", "steps"), DECIMALS);
         document_close(&out->json, '}');
     }
     document_close(&out->json, '}');
@@ -94,16 +79,13 @@ static void write_global_counts(struct fields *out)
 
 static void write_opportunities(struct fields *out)
 {
-    const struct comparison *comparison = out->comparison;
-
     document_open(&out->json, "fusion_opportunities", '[');
-    EACH_ROW (row, comparison_table(comparison, "opportunities")) {
+    EACH_ROW (row, comparison_table("opportunities")) {
         document_open(&out->json, NULL, '{');
         write_opportunity(out, row);
         for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
             field_fraction(out, trace, "avg_per_group",
-                           fraction_of(amount_in(comparison, row, trace, "count"),
-                                       compared(comparison, trace, "groups")),
+                           fraction_of(amount_in(row, trace, "count"), compared(trace, "groups")),
                            DECIMALS);
         document_close(&out->json, '}');
     }
@@ -114,18 +96,17 @@ static void write_opportunities(struct fields *out)
 static void write_classes(struct fields *out, struct row fusion, const struct row_index *alignment,
                           enum trace fused, enum trace unfused)
 {
-    const struct comparison *comparison = out->comparison;
     struct row row = row_index_first(alignment, row_cell(fusion, "finding"));
-    int64_t count = amount_in(comparison, fusion, unfused, "kernels");
+    int64_t count = amount_in(fusion, unfused, "kernels");
 
     if (!row_exists(row))
         die("%s: table 'fusions', row %zu: table 'alignment' lacks this fusion; give the whole "
             "report",
-            comparison->name, fusion.index + 1);
-    field_cell(out, NO_TRACE, "fused_kernel_type", cell_in(comparison, row, fused, "class"));
+            comparison.name, fusion.index + 1);
+    field_cell(out, NO_TRACE, "fused_kernel_type", cell_in(row, fused, "class"));
     document_open(&out->json, "unfused_sequence", '[');
     for (; row_exists(row) && count > 0; row = row_index_next(alignment, row), count--)
-        document_cell(&out->json, NULL, cell_in(comparison, row, unfused, "class"));
+        document_cell(&out->json, NULL, cell_in(row, unfused, "class"));
     document_close(&out->json, ']');
 }
 
@@ -135,16 +116,14 @@ static void write_evidence(struct fields *out, struct row fusion, enum trace fus
     struct buffer text = {0};
 
     buffer_printf(&text, "%.*s by %.*s; %.*s", TEXT_ARGS(row_text(fusion, "type")),
-                  TEXT_ARGS(cell_text(label_of(out->comparison, fused))),
-                  TEXT_ARGS(row_text(fusion, "evidence")));
+                  TEXT_ARGS(cell_text(label_of(fused))), TEXT_ARGS(row_text(fusion, "evidence")));
     document_text(&out->json, "evidence", buffer_text(&text));
     buffer_free(&text);
 }
 
 static void write_mapping(struct fields *out, struct row row, const struct row_index *alignment)
 {
-    const struct comparison *comparison = out->comparison;
-    enum trace fused = trace_in(comparison, row, "fused_by");
+    enum trace fused = trace_in(row, "fused_by");
     enum trace unfused = fused == TRACE1 ? TRACE2 : TRACE1;
 
     document_open(&out->json, NULL, '{');
@@ -153,8 +132,7 @@ static void write_mapping(struct fields *out, struct row row, const struct row_i
     field_amount(out, NO_TRACE, "pattern_count", row,
                  row_is(row, "fused_by", "a") ? "b_occurrences" : "a_occurrences");
     field_fraction(out, NO_TRACE, "pattern_confidence",
-                   fraction_of(amount_in(comparison, row, unfused, "groups"),
-                               compared(comparison, unfused, "groups")),
+                   fraction_of(amount_in(row, unfused, "groups"), compared(unfused, "groups")),
                    DECIMALS);
     field_amount(out, NO_TRACE, "fused_count", row,
                  row_is(row, "fused_by", "a") ? "a_occurrences" : "b_occurrences");
@@ -165,13 +143,13 @@ void write_fusion_json(struct fields *out)
 {
     struct row_index alignment;
 
-    row_index_init(&alignment, comparison_table(out->comparison, "alignment"), "finding");
+    row_index_init(&alignment, comparison_table("alignment"), "finding");
     document_open(&out->json, NULL, '{');
     write_metadata(out);
     write_global_counts(out);
     write_opportunities(out);
     document_open(&out->json, "fusion_mappings", '[');
-    EACH_ROW (row, comparison_table(out->comparison, "fusions"))
+    EACH_ROW (row, comparison_table("fusions"))
         write_mapping(out, row, &alignment);
     document_close(&out->json, ']');
     document_close(&out->json, '}');

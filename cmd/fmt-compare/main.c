@@ -43,8 +43,8 @@ static bool is_csv(void)
 
 static void write_comparison(struct fields *out)
 {
-    bool of_msop = comparison_table(out->comparison, "durations");
-    bool of_fusion = !of_msop && !comparison_table(out->comparison, "operations");
+    bool of_msop = comparison_table("durations");
+    bool of_fusion = !of_msop && !comparison_table("operations");
 
     if (of_msop && layers)
         options_die("msOpProf results have no layers; leave out --layers");
@@ -64,18 +64,16 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
     struct output output;
-    struct comparison comparison;
-    struct fields out = {&comparison, is_csv(), .csv = {&output.buffer, "\r\n"},
+    struct fields out = {is_csv(), .csv = {&output.buffer, "\r\n"},
                          .json = {&output.buffer, .indents = true}};
 
     if (paths.count > 1)
         options_die("give one report at a time");
     output_open(&output, output_path);
-    comparison_read(&comparison, paths, partial);
+    comparison_read(paths, partial);
     write_comparison(&out);
     for (size_t i = 0; i < comparison.notes.count; i++)
         note_print(NULL, comparison.notes.items[i]);
     output_close(&output);
-    comparison_free(&comparison);
     return EXIT_FINE;
 }

@@ -46,7 +46,7 @@ void write_msop_csv(struct fields *out)
 
     fields_header(out, names, COUNT_OF(names));
     for (const struct topic *topic = topics; topic < topics + COUNT_OF(topics); topic++)
-        EACH_ROW (row, comparison_table(out->comparison, topic->table))
+        EACH_ROW (row, comparison_table(topic->table))
             write_lines(&out->csv, topic, row);
 }
 
@@ -58,7 +58,7 @@ void write_msop_json(struct fields *out)
     document_open(&out->json, NULL, '{');
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         document_open(&out->json, tables[i], '[');
-        EACH_ROW (row, comparison_table(out->comparison, tables[i])) {
+        EACH_ROW (row, comparison_table(tables[i])) {
             document_open(&out->json, NULL, '{');
             document_cells(&out->json, row);
             document_close(&out->json, '}');

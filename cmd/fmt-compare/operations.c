@@ -9,16 +9,15 @@ struct figures {
     int64_t scaled_ns; /* what trace2 takes for as many steps as trace1 has */
 };
 
-static struct figures figures_of(const struct comparison *comparison, struct row row)
+static struct figures figures_of(struct row row)
 {
     struct figures figures;
     int64_t steps[2];
 
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        figures.counts[trace] = amount_in(comparison, row, trace, "count");
-        figures.ns[trace] = amount_in(comparison, row, trace, "ns");
-        steps[trace] =
-            amount_in(comparison, side_row(comparison, "sides", trace), NO_TRACE, "steps");
+        figures.counts[trace] = amount_in(row, trace, "count");
+        figures.ns[trace] = amount_in(row, trace, "ns");
+        steps[trace] = amount_in(side_row("sides", trace), NO_TRACE, "steps");
     }
     figures.scaled_ns = figures.ns[TRACE2];
     if (steps[TRACE1] && steps[TRACE2])
@@ -53,16 +52,15 @@ static void write_judgement(struct fields *out, struct row row, const struct fig
     field_fraction(out, NO_TRACE, "ratio", ratio, 3);
     field_fraction(out, NO_TRACE, "gap_ms", milliseconds(figures->ns[TRACE1] - figures->scaled_ns),
                    2);
-    field_cell(out, NO_TRACE, "status", status_of(row, out->comparison->b_is_trace1));
+    field_cell(out, NO_TRACE, "status", status_of(row, comparison.b_is_trace1));
     for (enum trace trace = TRACE1; trace <= TRACE2 && !out->is_csv; trace++)
-        if (cell_in(out->comparison, row, trace, "net_ns").type != CELL_ABSENT)
-            field_fraction(out, trace, "net_ms",
-                           milliseconds(amount_in(out->comparison, row, trace, "net_ns")), 2);
+        if (cell_in(row, trace, "net_ns").type != CELL_ABSENT)
+            field_fraction(out, trace, "net_ms", milliseconds(amount_in(row, trace, "net_ns")), 2);
 }
 
 static void write_operation(struct fields *out, struct row row)
 {
-    struct figures figures = figures_of(out->comparison, row);
+    struct figures figures = figures_of(row);
 
     field_cell(out, NO_TRACE, "operation", row_cell(row, "name"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
@@ -72,14 +70,14 @@ static void write_operation(struct fields *out, struct row row)
                        mean_microseconds(figures.ns[trace], figures.counts[trace]), 2);
     write_judgement(out, row, &figures, ratio_of_means(figures.ns, figures.counts));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        field_cell(out, trace, "kernel", cell_in(out->comparison, row, trace, "kernel"));
+        field_cell(out, trace, "kernel", cell_in(row, trace, "kernel"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
-        field_cell(out, trace, "cpu_op", cell_in(out->comparison, row, trace, "op"));
+        field_cell(out, trace, "cpu_op", cell_in(row, trace, "op"));
 }
 
 static void write_layer(struct fields *out, struct row row)
 {
-    struct figures figures = figures_of(out->comparison, row);
+    struct figures figures = figures_of(row);
 
     field_cell(out, NO_TRACE, "layer", row_cell(row, "layer"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++)
@@ -103,7 +101,7 @@ void write_operations_csv(struct fields *out)
     };
 
     fields_header(out, header, COUNT_OF(header));
-    EACH_ROW (row, comparison_table(out->comparison, "operations")) {
+    EACH_ROW (row, comparison_table("operations")) {
         write_operation(out, row);
         csv_end_row(&out->csv);
     }
@@ -117,7 +115,7 @@ void write_layers_csv(struct fields *out)
     };
 
     fields_header(out, header, COUNT_OF(header));
-    EACH_ROW (row, comparison_table(out->comparison, "layers")) {
+    EACH_ROW (row, comparison_table("layers")) {
         if (is_numbered_layer(row)) {
             write_layer(out, row);
             csv_end_row(&out->csv);
@@ -127,7 +125,7 @@ void write_layers_csv(struct fields *out)
 
 static void write_device(struct fields *out, enum trace trace, struct row side)
 {
-    int64_t bytes = amount_in(out->comparison, side, NO_TRACE, "memory_bytes");
+    int64_t bytes = amount_in(side, NO_TRACE, "memory_bytes");
 
     field_open(out, trace, "device", '{');
     field_cell(out, NO_TRACE, "compute_capability", row_cell(side, "compute_capability"));
@@ -139,19 +137,17 @@ static void write_device(struct fields *out, enum trace trace, struct row side)
 
 static void write_metadata(struct fields *out)
 {
-    const struct comparison *comparison = out->comparison;
-
     document_open(&out->json, "metadata", '{');
-    field_cell(out, NO_TRACE, "phase", row_cell(side_row(comparison, "sides", TRACE1), "phase"));
+    field_cell(out, NO_TRACE, "phase", row_cell(side_row("sides", TRACE1), "phase"));
     for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-        struct row side = side_row(comparison, "sides", trace);
+        struct row side = side_row("sides", trace);
 
-        field_cell(out, trace, "platform", label_of(comparison, trace));
+        field_cell(out, trace, "platform", label_of(trace));
         field_cell(out, trace, "gpu", row_cell(side, "gpu"));
         write_device(out, trace, side);
         field_amount(out, trace, "kernels", side, "kernels");
-        field_fraction(out, trace, "total_ms",
-                       milliseconds(amount_in(comparison, side, NO_TRACE, "kernel_ns")), 2);
+        field_fraction(out, trace, "total_ms", milliseconds(amount_in(side, NO_TRACE, "kernel_ns")),
+                       2);
         field_amount(out, trace, "layers", side, "layers");
     }
     document_close(&out->json, '}');
@@ -159,8 +155,8 @@ static void write_metadata(struct fields *out)
 
 static void write_kernel(struct fields *out, struct row row)
 {
-    int64_t count = amount_in(out->comparison, row, NO_TRACE, "count");
-    int64_t ns = amount_in(out->comparison, row, NO_TRACE, "ns");
+    int64_t count = amount_in(row, NO_TRACE, "count");
+    int64_t ns = amount_in(row, NO_TRACE, "ns");
 
     document_open(&out->json, NULL, '{');
     field_cell(out, NO_TRACE, "name", row_cell(row, "name"));
@@ -191,7 +187,7 @@ static void write_details(struct fields *out, enum trace trace, const char *name
 {
     field_open(out, trace, name, '[');
     EACH_ROW_WITH (row, details, row_cell(operation, "name"))
-        if (trace_in(out->comparison, row, "side") == trace)
+        if (trace_in(row, "side") == trace)
             write(out, row);
     document_close(&out->json, ']');
 }
@@ -200,14 +196,14 @@ static void write_operations(struct fields *out)
 {
     struct row_index kernels, stacks;
 
-    row_index_init(&kernels, comparison_table(out->comparison, "kernels"), "operation");
-    row_index_init(&stacks, comparison_table(out->comparison, "stacks"), "operation");
+    row_index_init(&kernels, comparison_table("kernels"), "operation");
+    row_index_init(&stacks, comparison_table("stacks"), "operation");
     document_open(&out->json, "operations", '[');
-    EACH_ROW (row, comparison_table(out->comparison, "operations")) {
+    EACH_ROW (row, comparison_table("operations")) {
         document_open(&out->json, NULL, '{');
         write_operation(out, row);
         for (enum trace trace = TRACE1; trace <= TRACE2; trace++) {
-            field_cell(out, trace, "pattern", cell_in(out->comparison, row, trace, "stem"));
+            field_cell(out, trace, "pattern", cell_in(row, trace, "stem"));
             write_details(out, trace, "kernels", row, &kernels, write_kernel);
             write_details(out, trace, "python_stacks", row, &stacks, write_stack);
         }
@@ -224,7 +220,7 @@ void write_comparison_json(struct fields *out)
     write_metadata(out);
     write_operations(out);
     document_open(&out->json, "layers", '[');
-    EACH_ROW (row, comparison_table(out->comparison, "layers")) {
+    EACH_ROW (row, comparison_table("layers")) {
         if (is_numbered_layer(row)) {
             document_open(&out->json, NULL, '{');
             write_layer(out, row);
