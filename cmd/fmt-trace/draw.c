@@ -9,28 +9,30 @@ struct tip {
     int64_t ts_ns;
 };
 
+static struct buffer scratch, spare;
+
 static void start(struct drawing *drawing, char phase, struct tip at, struct text category,
                   struct text name)
 {
-    trace_start(drawing->trace, phase, at.place);
-    trace_time(drawing->trace, "ts", at.ts_ns + drawing->shift_ns);
-    trace_text(drawing->trace, "cat", category);
-    trace_text(drawing->trace, "name", name);
+    trace_start(phase, at.place);
+    trace_time("ts", at.ts_ns + drawing->shift_ns);
+    trace_text("cat", category);
+    trace_text("name", name);
     if (phase == 'i')
-        buffer_add(&drawing->trace->output.buffer, TEXT(",\"s\":\"t\""));
+        buffer_add(&trace.output.buffer, TEXT(",\"s\":\"t\""));
 }
 
 /* The fields for which the event has no member of its own. */
-static void add_arguments(struct drawing *drawing, const struct record *event)
+static void add_arguments(const struct record *event)
 {
     uint64_t taken = FIELD_BIT(FIELD_TS) | FIELD_BIT(FIELD_NAME) |
                      (event->kind == KIND_MARK ? 0 : FIELD_BIT(FIELD_DUR)) |
                      (round_trip_has_domain(event->kind) ? FIELD_BIT(FIELD_DOMAIN) : 0);
-    struct buffer *out = trace_key(drawing->trace, "args");
+    struct buffer *out = trace_key("args");
     struct members members = members_of(event->line);
 
     for (char separator = '{'; members_next(&members);) {
-        if (taken & FIELD_BIT(field_named(token_text(&members.key, &drawing->scratch))))
+        if (taken & FIELD_BIT(field_named(token_text(&members.key, &scratch))))
             continue;
         buffer_add_char(out, separator);
         buffer_add(out, members.raw);
@@ -49,9 +51,9 @@ static void draw_slice(struct drawing *drawing, const struct record *event, stru
     start(drawing, event->kind == KIND_MARK ? 'i' : 'X', at, category,
           record_text(event, FIELD_NAME));
     if (event->kind != KIND_MARK)
-        trace_time(drawing->trace, "dur", record_time(event, FIELD_DUR));
-    add_arguments(drawing, event);
-    trace_finish(drawing->trace);
+        trace_time("dur", record_time(event, FIELD_DUR));
+    add_arguments(event);
+    trace_finish();
 }
 
 /* An arrow can only join slices, so each tip that has none gets one that takes no time. */
@@ -59,23 +61,24 @@ static void draw_anchor(struct drawing *drawing, struct tip at, struct text cate
                         struct text name)
 {
     start(drawing, 'X', at, category, name);
-    trace_time(drawing->trace, "dur", 0);
-    trace_finish(drawing->trace);
+    trace_time("dur", 0);
+    trace_finish();
 }
 
 /* One end of the latest arrow, which must directly follow its slice. */
 static void draw_tip(struct drawing *drawing, char phase, struct tip at, struct text name)
 {
     start(drawing, phase, at, TEXT("arrow"), name);
-    buffer_add_int(trace_key(drawing->trace, "id"), drawing->trace->arrows);
+    buffer_add_int(trace_key("id"), trace.arrows);
     if (phase == 'f')
-        buffer_add(&drawing->trace->output.buffer, TEXT(",\"bp\":\"e\""));
-    trace_finish(drawing->trace);
+        buffer_add(&trace.output.buffer, TEXT(",\"bp\":\"e\""));
+    trace_finish();
 }
 
 static struct tip tip_on(struct drawing *drawing, struct track_row *row, int64_t ts_ns)
 {
-    return (struct tip){tracks_first_place(&drawing->tracks, row), ts_ns};
+    return (struct tip){tracks_place(&drawing->tracks, row, packing_first_lane(&row->packing)),
+                        ts_ns};
 }
 
 static struct span span_of(const struct record *event)
@@ -106,7 +109,7 @@ static bool draw_launch(struct drawing *drawing, const struct record *work)
         drawing->unseen[UNSEEN_ARROW]++;
         return false;
     }
-    drawing->trace->arrows++;
+    trace.arrows++;
     draw_tip(drawing, 's', at, TEXT("launch"));
     return true;
 }
@@ -121,7 +124,7 @@ static void draw_work(struct drawing *drawing, const struct record *work)
 
     if (!record_has(work, FIELD_TS)) {
         drawing->unseen[UNSEEN_WORK]++;
-        draw_nothing(drawing, work);
+        draw_nothing(work);
         return;
     }
 
@@ -141,22 +144,21 @@ static void draw_flow(struct drawing *drawing, const struct record *flow)
     struct text name = record_has(flow, FIELD_NAME) ? record_text(flow, FIELD_NAME) : TEXT("flow");
     int64_t from_ns = record_time(flow, FIELD_TS), to_ns;
 
-    draw_nothing(drawing, flow);
+    draw_nothing(flow);
     if (!json_int(json_member(root, "to_ns"), &to_ns) || to_ns < from_ns || to_ns > TIME_LIMIT) {
         drawing->unseen[UNSEEN_ARROW]++;
         return;
     }
 
     struct tip from = tip_on(drawing, tracks_thread_of(&drawing->tracks, flow), from_ns);
-    struct track_row *target =
-        tracks_thread(&drawing->tracks, record_text(flow, FIELD_TRACK),
-                      json_text(json_member(root, "to_pid"), &drawing->scratch),
-                      json_text(json_member(root, "to_tid"), &drawing->spare));
+    struct track_row *target = tracks_thread(&drawing->tracks, record_text(flow, FIELD_TRACK),
+                                             json_text(json_member(root, "to_pid"), &scratch),
+                                             json_text(json_member(root, "to_tid"), &spare));
     struct tip to = tip_on(drawing, target, to_ns);
-    struct text label = json_text(json_member(root, "category"), &drawing->scratch);
+    struct text label = json_text(json_member(root, "category"), &scratch);
 
     label = label.size ? label : name;
-    drawing->trace->arrows++;
+    trace.arrows++;
     draw_anchor(drawing, from, TEXT("flow"), label);
     draw_tip(drawing, 's', from, name);
     draw_anchor(drawing, to, TEXT("flow"), label);
@@ -167,11 +169,11 @@ static void draw_flow(struct drawing *drawing, const struct record *flow)
 static void draw_counter(struct drawing *drawing, const struct record *counter)
 {
     const struct json *root = record_json(counter), *value = json_member(root, "value");
-    struct text series = json_text(json_member(root, "series"), &drawing->scratch);
-    struct buffer *out = &drawing->trace->output.buffer;
+    struct text series = json_text(json_member(root, "series"), &scratch);
+    struct buffer *out = &trace.output.buffer;
     int64_t integer = 0;
 
-    draw_nothing(drawing, counter);
+    draw_nothing(counter);
     if (!json_is(value, JSON_NUMBER) && !json_int(value, &integer)) {
         drawing->unseen[UNSEEN_SAMPLE]++;
         return;
@@ -189,7 +191,7 @@ static void draw_counter(struct drawing *drawing, const struct record *counter)
     else
         buffer_add_int(out, integer);
     buffer_add_char(out, '}');
-    trace_finish(drawing->trace);
+    trace_finish();
 }
 
 void draw_event(struct drawing *drawing, const struct record *event)
@@ -207,17 +209,10 @@ void draw_event(struct drawing *drawing, const struct record *event)
 void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text)
 {
     start(drawing, 'i', tip_on(drawing, tracks_notes(&drawing->tracks), ts_ns), TEXT("note"), text);
-    trace_finish(drawing->trace);
+    trace_finish();
 }
 
-void draw_nothing(struct drawing *drawing, const struct record *record)
+void draw_nothing(const struct record *record)
 {
-    trace_metadata(drawing->trace, (struct place){0}, ROUND_TRIP_RECORD, record->line);
-}
-
-void draw_finish(struct drawing *drawing, struct text source)
-{
-    tracks_finish(&drawing->tracks, source);
-    buffer_free(&drawing->scratch);
-    buffer_free(&drawing->spare);
+    trace_metadata((struct place){0}, ROUND_TRIP_RECORD, record->line);
 }

@@ -7,13 +7,11 @@
 /* Why something cannot be drawn. It is in the trace all the same. */
 enum unseen { UNSEEN_WORK, UNSEEN_ARROW, UNSEEN_SAMPLE, UNSEEN_EARLY, UNSEEN_SORTS };
 
-/* All zero but for the two `trace`s to begin with. */
+/* All zero to begin with. */
 struct drawing {
-    struct trace_file *trace;
     struct tracks tracks;
     int64_t shift_ns; /* is added to every time */
     int64_t unseen[UNSEEN_SORTS];
-    struct buffer scratch, spare;
 };
 
 void draw_event(struct drawing *drawing, const struct record *event);
@@ -22,9 +20,6 @@ void draw_event(struct drawing *drawing, const struct record *event);
 void draw_note(struct drawing *drawing, int64_t ts_ns, struct text text);
 
 /* Puts a record in the trace whole, where a viewer passes over it. */
-void draw_nothing(struct drawing *drawing, const struct record *record);
-
-/* Names the tracks, as tracks_finish() does, and frees. */
-void draw_finish(struct drawing *drawing, struct text source);
+void draw_nothing(const struct record *record);
 
 #endif

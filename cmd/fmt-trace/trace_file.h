@@ -13,37 +13,36 @@ struct place {
     int64_t pid, tid;
 };
 
-struct trace_file {
+extern struct trace_file {
     struct output output;
     bool has_events;
     int64_t sources, places, arrows; /* how many of each have been numbered */
-};
+} trace;
 
-void trace_open(struct trace_file *trace, const char *path);
-void trace_close(struct trace_file *trace);
+void trace_open(const char *path);
+void trace_close(void);
 
-void trace_start(struct trace_file *trace, char phase, struct place place);
-void trace_finish(struct trace_file *trace);
+void trace_start(char phase, struct place place);
+void trace_finish(void);
 
 /* Writes a key that needs no escapes, and returns the buffer to which the caller adds its value. */
-static inline struct buffer *trace_key(struct trace_file *trace, const char *key)
+static inline struct buffer *trace_key(const char *key)
 {
-    buffer_add(&trace->output.buffer, TEXT(",\""));
-    buffer_add_string(&trace->output.buffer, key);
-    buffer_add(&trace->output.buffer, TEXT("\":"));
-    return &trace->output.buffer;
+    buffer_add(&trace.output.buffer, TEXT(",\""));
+    buffer_add_string(&trace.output.buffer, key);
+    buffer_add(&trace.output.buffer, TEXT("\":"));
+    return &trace.output.buffer;
 }
 
-static inline void trace_text(struct trace_file *trace, const char *key, struct text value)
+static inline void trace_text(const char *key, struct text value)
 {
-    json_add_string(trace_key(trace, key), value);
+    json_add_string(trace_key(key), value);
 }
 
 /* As microseconds with three decimals. */
-void trace_time(struct trace_file *trace, const char *key, int64_t nanos);
+void trace_time(const char *key, int64_t nanos);
 
 /* A whole metadata event, whose arguments are JSON already. */
-void trace_metadata(struct trace_file *trace, struct place place, const char *name,
-                    struct text arguments);
+void trace_metadata(struct place place, const char *name, struct text arguments);
 
 #endif

@@ -69,9 +69,9 @@ struct place tracks_place(struct tracks *tracks, const struct track_row *row, st
     struct group *group = &tracks->groups[row->group];
 
     if (!group->pid)
-        group->pid = ++tracks->trace->places;
+        group->pid = ++trace.places;
     if (!lane->tid)
-        lane->tid = ++tracks->trace->places;
+        lane->tid = ++trace.places;
     return (struct place){group->pid, lane->tid};
 }
 
@@ -114,19 +114,18 @@ static void add_title(struct buffer *title, const char *noun, struct text id, st
 }
 
 /* `what` is "process" or "thread". */
-static void describe(struct trace_file *trace, struct place place, const char *what,
-                     struct text title, int64_t index)
+static void describe(struct place place, const char *what, struct text title, int64_t index)
 {
-    trace_start(trace, 'M', place);
-    buffer_printf(&trace->output.buffer, ",\"name\":\"%s_name\",\"args\":{\"name\":", what);
-    json_add_string(&trace->output.buffer, title);
-    buffer_add_char(&trace->output.buffer, '}');
-    trace_finish(trace);
-    trace_start(trace, 'M', place);
-    buffer_printf(&trace->output.buffer,
+    trace_start('M', place);
+    buffer_printf(&trace.output.buffer, ",\"name\":\"%s_name\",\"args\":{\"name\":", what);
+    json_add_string(&trace.output.buffer, title);
+    buffer_add_char(&trace.output.buffer, '}');
+    trace_finish();
+    trace_start('M', place);
+    buffer_printf(&trace.output.buffer,
                   ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%lld}", what,
                   (long long)index);
-    trace_finish(trace);
+    trace_finish();
 }
 
 static void describe_group(struct tracks *tracks, uint32_t id, struct text source,
@@ -137,7 +136,7 @@ static void describe_group(struct tracks *tracks, uint32_t id, struct text sourc
     struct text track =
         scope >= PROCESSES ? intern_text(&tracks->timelines, scope - PROCESSES) : TEXT("");
     enum group_kind kind = kind_of(tracks, id);
-    int64_t index = tracks->trace->sources * (PROCESSES + 1) + kinds[kind].rank;
+    int64_t index = trace.sources * (PROCESSES + 1) + kinds[kind].rank;
 
     title->size = 0;
     if (source.size)
@@ -145,8 +144,7 @@ static void describe_group(struct tracks *tracks, uint32_t id, struct text sourc
     add_title(title, kinds[kind].group, intern_text(&tracks->group_ids, id), group->name);
     if (track.size)
         buffer_printf(title, " (%.*s)", TEXT_ARGS(track));
-    describe(tracks->trace, (struct place){group->pid, group->pid}, "process", buffer_text(title),
-             index);
+    describe((struct place){group->pid, group->pid}, "process", buffer_text(title), index);
 }
 
 static void describe_lanes(struct tracks *tracks, uint32_t id, int64_t *index, struct buffer *title)
@@ -161,7 +159,7 @@ static void describe_lanes(struct tracks *tracks, uint32_t id, int64_t *index, s
         add_title(title, noun, intern_text(&tracks->row_ids, id), row->name);
         if (i > 0)
             buffer_printf(title, " (lane %zu)", i + 1);
-        describe(tracks->trace, place, "thread", buffer_text(title), ++*index);
+        describe(place, "thread", buffer_text(title), ++*index);
     }
 }
 

@@ -24,9 +24,8 @@ struct track_row {
     int64_t launch_ns; /* the latest */
 };
 
-/* All zero but for `trace` to begin with. */
+/* All zero to begin with. */
 struct tracks {
-    struct trace_file *trace;
     struct intern timelines, group_ids, row_ids; /* each in the scope of the one before */
     struct group *groups;
     struct track_row *rows;
@@ -42,11 +41,6 @@ struct track_row *tracks_stream_of(struct tracks *tracks, const struct record *w
 struct track_row *tracks_notes(struct tracks *tracks);
 
 struct place tracks_place(struct tracks *tracks, const struct track_row *row, struct lane *lane);
-
-static inline struct place tracks_first_place(struct tracks *tracks, struct track_row *row)
-{
-    return tracks_place(tracks, row, packing_first_lane(&row->packing));
-}
 
 /* Takes the name from a `process`, `thread` or `device` record. */
 void tracks_take_name(struct tracks *tracks, const struct record *record);
