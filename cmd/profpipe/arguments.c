@@ -8,7 +8,7 @@
 #include "io/output.h"
 
 /* Values are gathered as text, since stages get them as text. */
-static struct option describe_option(struct recipe *recipe, struct parameter *parameter)
+static struct option describe_option(struct parameter *parameter)
 {
     const char *help = parameter->help;
 
@@ -16,7 +16,7 @@ static struct option describe_option(struct recipe *recipe, struct parameter *pa
         return (struct option)OPTION_FLAG(parameter->letter, parameter->name, &parameter->raised,
                                           help);
     if (parameter->preset && *parameter->preset)
-        help = arena_printf(&recipe->arena, "%s (%s)", help, parameter->preset);
+        help = arena_printf(&recipe_arena, "%s (%s)", help, parameter->preset);
     return (struct option)OPTION_STRINGS(parameter->letter, parameter->name, &parameter->values,
                                          parameter->placeholder, help);
 }
@@ -33,7 +33,7 @@ static void describe_operand(const struct parameter *operand, struct buffer *usa
 static struct command describe(struct recipe *recipe, const char *name, const struct option *extra)
 {
     struct parameters *all = &recipe->parameters;
-    struct option *options = arena_alloc(&recipe->arena, (all->count + 1) * sizeof *options);
+    struct option *options = arena_alloc(&recipe_arena, (all->count + 1) * sizeof *options);
     struct buffer usage = {0}, summary = {0}, examples = {0};
     size_t count = 0;
 
@@ -42,18 +42,18 @@ static struct command describe(struct recipe *recipe, const char *name, const st
         if (all->items[i].is_operand)
             describe_operand(&all->items[i], &usage, &summary);
         else
-            options[count++] = describe_option(recipe, &all->items[i]);
+            options[count++] = describe_option(&all->items[i]);
     }
     options[count++] = *extra;
     for (size_t i = 0; recipe->examples && i < recipe->examples->count; i++)
         buffer_printf(&examples, "%s\n", recipe->examples->items[i]->text);
     return (struct command){
-        .name = arena_printf(&recipe->arena, "%s %s", program_name, name),
-        .operands = arena_take(&recipe->arena, &usage),
-        .summary = arena_take(&recipe->arena, &summary),
+        .name = arena_printf(&recipe_arena, "%s %s", program_name, name),
+        .operands = arena_take(&recipe_arena, &usage),
+        .summary = arena_take(&recipe_arena, &summary),
         .options = options,
         .option_count = count,
-        .examples = arena_take(&recipe->arena, &examples),
+        .examples = arena_take(&recipe_arena, &examples),
         .manual = recipe->manual,
     };
 }
@@ -75,18 +75,18 @@ static void assign_operands(struct parameters *all, struct list words)
 }
 
 /* Spells a value so that no stage can mistake a path for an option, or a count for octal. */
-static const char *normalize(struct recipe *recipe, enum parameter_type type, const char *value)
+static const char *normalize(enum parameter_type type, const char *value)
 {
     while (type == TYPE_COUNT && value[0] == '0' && value[1])
         value++;
     if (type == TYPE_COUNT && strcmp(value, HALF_THE_CORES) == 0)
-        return arena_printf(&recipe->arena, "%zu", (tasks_thread_count(0) + 1) / 2);
+        return arena_printf(&recipe_arena, "%zu", (tasks_thread_count(0) + 1) / 2);
     if (type == TYPE_PATH && value[0] == '-' && value[1])
-        return arena_printf(&recipe->arena, "./%s", value);
+        return arena_printf(&recipe_arena, "./%s", value);
     return value;
 }
 
-static void check_values(struct recipe *recipe, struct parameter *parameter)
+static void check_values(struct parameter *parameter)
 {
     struct list *values = &parameter->values;
 
@@ -98,7 +98,7 @@ static void check_values(struct recipe *recipe, struct parameter *parameter)
                                               : "--%s takes %s, not '%s'",
                         parameter->is_operand ? parameter->placeholder : parameter->name, expected,
                         values->items[i]);
-        values->items[i] = normalize(recipe, parameter->type, values->items[i]);
+        values->items[i] = normalize(parameter->type, values->items[i]);
     }
     if (!parameter->repeated && values->count > 1) {
         values->items[0] = values->items[values->count - 1];
@@ -123,15 +123,12 @@ static const char *choice_by_ending(const struct parameter *choice)
     return choice->preset;
 }
 
-static void apply_default(struct recipe *recipe, struct parameter *parameter)
+static void apply_default(struct parameter *parameter)
 {
-    if (parameter->values.count > 0)
-        return;
-
     const char *value = parameter->ending_of ? choice_by_ending(parameter) : parameter->preset;
 
-    if (value)
-        list_add(&parameter->values, normalize(recipe, parameter->type, value));
+    if (value && parameter->values.count == 0)
+        list_add(&parameter->values, normalize(parameter->type, value));
 }
 
 static bool is_same_file(const struct stat *file, const char *path)
@@ -163,9 +160,9 @@ void arguments_parse(struct recipe *recipe, struct list words, const struct opti
 
     assign_operands(all, options_parse(&command, (int)words.count, (char **)words.items));
     for (size_t i = 0; i < all->count; i++)
-        check_values(recipe, &all->items[i]);
+        check_values(&all->items[i]);
     for (size_t i = 0; i < all->count; i++)
-        apply_default(recipe, &all->items[i]);
+        apply_default(&all->items[i]);
     for (size_t i = 0; i < all->count; i++)
         if (strcmp(all->items[i].name, "output") == 0 && all->items[i].values.count > 0)
             refuse_input_as_output(all, &all->items[i]);

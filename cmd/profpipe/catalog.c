@@ -10,6 +10,8 @@
 
 #define ENDING ".yaml"
 
+struct arena recipe_arena;
+
 /* The list is made once, and lasts until the process ends. */
 static struct list list_folders(void)
 {
@@ -27,46 +29,45 @@ static struct list list_folders(void)
     return folders;
 }
 
-/* Takes over `path`. A dangling link counts, so that opening it says what is wrong. */
-static char *if_present(char *path)
+/* A dangling link counts, so that opening it says what is wrong. */
+static const char *if_present(const char *path)
 {
     struct stat status;
 
-    if (lstat(path, &status) == 0)
-        return path;
-    free(path);
-    return NULL;
+    return lstat(path, &status) == 0 ? path : NULL;
 }
 
-static char *search(const char *subfolder, const char *name)
+static const char *search(const char *subfolder, const char *name)
 {
     struct list folders = list_folders();
-    char *path = NULL;
+    const char *path = NULL;
 
     for (size_t i = 0; i < folders.count && !path; i++)
-        path = if_present(alloc_printf("%s/%s%s" ENDING, folders.items[i], subfolder, name));
+        path = if_present(
+            arena_printf(&recipe_arena, "%s/%s%s" ENDING, folders.items[i], subfolder, name));
     return path;
 }
 
-char *catalog_find(const char *name)
+const char *catalog_find(const char *name)
 {
     struct text text = text_of(name);
 
     if (strchr(name, '/') || text_ends(text, TEXT(ENDING)) || text_ends(text, TEXT(".yml")))
-        return alloc_string(name);
+        return name;
     return search("", name);
 }
 
-char *catalog_find_part(const char *name, const char *recipe_path)
+const char *catalog_find_part(const char *name, const char *recipe_path)
 {
     const char *slash = strrchr(recipe_path, '/');
     struct text folder = text_between(recipe_path, slash ? slash + 1 : recipe_path);
-    char *beside = if_present(alloc_printf("%.*sparts/%s" ENDING, TEXT_ARGS(folder), name));
+    const char *beside =
+        if_present(arena_printf(&recipe_arena, "%.*sparts/%s" ENDING, TEXT_ARGS(folder), name));
 
     return beside ? beside : search("parts/", name);
 }
 
-static void add_names(struct list *names, struct arena *arena, const char *path)
+static void add_names(struct list *names, const char *path)
 {
     DIR *folder = opendir(path);
 
@@ -81,7 +82,7 @@ static void add_names(struct list *names, struct arena *arena, const char *path)
             continue;
         name.size -= strlen(ENDING);
         if (!list_has(names, name))
-            list_add(names, arena_copy(arena, name).data);
+            list_add(names, arena_copy(&recipe_arena, name).data);
     }
     closedir(folder);
 }
@@ -91,12 +92,12 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-struct list catalog_names(struct arena *arena)
+struct list catalog_names(void)
 {
     struct list folders = list_folders(), names = {0};
 
     for (size_t i = 0; i < folders.count; i++)
-        add_names(&names, arena, folders.items[i]);
+        add_names(&names, folders.items[i]);
     if (names.count == 0)
         die("%s: no recipes are here; keep share/ beside bin/, or set PROFPIPE_RECIPES",
             folders.items[folders.count - 1]);

@@ -49,65 +49,47 @@ static void refuse_profile(const char *path)
     input_close(&input);
 }
 
-static char *find_recipe(const char *name)
+static struct recipe *load_recipe(const char *name)
 {
-    char *path = catalog_find(name);
+    const char *path = catalog_find(name);
 
     refuse_profile(path ? path : name);
     if (!path)
         die("no recipe is named '%s'; see 'profpipe list'", name);
-    return path;
+    return recipe_load(path);
 }
 
 static int list_recipes(void)
 {
-    struct arena arena = {0};
-    struct list names = catalog_names(&arena);
+    struct list names = catalog_names();
     struct output output;
     int64_t width = 0;
 
     for (size_t i = 0; i < names.count; i++)
         width = number_max(width, (int64_t)strlen(names.items[i]));
     output_open(&output, NULL);
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = find_recipe(names.items[i]);
-        struct recipe *recipe = recipe_load(path);
-
-        buffer_printf(&output.buffer, "%-*s  %s\n", (int)width, names.items[i], recipe->summary);
-        recipe_free(recipe);
-        free(path);
-    }
+    for (size_t i = 0; i < names.count; i++)
+        buffer_printf(&output.buffer, "%-*s  %s\n", (int)width, names.items[i],
+                      load_recipe(names.items[i])->summary);
     output_close(&output);
     list_free(&names);
-    arena_free(&arena);
-    return EXIT_FINE;
-}
-
-static int print_plan(const struct plan *plan)
-{
-    struct output output;
-
-    output_open(&output, NULL);
-    script_write(plan, &output.buffer);
-    output_close(&output);
     return EXIT_FINE;
 }
 
 static int run_recipe(struct list words)
 {
-    char *path = find_recipe(words.items[0]);
-    struct recipe *recipe = recipe_load(path);
-    static struct plan plan; /* It is large. */
+    static struct plan plan;
+    struct output output;
+    struct recipe *recipe = load_recipe(words.items[0]);
 
     arguments_parse(recipe, words, &dry_run_option);
     plan_make(&plan, recipe, dry_run);
-
-    int status = dry_run ? print_plan(&plan) : pipeline_run(&plan);
-
-    plan_free(&plan);
-    recipe_free(recipe);
-    free(path);
-    return status;
+    if (!dry_run)
+        return pipeline_run(&plan);
+    output_open(&output, NULL);
+    script_write(&plan, &output.buffer);
+    output_close(&output);
+    return EXIT_FINE;
 }
 
 int main(int argc, char **argv)

@@ -117,7 +117,7 @@ static char read_letter(const struct yaml *map)
 }
 
 /* Returns the placeholder, "first|second". */
-static const char *read_choices(struct parameter *choice, struct arena *arena)
+static const char *read_choices(struct parameter *choice)
 {
     const struct yaml *choices = yaml_required(choice->declaration, "choices", YAML_LIST);
     struct buffer joined = {0};
@@ -129,7 +129,7 @@ static const char *read_choices(struct parameter *choice, struct arena *arena)
         buffer_printf(&joined, "%s%s", i ? "|" : "",
                       yaml_expect(choices->items[i], YAML_TEXT, "a choice")->text);
     choice->choices = choices;
-    return arena_take(arena, &joined);
+    return arena_take(&recipe_arena, &joined);
 }
 
 static void read_preset(struct parameter *parameter)
@@ -162,16 +162,16 @@ static void add(struct parameters *all, const struct parameter *parameter)
     *slot = *parameter;
 }
 
-static const char *in_capitals(struct arena *arena, const char *name)
+static const char *in_capitals(const char *name)
 {
-    char *capitals = arena_alloc(arena, strlen(name) + 1);
+    char *capitals = arena_alloc(&recipe_arena, strlen(name) + 1);
 
     for (size_t i = 0; name[i]; i++)
         capitals[i] = (char)toupper((unsigned char)name[i]);
     return capitals;
 }
 
-void parameter_add_operand(struct parameters *all, struct arena *arena, const struct yaml *map)
+void parameter_add_operand(struct parameters *all, const struct yaml *map)
 {
     yaml_check_keys(map, "an operand", "name, type, optional, repeated, default, help");
 
@@ -183,7 +183,7 @@ void parameter_add_operand(struct parameters *all, struct arena *arena, const st
     if (operand.type == TYPE_FLAG || operand.type == TYPE_LIST || operand.type == TYPE_CHOICE)
         yaml_die(type, "an operand cannot be of this type; make it an option");
     operand.help = yaml_text(map, "help", NULL);
-    operand.placeholder = in_capitals(arena, operand.name);
+    operand.placeholder = in_capitals(operand.name);
     operand.repeated = yaml_flag(map, "repeated");
     read_preset(&operand);
     operand.required = !yaml_flag(map, "optional") && !operand.preset;
@@ -204,7 +204,7 @@ static void check_option_keys(const struct yaml *map, enum parameter_type type)
         yaml_check_keys(map, "this option", "name, letter, type, placeholder, default, help");
 }
 
-void parameter_add_option(struct parameters *all, struct arena *arena, const struct yaml *map)
+void parameter_add_option(struct parameters *all, const struct yaml *map)
 {
     struct parameter option = {.declaration = yaml_expect(map, YAML_MAP, "an option")};
 
@@ -215,7 +215,7 @@ void parameter_add_option(struct parameters *all, struct arena *arena, const str
     option.help = yaml_required(map, "help", YAML_TEXT)->text;
     option.repeated = option.type == TYPE_LIST;
     option.placeholder = option.type == TYPE_CHOICE
-                             ? read_choices(&option, arena)
+                             ? read_choices(&option)
                              : yaml_text(map, "placeholder", types[option.type].placeholder);
     read_preset(&option);
     add(all, &option);

@@ -2,7 +2,7 @@
 #ifndef PARAMETER_H
 #define PARAMETER_H
 
-#include "cli/list.h"
+#include "catalog.h"
 #include "yaml/tree.h"
 
 enum { PARAMETER_LIMIT = 200 };
@@ -44,9 +44,9 @@ struct parameters {
     size_t count;
 };
 
-/* Operands are taken in the order of their declaration. Derived text goes in `arena`. */
-void parameter_add_operand(struct parameters *all, struct arena *arena, const struct yaml *map);
-void parameter_add_option(struct parameters *all, struct arena *arena, const struct yaml *map);
+/* Operands are taken in the order of their declaration. */
+void parameter_add_operand(struct parameters *all, const struct yaml *map);
+void parameter_add_option(struct parameters *all, const struct yaml *map);
 
 /* Checks what needs every declaration to be known. */
 void parameter_finish(struct parameters *all);

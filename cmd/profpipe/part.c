@@ -14,15 +14,14 @@ static const struct yaml *load_part_list(struct parts *parts, const struct yaml 
     if (++parts->use_count > USE_LIMIT)
         yaml_die(name, "parts are used more than %d times; check that none uses itself", USE_LIMIT);
 
-    char *path = catalog_find_part(name->text, parts->recipe_path);
+    const char *path = catalog_find_part(name->text, parts->recipe_path);
 
     if (!path)
         yaml_die(name, "no part is named '%.80s'; put parts/%.80s.yaml beside the recipe",
                  name->text, name->text);
 
-    const struct yaml *part = yaml_load(parts->arena, path);
+    const struct yaml *part = yaml_load(&recipe_arena, path);
 
-    free(path);
     yaml_check_format(part, "a part", RECIPE_FORMAT);
     yaml_check_keys(part, "a part", "format, operands, options, stages, words, extras");
     if (!yaml_find(part, key))
@@ -48,7 +47,7 @@ struct yaml parts_expand(struct parts *parts, const struct yaml *list, const cha
 
     flatten(parts, list, key, &pointers);
     expanded.count = pointers.size / sizeof *expanded.items;
-    expanded.items = arena_alloc(parts->arena, pointers.size);
+    expanded.items = arena_alloc(&recipe_arena, pointers.size);
     memcpy(expanded.items, buffer_text(&pointers).data, pointers.size);
     buffer_free(&pointers);
     return expanded;

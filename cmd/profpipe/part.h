@@ -7,7 +7,6 @@
 enum { RECIPE_FORMAT = 1 };
 
 struct parts {
-    struct arena *arena;
     const char *recipe_path;
     size_t use_count;
 };

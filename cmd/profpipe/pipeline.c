@@ -270,7 +270,7 @@ static int worst_status(const struct pipeline *pipeline)
 
 int pipeline_run(const struct plan *plan)
 {
-    struct pipeline pipeline = {0};
+    static struct pipeline pipeline;
 
     catch_signals();
     start_all(&pipeline, plan);
@@ -280,7 +280,5 @@ int pipeline_run(const struct plan *plan)
     if (pipeline.stopped_by)
         exit_by_signal(pipeline.stopped_by);
     report(&pipeline);
-    for (size_t i = 0; i < pipeline.count; i++)
-        buffer_free(&pipeline.processes[i].messages);
     return worst_status(&pipeline);
 }

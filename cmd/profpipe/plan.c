@@ -79,20 +79,20 @@ static void add_piece(struct buffer *word, const struct piece *piece, size_t cop
             buffer_printf(word, "%s%s", i ? "," : "", parameter->values.items[i]);
 }
 
-static void add_template(struct arena *arena, struct list *words, const struct piece *pieces)
+static void add_template(struct list *words, const struct piece *pieces)
 {
     for (size_t copy = 0, copies = count_copies(pieces); copy < copies; copy++) {
         struct buffer word = {0};
 
         for (const struct piece *piece = pieces; piece; piece = piece->next)
             add_piece(&word, piece, copy);
-        list_add(words, arena_take(arena, &word));
+        list_add(words, arena_take(&recipe_arena, &word));
     }
 }
 
-static void add_forward(struct arena *arena, struct list *words, const struct parameter *option)
+static void add_forward(struct list *words, const struct parameter *option)
 {
-    const char *name = arena_printf(arena, "--%s", option->name);
+    const char *name = arena_printf(&recipe_arena, "--%s", option->name);
 
     if (option->raised)
         list_add(words, name);
@@ -142,9 +142,9 @@ static void add_words(struct plan *plan, struct step *step, const struct item *w
 {
     for (; word; word = word->next) {
         if (word->kind == ITEM_TEMPLATE)
-            add_template(&plan->recipe->arena, &step->words, word->pieces);
+            add_template(&step->words, word->pieces);
         else if (word->kind == ITEM_FORWARD)
-            add_forward(&plan->recipe->arena, &step->words, word->parameter);
+            add_forward(&step->words, word->parameter);
         else if (word->kind == ITEM_INPUT)
             add_input(plan, step, word);
         else
@@ -203,12 +203,4 @@ void plan_make(struct plan *plan, struct recipe *recipe, bool is_dry_run)
         if (plan->examined[i].pipe.name && plan->examined[i].copiers != 1)
             die("%s: is a pipe, and the recipe would read it twice; name a file",
                 input_name_of(plan->examined[i].path));
-}
-
-void plan_free(struct plan *plan)
-{
-    for (size_t i = 0; i < plan->count; i++) {
-        free(plan->steps[i].path);
-        list_free(&plan->steps[i].words);
-    }
 }

@@ -32,8 +32,7 @@ struct plan {
     struct examined examined[PARAMETER_LIMIT]; /* in the order of the parameters */
 };
 
-/* Dies if a program is not found. The plan keeps its words in the recipe's arena. */
+/* Dies if a program is not found. The plan lasts until the process ends. */
 void plan_make(struct plan *plan, struct recipe *recipe, bool is_dry_run);
-void plan_free(struct plan *plan);
 
 #endif

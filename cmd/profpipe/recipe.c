@@ -1,12 +1,10 @@
 #include "recipe.h"
 
-#include "base/alloc.h"
-
 static void read_prose(struct recipe *recipe, const struct yaml *root)
 {
     const struct yaml *summary = yaml_required(root, "summary", YAML_TEXT);
 
-    recipe->summary = arena_copy(&recipe->arena, text_trim(text_of(summary->text))).data;
+    recipe->summary = arena_copy(&recipe_arena, text_trim(text_of(summary->text))).data;
     if (strchr(recipe->summary, '\n'))
         yaml_die(summary, "the summary has several lines; move the rest to 'description'");
     recipe->description = yaml_text(root, "description", "");
@@ -23,17 +21,17 @@ static void read_parameters(struct recipe *recipe, struct parts *parts, const st
     struct yaml options = parts_expand(parts, yaml_optional(root, "options", YAML_LIST), "options");
 
     for (size_t i = 0; i < operands.count; i++)
-        parameter_add_operand(&recipe->parameters, &recipe->arena, operands.items[i]);
+        parameter_add_operand(&recipe->parameters, operands.items[i]);
     for (size_t i = 0; i < options.count; i++)
-        parameter_add_option(&recipe->parameters, &recipe->arena, options.items[i]);
+        parameter_add_option(&recipe->parameters, options.items[i]);
     parameter_finish(&recipe->parameters);
 }
 
 struct recipe *recipe_load(const char *path)
 {
-    struct recipe *recipe = alloc_zeroed(1, sizeof *recipe);
-    const struct yaml *root = yaml_load(&recipe->arena, path);
-    struct parts parts = {&recipe->arena, path};
+    struct recipe *recipe = arena_alloc(&recipe_arena, sizeof *recipe);
+    const struct yaml *root = yaml_load(&recipe_arena, path);
+    struct parts parts = {path};
 
     recipe->path = path;
     yaml_check_format(root, "a recipe", RECIPE_FORMAT);
@@ -44,12 +42,4 @@ struct recipe *recipe_load(const char *path)
     read_parameters(recipe, &parts, root);
     recipe->stages = stages_read(root, &recipe->parameters, &parts);
     return recipe;
-}
-
-void recipe_free(struct recipe *recipe)
-{
-    for (size_t i = 0; i < recipe->parameters.count; i++)
-        list_free(&recipe->parameters.items[i].values);
-    arena_free(&recipe->arena);
-    free(recipe);
 }

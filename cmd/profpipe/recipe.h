@@ -8,7 +8,6 @@
 #include "stage.h"
 
 struct recipe {
-    struct arena arena; /* holds everything that is pointed to */
     const char *path;
     const char *summary, *description, *manual;
     const struct yaml *examples; /* a list of text, or NULL */
@@ -18,6 +17,5 @@ struct recipe {
 
 /* `path` is borrowed. */
 struct recipe *recipe_load(const char *path);
-void recipe_free(struct recipe *recipe);
 
 #endif

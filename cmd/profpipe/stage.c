@@ -10,13 +10,11 @@ struct scope {
     const struct scope *outer;
 };
 
-#define NEW(scope, type) ((type *)arena_alloc((scope)->parts->arena, sizeof(type)))
-
 static struct test *read_test(const struct scope *scope, const struct yaml *node)
 {
     const char *text = yaml_expect(node, YAML_TEXT, "a test")->text;
     struct text name = {text, strcspn(text, "=")};
-    struct test *test = NEW(scope, struct test);
+    struct test *test = arena_alloc(&recipe_arena, sizeof *test);
 
     test->parameter = scope->input && text_is(name, "input")
                           ? scope->input
@@ -120,9 +118,9 @@ struct chain {
     struct item *last;
 };
 
-static struct item *append(const struct scope *scope, struct chain *chain, struct item item)
+static struct item *append(struct chain *chain, struct item item)
 {
-    struct item *kept = NEW(scope, struct item);
+    struct item *kept = arena_alloc(&recipe_arena, sizeof *kept);
 
     *kept = item;
     *(chain->last ? &chain->last->next : &chain->first) = kept;
@@ -135,10 +133,10 @@ static list_reader read_words, read_stages;
 
 static void add_template(const struct scope *scope, const struct yaml *node, struct chain *chain)
 {
-    const struct piece **last = &append(scope, chain, (struct item){ITEM_TEMPLATE})->pieces;
+    const struct piece **last = &append(chain, (struct item){ITEM_TEMPLATE})->pieces;
 
     for (const char *at = yaml_expect(node, YAML_TEXT, "a word")->text; *at;) {
-        struct piece *piece = NEW(scope, struct piece);
+        struct piece *piece = arena_alloc(&recipe_arena, sizeof *piece);
 
         at = read_piece(scope, node, at, piece);
         *last = piece;
@@ -163,7 +161,7 @@ static void add_forwards(const struct scope *scope, const struct yaml *map, stru
         if (option->is_operand)
             yaml_die(yaml_item(names, i), "an operand cannot be forwarded; write \"${%s}\"",
                      option->name);
-        append(scope, chain, (struct item){ITEM_FORWARD, .parameter = option});
+        append(chain, (struct item){ITEM_FORWARD, .parameter = option});
     }
 }
 
@@ -189,7 +187,7 @@ static void add_inputs(const struct scope *scope, const struct yaml *map, struct
                      "'%s' cannot be an input; name a single path that is sure to be set",
                      path->name);
         count_stage(scope, map);
-        append(scope, chain, (struct item){ITEM_INPUT, .parameter = path})->inner =
+        append(chain, (struct item){ITEM_INPUT, .parameter = path})->inner =
             read_stages(&inner, yaml_required(map, "through", YAML_LIST));
     }
 }
@@ -200,7 +198,7 @@ static void add_branch(const struct scope *scope, const struct yaml *map, list_r
     struct condition condition = read_condition(scope, map);
     struct scope holds = after_passing(scope, condition.any);
     struct scope fails = after_passing(scope, condition.any ? NULL : condition.none);
-    struct item *branch = append(scope, chain, (struct item){ITEM_BRANCH, .condition = condition});
+    struct item *branch = append(chain, (struct item){ITEM_BRANCH, .condition = condition});
 
     if (!condition.any && !condition.none)
         yaml_die(map, "there is no condition; add 'if' or 'unless'");
@@ -244,7 +242,7 @@ static void add_stage(const struct scope *scope, const struct yaml *words,
     if (strstr(program->text, "${"))
         yaml_die(program, "the program's name cannot vary; choose between stages with 'if'");
     count_stage(scope, words);
-    append(scope, chain, (struct item){ITEM_STAGE, program, .condition = condition})->inner =
+    append(chain, (struct item){ITEM_STAGE, program, .condition = condition})->inner =
         read_words(&holds, &rest);
 }
 
@@ -282,7 +280,7 @@ static const struct item *read_extras(const struct scope *scope, const struct ya
 
         for (size_t j = 0; j < programs->count; j++)
             yaml_expect(programs->items[j], YAML_TEXT, "a program's name");
-        append(scope, &chain, (struct item){ITEM_EXTRA, programs})->inner =
+        append(&chain, (struct item){ITEM_EXTRA, programs})->inner =
             read_words(scope, yaml_required(extras.items[i], "words", YAML_LIST));
     }
     return chain.first;

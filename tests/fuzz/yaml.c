@@ -25,8 +25,13 @@ static void plan_recipe(void)
     plan_make(&plan, recipe, true);
     script_write(&plan, &script);
     buffer_free(&script);
-    plan_free(&plan);
-    recipe_free(recipe);
+    for (size_t i = 0; i < plan.count; i++) {
+        free(plan.steps[i].path);
+        list_free(&plan.steps[i].words);
+    }
+    for (size_t i = 0; i < recipe->parameters.count; i++)
+        list_free(&recipe->parameters.items[i].values);
+    arena_free(&recipe_arena);
 }
 
 static void apply_classes(void)
@@ -55,6 +60,7 @@ static void apply_steps(void)
 void fuzz(struct text data)
 {
     put_file(path, data);
+    recipe_arena = (struct arena){0}; /* If the last recipe died, the harness has freed it. */
     if (text_find(data, TEXT("\nclasses:")))
         survives(apply_classes);
     else if (text_find(data, TEXT("\nsteps:")))
