@@ -1,23 +1,29 @@
 /* prof-decode: tells what a profile is by its content, and has the right decoder read it. */
+#include "base/alloc.h"
 #include "base/error.h"
+#include "decode/formats.h"
 #include "relay.h"
+#include "run/locate.h"
 #include "stream/contents.h"
 #include "stream/reader.h"
 
-static struct request request = {.memory = NOT_GIVEN, .threads = NOT_GIVEN};
+enum { NOT_GIVEN = -1 };
+
+static bool python, api, shapes, grid, launching, raw_names, partial;
+static int64_t memory = NOT_GIVEN, threads = NOT_GIVEN;
 static const char *output;
 
 static const struct option options[] = {
-    OPTION_FLAG(0, "python", &request.python, "decode Python frames"),
-    OPTION_FLAG(0, "api", &request.api, "decode calls of the GPU's runtime and driver"),
-    OPTION_FLAG(0, "shapes", &request.shapes, "give operators the shapes that PyTorch recorded"),
-    OPTION_FLAG(0, "grid", &request.grid, "give kernels their grid and block"),
-    OPTION_FLAG(0, "launching", &request.launching,
+    OPTION_FLAG(0, "python", &python, "decode Python frames"),
+    OPTION_FLAG(0, "api", &api, "decode calls of the GPU's runtime and driver"),
+    OPTION_FLAG(0, "shapes", &shapes, "give operators the shapes that PyTorch recorded"),
+    OPTION_FLAG(0, "grid", &grid, "give kernels their grid and block"),
+    OPTION_FLAG(0, "launching", &launching,
                 "keep only the operators and frames that launch GPU work"),
-    OPTION_FLAG(0, "raw-names", &request.raw_names, "keep the per-call suffixes of names"),
-    OPTION_PARTIAL(&request.partial),
-    OPTION_MEMORY(&request.memory),
-    OPTION_THREADS(&request.threads),
+    OPTION_FLAG(0, "raw-names", &raw_names, "keep the per-call suffixes of names"),
+    OPTION_PARTIAL(&partial),
+    OPTION_MEMORY(&memory),
+    OPTION_THREADS(&threads),
     OPTION_OUTPUT(&output),
     OPTION_QUIET,
 };
@@ -34,7 +40,15 @@ static const struct command command = {
 };
 
 static struct writer writer;
-static struct list traces; /* owns the paths that were found in folders */
+
+/* Keeps an allocated string until the process ends. */
+static const char *keep(const char *string)
+{
+    static struct list kept;
+
+    list_add(&kept, string);
+    return string;
+}
 
 /* Replaces each folder that holds a trace with that trace. */
 static void find_traces(struct list paths)
@@ -43,7 +57,7 @@ static void find_traces(struct list paths)
         char *trace = contents_is_folder(paths.items[i]) ? trace_in_folder(paths.items[i]) : NULL;
 
         if (trace)
-            list_add(&traces, paths.items[i] = trace);
+            paths.items[i] = keep(trace);
     }
 }
 
@@ -53,7 +67,7 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
     if (contents_is_folder(path))
         return folder_decoder;
     input_open_keeping_raw(input, path);
-    input->tolerate_cut = request.partial;
+    input->tolerate_cut = partial;
 
     struct sniffed found = sniff(input);
 
@@ -62,6 +76,44 @@ static const struct decoder *choose_decoder(const char *path, struct input *inpu
                      "name a trace, an Nsight Systems report or export, msOpProf's output, or a "
                      "stream, such as --format ndjson writes");
     return found.decoder;
+}
+
+static const char *find_program(const struct decoder *decoder)
+{
+    const char *path = locate_program(decoder->program);
+
+    if (!path)
+        die("cannot find %s, beside this program or on PATH; install profpipe again",
+            decoder->program);
+    return keep(path);
+}
+
+/* Passes on the options that were given and that the decoder has. Valid until the next call. */
+static const char *const *command_line(const struct decoder *decoder, const char *operand,
+                                       const char *target)
+{
+    static struct list words;
+
+    words.count = 0;
+    list_add(&words, decoder->program);
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++) {
+        if (!strstr(decoder->options, option->name))
+            continue;
+        if (option->type == TAKES_NOTHING && *(bool *)option->variable)
+            list_add(&words, keep(alloc_printf("--%s", option->name)));
+        else if ((option->type == TAKES_SIZE || option->type == TAKES_COUNT) &&
+                 *(int64_t *)option->variable != NOT_GIVEN)
+            list_add(&words, keep(alloc_printf("--%s=%lld", option->name,
+                                               (long long)*(int64_t *)option->variable)));
+    }
+    if (progress_quiet)
+        list_add(&words, "--quiet");
+    if (target)
+        list_add(&words, keep(alloc_printf("--output=%s", target)));
+    list_add(&words, "--");
+    list_add(&words, operand);
+    list_add(&words, NULL);
+    return words.items;
 }
 
 /* Returns only if the file needs no decoder. */
@@ -75,10 +127,10 @@ static void become_decoder(const char *path)
     if (!decoder)
         return;
 
-    struct invocation invocation = decoder_invocation(decoder, &request, path, output);
+    const char *program = find_program(decoder);
 
-    execv(invocation.path, (char *const *)invocation.words.items);
-    die_errno("%s: cannot run", invocation.path);
+    execv(program, (char *const *)command_line(decoder, path, output));
+    die_errno("%s: cannot run", program);
 }
 
 static void add_profile(const char *path)
@@ -87,16 +139,14 @@ static void add_profile(const char *path)
     const struct decoder *decoder = choose_decoder(path, &input);
 
     if (!decoder) {
-        relay_stream(&input, request.partial, &writer);
+        relay_stream(&input, partial, &writer);
         return;
     }
 
     bool opens_again = !contents_is_pipe(path);
-    struct invocation invocation =
-        decoder_invocation(decoder, &request, opens_again ? path : "-", NULL);
 
-    relay_decoder(&invocation, opens_again ? NULL : &input, &writer);
-    invocation_free(&invocation);
+    relay_decoder(find_program(decoder), command_line(decoder, opens_again ? path : "-", NULL),
+                  opens_again ? NULL : &input, &writer);
     if (input.name && opens_again)
         input_close(&input);
 }

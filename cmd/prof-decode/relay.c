@@ -59,15 +59,15 @@ static void await_decoder(pid_t pid, const char *program, bool stream_is_whole,
         die("%s wrote no whole stream; install profpipe again", program);
 }
 
-void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer)
+void relay_decoder(const char *path, const char *const *words, struct input *feed,
+                   struct writer *writer)
 {
     struct child_pipe in = feed ? child_pipe() : (struct child_pipe){0}, out = child_pipe();
-    struct input stream = {.name = invocation->words.items[0], .file_size = -1, .fd = out.read_end};
+    struct input stream = {.name = words[0], .file_size = -1, .fd = out.read_end};
 
     /* Tied, or it would take our failure for the end of its input, and complain of that too. */
-    pid_t pid =
-        child_start_tied(invocation->path, invocation->words.items,
-                         (struct child_streams){.in = in.read_end, .out = out.write_end}, SIGTERM);
+    pid_t pid = child_start_tied(
+        path, words, (struct child_streams){.in = in.read_end, .out = out.write_end}, SIGTERM);
 
     close(out.write_end);
     if (feed) {

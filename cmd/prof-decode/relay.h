@@ -2,7 +2,7 @@
 #ifndef RELAY_H
 #define RELAY_H
 
-#include "invocation.h"
+#include "io/input.h"
 #include "stream/writer.h"
 
 /*
@@ -10,7 +10,8 @@
  * again, and is taken over for the decoder's standard input. If the decoder fails, so does this
  * process.
  */
-void relay_decoder(const struct invocation *invocation, struct input *feed, struct writer *writer);
+void relay_decoder(const char *path, const char *const *words, struct input *feed,
+                   struct writer *writer);
 
 /* Copies a stream, checking its records and frames. It takes the input over, and closes it. */
 void relay_stream(struct input *input, bool partial, struct writer *writer);
