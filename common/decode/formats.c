@@ -103,16 +103,6 @@ static bool has_trace_members(const struct head *head)
            !holds(head, "\"kind\"");
 }
 
-static bool is_nsys_table(const struct head *head)
-{
-    return holds(head, "Total Time (ns)");
-}
-
-static bool is_npu_table(const struct head *head)
-{
-    return holds(head, "Accelerator Core") && holds(head, "Start Time(us)");
-}
-
 static bool has_report_ending(const struct head *head)
 {
     return sniff_without_report_ending(head->name).size < head->name.size;
@@ -128,18 +118,9 @@ static const struct decoder msop_decode = {"msop-decode", "--partial --memory",
 
 const struct decoder *const folder_decoder = &msop_decode;
 
-#define DECODED(format, description, decoder)                                                      \
-    {                                                                                              \
-        FORMAT_##format, description, NULL, &(decoder)                                             \
-    }
-#define FOREIGN(description, remedy)                                                               \
-    {                                                                                              \
-        FORMAT_FOREIGN, description, remedy                                                        \
-    }
-#define UNREAD(description, remedy)                                                                \
-    {                                                                                              \
-        FORMAT_UNKNOWN, description, remedy                                                        \
-    }
+#define DECODED(format, description, decoder) .is = {FORMAT_##format, description, NULL, &(decoder)}
+#define FOREIGN(description, remedy) .is = {FORMAT_FOREIGN, description, remedy}
+#define UNREAD(description, remedy) .is = {FORMAT_UNKNOWN, description, remedy}
 #define MAGIC(offset, bytes) .magic = {bytes, sizeof(bytes) - 1}, .magic_offset = (offset)
 
 /* A file is of the first format that it matches in any of the ways that the entry gives. */
@@ -147,8 +128,9 @@ static const struct format {
     struct sniffed is;
     struct text magic;
     size_t magic_offset;
-    const char *json_key;  /* JSON that has this near its start */
-    const char *json_name; /* JSON in a file whose name starts with this, as keys may be sorted */
+    const char *json_key;    /* JSON that has this near its start */
+    const char *json_name;   /* JSON in a file whose name starts with this, as keys may be sorted */
+    const char *headings[2]; /* text that has all of these near its start */
     bool (*test)(const struct head *head);
     const char *in_folder; /* for a folder: the paths to look for, as patterns between spaces */
 } formats[] = {
@@ -197,9 +179,9 @@ static const struct format {
      .test = is_json},
     {UNREAD("a table from 'nsys stats'",
             "name the .nsys-rep or .sqlite file that it was made from"),
-     .test = is_nsys_table},
+     .headings = {"Total Time (ns)"}},
     {UNREAD("torch_npu's table of kernels", "name the trace_view.json beside it"),
-     .test = is_npu_table},
+     .headings = {"Accelerator Core", "Start Time(us)"}},
     /* A report's format is private and may change, so its name is the last resort. */
     {DECODED(NSYS_REPORT, "an Nsight Systems report", nvtx_extract), .test = has_report_ending},
 
@@ -227,6 +209,9 @@ static bool matches(const struct format *format, const struct head *head)
         ((format->json_key && holds(head, format->json_key)) ||
          (format->json_name && text_starts(head->name, text_of(format->json_name)))))
         return true;
+    if (format->headings[0])
+        return holds(head, format->headings[0]) &&
+               (!format->headings[1] || holds(head, format->headings[1]));
     return format->test && format->test(head);
 }
 

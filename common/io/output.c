@@ -93,15 +93,15 @@ void output_open(struct output *output, const char *path)
         die_errno("%s: cannot write", output->name);
     if (path && output_plain_name(path).size < strlen(path))
         start_compressing(output);
-    if (isatty(output->fd))
-        progress_share_terminal();
+    output->is_terminal = isatty(output->fd);
     if (S_ISFIFO(input_overwritten.st_mode))
         fcntl(output->fd, F_SETPIPE_SZ, PIPE_SIZE); /* Only a little slower if refused. */
 }
 
 static void write_or_die(struct output *output, struct text text)
 {
-    progress_make_way();
+    if (output->is_terminal)
+        progress_end();
     if (!output_write_all(output->fd, text))
         die_errno("%s: cannot write", output->name);
 }

@@ -20,6 +20,7 @@ struct output {
     struct buffer buffer;
     const char *name; /* for messages */
     int fd;
+    bool is_terminal;
     char *target, *temporary; /* NULL when writing directly */
     struct z_stream_s *zlib;  /* NULL unless compressing */
 };

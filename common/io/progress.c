@@ -17,7 +17,6 @@ bool progress_quiet;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool active, drawn;
-static bool terminal_shared;
 static struct {
     const char *verb;
     char name[NAME_WIDTH + 1];
@@ -95,15 +94,4 @@ void progress_end(void)
 {
     active = false;
     erase();
-}
-
-void progress_share_terminal(void)
-{
-    terminal_shared = true;
-}
-
-void progress_make_way(void)
-{
-    if (terminal_shared)
-        progress_end();
 }

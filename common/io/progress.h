@@ -15,8 +15,4 @@ void progress_advance(int64_t units);
 
 void progress_end(void);
 
-/* For output.c: the results go to a terminal too; and some are about to be written. */
-void progress_share_terminal(void);
-void progress_make_way(void);
-
 #endif

@@ -13,16 +13,11 @@ struct slot {
     char data[BLOCK_SIZE + INPUT_PADDING];
 };
 
-struct worker {
-    struct read_ahead *ahead;
-    pthread_t thread;
-};
-
 struct read_ahead {
     read_ahead_producer *produce;
     void *context;
     struct read_ahead_examiner examiner;
-    struct worker workers[READ_AHEAD_THREAD_LIMIT - 1];
+    pthread_t workers[READ_AHEAD_THREAD_LIMIT - 1];
     size_t worker_count;
 
     /* A ring, in which the blocks from `released` up to `claimed` are in use. */
@@ -32,6 +27,7 @@ struct read_ahead {
     size_t slot_count, released, claimed;
     int64_t offset;
     bool is_producing, is_over;
+    size_t started; /* workers, which take their numbers from it */
 
     /* The reader's own. */
     struct slot *current;
@@ -81,12 +77,11 @@ static void work_or_wait(struct read_ahead *ahead, size_t thread)
 
 static void *run_worker(void *argument)
 {
-    struct worker *worker = argument;
-    struct read_ahead *ahead = worker->ahead;
+    struct read_ahead *ahead = argument;
 
     pthread_mutex_lock(&ahead->lock);
-    while (!ahead->is_over)
-        work_or_wait(ahead, 1 + (size_t)(worker - ahead->workers));
+    for (size_t thread = ++ahead->started; !ahead->is_over;)
+        work_or_wait(ahead, thread);
     pthread_mutex_unlock(&ahead->lock);
     return NULL;
 }
@@ -104,13 +99,9 @@ struct read_ahead *read_ahead_start(read_ahead_producer *produce, void *context,
     pthread_cond_init(&ahead->changed, NULL);
 
     /* If the system refuses a thread, the others do its share. */
-    for (; ahead->worker_count + 1 < threads; ahead->worker_count++) {
-        struct worker *worker = &ahead->workers[ahead->worker_count];
-
-        worker->ahead = ahead;
-        if (pthread_create(&worker->thread, NULL, run_worker, worker) != 0)
-            break;
-    }
+    while (ahead->worker_count + 1 < threads &&
+           pthread_create(&ahead->workers[ahead->worker_count], NULL, run_worker, ahead) == 0)
+        ahead->worker_count++;
     return ahead;
 }
 
@@ -162,7 +153,7 @@ void read_ahead_stop(struct read_ahead *ahead)
     pthread_cond_broadcast(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
     for (size_t i = 0; i < ahead->worker_count; i++)
-        pthread_join(ahead->workers[i].thread, NULL);
+        pthread_join(ahead->workers[i], NULL);
     for (size_t i = 0; i < ahead->slot_count; i++)
         buffer_free(&ahead->slots[i].block.notes);
     pthread_cond_destroy(&ahead->changed);

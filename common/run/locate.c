@@ -35,21 +35,15 @@ char *locate_on_path(const char *name)
     }
 }
 
-static void cut_last_name(char *path)
-{
-    char *slash = strrchr(path, '/');
-
-    if (slash)
-        *slash = '\0';
-}
-
-static char *own_folder(void)
+/* The folder that lies `levels` above this program's file. */
+static char *own_folder(int levels)
 {
     char *path = realpath("/proc/self/exe", NULL);
 
     if (!path)
         die_errno("/proc/self/exe: cannot tell where this program is installed");
-    cut_last_name(path);
+    for (char *slash; levels-- > 0 && (slash = strrchr(path, '/'));)
+        *slash = '\0';
     return path;
 }
 
@@ -58,7 +52,7 @@ char *locate_program(const char *name)
     if (strchr(name, '/'))
         return locate_on_path(name);
 
-    char *folder = own_folder();
+    char *folder = own_folder(1);
     char *sibling = if_runnable(alloc_printf("%s/%s", folder, name));
 
     free(folder);
@@ -67,10 +61,7 @@ char *locate_program(const char *name)
 
 char *locate_data(const char *name)
 {
-    char *prefix = own_folder();
-
-    cut_last_name(prefix);
-
+    char *prefix = own_folder(2);
     char *path = alloc_printf("%s/share/profpipe%s%s", prefix, *name ? "/" : "", name);
 
     free(prefix);

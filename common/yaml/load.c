@@ -72,10 +72,12 @@ static void advance(struct loader *loader)
 }
 
 /* Until its node is whole, an anchor stands for nothing, so no node can contain itself. */
-static uint32_t open_anchor(struct loader *loader, const struct yaml *node,
-                            const yaml_char_t *anchor, const yaml_char_t *tag)
+static uint32_t open_anchor(struct loader *loader, const struct yaml *node)
 {
-    if (tag)
+    /* The events that start a list or a map begin with the same two members as a scalar's. */
+    const yaml_char_t *anchor = loader->event.data.scalar.anchor;
+
+    if (loader->event.data.scalar.tag)
         yaml_die(node, "tags are not supported; quote text that starts with '!'");
     if (!anchor)
         return INTERN_NONE;
@@ -85,13 +87,6 @@ static uint32_t open_anchor(struct loader *loader, const struct yaml *node,
     ALLOC_GROW(loader->anchors, loader->anchor_capacity, id + 1);
     loader->anchors[id].node = NULL;
     return id;
-}
-
-static struct measured close_anchor(struct loader *loader, uint32_t id, struct measured whole)
-{
-    if (id != INTERN_NONE)
-        loader->anchors[id] = whole;
-    return whole;
 }
 
 static struct measured load_alias(const struct loader *loader, const struct yaml *place)
@@ -109,13 +104,12 @@ static struct measured load_text(struct loader *loader, struct yaml *node)
 {
     const yaml_event_t *event = &loader->event;
     struct text text = {(const char *)event->data.scalar.value, event->data.scalar.length};
-    uint32_t anchor = open_anchor(loader, node, event->data.scalar.anchor, event->data.scalar.tag);
 
     if (memchr(text.data, '\0', text.size))
         yaml_die(node, "the text holds a NUL; remove it");
     node->text = arena_copy(loader->arena, text).data;
     node->missing = text.size == 0 && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    return close_anchor(loader, anchor, (struct measured){node, 1 + text.size, 0});
+    return (struct measured){node, 1 + text.size, 0};
 }
 
 static void check_keys_differ(const struct yaml *map)
@@ -167,14 +161,10 @@ static struct measured load_node(struct loader *loader, size_t depth);
 static struct measured load_collection(struct loader *loader, struct yaml *node, size_t depth)
 {
     const yaml_event_t *event = &loader->event;
-    bool is_map = event->type == YAML_MAPPING_START_EVENT;
-    uint32_t anchor = open_anchor(
-        loader, node, is_map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor,
-        is_map ? event->data.mapping_start.tag : event->data.sequence_start.tag);
     struct measured whole = {node, 1, 1};
     size_t first = loader->pending_count;
 
-    node->type = is_map ? YAML_MAP : YAML_LIST;
+    node->type = event->type == YAML_MAPPING_START_EVENT ? YAML_MAP : YAML_LIST;
     check_depth(node, depth + 1);
     advance(loader);
     while (event->type != YAML_MAPPING_END_EVENT && event->type != YAML_SEQUENCE_END_EVENT) {
@@ -190,7 +180,7 @@ static struct measured load_collection(struct loader *loader, struct yaml *node,
         loader->pending[loader->pending_count++] = child.node;
     }
     adopt_pending(loader, node, first);
-    return close_anchor(loader, anchor, whole);
+    return whole;
 }
 
 /* `depth` counts the lists and maps around the node. */
@@ -200,12 +190,16 @@ static struct measured load_node(struct loader *loader, size_t depth)
     struct measured loaded;
 
     *node = place_of(loader, loader->event.start_mark);
-    if (loader->event.type == YAML_ALIAS_EVENT)
+    if (loader->event.type == YAML_ALIAS_EVENT) {
         loaded = load_alias(loader, node);
-    else if (loader->event.type == YAML_SCALAR_EVENT)
-        loaded = load_text(loader, node);
-    else
-        loaded = load_collection(loader, node, depth);
+    } else {
+        uint32_t anchor = open_anchor(loader, node);
+
+        loaded = loader->event.type == YAML_SCALAR_EVENT ? load_text(loader, node)
+                                                         : load_collection(loader, node, depth);
+        if (anchor != INTERN_NONE)
+            loader->anchors[anchor] = loaded;
+    }
     advance(loader);
     return loaded;
 }
