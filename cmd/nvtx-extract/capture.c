@@ -45,24 +45,16 @@ static void visit_details(void *context, const struct sql_row *row)
     }
 }
 
-/* The start of some event, or 0 if there is none. */
-static int64_t sample_time(struct database *database)
-{
-    static const char *const tables[] = {"CUPTI_ACTIVITY_KIND_KERNEL",
-                                         "CUPTI_ACTIVITY_KIND_RUNTIME", "NVTX_EVENTS"};
-    int64_t time = 0;
-
-    for (size_t i = 0; i < COUNT_OF(tables) && time == 0; i++)
-        time = database_first_int(database, tables[i], "start");
-    return time;
-}
-
 /* For exports that do not state their whole shift, or have lost their metadata. */
 static void infer_shift(const struct export_facts *facts, struct database *database)
 {
+    static const char *const tables[] = {"CUPTI_ACTIVITY_KIND_KERNEL",
+                                         "CUPTI_ACTIVITY_KIND_RUNTIME", "NVTX_EVENTS"};
     struct capture *capture = facts->capture;
-    int64_t sample = sample_time(database);
+    int64_t sample = 0; /* the start of some event */
 
+    for (size_t i = 0; i < COUNT_OF(tables) && sample == 0; i++)
+        sample = database_first_int(database, tables[i], "start");
     capture->shift_ns = facts->asked_shift_ns;
     if (!facts->normalised && (sample < JSON_EXACT_LIMIT || capture->shift_ns != 0))
         return;
@@ -73,15 +65,15 @@ static void infer_shift(const struct export_facts *facts, struct database *datab
 
 void capture_read(struct capture *capture, struct database *database)
 {
-    static const char *const pair[] = {"name", "value"}, *const start[] = {"utcEpochNs"};
-    static const char *const details[] = {"duration", "startTime", "stopTime"};
     struct export_facts facts = {capture};
 
     *capture = (struct capture){0};
-    DATABASE_SCAN(database, "EXPORT_META_DATA", pair, visit_metadata, &facts);
-    DATABASE_SCAN(database, "META_DATA_EXPORT", pair, visit_metadata, &facts);
-    DATABASE_SCAN(database, "TARGET_INFO_SESSION_START_TIME", start, visit_start_time, capture);
+    DATABASE_SCAN(database, "EXPORT_META_DATA", visit_metadata, &facts, "name", "value");
+    DATABASE_SCAN(database, "META_DATA_EXPORT", visit_metadata, &facts, "name", "value");
+    DATABASE_SCAN(database, "TARGET_INFO_SESSION_START_TIME", visit_start_time, capture,
+                  "utcEpochNs");
     if (!facts.has_total_shift)
         infer_shift(&facts, database);
-    DATABASE_SCAN(database, "ANALYSIS_DETAILS", details, visit_details, capture);
+    DATABASE_SCAN(database, "ANALYSIS_DETAILS", visit_details, capture, "duration", "startTime",
+                  "stopTime");
 }

@@ -1,17 +1,23 @@
 #include "export.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
 #include "decode/database.h"
 #include "decode/formats.h"
+#include "io/progress.h"
 #include "io/temporary.h"
-#include "nsys.h"
+#include "run/child.h"
 #include "run/locate.h"
 #include "stamp.h"
 
+enum { COMPLAINT_SIZE = 300 };
 enum { OWNER_ONLY = 0600, EVERYONE = 0644, OTHERS_READ = S_IRGRP | S_IROTH };
 
 struct report {
@@ -50,33 +56,71 @@ static struct place examine(const struct report *report, char *path)
     return place;
 }
 
-static bool are_in_one_folder(const char *path, const char *other)
-{
-    char *a = realpath(path, NULL), *b = realpath(other, NULL);
-    bool found =
-        a && b && text_equal(text_between(a, strrchr(a, '/')), text_between(b, strrchr(b, '/')));
-
-    free(a);
-    free(b);
-    return found;
-}
-
 /* An export reveals nothing new only if its report is public and lies in the same folder. */
 static bool may_be_shared(const struct report *report, const char *path)
 {
-    return report->is_public && are_in_one_folder(report->name, path);
+    char a[PATH_MAX], b[PATH_MAX];
+
+    return report->is_public && realpath(report->name, a) && realpath(path, b) &&
+           strcmp(dirname(a), dirname(b)) == 0;
 }
 
-/* The report may have been made private since. Another user's export is for them to protect. */
-static void restrict_access(const struct report *report, const struct place *place)
+static bool is_database(const char *path)
 {
-    if (place->is_replaceable && !may_be_shared(report, place->path))
-        chmod(place->path, OWNER_ONLY);
+    struct input input;
+
+    input_open(&input, path);
+
+    bool found = sniff(&input).format == FORMAT_SQLITE;
+
+    input_close(&input);
+    return found;
 }
 
-static bool is_read_only(int error)
+/* The last line that nsys wrote. */
+static char *read_complaint(int log)
 {
-    return error == EACCES || error == EROFS || error == EPERM;
+    char tail[COMPLAINT_SIZE];
+    int64_t size = lseek(log, 0, SEEK_END), kept = number_min(size, sizeof tail);
+
+    temporary_read(log, tail, (size_t)kept, size - kept);
+
+    struct text line = text_trim((struct text){tail, (size_t)kept});
+
+    for (const char *newline; (newline = memchr(line.data, '\n', line.size));)
+        line = text_between(newline + 1, text_end(line));
+    return alloc_printf("%.*s", TEXT_ARGS(line.size ? line : TEXT("it gave no reason")));
+}
+
+/* `nsys` is the program's path. Dies, quoting nsys, unless `output` is a database afterwards. */
+static void run_nsys(const char *nsys, const char *report, const char *output)
+{
+    char *from = alloc_printf("%s%s", report[0] == '/' ? "" : "./", report);
+    char *to = alloc_printf("%s%s", output[0] == '/' ? "" : "./", output);
+    const char *words[] = {"nsys", "export",  "--type", "sqlite",   "--force-overwrite",
+                           "true", "--quiet", "true",   "--output", to,
+                           from,   NULL};
+    int log = temporary_create_unlinked();
+
+    progress_begin("exporting", report, 0);
+
+    /* Tied, or nsys could make its file again after that has been removed. */
+    pid_t pid =
+        child_start_tied(nsys, words, (struct child_streams){.out = log, .err = log}, SIGKILL);
+    struct child_end end;
+
+    while (!child_has_ended(pid, &end)) {
+        progress_advance(0);
+        poll(NULL, 0, 20);
+    }
+    progress_end();
+    if (end.status != 0 || end.signal != 0 || access(output, F_OK) != 0 || !is_database(output))
+        die("%s: nsys export failed (%s); if a newer Nsight Systems recorded it, export it with "
+            "that version or a later one",
+            report, read_complaint(log));
+    close(log);
+    free(from);
+    free(to);
 }
 
 /*
@@ -91,13 +135,13 @@ static struct export make_export(const char *nsys, const struct report *report, 
     char *path;
     int fd = target ? temporary_create_beside(target, ".sqlite", &path) : -1;
 
-    if (fd < 0 && target && !(may_move && is_read_only(errno)))
+    if (fd < 0 && target && !(may_move && (errno == EACCES || errno == EROFS || errno == EPERM)))
         die_errno("%s: cannot write", target);
 
     bool is_beside = fd >= 0;
 
     close(is_beside ? fd : temporary_create(".sqlite", &path));
-    nsys_export(nsys, report->name, path);
+    run_nsys(nsys, report->name, path);
     umask(mask);
 
     /* An export can take minutes, in which another file may have taken the name. */
@@ -129,7 +173,9 @@ static struct export choose_export(const struct report *report, const struct pla
 
     for (const struct place *place = places; place < places + count; place++) {
         if (place->is_current && !options->always) {
-            restrict_access(report, place);
+            /* The report may have been made private since. Another user's export is left alone. */
+            if (place->is_replaceable && !may_be_shared(report, place->path))
+                chmod(place->path, OWNER_ONLY);
             return (struct export){alloc_string(place->path)};
         }
         if (place->is_replaceable && (!target || place->is_current))

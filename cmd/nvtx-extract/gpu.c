@@ -31,13 +31,6 @@ static const char *const work_tables[] = {
     [KIND_GRAPH] = "CUPTI_ACTIVITY_KIND_GRAPH_TRACE",
 };
 
-void gpu_init(struct gpu *gpu, struct database *database, const struct capture *capture,
-              const struct settings *settings, struct event_writer *events)
-{
-    *gpu = (struct gpu){settings, capture, database, .events = events};
-    string_table_init(&gpu->strings, database, "StringIds", "value");
-}
-
 int64_t gpu_estimate_rows(struct gpu *gpu)
 {
     int64_t rows = database_estimate_rows(gpu->database, CALL_TABLE);
@@ -149,7 +142,7 @@ static void visit_kernel(void *context, const struct sql_row *row)
 
     work.has_name_id =
         sql_find_int(row, NAME, &work.name_id) || sql_find_int(row, FALLBACK_NAME, &work.name_id);
-    if (gpu->settings->grid) {
+    if (settings.grid) {
         add_dimensions(&gpu->members, "grid", row, GRID);
         add_dimensions(&gpu->members, "block", row, BLOCK);
     }
@@ -223,10 +216,7 @@ static void scan_work(struct gpu *gpu)
     static const char *const names[] = {[DEMANGLED_NAMES] = "demangledName",
                                         [SHORT_NAMES] = "shortName",
                                         [MANGLED_NAMES] = "mangledName"};
-    static const char *const copy[] = {WORK_COLUMNS, "bytes", "copyKind", "srcKind", "dstKind"};
-    static const char *const fill[] = {WORK_COLUMNS, "bytes", "memKind"};
-    static const char *const graph[] = {WORK_COLUMNS, "graphId"};
-    int chosen = gpu->settings->kernel_names;
+    int chosen = settings.kernel_names;
     const char *const kernel[] = {WORK_COLUMNS,
                                   names[chosen],
                                   names[chosen == DEMANGLED_NAMES ? SHORT_NAMES : DEMANGLED_NAMES],
@@ -238,10 +228,13 @@ static void scan_work(struct gpu *gpu)
                                   "blockZ"};
 
     database_scan(gpu->database, work_tables[KIND_KERNEL], kernel,
-                  gpu->settings->grid ? COUNT_OF(kernel) : GRID, visit_kernel, gpu);
-    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMCPY], copy, visit_copy, gpu);
-    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMSET], fill, visit_fill, gpu);
-    DATABASE_SCAN(gpu->database, work_tables[KIND_GRAPH], graph, visit_graph, gpu);
+                  settings.grid ? COUNT_OF(kernel) : GRID, visit_kernel, gpu);
+    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMCPY], visit_copy, gpu, WORK_COLUMNS, "bytes",
+                  "copyKind", "srcKind", "dstKind");
+    DATABASE_SCAN(gpu->database, work_tables[KIND_MEMSET], visit_fill, gpu, WORK_COLUMNS, "bytes",
+                  "memKind");
+    DATABASE_SCAN(gpu->database, work_tables[KIND_GRAPH], visit_graph, gpu, WORK_COLUMNS,
+                  "graphId");
 }
 
 /* A launch knows only its tid, and the key has the process. Together they get a number. */
@@ -258,11 +251,11 @@ static struct text number_thread(void *context, struct event *work, struct sort_
 
 void gpu_read(struct gpu *gpu)
 {
-    static const char *const call[] = {"start", "globalTid", "correlationId", "eventClass"};
-    static const char *const device[] = {"pid", "cudaId", "gpuId"};
-
-    DATABASE_SCAN(gpu->database, "TARGET_INFO_CUDA_DEVICE", device, visit_cuda_device, gpu);
-    DATABASE_SCAN(gpu->database, CALL_TABLE, call, visit_call, gpu);
+    string_table_init(&gpu->strings, gpu->database);
+    DATABASE_SCAN(gpu->database, "TARGET_INFO_CUDA_DEVICE", visit_cuda_device, gpu, "pid", "cudaId",
+                  "gpuId");
+    DATABASE_SCAN(gpu->database, CALL_TABLE, visit_call, gpu, "start", "globalTid", "correlationId",
+                  "eventClass");
     scan_work(gpu);
     event_writer_join(gpu->events, number_thread, gpu);
 }

@@ -7,26 +7,24 @@
 
 #include "capture.h"
 #include "decode/event_writer.h"
-#include "decode/string_table.h"
 #include "ids.h"
 #include "settings.h"
+#include "string_table.h"
 
+/* Set the first three, and leave the rest zero. */
 struct gpu {
-    const struct settings *settings;
     const struct capture *capture;
     struct database *database;
-    struct string_table strings;
     struct event_writer *events; /* the key of a launch is its correlation id, then its process */
-    struct intern threads;       /* that launched something */
-    struct intmap devices;       /* that ran something */
-    struct intmap processes;     /* that ran something */
-    struct intmap gpu_ids;       /* by process and CUDA device number */
+    struct string_table strings;
+    struct intern threads;   /* that launched something */
+    struct intmap devices;   /* that ran something */
+    struct intmap processes; /* that ran something */
+    struct intmap gpu_ids;   /* by process and CUDA device number */
     int64_t whole_graphs, backwards;
     struct buffer members;
 };
 
-void gpu_init(struct gpu *gpu, struct database *database, const struct capture *capture,
-              const struct settings *settings, struct event_writer *events);
 int64_t gpu_estimate_rows(struct gpu *gpu);
 
 /* Reads and joins everything. */

@@ -51,27 +51,14 @@ const struct text *lanes_name(const struct lanes *lanes, enum lane_part part, st
     return id == INTERN_NONE ? NULL : &lanes->namings[id].name;
 }
 
-static void add_members(const struct lanes *lanes, struct lane lane, struct buffer *out)
+/* A domain or a category that has no name goes by its number. */
+static void add_name(struct buffer *out, const char *key, const struct text *name, int64_t number)
 {
-    const struct text *domain = lanes_name(lanes, NAME_OF_DOMAIN, lane);
-    const struct text *category = lanes_name(lanes, NAME_OF_CATEGORY, lane);
-
-    add_pid_and_tid(out, lane.thread);
-    buffer_add_string(out, ",\"domain\":");
-    if (domain)
-        json_add_string(out, *domain);
-    else if (lane.domain == 0)
-        buffer_add_string(out, "\"default\"");
+    buffer_printf(out, ",\"%s\":", key);
+    if (name)
+        json_add_string(out, *name);
     else
-        buffer_printf(out, "\"#%lld\"", (long long)lane.domain);
-
-    if (lane.category == 0)
-        return;
-    buffer_add_string(out, ",\"category\":");
-    if (category)
-        json_add_string(out, *category);
-    else
-        buffer_printf(out, "\"#%lld\"", (long long)lane.category);
+        buffer_printf(out, number ? "\"#%lld\"" : "\"default\"", (long long)number);
 }
 
 void lanes_finish(struct lanes *lanes)
@@ -84,7 +71,11 @@ void lanes_finish(struct lanes *lanes)
 
         memcpy(&lane, intern_text(&lanes->numbers, i).data, sizeof lane);
         members.size = 0;
-        add_members(lanes, lane, &members);
+        add_pid_and_tid(&members, lane.thread);
+        add_name(&members, "domain", lanes_name(lanes, NAME_OF_DOMAIN, lane), lane.domain);
+        if (lane.category != 0)
+            add_name(&members, "category", lanes_name(lanes, NAME_OF_CATEGORY, lane),
+                     lane.category);
         lanes->members[i] = arena_copy(&lanes->text, buffer_text(&members));
     }
     buffer_free(&members);

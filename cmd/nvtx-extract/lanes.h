@@ -12,7 +12,8 @@ struct lane {
     int64_t thread, domain, category; /* category 0 is none */
 };
 
-enum lane_part { NAME_OF_THREAD, NAME_OF_DOMAIN, NAME_OF_CATEGORY };
+/* Each is the eventType of the rows that give such a name. */
+enum lane_part { NAME_OF_CATEGORY = 33, NAME_OF_THREAD = 39, NAME_OF_DOMAIN = 75 };
 
 /* All zero to begin with. */
 struct lanes {

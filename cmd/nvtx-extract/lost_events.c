@@ -28,39 +28,28 @@ struct loss {
 enum { WHOLE_RECORDING = 0 };
 
 struct losses {
-    const struct gpu *gpu;
-    struct intmap annotated; /* processes with NVTX events */
+    struct intmap *active; /* the processes that have events */
     struct loss of[COUNT_OF(messages)];
 };
-
-static bool has_events(const struct losses *losses, int64_t process)
-{
-    return intmap_find(&losses->annotated, (uint64_t)process) ||
-           intmap_find(&losses->gpu->processes, (uint64_t)process);
-}
-
-static void add_process(const struct losses *losses, struct loss *loss, int64_t process)
-{
-    bool is_empty = losses->annotated.count + losses->gpu->processes.count == 0;
-
-    if (intmap_find(&loss->processes, (uint64_t)process))
-        return;
-    intmap_add(&loss->processes, (uint64_t)process);
-    if ((process == WHOLE_RECORDING || is_empty || has_events(losses, process)) &&
-        loss->with_events++ == 0)
-        loss->first_with_events = process;
-}
 
 static void visit_diagnostic(void *context, const struct sql_row *row)
 {
     struct losses *losses = context;
 
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
-        if (text_find(sql_text(row, 0), text_of(messages[i].phrase))) {
-            int64_t process = process_of(sql_int_or(row, 1, WHOLE_RECORDING));
+        if (!text_find(sql_text(row, 0), text_of(messages[i].phrase)))
+            continue;
 
-            add_process(losses, &losses->of[i], pid_of(process) ? process : WHOLE_RECORDING);
-        }
+        struct loss *loss = &losses->of[i];
+        int64_t id = sql_int_or(row, 1, WHOLE_RECORDING);
+        int64_t process = pid_of(id) ? process_of(id) : WHOLE_RECORDING;
+        bool has_events = process == WHOLE_RECORDING || losses->active->count == 0 ||
+                          intmap_find(losses->active, (uint64_t)process);
+
+        /* A process counts once, however often it got the message. */
+        if (++*intmap_add(&loss->processes, (uint64_t)process) == 1 && has_events &&
+            loss->with_events++ == 0)
+            loss->first_with_events = process;
     }
 }
 
@@ -89,17 +78,16 @@ static void write_loss(const struct loss *loss, size_t message, struct writer *w
     buffer_free(&where);
 }
 
-void lost_events_write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct writer *writer)
+void lost_events_write_notes(const struct nvtx *nvtx, struct intmap *active, struct writer *writer)
 {
-    static const char *const columns[] = {"text", "globalPid"};
-    struct losses losses = {gpu};
+    struct losses losses = {active};
 
     for (uint32_t i = 0; i < nvtx->lanes.numbers.count; i++)
-        intmap_add(&losses.annotated, (uint64_t)process_of(id_at(&nvtx->lanes.numbers, i)));
-    DATABASE_SCAN(nvtx->database, "DIAGNOSTIC_EVENT", columns, visit_diagnostic, &losses);
+        intmap_add(active, (uint64_t)process_of(id_at(&nvtx->lanes.numbers, i)));
+    DATABASE_SCAN(nvtx->database, "DIAGNOSTIC_EVENT", visit_diagnostic, &losses, "text",
+                  "globalPid");
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
         write_loss(&losses.of[i], i, writer);
         intmap_free(&losses.of[i].processes);
     }
-    intmap_free(&losses.annotated);
 }

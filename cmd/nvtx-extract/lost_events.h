@@ -2,10 +2,9 @@
 #ifndef NVTX_EXTRACT_LOST_EVENTS_H
 #define NVTX_EXTRACT_LOST_EVENTS_H
 
-#include "gpu.h"
 #include "nvtx.h"
 
-/* Both must have been read. */
-void lost_events_write_notes(const struct nvtx *nvtx, const struct gpu *gpu, struct writer *writer);
+/* `active` holds the processes with GPU work. Those with NVTX events are added to it. */
+void lost_events_write_notes(const struct nvtx *nvtx, struct intmap *active, struct writer *writer);
 
 #endif

@@ -10,7 +10,7 @@
 #include "metadata.h"
 #include "stream/notes.h"
 
-static struct settings settings = {.memory = DEFAULT_MEMORY};
+struct settings settings = {.memory = DEFAULT_MEMORY};
 static struct export_options exporting;
 static const char *output;
 
@@ -85,7 +85,8 @@ static void decode_export(struct input *input, const char *export, struct writer
     struct database connections[2];
     struct event_writer events;
     struct capture capture;
-    struct readers readers;
+    struct readers readers = {{&capture, &connections[0], &events},
+                              {&capture, &connections[1], &events}};
     struct nvtx *nvtx = &readers.nvtx;
     struct gpu *gpu = &readers.gpu;
 
@@ -97,15 +98,14 @@ static void decode_export(struct input *input, const char *export, struct writer
             input->name);
     capture_read(&capture, connections);
     event_writer_init(&events, (size_t)settings.memory);
-    nvtx_init(nvtx, &connections[0], &capture, &settings, &events);
-    gpu_init(gpu, &connections[1], &capture, &settings, &events);
 
-    progress_begin("reading", input->name, nvtx_estimate_rows(nvtx) + gpu_estimate_rows(gpu));
+    progress_begin("reading", input->name,
+                   database_estimate_rows(connections, NVTX_TABLE) + gpu_estimate_rows(gpu));
     read_both(&readers);
 
     metadata_write(nvtx, gpu, export, writer);
-    event_writer_emit(&events, input->name, (struct emit_hooks){NULL, describe}, &readers, writer);
-    lost_events_write_notes(nvtx, gpu, writer);
+    event_writer_emit(&events, input->name, NULL, describe, &readers, writer);
+    lost_events_write_notes(nvtx, &gpu->processes, writer);
     nvtx_write_notes(nvtx, writer);
     gpu_write_notes(gpu, writer);
     warn_of_count(writer, "missing_names", nvtx->strings.misses + gpu->strings.misses,

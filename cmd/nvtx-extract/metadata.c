@@ -4,7 +4,6 @@ struct metadata {
     struct writer *writer;
     struct nvtx *nvtx;
     const struct gpu *gpu;
-    struct intern threads;
     struct intmap unnamed, unnamed_processes; /* those that have events, and no record yet */
 };
 
@@ -74,32 +73,20 @@ static void visit_thread(void *context, const struct sql_row *row)
 static void add_threads(struct metadata *metadata, const struct intern *ids)
 {
     for (uint32_t i = 0; i < ids->count; i++) {
-        int64_t id = id_at(ids, i);
-
-        intern_add(&metadata->threads, 0, BYTES_OF(id));
-        intmap_add(&metadata->unnamed, (uint64_t)id);
-        intmap_add(&metadata->unnamed_processes, (uint64_t)process_of(id));
+        intmap_add(&metadata->unnamed, (uint64_t)id_at(ids, i));
+        intmap_add(&metadata->unnamed_processes, (uint64_t)process_of(id_at(ids, i)));
     }
 }
 
 /* The name that a program gave through NVTX takes precedence over the operating system's. */
-static void write_own_thread_names(struct metadata *metadata)
+static void write_own_thread_names(struct metadata *metadata, const struct intern *ids)
 {
-    for (uint32_t i = 0; i < metadata->threads.count; i++) {
-        struct lane lane = {.thread = id_at(&metadata->threads, i)};
+    for (uint32_t i = 0; i < ids->count; i++) {
+        struct lane lane = {.thread = id_at(ids, i)};
         const struct text *name = lanes_name(&metadata->nvtx->lanes, NAME_OF_THREAD, lane);
 
         if (name)
             name_once(metadata->writer, &metadata->unnamed, KIND_THREAD, lane.thread, *name);
-    }
-}
-
-static void write_domains(const struct intern *names, struct writer *writer)
-{
-    for (uint32_t i = 0; i < names->count; i++) {
-        writer_start(writer, KIND_DOMAIN);
-        writer_text(writer, "name", intern_text(names, i));
-        writer_finish(writer);
     }
 }
 
@@ -121,23 +108,25 @@ static void write_profile(const struct capture *capture, const char *export, str
 void metadata_write(struct nvtx *nvtx, const struct gpu *gpu, const char *export,
                     struct writer *writer)
 {
-    static const char *const device[] = {"id",           "deviceId",    "name",
-                                         "smCount",      "totalMemory", "threadsPerWarp",
-                                         "computeMajor", "computeMinor"};
-    static const char *const process[] = {"globalPid", "name"};
-    static const char *const thread[] = {"globalTid", "nameId", NULL};
     struct metadata metadata = {writer, nvtx, gpu};
 
     write_profile(nvtx->capture, export, writer);
     add_threads(&metadata, &nvtx->lanes.numbers);
     add_threads(&metadata, &gpu->threads);
-    DATABASE_SCAN(nvtx->database, "TARGET_INFO_GPU", device, visit_device, &metadata);
-    DATABASE_SCAN(nvtx->database, "PROCESSES", process, visit_process, &metadata);
-    write_own_thread_names(&metadata);
-    DATABASE_SCAN(nvtx->database, "ThreadNames", thread, visit_thread, &metadata);
-    write_domains(&nvtx->lanes.domain_names, writer);
+    DATABASE_SCAN(nvtx->database, "TARGET_INFO_GPU", visit_device, &metadata, "id", "deviceId",
+                  "name", "smCount", "totalMemory", "threadsPerWarp", "computeMajor",
+                  "computeMinor");
+    DATABASE_SCAN(nvtx->database, "PROCESSES", visit_process, &metadata, "globalPid", "name");
+    write_own_thread_names(&metadata, &nvtx->lanes.numbers);
+    write_own_thread_names(&metadata, &gpu->threads);
+    DATABASE_SCAN(nvtx->database, "ThreadNames", visit_thread, &metadata, "globalTid", "nameId",
+                  NULL);
+    for (uint32_t i = 0; i < nvtx->lanes.domain_names.count; i++) {
+        writer_start(writer, KIND_DOMAIN);
+        writer_text(writer, "name", intern_text(&nvtx->lanes.domain_names, i));
+        writer_finish(writer);
+    }
 
-    intern_free(&metadata.threads);
     intmap_free(&metadata.unnamed);
     intmap_free(&metadata.unnamed_processes);
 }

@@ -3,19 +3,14 @@
 #include "decode/range_names.h"
 #include "stream/notes.h"
 
-#define TABLE "NVTX_EVENTS"
-
 /* The numbers are the same in every version, and old exports lack the table that names them. */
 enum event_type {
-    CATEGORY_NAME = 33,
     MARK = 34,
-    THREAD_NAME = 39,
     PUSH_POP = 59,
     START_END = 60,
     IMPORTED_MARK = 65,
     IMPORTED_PUSH_POP = 70,
     IMPORTED_START_END = 71,
-    DOMAIN_NAME = 75,
 };
 
 enum {
@@ -44,28 +39,14 @@ static const char *const columns[] = {
     "int64Value", "uint32Value", "int32Value", "doubleValue", "floatValue",
 };
 
-void nvtx_init(struct nvtx *nvtx, struct database *database, const struct capture *capture,
-               const struct settings *settings, struct event_writer *events)
-{
-    *nvtx = (struct nvtx){
-        .settings = settings, .capture = capture, .database = database, .events = events};
-    string_table_init(&nvtx->strings, database, "StringIds", "value");
-    unclosed_init(&nvtx->unclosed, capture, (size_t)settings->memory / 64);
-}
-
-int64_t nvtx_estimate_rows(struct nvtx *nvtx)
-{
-    return database_estimate_rows(nvtx->database, TABLE);
-}
-
 static void add_name(struct nvtx *nvtx, const struct sql_row *row)
 {
     struct text raw = string_table_from_row(&nvtx->strings, row, LABEL_ID, LABEL);
     struct range_name label = range_name_clean(raw, &nvtx->scratch);
 
     buffer_add(&nvtx->members, TEXT(",\"name\":"));
-    json_add_string(&nvtx->members, nvtx->settings->raw_names ? raw : label.name);
-    if (nvtx->settings->shapes && label.shape.size) {
+    json_add_string(&nvtx->members, settings.raw_names ? raw : label.name);
+    if (settings.shapes && label.shape.size) {
         buffer_add(&nvtx->members, TEXT(",\"shape\":"));
         json_add_string(&nvtx->members, label.shape);
     }
@@ -157,14 +138,6 @@ static void visit_mark(struct nvtx *nvtx, const struct sql_row *row, struct lane
     add_event(nvtx, (struct event){number, KIND_MARK, .start = time});
 }
 
-static void visit_name(struct nvtx *nvtx, const struct sql_row *row, enum lane_part part,
-                       struct lane lane)
-{
-    lanes_set_name(&nvtx->lanes, part, lane,
-                   string_table_from_row(&nvtx->strings, row, LABEL_ID, LABEL),
-                   sql_int(row, START));
-}
-
 static void visit_event(void *context, const struct sql_row *row)
 {
     struct nvtx *nvtx = context;
@@ -177,24 +150,21 @@ static void visit_event(void *context, const struct sql_row *row)
         visit_range(nvtx, row, lane, type == PUSH_POP || type == IMPORTED_PUSH_POP);
     } else if (type == MARK || type == IMPORTED_MARK) {
         visit_mark(nvtx, row, lane);
-    } else if (type == DOMAIN_NAME) {
-        visit_name(nvtx, row, NAME_OF_DOMAIN, lane);
-    } else if (type == CATEGORY_NAME) {
-        visit_name(nvtx, row, NAME_OF_CATEGORY, lane);
-    } else if (type == THREAD_NAME) {
-        visit_name(nvtx, row, NAME_OF_THREAD, lane);
+    } else if (type == NAME_OF_DOMAIN || type == NAME_OF_CATEGORY || type == NAME_OF_THREAD) {
+        lanes_set_name(&nvtx->lanes, (enum lane_part)type, lane,
+                       string_table_from_row(&nvtx->strings, row, LABEL_ID, LABEL),
+                       sql_int(row, START));
     }
 }
 
 static void add_held_ranges(struct nvtx *nvtx)
 {
-    struct interval range;
-    struct text members;
-
     unclosed_rewind(&nvtx->unclosed);
-    while (unclosed_next(&nvtx->unclosed, &range, &members)) {
+    for (const struct spool_item *item; (item = spool_next(&nvtx->unclosed.held));) {
+        struct interval range = *(const struct interval *)(const void *)item->bytes;
+
         nvtx->members.size = 0;
-        buffer_add(&nvtx->members, members);
+        buffer_add_bytes(&nvtx->members, item->bytes + sizeof range, item->size - sizeof range);
         if (unclosed_mend(&nvtx->unclosed, &range)) {
             nvtx->unclosed_count++;
             buffer_add(&nvtx->members, TEXT(",\"unclosed\":true"));
@@ -205,7 +175,9 @@ static void add_held_ranges(struct nvtx *nvtx)
 
 void nvtx_read(struct nvtx *nvtx)
 {
-    DATABASE_SCAN(nvtx->database, TABLE, columns, visit_event, nvtx);
+    string_table_init(&nvtx->strings, nvtx->database);
+    unclosed_init(&nvtx->unclosed, nvtx->capture, (size_t)settings.memory / 64);
+    database_scan(nvtx->database, NVTX_TABLE, columns, COUNT_OF(columns), visit_event, nvtx);
     add_held_ranges(nvtx);
     lanes_finish(&nvtx->lanes);
 }

@@ -4,10 +4,10 @@
 
 enum kernel_names { DEMANGLED_NAMES, SHORT_NAMES, MANGLED_NAMES };
 
-struct settings {
+extern struct settings {
     bool raw_names, shapes, grid;
     int kernel_names;
     int64_t memory, threads;
-};
+} settings;
 
 #endif

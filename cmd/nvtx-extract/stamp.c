@@ -1,16 +1,17 @@
 #include "stamp.h"
 
+#include <arpa/inet.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include "base/error.h"
 
-/* The offsets of SQLite's user_version and application_id. */
-enum { CONTENT_FIELD = 60, NAME_FIELD = 68, FIELD_SIZE = 4, HEADER_SIZE = 100 };
+/* The places of SQLite's user_version and application_id among the header's big-endian words. */
+enum { CONTENT_FIELD = 15, NAME_FIELD = 17, HEADER_SIZE = 100 };
 
 struct header {
-    char bytes[HEADER_SIZE];
+    uint32_t words[HEADER_SIZE / 4];
     int64_t file_size;
 };
 
@@ -38,25 +39,18 @@ static bool read_header(int fd, struct header *header)
     if (fd < 0 || fstat(fd, &status) != 0)
         return false;
     header->file_size = status.st_size;
-    return pread(fd, header->bytes, HEADER_SIZE, 0) == HEADER_SIZE;
-}
-
-static void put_big_endian(char *field, uint32_t value)
-{
-    for (size_t i = FIELD_SIZE; i-- > 0; value >>= 8)
-        field[i] = (char)(value & 0xFF);
+    return pread(fd, header->words, HEADER_SIZE, 0) == HEADER_SIZE;
 }
 
 static struct header stamped(struct header header, struct stamp stamp)
 {
-    put_big_endian(header.bytes + CONTENT_FIELD, (uint32_t)header.file_size);
-    put_big_endian(header.bytes + NAME_FIELD, (uint32_t)(header.file_size >> 32));
+    struct header sized = header;
+    struct text bytes = {(const char *)sized.words, HEADER_SIZE};
 
-    uint32_t content = checksum(stamp.content, (struct text){header.bytes, HEADER_SIZE});
-    uint32_t name = checksum(stamp.name, (struct text){header.bytes, HEADER_SIZE});
-
-    put_big_endian(header.bytes + CONTENT_FIELD, content);
-    put_big_endian(header.bytes + NAME_FIELD, name);
+    sized.words[CONTENT_FIELD] = htonl((uint32_t)header.file_size);
+    sized.words[NAME_FIELD] = htonl((uint32_t)(header.file_size >> 32));
+    header.words[CONTENT_FIELD] = htonl(checksum(stamp.content, bytes));
+    header.words[NAME_FIELD] = htonl(checksum(stamp.name, bytes));
     return header;
 }
 
@@ -73,14 +67,13 @@ enum stamp_match stamp_check(struct stamp stamp, const char *path)
 
     struct header wanted = stamped(found, stamp);
 
-    if (memcmp(found.bytes + CONTENT_FIELD, wanted.bytes + CONTENT_FIELD, FIELD_SIZE) == 0)
+    if (found.words[CONTENT_FIELD] == wanted.words[CONTENT_FIELD])
         return STAMP_CURRENT;
-    if (memcmp(found.bytes + NAME_FIELD, wanted.bytes + NAME_FIELD, FIELD_SIZE) == 0)
+    if (found.words[NAME_FIELD] == wanted.words[NAME_FIELD])
         return STAMP_OUTDATED;
 
-    bool is_unstamped = memcmp(found.bytes, "SQLite format 3", 16) == 0 &&
-                        memcmp(found.bytes + CONTENT_FIELD, "\0\0\0", FIELD_SIZE) == 0 &&
-                        memcmp(found.bytes + NAME_FIELD, "\0\0\0", FIELD_SIZE) == 0;
+    bool is_unstamped = memcmp(found.words, "SQLite format 3", 16) == 0 &&
+                        found.words[CONTENT_FIELD] == 0 && found.words[NAME_FIELD] == 0;
 
     return is_unstamped ? STAMP_ABSENT : STAMP_FOREIGN;
 }
@@ -93,6 +86,6 @@ void stamp_write(struct stamp stamp, const char *path)
     if (!read_header(fd, &header))
         die("%s: nsys left an export that cannot be read; export the report by hand", path);
     header = stamped(header, stamp);
-    if (pwrite(fd, header.bytes, HEADER_SIZE, 0) != HEADER_SIZE || close(fd) != 0)
+    if (pwrite(fd, header.words, HEADER_SIZE, 0) != HEADER_SIZE || close(fd) != 0)
         die_errno("%s: cannot write", path);
 }

@@ -62,17 +62,6 @@ void unclosed_rewind(struct unclosed *unclosed)
     spool_rewind(&unclosed->held);
 }
 
-bool unclosed_next(struct unclosed *unclosed, struct interval *range, struct text *members)
-{
-    const struct spool_item *item = spool_next(&unclosed->held);
-
-    if (!item)
-        return false;
-    memcpy(range, item->bytes, sizeof *range);
-    *members = text_after((struct text){item->bytes, item->size}, sizeof *range);
-    return true;
-}
-
 /* If the recorder's clock started only just before the capture, a late time may be correct. */
 static bool is_really_raw(const struct unclosed *unclosed, const struct interval *range)
 {

@@ -22,7 +22,7 @@ struct interval {
 
 struct unclosed {
     const struct capture *capture;
-    struct spool held;
+    struct spool held;           /* each a `struct interval`, and then its members */
     int64_t *last_by_lane, last; /* the latest times that can be trusted */
     size_t lane_capacity;
     struct intmap last_calls; /* times at which a thread may have made its last NVTX call */
@@ -35,9 +35,8 @@ void unclosed_free(struct unclosed *unclosed);
 bool unclosed_hold(struct unclosed *unclosed, const struct interval *range, struct text members);
 void unclosed_note_activity(struct unclosed *unclosed, uint32_t lane, int64_t time);
 
-/* Replay the ranges that were held. */
+/* Starts the replay of `held`. */
 void unclosed_rewind(struct unclosed *unclosed);
-bool unclosed_next(struct unclosed *unclosed, struct interval *range, struct text *members);
 
 /* Corrects an unclosed range; or returns false, for one that turns out to be sound. */
 bool unclosed_mend(const struct unclosed *unclosed, struct interval *range);

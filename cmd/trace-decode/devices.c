@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/intmap.h"
-#include "trace/lanes.h"
 
 uint32_t devices_add(struct devices *devices, uint32_t rank, struct text number)
 {
@@ -39,63 +38,43 @@ static void choose_fallbacks(struct devices *devices)
 static bool share_a_number(const struct devices *devices)
 {
     struct intern distinct = {0};
-    size_t count = 0;
+    bool shared = false;
 
-    for (uint32_t i = 0; i < devices->numbers.count; i++) {
-        if (is_shown(devices, i)) {
-            intern_add(&distinct, 0, devices_number(devices, i));
-            count++;
-        }
-    }
-
-    bool shared = distinct.count < count;
-
+    for (uint32_t i = 0, shown = 0; i < devices->numbers.count && !shared; i++)
+        if (is_shown(devices, i))
+            shared = intern_add(&distinct, 0, devices_number(devices, i)) < shown++;
     intern_free(&distinct);
     return shared;
 }
 
-void devices_name(struct devices *devices, const struct intern *pids)
+void devices_name(struct devices *devices, struct lanes *lanes)
 {
-    const struct text key = TEXT(",\"device\":");
-    struct buffer name = {0}, member = {0};
+    struct buffer name = {0}, id = {0};
 
     choose_fallbacks(devices);
 
     bool needs_ranks = share_a_number(devices);
 
     for (uint32_t i = 0; i < devices->numbers.count; i++) {
-        struct device *device = &devices->items[i];
         uint32_t rank = intern_scope(&devices->numbers, i);
 
-        device->member = TEXT("");
         if (!is_shown(devices, i))
             continue;
-        name.size = member.size = 0;
+        name.size = id.size = 0;
         if (needs_ranks && rank != NO_RANK) {
-            buffer_add(&name, intern_text(pids, rank));
+            buffer_add(&name, intern_text(&lanes->pids, rank));
             buffer_add_char(&name, '/');
         }
         buffer_add(&name, devices_number(devices, i));
-        buffer_add(&member, key);
-        lanes_format_id(&member, buffer_text(&name));
-        device->member = arena_copy(&devices->text, buffer_text(&member));
-        device->id = text_after(device->member, key.size);
+        lanes_format_id(&id, buffer_text(&name));
+        devices->items[i].id = arena_copy(&lanes->text, buffer_text(&id));
     }
     buffer_free(&name);
-    buffer_free(&member);
-}
-
-uint32_t devices_of_host_copy(const struct devices *devices, uint32_t device, uint32_t latest,
-                              bool may_be_right)
-{
-    if (may_be_right && devices->items[device].has_work)
-        return device;
-    return latest != NO_DEVICE ? latest : devices->items[device].fallback;
+    buffer_free(&id);
 }
 
 void devices_free(struct devices *devices)
 {
     intern_free(&devices->numbers);
-    arena_free(&devices->text);
     free(devices->items);
 }

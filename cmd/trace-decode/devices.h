@@ -2,20 +2,16 @@
 #ifndef TRACE_DECODE_DEVICES_H
 #define TRACE_DECODE_DEVICES_H
 
-#include "base/buffer.h"
-#include "base/intern.h"
+#include "trace/lanes.h"
 
 /* The rank of work that has not been assigned one, as is all work in the trace of one rank. */
 #define NO_RANK INTERN_NONE
-
-#define NO_DEVICE INTERN_NONE
 
 struct device {
     bool has_host_copies; /* on ROCm, copies to the host */
     bool has_work;        /* any other work */
     uint32_t fallback;    /* the device that those copies go to, by default */
-    struct text id;       /* as JSON; set by devices_name() if the stream is to show it */
-    struct text member;   /* that id, as a member of a record */
+    struct text id;       /* as JSON, in the lanes' text; set by devices_name() if it is shown */
 };
 
 /* All zero to begin with. */
@@ -23,7 +19,6 @@ struct devices {
     struct intern numbers; /* each in the scope of its rank */
     struct device *items;
     size_t capacity;
-    struct arena text;
 };
 
 /* `rank` is the id of a pid, or NO_RANK. `number` is empty if the trace gives none. */
@@ -35,15 +30,7 @@ static inline struct text devices_number(const struct devices *devices, uint32_t
 }
 
 /* A device's id is its number. If two ranks use the same number, every id is "PID/NUMBER". */
-void devices_name(struct devices *devices, const struct intern *pids);
-
-/*
- * The device to show for a copy to the host that ROCm put on `device`. rocprofiler-sdk gives such a
- * copy the number of the receiving CPU, and roctracer that of the GPU. `latest` is the device that
- * the thread last used, or NO_DEVICE.
- */
-uint32_t devices_of_host_copy(const struct devices *devices, uint32_t device, uint32_t latest,
-                              bool may_be_right);
+void devices_name(struct devices *devices, struct lanes *lanes);
 
 void devices_free(struct devices *devices);
 

@@ -69,18 +69,24 @@ static bool admit(void *context, const struct event *event, struct text payload,
     return true;
 }
 
-static struct text device_member(struct trace *trace, const struct event *work,
-                                 const struct attributes *attributes)
+/*
+ * rocprofiler-sdk gives a copy to the host the number of the receiving CPU, and roctracer that of
+ * the GPU. Where it may be a CPU's, the copy goes to the device that its thread used last.
+ */
+static void write_device(struct trace *trace, const struct event *work,
+                         const struct attributes *attributes, struct writer *writer)
 {
+    const struct device *devices = trace->devices.items;
     uint32_t device = attributes->device, *latest = trace->latest_devices;
 
-    if (attributes->is_to_host)
-        device = devices_of_host_copy(&trace->devices, device,
-                                      work->has_launch ? latest[work->thread] - 1 : NO_DEVICE,
-                                      trace->metadata.members[ROCTRACER].size > 0);
-    else if (work->has_launch)
+    if (!attributes->is_to_host && work->has_launch)
         latest[work->thread] = device + 1;
-    return trace->devices.items[device].member;
+    if (attributes->is_to_host &&
+        !(trace->metadata.members[ROCTRACER].size && devices[device].has_work))
+        device = work->has_launch && latest[work->thread] ? latest[work->thread] - 1
+                                                          : devices[device].fallback;
+    if (devices[device].id.size)
+        writer_json(writer, "device", devices[device].id);
 }
 
 static void describe(void *context, const struct event *event, struct text payload,
@@ -94,7 +100,7 @@ static void describe(void *context, const struct event *event, struct text paylo
     if (has_thread(event))
         writer_members(writer, trace->lanes.threads[event->thread].members);
     if (kind_is_gpu_work(event->kind))
-        writer_members(writer, device_member(trace, event, attributes));
+        write_device(trace, event, attributes, writer);
     if (process_of(trace, event, attributes) == ASCEND_API) {
         text_take(label.size ? &label : &members, TEXT(",\"domain\":\"default\""));
         writer_string(writer, "domain", "api");
@@ -119,7 +125,6 @@ void emit_trace(struct trace *trace, bool is_whole, struct writer *writer)
     launch_filter_prepare(&trace->launch_filter, trace->lanes.tids.count);
     trace->latest_devices = alloc_zeroed(trace->lanes.tids.count, sizeof *trace->latest_devices);
     trace->events.origin_ns = trace->extent.first_ns;
-    event_writer_emit(&trace->events, trace->scanner.input->name,
-                      (struct emit_hooks){admit, describe}, trace, writer);
+    event_writer_emit(&trace->events, trace->scanner.input->name, admit, describe, trace, writer);
     free(trace->latest_devices);
 }

@@ -1,11 +1,16 @@
 /* trace-decode: decodes Chrome-format traces, such as PyTorch's, into streams of events. */
+#include "ascend.h"
+#include "base/error.h"
 #include "base/tasks.h"
 #include "decode/formats.h"
 #include "decode/range_names.h"
-#include "dispatch.h"
 #include "emit.h"
+#include "gpu.h"
+#include "host.h"
+#include "rank_assignment.h"
 #include "round_trip.h"
 #include "stream/reader.h"
+#include "trace/round_trip.h"
 
 static struct settings settings = {.memory = DEFAULT_MEMORY};
 static const char *output;
@@ -45,7 +50,7 @@ static void trace_init(struct trace *trace, struct input *input)
                             .labels.memory = eighth / 2,
                             .endpoints = sorter_new(eighth),
                             .collective_parts = sorter_new(eighth / 2)};
-    scanner_init(&trace->scanner, input);
+    scanner_init(&trace->scanner, input, tasks_thread_count(settings.threads));
     event_writer_init(&trace->events, 5 * eighth);
     join_init(&trace->flows, eighth / 2);
     launch_filter_init(&trace->launch_filter, eighth / 2);
@@ -69,6 +74,101 @@ static void trace_free(struct trace *trace)
     buffer_free(&trace->spare);
 }
 
+static void take_span(struct trace *trace)
+{
+    static const enum kind kinds[] = {KIND_KERNEL, KIND_MEMCPY, KIND_MEMSET};
+    enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
+    struct interval interval = trace_span(&trace->scanner, trace->defects);
+
+    /* An unwanted span extends the trace too, so the origin does not depend on the options. */
+    if (!interval_is_lost(interval))
+        extent_add(&trace->extent, &trace->scanner, interval.start, interval.start + interval.dur);
+    trace->metadata.is_pytorch |= role < ROLE_SKIPPED;
+    trace->metadata.has_frames |= role == ROLE_FRAME;
+    if (role >= ROLE_KERNEL && role <= ROLE_FILL) {
+        gpu_add_work(trace, kinds[role - ROLE_KERNEL], interval);
+        return;
+    }
+    if (role == ROLE_PLAIN && ascend_add_task(trace, interval))
+        return;
+    if (role == ROLE_CALL)
+        gpu_add_call(trace, interval);
+    host_add_range(trace, role, interval);
+}
+
+static void take_event(struct trace *trace)
+{
+    char letter = event_phase(trace->event);
+
+    switch (letter) {
+    case 'X':
+        take_span(trace);
+        break;
+    case 's':
+    case 't':
+    case 'f': /* Kineto's flows add nothing to its correlation ids, and cannot be trusted. */
+        if (letter == 't' || !ascend_add_flow(trace, letter == 's'))
+            metadata_count_skipped(&trace->metadata, TEXT("flow"));
+        break;
+    case 'B':
+    case 'E':
+    case 'b':
+    case 'e':
+        host_add_endpoint(trace);
+        break;
+    case 'i':
+    case 'I':
+    case 'n':
+    case 'R':
+        host_add_mark(trace);
+        break;
+    case 'C':
+        host_add_counter(trace);
+        break;
+    case 'M':
+        lanes_take_metadata(&trace->lanes, trace->event);
+        break;
+    default: /* Some writers end the array with {}, to be rid of the last comma. */
+        trace->defects[UNKNOWN_PHASE] += trace->event->present != 0;
+        return;
+    }
+    trace->recognised++;
+}
+
+/* The first pass puts every event in a sorter, and the second writes them. */
+static void read_and_emit(struct trace *trace, struct writer *writer)
+{
+    enum trace_item item;
+
+    while ((item = trace_next(trace)) == TRACE_EVENT || item == TRACE_MEMBER) {
+        if (item == TRACE_EVENT) {
+            take_event(trace);
+        } else if (!trace->scanner.has_events &&
+                   text_is(buffer_text(&trace->scanner.key), ROUND_TRIP_MARK)) {
+            round_trip_decode(trace, writer);
+            input_close(trace->scanner.input);
+            return;
+        } else {
+            metadata_take(&trace->metadata, &trace->scanner);
+        }
+    }
+    if (item == TRACE_END && (!trace->scanner.has_events ||
+                              (trace->recognised == 0 && trace->defects[UNKNOWN_PHASE] > 0)))
+        die("%s: is JSON, but not a trace: it has no \"traceEvents\", nor is it an array of "
+            "events; name what export_chrome_trace() wrote",
+            trace->scanner.input->name);
+
+    host_pair_endpoints(trace);
+    ascend_join_flows(trace);
+    ascend_drop_duplicates(trace);
+    if (trace->ranks.count > 1)
+        assign_ranks(trace);
+    gpu_join(trace);
+    devices_name(&trace->devices, &trace->lanes);
+    input_close(trace->scanner.input);
+    emit_trace(trace, item == TRACE_END, writer);
+}
+
 static void decode_trace(const char *path, struct writer *writer)
 {
     struct input input;
@@ -83,17 +183,7 @@ static void decode_trace(const char *path, struct writer *writer)
     if (format != FORMAT_TRACE && format != FORMAT_JSON)
         sniff_refuse(&input, "a JSON trace", "name what export_chrome_trace() wrote");
     trace_init(&trace, &input);
-    scanner_use_threads(&trace.scanner, tasks_thread_count(settings.threads));
-
-    enum trace_item end = dispatch_trace(&trace);
-
-    if (end == TRACE_MEMBER) {
-        round_trip_decode(&trace, writer);
-        input_close(&input);
-    } else {
-        input_close(&input);
-        emit_trace(&trace, end == TRACE_END, writer);
-    }
+    read_and_emit(&trace, writer);
     trace_free(&trace);
 }
 

@@ -5,9 +5,7 @@
 #ifndef TRACE_DECODE_METADATA_H
 #define TRACE_DECODE_METADATA_H
 
-#include "base/intern.h"
 #include "devices.h"
-#include "stream/writer.h"
 #include "trace/scanner.h"
 
 enum vendor { VENDOR_UNKNOWN, VENDOR_NVIDIA, VENDOR_AMD, VENDOR_ASCEND };

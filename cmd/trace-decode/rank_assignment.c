@@ -193,8 +193,6 @@ static bool match_times(struct search *search)
 {
     size_t settled = 0, before;
 
-    for (size_t gpu = 0; gpu < search->gpu_count; gpu++)
-        search->owners[gpu] = NO_RANK;
     do {
         before = settled;
         for (uint32_t gpu = 0; search->relations && gpu < search->gpu_count; gpu++) {
@@ -250,8 +248,6 @@ static uint32_t by_id(const struct search *search, const struct keyed_work *work
 
 static void match_ids(struct search *search)
 {
-    for (size_t gpu = 0; gpu < search->gpu_count; gpu++)
-        search->owners[gpu] = NO_RANK;
     spool_rewind(&search->work);
     for (const struct spool_item *item; (item = spool_next(&search->work));) {
         const struct keyed_work *work = (const void *)item->bytes;
@@ -297,6 +293,8 @@ static method *choose_method(struct search *search)
     if (is_in_sequence(search) &&
         accounts_for_all(search, by_order, !search->trace->ranks.is_unsorted))
         return by_order;
+    for (size_t gpu = 0; gpu < search->gpu_count; gpu++)
+        search->owners[gpu] = NO_RANK;
     if (!search->shares_ids) {
         match_ids(search);
         return by_id;

@@ -171,10 +171,9 @@ void round_trip_decode(struct trace *trace, struct writer *writer)
     if (mark && (!number_parse_int(mark->text, &format) || format != STREAM_FORMAT))
         scanner_die(&trace->scanner, "the trace is from another version of fmt-trace; decode it "
                                      "with that version's trace-decode");
-    while ((item = scanner_next(&trace->scanner)) == TRACE_EVENT || item == TRACE_MEMBER)
+    while ((item = trace_next(trace)) == TRACE_EVENT || item == TRACE_MEMBER)
         if (item == TRACE_EVENT)
             take_event(&state);
-    trace_check_end(trace, item);
     if (item == TRACE_CUT)
         writer_incomplete(writer, "the trace is cut short at byte %lld",
                           (long long)trace->scanner.offset);

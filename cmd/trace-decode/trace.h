@@ -62,11 +62,24 @@ static inline bool interval_is_lost(struct interval interval)
 }
 
 /* The current event's time, which also extends the trace's own. */
-int64_t trace_instant(struct trace *trace);
-struct interval trace_interval(struct trace *trace);
+static inline int64_t trace_instant(struct trace *trace)
+{
+    int64_t time = trace_time(&trace->scanner, KEY_TS);
 
-/* Dies if the trace ended in a cut that was not allowed. */
-void trace_check_end(struct trace *trace, enum trace_item item);
+    extent_add(&trace->extent, &trace->scanner, time, time);
+    return time;
+}
+
+/* The scanner's next item. Dies at a cut that was not allowed. */
+static inline enum trace_item trace_next(struct trace *trace)
+{
+    enum trace_item item = scanner_next(&trace->scanner);
+
+    if (item == TRACE_CUT && !trace->settings->partial)
+        scanner_die(&trace->scanner,
+                    "the trace is cut short; copy or record it again, or accept it with --partial");
+    return item;
+}
 
 /*
  * Begins the payload of an event with the label of these tokens. If it returns true, the label is

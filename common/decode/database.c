@@ -223,14 +223,11 @@ bool database_has_table(struct database *database, const char *table)
 
 static bool has_column(struct database *database, const char *table, const char *column)
 {
-    char *sql = alloc_printf("SELECT [%s] FROM %s", column, table);
-    sqlite3_stmt *statement;
-    int status = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL);
+    int status = sqlite3_table_column_metadata(database->handle, NULL, table, column, NULL, NULL,
+                                               NULL, NULL, NULL);
 
     if (status != SQLITE_OK && status != SQLITE_ERROR)
         fail(database);
-    sqlite3_finalize(statement);
-    free(sql);
     return status == SQLITE_OK;
 }
 

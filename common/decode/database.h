@@ -63,8 +63,10 @@ typedef void row_visitor(void *context, const struct sql_row *row);
 void database_scan(struct database *database, const char *table, const char *const *columns,
                    size_t count, row_visitor *visit, void *context);
 
-#define DATABASE_SCAN(database, table, columns, visit, context)                                    \
-    database_scan(database, table, columns, COUNT_OF(columns), visit, context)
+/* The same, with the names of the columns as the last arguments. */
+#define DATABASE_SCAN(database, table, visit, context, ...)                                        \
+    database_scan(database, table, (const char *[]){__VA_ARGS__},                                  \
+                  COUNT_OF(((const char *[]){__VA_ARGS__})), visit, context)
 
 _Noreturn void sql_die(const struct sql_row *row, size_t column, const char *fault);
 

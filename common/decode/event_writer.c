@@ -105,8 +105,8 @@ static void write_times(const struct event *event, int64_t launch_ns, int64_t or
         writer_int(writer, "launch_ns", launch_ns - origin_ns);
 }
 
-void event_writer_emit(struct event_writer *events, const char *name, struct emit_hooks hooks,
-                       void *context, struct writer *writer)
+void event_writer_emit(struct event_writer *events, const char *name, admit_hook *admit,
+                       describe_hook *describe, void *context, struct writer *writer)
 {
     progress_begin("writing", name, sorter_count(events->host) + sorter_count(events->work));
 
@@ -118,10 +118,10 @@ void event_writer_emit(struct event_writer *events, const char *name, struct emi
         struct event event;
         struct text payload = load(item, is_work, &event);
 
-        if (!hooks.admit || hooks.admit(context, &event, payload, writer)) {
+        if (!admit || admit(context, &event, payload, writer)) {
             writer_start(writer, event.kind);
             write_times(&event, item->key.major, events->origin_ns, writer);
-            hooks.describe(context, &event, payload, writer);
+            describe(context, &event, payload, writer);
             writer_finish(writer);
         }
         if (is_work)

@@ -54,17 +54,15 @@ void event_writer_join(struct event_writer *events, join_hook *hook, void *conte
 /* Writes the warning about GPU work that has no launch, if there is any. */
 void event_writer_note_no_launch(const struct event_writer *events, struct writer *writer);
 
-struct emit_hooks {
-    /* False drops the event. It may write records that must precede the event, and may be NULL. */
-    bool (*admit)(void *context, const struct event *event, struct text payload, struct writer *);
+/* False drops the event. It may write records that must precede the event. */
+typedef bool admit_hook(void *context, const struct event *, struct text payload, struct writer *);
 
-    /* Adds the members that follow the event's times. */
-    void (*describe)(void *context, const struct event *event, struct text payload,
-                     struct writer *);
-};
+/* Adds the members that follow the event's times. */
+typedef void describe_hook(void *context, const struct event *, struct text payload,
+                           struct writer *);
 
-/* `name` is the input's, for the line of progress. */
-void event_writer_emit(struct event_writer *events, const char *name, struct emit_hooks hooks,
-                       void *context, struct writer *writer);
+/* `name` is the input's, for the line of progress. `admit` may be NULL. */
+void event_writer_emit(struct event_writer *events, const char *name, admit_hook *admit,
+                       describe_hook *describe, void *context, struct writer *writer);
 
 #endif

@@ -13,6 +13,24 @@ const struct json *json_parse(struct json_parser *parser, struct text text,
                               struct json_error *error);
 void json_parser_free(struct json_parser *parser);
 
+/*
+ * As json_parse(), except that the items of arrays that lie `fold_depth` below the root are folded:
+ * they have their type and their text, but seem empty. This is the quick way into a large document,
+ * since the tree of only one item is in memory at a time.
+ */
+static inline const struct json *json_outline(struct json_parser *parser, struct text text,
+                                              int fold_depth, struct json_error *error)
+{
+    return json_walk(parser, text, fold_depth, error) ? parser->values : NULL;
+}
+
+/* The whole tree of a value that may be folded. It lasts until `parser` is next used. */
+static inline const struct json *json_unfold(struct json_parser *parser, const struct json *value)
+{
+    json_walk(parser, value->raw, JSON_FOLD_NOTHING, &(struct json_error){0});
+    return parser->values;
+}
+
 /* What follows takes NULL or a value of another type as absent, so that calls can be chained. */
 
 static inline bool json_is(const struct json *value, enum json_type type)
@@ -28,6 +46,13 @@ static inline bool json_is(const struct json *value, enum json_type type)
 #define JSON_EACH_KEY(key, object)                                                                 \
     for (const struct json *key = json_is(object, JSON_OBJECT) ? (object) + 1 : NULL;              \
          (key) && (key) < (object) + (object)->span; (key) += 1 + json_value_of(key)->span)
+
+#define JSON_EACH_UNFOLDED(item, array, parser)                                                    \
+    for (const struct json *item,                                                                  \
+         *item##_folded = json_is(array, JSON_ARRAY) ? (array) + 1 : NULL;                         \
+         item##_folded && item##_folded < (array) + (array)->span &&                               \
+         ((item) = json_unfold(parser, item##_folded));                                            \
+         item##_folded += item##_folded->span)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const struct json *json_value_of(const struct json *key)

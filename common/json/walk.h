@@ -46,7 +46,7 @@ enum { JSON_FOLD_NOTHING = 0 };
 
 /*
  * The number of keys and values in a sound document; or 0, with `error` set. Unless `parser` is
- * NULL, they go to its `values`. See outline.h for `fold_depth`.
+ * NULL, they go to its `values`. See json_outline() for `fold_depth`.
  */
 size_t json_walk(struct json_parser *parser, struct text text, int fold_depth,
                  struct json_error *error);

@@ -1,7 +1,7 @@
 #include "stream/record.h"
 
 #include "base/error.h"
-#include "json/outline.h"
+#include "json/json.h"
 
 #define AS_TEXT(symbol, name) {name, sizeof(name) - 1},
 

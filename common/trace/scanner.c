@@ -8,16 +8,12 @@
 /* Reads a piece as the functions of lexer.h do. */
 typedef const char *piece_reader(struct scanner *scanner, struct lexer *lexer, const char *at);
 
-void scanner_init(struct scanner *scanner, struct input *input)
+void scanner_init(struct scanner *scanner, struct input *input, size_t threads)
 {
     *scanner = (struct scanner){.input = input};
     event_keys_init(&scanner->keys);
-}
-
-void scanner_use_threads(struct scanner *scanner, size_t threads)
-{
     if (threads > 1)
-        scanner->parallel = parallel_lexer_start(scanner->input, threads);
+        scanner->parallel = parallel_lexer_start(input, threads);
 }
 
 void scanner_free(struct scanner *scanner)

@@ -42,11 +42,8 @@ struct scanner {
     char close;
 };
 
-void scanner_init(struct scanner *scanner, struct input *input);
-
-/* The result is the same for any number. With several, close the input before scanner_free(). */
-void scanner_use_threads(struct scanner *scanner, size_t threads);
-
+/* Any number of threads gives the same. With several, close the input before scanner_free(). */
+void scanner_init(struct scanner *scanner, struct input *input, size_t threads);
 void scanner_free(struct scanner *scanner);
 
 enum trace_item scanner_next(struct scanner *scanner);

@@ -1,7 +1,7 @@
 /* JSON: jsmn's tree against the outline's, and every value through the accessors and back. */
+#include "json/json.h"
 #include "harness.h"
 #include "json/escape.h"
-#include "json/outline.h"
 
 static struct json_parser by_jsmn, by_outline, unfolding, rereading;
 

@@ -4,7 +4,7 @@
  */
 #include "base/intern.h"
 #include "harness.h"
-#include "json/outline.h"
+#include "json/json.h"
 
 int trace_decode_main(int argc, char **argv);
 #define main trace_decode_main
@@ -31,8 +31,7 @@ static void scan(void)
 
     found.digest = 0;
     input_open(&input, "in");
-    scanner_init(&scanner, &input);
-    scanner_use_threads(&scanner, threads);
+    scanner_init(&scanner, &input, threads);
     while ((found.last = scanner_next(&scanner)) == TRACE_EVENT || found.last == TRACE_MEMBER) {
         if (found.last == TRACE_EVENT)
             for (enum trace_key key = 0; key < TRACE_KEY_UNKNOWN; key++)

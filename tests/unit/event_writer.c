@@ -58,7 +58,7 @@ TEST(work_follows_its_launch_and_host_events_come_first_at_equal_times)
     assert_int_equal(events.no_launch[KIND_MEMCPY], 0);
 
     writer_open(&writer, "out");
-    event_writer_emit(&events, "in", (struct emit_hooks){is_not_x, describe}, NULL, &writer);
+    event_writer_emit(&events, "in", is_not_x, describe, NULL, &writer);
     writer_close(&writer);
     event_writer_free(&events);
     assert_text_is(file_content("out"),

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "mutate.h"
-#include "json/outline.h"
 
 static struct json_parser parser;
 static struct json_error error;

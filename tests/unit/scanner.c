@@ -162,7 +162,7 @@ static struct outcome describe_by_scanner(struct text text, size_t first, struct
     out->size = 0;
     deliver(text, first);
     input_open(&input, NULL);
-    scanner_init(&scanner, &input);
+    scanner_init(&scanner, &input, 1);
     while ((item = scanner_next(&scanner)) == TRACE_EVENT || item == TRACE_MEMBER) {
         const struct token *value;
 

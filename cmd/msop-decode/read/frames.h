@@ -9,7 +9,7 @@
 #include "cli/list.h"
 #include "io/input.h"
 #include "mapped_text.h"
-#include "json/outline.h"
+#include "json/json.h"
 
 enum frame_type {
     FRAME_SOURCE = 1,

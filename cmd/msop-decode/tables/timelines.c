@@ -36,7 +36,7 @@ static void read_trace(struct track *track, struct input *input, const char *cor
     struct scanner scanner;
 
     input->tolerate_cut = track->settings->partial;
-    scanner_init(&scanner, input);
+    scanner_init(&scanner, input, 1);
     if (!track_read(track, &scanner, core))
         writer_incomplete(writer, "%s is cut short at byte %lld, so events are missing",
                           input->name, (long long)scanner.offset);

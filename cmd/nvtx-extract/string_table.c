@@ -1,18 +1,15 @@
-#include "decode/string_table.h"
+#include "string_table.h"
 
 #include "base/alloc.h"
 #include "json/escape.h"
 
 enum { CACHED_BYTES = 8 << 20, CACHED_IDS = 1 << 16 };
 
-void string_table_init(struct string_table *strings, struct database *database, const char *table,
-                       const char *column)
+void string_table_init(struct string_table *strings, struct database *database)
 {
-    char *sql = alloc_printf("SELECT %s FROM %s WHERE id = ?", column, table);
-
-    database_ensure_key(database, table, "id");
-    *strings = (struct string_table){database, database_prepare(database, sql)};
-    free(sql);
+    database_ensure_key(database, "StringIds", "id");
+    *strings = (struct string_table){
+        database, database_prepare(database, "SELECT value FROM StringIds WHERE id = ?")};
 }
 
 static void forget_all(struct string_table *strings)

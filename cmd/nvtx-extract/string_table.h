@@ -1,9 +1,9 @@
 /*
- * A database's table of strings by id, read on demand. It can be huge, and can hold the recorder's
+ * The table StringIds, read on demand. It can be huge, and can hold the recorder's
  * environment, so only the strings that events refer to are loaded.
  */
-#ifndef DECODE_STRING_TABLE_H
-#define DECODE_STRING_TABLE_H
+#ifndef NVTX_EXTRACT_STRING_TABLE_H
+#define NVTX_EXTRACT_STRING_TABLE_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
@@ -26,9 +26,7 @@ struct string_table {
     int64_t misses; /* requests for an id that the table lacks */
 };
 
-/* The table has the column "id", and the strings in `column`. */
-void string_table_init(struct string_table *strings, struct database *database, const char *table,
-                       const char *column);
+void string_table_init(struct string_table *strings, struct database *database);
 
 /* Valid until the next call; or NULL. */
 const struct string *string_table_get(struct string_table *strings, int64_t id);
