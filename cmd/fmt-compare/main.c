@@ -2,7 +2,6 @@
  * fmt-compare: writes a report by trace-diff or fuse-diff in the CSV and JSON shapes of wafer's
  * trace comparison, which put the side that is judged first.
  */
-#include <strings.h>
 
 #include "base/error.h"
 #include "io/output.h"
@@ -36,9 +35,9 @@ static const struct command command = {
 
 static bool is_csv(void)
 {
-    const char *ending = output_path ? strrchr(output_path, '.') : NULL;
+    struct text name = output_plain_name(output_path ? output_path : "");
 
-    return format == UNSET ? !ending || strcasecmp(ending, ".json") != 0 : format == AS_CSV;
+    return format == UNSET ? !text_take_ending(&name, ".json") : format == AS_CSV;
 }
 
 static void write_comparison(struct fields *out)

@@ -17,21 +17,19 @@ static struct cell cell_of_figure(double value)
 
 static void write_sides(const struct match *match, struct writer *writer)
 {
-    struct listed_table table = {{"sides", "Sides", .detail = true}, &match->sides, writer};
+    struct rows table = {writer, {"sides", "Sides", .detail = true}};
 
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const struct result *result = &match->results[side];
-        const struct listed_cell row[] = {
-            {cell_of_text(side_letter(side)), {"side", "Side", .key = true}},
-            {cell_of_string(result->side->label), {"label", "Label"}},
-            {cell_of_string(result->side->source), {"source", "Profile"}},
-            {cell_of_int((int64_t)result->names.count), {"kernels", "Kernels"}},
-            {cell_of_int(result->launches), {"launches", "Launches"}},
-        };
 
-        listed_row(&table, row, COUNT_OF(row));
+        PUT(&table, cell_of_text(side_letter(side)), "side", "Side", .key = true);
+        PUT(&table, cell_of_string(result->side->label), "label", "Label");
+        PUT(&table, cell_of_string(result->side->source), "source", "Profile");
+        PUT(&table, cell_of_int((int64_t)result->names.count), "kernels", "Kernels");
+        PUT(&table, cell_of_int(result->launches), "launches", "Launches");
+        rows_next(&table);
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }
 
 enum {
@@ -209,25 +207,22 @@ static void write_topic(const struct match *match, enum topic_id topic, struct w
 /* The shares again with a row for each side, as a chart of bars needs them. */
 static void write_pipe_bars(const struct match *match, struct writer *writer)
 {
-    struct listed_table table = {
-        {"pipe_shares", "Units and pipes, by side", .detail = true}, &match->sides, writer};
+    struct rows table = {writer, {"pipe_shares", "Units and pipes, by side", .detail = true}};
 
     for (const struct pair *pair = match->pairs; pair < match->pairs + match->count; pair++) {
         for (size_t i = 0; i < pair->change_counts[TOPIC_PIPES] * SIDE_COUNT; i++) {
             const struct change *pipe = &pair->changes[TOPIC_PIPES][i / SIDE_COUNT];
             size_t side = i % SIDE_COUNT;
-            const struct listed_cell row[] = {
-                {cell_of_text(pair->row.key), {"kernel", "Kernel", .key = true}},
-                {cell_of_name(pipe->keys[0]), {"core", "Cores", .key = true}},
-                {cell_of_name(pipe->keys[1]), {"pipe", "Pipe", .key = true}},
-                {cell_of_string(match->sides.of[side].label), {"label", "Side", .key = true}},
-                {cell_of_figure(pipe->of[side][PIPE_SHARE]), {"share", "Active", "share"}},
-            };
 
-            listed_row(&table, row, COUNT_OF(row));
+            PUT(&table, cell_of_text(pair->row.key), "kernel", "Kernel", .key = true);
+            PUT(&table, cell_if_any(pipe->keys[0]), "core", "Cores", .key = true);
+            PUT(&table, cell_if_any(pipe->keys[1]), "pipe", "Pipe", .key = true);
+            PUT(&table, cell_of_string(match->sides.of[side].label), "label", "Side", .key = true);
+            PUT(&table, cell_of_figure(pipe->of[side][PIPE_SHARE]), "share", "Active", "share");
+            rows_next(&table);
         }
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }
 
 static void write_durations_view(const struct match *match, struct writer *writer)

@@ -32,9 +32,8 @@ static void add_frames(struct buffer *text, struct text stack, bool all)
     arena_free(&memory);
 }
 
-static void write_entry(struct listed_table *table, const struct listing *listing,
-                        struct text operation, size_t side, struct entry entry,
-                        const struct comparison *comparison)
+static void write_entry(struct rows *table, const struct listing *listing, struct text operation,
+                        size_t side, struct entry entry, const struct comparison *comparison)
 {
     bool net = comparison_shows_net(comparison),
          has_frames = listing->of_stacks && listing->per_side;
@@ -47,28 +46,24 @@ static void write_entry(struct listed_table *table, const struct listing *listin
     if (has_frames)
         add_frames(&frames, entry.name, comparison->all);
 
-    const struct listed_cell row[] = {
-        {cell_of_text(operation), {"operation", "Operation", .key = true}},
-        {cell_of_text(side_letter(side)), {"side", "Side", .key = true, .detail = true}},
-        {cell_of_string(comparison_label(comparison, side)), {"label", "Side", .key = true}},
-        {cell_of_name(entry.name), name},
-        {cell_of_int(amount.ns), {"ns", "Total", "ns"}},
-        {cell_of_int(amount.count), {"count", "Count", NULL, "sum", .overlaps = true}},
-        {cell_of_quotient((double)amount.ns, (double)amount.count),
-         {"mean_ns", "Mean", "ns", .detail = net || has_frames}},
-        {cell_of_int(amount_net(amount)),
-         {"net_ns", "Net", "ns", .help = NET_HELP, .detail = !net}},
-        {cell_of_name(buffer_text(&frames)), {has_frames ? "frames" : NULL, "Frames"}},
-    };
-
-    listed_row(table, row, COUNT_OF(row));
+    PUT(table, cell_of_text(operation), "operation", "Operation", .key = true);
+    PUT(table, cell_of_text(side_letter(side)), "side", "Side", .key = true, .detail = true);
+    PUT(table, cell_of_string(comparison_label(comparison, side)), "label", "Side", .key = true);
+    rows_put(table, cell_if_any(entry.name), &name);
+    PUT(table, cell_of_int(amount.ns), "ns", "Total", "ns");
+    PUT(table, cell_of_int(amount.count), "count", "Count", NULL, "sum", .overlaps = true);
+    PUT(table, cell_of_quotient((double)amount.ns, (double)amount.count), "mean_ns", "Mean", "ns",
+        .detail = net || has_frames);
+    PUT(table, cell_of_int(amount_net(amount)), "net_ns", "Net", "ns", .help = NET_HELP,
+        .detail = !net);
+    PUT(table, cell_if_any(buffer_text(&frames)), has_frames ? "frames" : NULL, "Frames");
+    rows_next(table);
     buffer_free(&frames);
 }
 
 /* Kernels beyond the limit are folded into one row. Stacks are only samples, and are not. */
-static void write_entries(struct listed_table *table, const struct listing *listing,
-                          struct text operation, size_t side, struct entries entries,
-                          const struct comparison *comparison)
+static void write_entries(struct rows *table, const struct listing *listing, struct text operation,
+                          size_t side, struct entries entries, const struct comparison *comparison)
 {
     size_t limit = listing->per_side && !comparison->all ? listing->per_side : SIZE_MAX;
     struct amount rest = {0};
@@ -90,7 +85,7 @@ static void write_entries(struct listed_table *table, const struct listing *list
 static void write_listing(const struct breakdown *operations, struct comparison *comparison,
                           const struct ranking *ranking, const struct listing *listing)
 {
-    struct listed_table table = {listing->spec, &comparison->sides, &comparison->writer};
+    struct rows table = {&comparison->writer, listing->spec};
     size_t listed = 0, limit = listing->operations ? listing->operations : SIZE_MAX;
 
     for (size_t i = 0; i < operations->count && listed < limit; i++) {
@@ -103,7 +98,7 @@ static void write_listing(const struct breakdown *operations, struct comparison 
         write_entries(&table, listing, row->key, SIDE_A, a, comparison);
         write_entries(&table, listing, row->key, SIDE_B, b, comparison);
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }
 
 static void write_both(const struct breakdown *operations, struct comparison *comparison,

@@ -60,21 +60,20 @@ static void write_status(const struct breakdown *operations, struct comparison *
 /* Where `operations` shows figures per step, the totals would not fit beside them. */
 static void write_totals(const struct breakdown *operations, struct comparison *comparison)
 {
-    struct listed_table table = {
-        {"all_steps", "Operations in all steps together"}, &comparison->sides, &comparison->writer};
+    struct rows table = {&comparison->writer, {"all_steps", "Operations in all steps together"}};
 
     for (size_t i = 0; i < operations->count; i++) {
         const struct gap_row *gap = &operations->rows[i];
         struct amount a = gap->of[SIDE_A].amount, b = gap->of[SIDE_B].amount;
-        const struct listed_cell row[] = {
-            {cell_of_text(gap->key), {"name", "Operation", .key = true}},
-            TWIN_CELLS(cell_of_int(a.ns), cell_of_int(b.ns), "ns", "total", "ns", "sum"),
-            TWIN_CELLS(cell_of_int(a.count), cell_of_int(b.count), "count", "count", NULL, "sum"),
-        };
 
-        listed_row(&table, row, COUNT_OF(row));
+        PUT(&table, cell_of_text(gap->key), "name", "Operation", .key = true);
+        PUT_TWINS(&table, &comparison->sides, cell_of_int(a.ns), cell_of_int(b.ns), "ns", "total",
+                  "ns", "sum");
+        PUT_TWINS(&table, &comparison->sides, cell_of_int(a.count), cell_of_int(b.count), "count",
+                  "count", NULL, "sum");
+        rows_next(&table);
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }
 
 void operations_write(const struct breakdown *operations, struct comparison *comparison)
@@ -111,24 +110,22 @@ static struct cell count_paths(const struct breakdown *operations,
 
 void operations_write_cpu_ops(const struct breakdown *operations, struct comparison *comparison)
 {
-    struct listed_table table = {
-        {"cpu_ops", "Commonest CPU operator", .top = 15}, &comparison->sides, &comparison->writer};
+    struct rows table = {&comparison->writer, {"cpu_ops", "Commonest CPU operator", .top = 15}};
     struct ranking ops = ranking_make(operations, comparison, TRAIT_OP, false);
 
     for (size_t i = 0; i < operations->count; i++) {
         struct text a = ranking_commonest(&ops, i, SIDE_A), b = ranking_commonest(&ops, i, SIDE_B);
-        const struct listed_cell row[] = {
-            {cell_of_text(operations->rows[i].key), {"name", "Operation", .key = true}},
-            TWIN_CELLS(cell_of_name(a), cell_of_name(b), "op", "operator"),
-            TWIN_CELLS(count_paths(operations, comparison, SIDE_A, i, a),
-                       count_paths(operations, comparison, SIDE_B, i, b), "paths", "paths",
-                       .help = "distinct Python stacks under that operator"),
-        };
 
-        if (a.size || b.size)
-            listed_row(&table, row, COUNT_OF(row));
+        if (a.size == 0 && b.size == 0)
+            continue;
+        PUT(&table, cell_of_text(operations->rows[i].key), "name", "Operation", .key = true);
+        PUT_TWINS(&table, &comparison->sides, cell_if_any(a), cell_if_any(b), "op", "operator");
+        PUT_TWINS(&table, &comparison->sides, count_paths(operations, comparison, SIDE_A, i, a),
+                  count_paths(operations, comparison, SIDE_B, i, b), "paths", "paths",
+                  .help = "distinct Python stacks under that operator");
+        rows_next(&table);
     }
-    listed_finish(&table);
+    rows_finish(&table);
     ranking_free(&ops);
 }
 

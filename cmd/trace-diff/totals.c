@@ -52,7 +52,7 @@ static struct cell per_step(const struct sides *sides, size_t side, int64_t ns)
 void totals_write(const struct totals *totals, struct comparison *comparison)
 {
     const struct sides *sides = &comparison->sides;
-    struct listed_table table = {{"totals", "Totals"}, sides, &comparison->writer};
+    struct rows table = {&comparison->writer, {"totals", "Totals"}};
     bool net = comparison_shows_net(comparison);
 
     for (size_t i = 0; i < SIDE_COUNT; i++) {
@@ -60,45 +60,40 @@ void totals_write(const struct totals *totals, struct comparison *comparison)
         const struct gpu_time *busy = &comparison->runs[i].busy;
         struct amount kernels = totals->kernels.of[i].amount;
         struct amount collectives = totals->collectives.of[i].amount;
-        const struct listed_cell row[] = {
-            {cell_of_text(side_letter(i)), {"side", "Side", .key = true, .detail = true}},
-            {cell_of_string(side->label), {"label", "Side"}},
-            {cell_of_int(side->steps), {"steps", "Steps"}},
-            {mean_of(&side->wall_ns),
-             {"step_wall_ns", "Step wall", "ns", .help = "the length of a step's annotation"}},
-            {cell_if(sides->by_step && busy->gpus, cell_of_real(totals->elapsed_ns[i])),
-             {"step_span_ns", "Step span", "ns", .detail = !totals->either_runs_ahead,
-              .help = "the longer of that and the time from its first GPU work to its last"}},
-            {per_step(sides, i, kernels.ns),
-             {"step_kernel_ns", "Step kernels", "ns", .help = "without collectives",
-              .detail = net}},
-            {per_step(sides, i, collectives.ns),
-             {"step_collective_ns", "Step collectives", "ns", .detail = net}},
-            {per_step(sides, i, amount_net(kernels)),
-             {"step_net_kernel_ns", "Net kernels", "ns", .help = "per step, without collectives",
-              .detail = !net}},
-            {per_step(sides, i, amount_net(collectives)),
-             {"step_net_collective_ns", "Net collectives", "ns", .help = "per step",
-              .detail = !net}},
-            {cell_of_quotient((double)busy->busy_ns, (double)busy->span_ns),
-             {"busy_share", "GPU busy", "share", .help = "with any work running"}},
-            {cell_of_int(side->kernels.count),
-             {"kernels", "Kernel count", NULL, "sum", .overlaps = true}},
-            {cell_of_int(side->kernels.ns),
-             {"kernel_ns", "Kernel total", "ns", .help = "in all steps, with collectives"}},
-            {cell_of_int(amount_net(comparison->runs[i].kernels)),
-             {"net_ns", "Net total", "ns", .help = NET_HELP, .detail = !net || sides->by_step}},
-            {mean_of(&side->requests), {"requests", "Requests"}},
-            {mean_of(&side->tokens), {"tokens", "Tokens"}},
-            {cell_if(busy->gpus, cell_of_int(busy->busy_ns)),
-             {"busy_ns", "Busy", "ns", .detail = true}},
-            {cell_if(busy->gpus, cell_of_int(busy->span_ns)),
-             {"span_ns", "Span", "ns", .detail = true}},
-        };
 
-        listed_row(&table, row, COUNT_OF(row));
+        PUT(&table, cell_of_text(side_letter(i)), "side", "Side", .key = true, .detail = true);
+        PUT(&table, cell_of_string(side->label), "label", "Side");
+        PUT(&table, cell_of_int(side->steps), "steps", "Steps");
+        PUT(&table, mean_of(&side->wall_ns), "step_wall_ns", "Step wall", "ns",
+            .help = "the length of a step's annotation");
+        PUT(&table, cell_if(sides->by_step && busy->gpus, cell_of_real(totals->elapsed_ns[i])),
+            "step_span_ns", "Step span", "ns", .detail = !totals->either_runs_ahead,
+            .help = "the longer of that and the time from its first GPU work to its last");
+        PUT(&table, per_step(sides, i, kernels.ns), "step_kernel_ns", "Step kernels", "ns",
+            .help = "without collectives", .detail = net);
+        PUT(&table, per_step(sides, i, collectives.ns), "step_collective_ns", "Step collectives",
+            "ns", .detail = net);
+        PUT(&table, per_step(sides, i, amount_net(kernels)), "step_net_kernel_ns", "Net kernels",
+            "ns", .help = "per step, without collectives", .detail = !net);
+        PUT(&table, per_step(sides, i, amount_net(collectives)), "step_net_collective_ns",
+            "Net collectives", "ns", .help = "per step", .detail = !net);
+        PUT(&table, cell_of_quotient((double)busy->busy_ns, (double)busy->span_ns), "busy_share",
+            "GPU busy", "share", .help = "with any work running");
+        PUT(&table, cell_of_int(side->kernels.count), "kernels", "Kernel count", NULL, "sum",
+            .overlaps = true);
+        PUT(&table, cell_of_int(side->kernels.ns), "kernel_ns", "Kernel total", "ns",
+            .help = "in all steps, with collectives");
+        PUT(&table, cell_of_int(amount_net(comparison->runs[i].kernels)), "net_ns", "Net total",
+            "ns", .help = NET_HELP, .detail = !net || sides->by_step);
+        PUT(&table, mean_of(&side->requests), "requests", "Requests");
+        PUT(&table, mean_of(&side->tokens), "tokens", "Tokens");
+        PUT(&table, cell_if(busy->gpus, cell_of_int(busy->busy_ns)), "busy_ns", "Busy", "ns",
+            .detail = true);
+        PUT(&table, cell_if(busy->gpus, cell_of_int(busy->span_ns)), "span_ns", "Span", "ns",
+            .detail = true);
+        rows_next(&table);
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }
 
 static const char *const reasons[SCOPE_COUNT] = {
@@ -120,22 +115,22 @@ static struct amount excluded_from(const struct side *side, enum scope scope)
 
 void totals_write_excluded(struct comparison *comparison)
 {
-    struct listed_table table = {
-        {"excluded", "Left out of the comparison"}, &comparison->sides, &comparison->writer};
+    struct rows table = {&comparison->writer, {"excluded", "Left out of the comparison"}};
 
     for (enum scope scope = SCOPE_NO_STEP; scope < SCOPE_COUNT; scope++) {
         struct amount a = excluded_from(&comparison->sides.of[SIDE_A], scope);
         struct amount b = excluded_from(&comparison->sides.of[SIDE_B], scope);
-        const struct listed_cell row[] = {
-            {cell_of_string(reasons[scope]), {"name", "Work", .key = true}},
-            TWIN_CELLS(cell_of_int(a.ns), cell_of_int(b.ns), "ns", "total", "ns", "sum"),
-            {cell_of_int(b.ns - a.ns), {"gap_ns", "Gap", "ns", "sum", .detail = true}},
-            TWIN_CELLS(cell_of_int(a.count), cell_of_int(b.count), "count", "count", NULL, "sum"),
-            {cell_of_string("excluded"), {"status", "Status", .detail = true}},
-        };
 
-        if (a.count || b.count)
-            listed_row(&table, row, COUNT_OF(row));
+        if (a.count == 0 && b.count == 0)
+            continue;
+        PUT(&table, cell_of_string(reasons[scope]), "name", "Work", .key = true);
+        PUT_TWINS(&table, &comparison->sides, cell_of_int(a.ns), cell_of_int(b.ns), "ns", "total",
+                  "ns", "sum");
+        PUT(&table, cell_of_int(b.ns - a.ns), "gap_ns", "Gap", "ns", "sum", .detail = true);
+        PUT_TWINS(&table, &comparison->sides, cell_of_int(a.count), cell_of_int(b.count), "count",
+                  "count", NULL, "sum");
+        PUT(&table, cell_of_string("excluded"), "status", "Status", .detail = true);
+        rows_next(&table);
     }
-    listed_finish(&table);
+    rows_finish(&table);
 }

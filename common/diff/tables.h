@@ -6,8 +6,7 @@
 #define DIFF_TABLES_H
 
 #include "diff/sides.h"
-#include "table/cell.h"
-#include "table/write.h"
+#include "table/rows.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a designator cannot be bracketed. */
 #define TWINS(index, name, ...)                                                                    \
@@ -31,51 +30,10 @@ static inline void twins_hide(struct column *a)
     a[SIDE_A].detail = a[SIDE_B].detail = true;
 }
 
-/* These give an absent cell if the condition is false, the text empty, or the divisor 0. */
-static inline struct cell cell_if(bool condition, struct cell cell)
-{
-    return condition ? cell : (struct cell){0};
-}
-
-static inline struct cell cell_of_name(struct text name)
-{
-    return cell_if(name.size, cell_of_text(name));
-}
-
-static inline struct cell cell_of_string(const char *string)
-{
-    return cell_of_name(text_of(string));
-}
-
-static inline struct cell cell_of_quotient(double dividend, double divisor)
-{
-    return divisor != 0 ? cell_of_real(dividend / divisor) : (struct cell){0};
-}
-
-/* A table whose rows each list their cells beside their columns. Without rows it is left out. */
-struct listed_table {
-    struct table_spec spec;    /* without columns */
-    const struct sides *sides; /* NULL leaves the titles of twins as they are */
-    struct writer *writer;
-    struct table table;
-};
-
-struct listed_cell {
-    struct cell cell;
-    struct column column;
-};
-
-#define TWIN_CELLS(a, b, name, ...)                                                                \
-    {a, {"a_" name, __VA_ARGS__}},                                                                 \
-    {                                                                                              \
-        b,                                                                                         \
-        {                                                                                          \
-            "b_" name, __VA_ARGS__                                                                 \
-        }                                                                                          \
-    }
-
-/* Every row must list the same columns. Twins get their titles as in twins_open(). */
-void listed_row(struct listed_table *listed, const struct listed_cell *cells, size_t count);
-void listed_finish(struct listed_table *listed);
+/* As PUT() for a column and its twin, which get their titles as in twins_open(). */
+#define PUT_TWINS(rows, sides, a, b, name, ...)                                                    \
+    twins_put(rows, sides, (struct cell[]){a, b}, (struct column[]){TWINS(0, name, __VA_ARGS__)})
+void twins_put(struct rows *rows, const struct sides *sides, const struct cell cells[SIDE_COUNT],
+               struct column columns[SIDE_COUNT]);
 
 #endif

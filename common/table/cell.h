@@ -43,6 +43,27 @@ static inline struct cell cell_of_bool(bool value)
         .type = CELL_JSON, .size = value ? 4 : 5, .data = value ? "true" : "false"};
 }
 
+/* These give an absent cell if the condition is false, the text empty, or the divisor 0. */
+static inline struct cell cell_if(bool condition, struct cell cell)
+{
+    return condition ? cell : (struct cell){0};
+}
+
+static inline struct cell cell_if_any(struct text text)
+{
+    return cell_if(text.size, cell_of_text(text));
+}
+
+static inline struct cell cell_of_string(const char *string)
+{
+    return cell_if_any(text_of(string ? string : ""));
+}
+
+static inline struct cell cell_of_quotient(double dividend, double divisor)
+{
+    return divisor != 0 ? cell_of_real(dividend / divisor) : (struct cell){0};
+}
+
 static inline bool cell_is_number(struct cell cell)
 {
     return cell.type == CELL_INT || cell.type == CELL_REAL;

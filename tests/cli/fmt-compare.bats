@@ -90,6 +90,8 @@ norm,3,0,1.33,,0.00,0.00,,0.00,trace1_only"
 
 @test "the JSON of a comparison" {
     comparison AMD AMD NVIDIA NVIDIA | fmt-compare -o spelled.json
+    comparison AMD AMD NVIDIA NVIDIA | fmt-compare -o spelled.json.gz
+    gunzip <spelled.json.gz | cmp - spelled.json
     respelled <spelled.json >out.json
     same "$(jq -c keys_unsorted out.json)" '["metadata","operations","layers"]'
     same "$(jq -c .metadata out.json)" '{"phase":"all","trace1_platform":"AMD","trace1_gpu":"First","trace1_device":{"compute_capability":"9.0","total_memory_gb":1.5,"sm_count":132,"warp_size":32},"trace1_kernels":7,"trace1_total_ms":2.500001,"trace1_layers":2,"trace2_platform":"NVIDIA","trace2_gpu":null,"trace2_device":{"compute_capability":null,"total_memory_gb":null,"sm_count":null,"warp_size":null},"trace2_kernels":9,"trace2_total_ms":4,"trace2_layers":1}'

@@ -46,7 +46,7 @@ upward() {
 }
 
 @test "the readers write no records" {
-    (symbols -u) | grep -E '^(writer|table)_' >writing
-    contains "$(<writing)" 'table_row tables/rows'
+    (symbols -u) | grep -E '^(writer|table|rows)_' >writing
+    contains "$(<writing)" 'rows_next tables/summary'
     lacks "$(<writing)" ' read/'
 }

@@ -7,7 +7,7 @@
 #define MSOP_DECODE_RANKING_H
 
 #include "../read/code.h"
-#include "rows.h"
+#include "cells.h"
 
 enum heat { HEAT_SAMPLES, HEAT_CYCLES, HEAT_EXECUTED, HEAT_STALLS, HEAT_NONE };
 

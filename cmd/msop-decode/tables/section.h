@@ -4,8 +4,8 @@
 
 #include "../read/launch.h"
 #include "../read/settings.h"
+#include "cells.h"
 #include "features.h"
-#include "rows.h"
 
 enum { EVIDENCE_LIMIT = 8 };
 

@@ -1,4 +1,4 @@
-#include "rows.h"
+#include "table/rows.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -65,37 +65,4 @@ struct cell rows_printf(struct rows *rows, const char *format, ...)
     buffer_vprintf(&rows->text, format, arguments);
     va_end(arguments);
     return cell_of_text(buffer_text(&rows->text));
-}
-
-struct cell rows_address(struct rows *rows, uint64_t address)
-{
-    return rows_printf(rows, "0x%08llx", (unsigned long long)address);
-}
-
-struct cell cell_if(bool is_present, struct cell cell)
-{
-    return is_present ? cell : (struct cell){0};
-}
-
-struct cell cell_if_any(struct text text)
-{
-    return cell_if(text.size > 0, cell_of_text(text));
-}
-
-struct cell cell_of_string(const char *string)
-{
-    return cell_if_any(text_of(string ? string : ""));
-}
-
-struct cell cell_of_number(double number)
-{
-    if (!isfinite(number) || fabs(number) >= (double)JSON_EXACT_LIMIT)
-        return cell_if(isfinite(number), cell_of_real(number));
-    return number == floor(number) ? cell_of_int((int64_t)number)
-                                   : cell_of_real(round(number * 1e8) / 1e8);
-}
-
-struct cell cell_of_share(double share)
-{
-    return cell_if(share > 0, cell_of_real(seven_digits(share)));
 }

@@ -10,10 +10,10 @@
  * Every row puts the same columns in the same order. A table without rows is left out, unless cells
  * were put all the same: those declare its columns.
  */
-#ifndef MSOP_DECODE_ROWS_H
-#define MSOP_DECODE_ROWS_H
+#ifndef TABLE_ROWS_H
+#define TABLE_ROWS_H
 
-#include "../read/values.h"
+#include "table/cell.h"
 #include "table/write.h"
 
 /* Set the first two members, and leave the rest zero. */
@@ -43,15 +43,7 @@ void rows_drop(struct rows *rows);
 
 void rows_finish(struct rows *rows);
 
-/* These spell a cell in `text`. */
+/* Spells a cell in `text`. */
 struct cell rows_printf(struct rows *rows, const char *format, ...) PRINTF_LIKE(2);
-struct cell rows_address(struct rows *rows, uint64_t address);
-
-/* These give an absent cell if there is nothing to say. */
-struct cell cell_if(bool is_present, struct cell cell);
-struct cell cell_if_any(struct text text);
-struct cell cell_of_string(const char *string);
-struct cell cell_of_number(double number); /* to eight decimals */
-struct cell cell_of_share(double share);   /* to seven digits */
 
 #endif
