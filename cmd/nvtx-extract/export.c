@@ -11,11 +11,11 @@
 #include "base/error.h"
 #include "decode/database.h"
 #include "decode/formats.h"
+#include "export_checksum.h"
 #include "io/progress.h"
 #include "io/temporary.h"
 #include "run/child.h"
 #include "run/locate.h"
-#include "stamp.h"
 
 enum { COMPLAINT_SIZE = 300 };
 enum { OWNER_ONLY = 0600, EVERYONE = 0644, OTHERS_READ = S_IRGRP | S_IROTH };

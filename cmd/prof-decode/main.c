@@ -4,7 +4,7 @@
 #include "decode/formats.h"
 #include "relay.h"
 #include "run/locate.h"
-#include "stream/contents.h"
+#include "stream/operand_kind.h"
 #include "stream/reader.h"
 
 enum { NOT_GIVEN = -1 };

@@ -3,7 +3,7 @@
 #define PLAN_H
 
 #include "recipe.h"
-#include "stream/contents.h"
+#include "stream/operand_kind.h"
 
 struct step {
     char *path;                  /* of the program */

@@ -101,24 +101,30 @@ void gate_write(const struct gate *gate, const struct sides *sides, struct write
     double a = gate->growth.ns[SIDE_A], b = gate->growth.ns[SIDE_B];
     const char *metric = gate->decider == METRIC_WALL ? "wall" : "kernel";
     const char *per = gate->per_launch ? "launch" : sides->by_step ? "step" : "run";
-    struct rows table = {writer, {"gate", "Regression gate", .sort = {"failed", "ratio"}, .detail = true}};
+    struct rows table = {writer,
+                         {"gate", "Regression gate", .sort = {"failed", "ratio"}, .detail = true}};
     /* No title names a side, since the rows of many comparisons stand under them. */
-    
-PUT(&table, cell_of_text(text_of(sides->of[SIDE_A].source)), "baseline", "Baseline", .key = true);
-PUT(&table, cell_of_text(text_of(sides->of[SIDE_B].source)), "candidate", "Candidate", .key = true);
-PUT(&table, cell_of_string(metric), "metric", "Metric", .key = true);
-PUT(&table, cell_of_string(phase_names[sides->phase]), "phase", "Phase", .key = true, .detail = true);
-PUT(&table, cell_of_string(gate->failed ? "failed" : "passed"), "status", "Status");
-PUT(&table, cell_of_real(a), "a_ns", "Before", "ns");
-PUT(&table, cell_of_real(b), "b_ns", "After", "ns");
-PUT(&table, cell_of_real(b - a), "gap_ns", "Gap", "ns");
-PUT(&table, cell_of_quotient(b, a), "ratio", "Ratio");
-PUT(&table, cell_of_string(per), "per", "Per", .help = "what the times are of: a step, a launch, or the whole run",
-          .detail = true);
-PUT(&table, cell_of_real((double)gate->millionths / MILLION), "limit", "Limit", "share", .detail = true);
-PUT(&table, cell_of_int(gate->floor_ns), "floor_ns", "Floor", "ns", .detail = true);
-PUT(&table, cell_of_int(gate->failed), "failed", "Failed", NULL, "sum", .detail = true);
-PUT(&table, cell_of_real(gate->growth.noise_ns), "noise_ns", "Noise", "ns", .help = "a gap up to this may be chance", .detail = true);
-rows_next(&table);
+
+    PUT(&table, cell_of_text(text_of(sides->of[SIDE_A].source)), "baseline", "Baseline",
+        .key = true);
+    PUT(&table, cell_of_text(text_of(sides->of[SIDE_B].source)), "candidate", "Candidate",
+        .key = true);
+    PUT(&table, cell_of_string(metric), "metric", "Metric", .key = true);
+    PUT(&table, cell_of_string(phase_names[sides->phase]), "phase", "Phase", .key = true,
+        .detail = true);
+    PUT(&table, cell_of_string(gate->failed ? "failed" : "passed"), "status", "Status");
+    PUT(&table, cell_of_real(a), "a_ns", "Before", "ns");
+    PUT(&table, cell_of_real(b), "b_ns", "After", "ns");
+    PUT(&table, cell_of_real(b - a), "gap_ns", "Gap", "ns");
+    PUT(&table, cell_of_quotient(b, a), "ratio", "Ratio");
+    PUT(&table, cell_of_string(per), "per", "Per",
+        .help = "what the times are of: a step, a launch, or the whole run", .detail = true);
+    PUT(&table, cell_of_real((double)gate->millionths / MILLION), "limit", "Limit", "share",
+        .detail = true);
+    PUT(&table, cell_of_int(gate->floor_ns), "floor_ns", "Floor", "ns", .detail = true);
+    PUT(&table, cell_of_int(gate->failed), "failed", "Failed", NULL, "sum", .detail = true);
+    PUT(&table, cell_of_real(gate->growth.noise_ns), "noise_ns", "Noise", "ns",
+        .help = "a gap up to this may be chance", .detail = true);
+    rows_next(&table);
     rows_finish(&table);
 }

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "diff/sides.h"
 #include "run/locate.h"
-#include "stream/contents.h"
+#include "stream/operand_kind.h"
 
 static void check_arguments(const struct diff_options *options)
 {

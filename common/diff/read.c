@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/tasks.h"
 #include "diff/metadata.h"
-#include "stream/contents.h"
+#include "stream/operand_kind.h"
 
 struct reading {
     struct side *side;

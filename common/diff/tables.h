@@ -6,7 +6,7 @@
 #define DIFF_TABLES_H
 
 #include "diff/sides.h"
-#include "table/rows.h"
+#include "table/row_writer.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a designator cannot be bracketed. */
 #define TWINS(index, name, ...)                                                                    \

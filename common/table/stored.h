@@ -2,8 +2,8 @@
 #ifndef TABLE_STORED_H
 #define TABLE_STORED_H
 
+#include "table/cell_packing.h"
 #include "table/schema.h"
-#include "table/store.h"
 
 struct stored_table {
     struct schema schema;

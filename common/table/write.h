@@ -18,7 +18,7 @@
 #include "base/intern.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
-#include "table/upstream.h"
+#include "table/earlier_rows.h"
 
 struct cell;
 

@@ -2,7 +2,7 @@
 #ifndef MSOP_DECODE_CODE_REPLAYS_H
 #define MSOP_DECODE_CODE_REPLAYS_H
 
-#include "sample_fusion.h"
+#include "replay_match.h"
 
 /* It points into itself, and so must not be copied. */
 struct code_replays {

@@ -3,7 +3,7 @@
 #define MSOP_DECODE_CELLS_H
 
 #include "../read/values.h"
-#include "table/rows.h"
+#include "table/row_writer.h"
 
 struct cell rows_address(struct rows *rows, uint64_t address);
 struct cell cell_of_number(double number); /* to eight decimals */

@@ -10,8 +10,8 @@
  * Every row puts the same columns in the same order. A table without rows is left out, unless cells
  * were put all the same: those declare its columns.
  */
-#ifndef TABLE_ROWS_H
-#define TABLE_ROWS_H
+#ifndef TABLE_ROW_WRITER_H
+#define TABLE_ROW_WRITER_H
 
 #include "table/cell.h"
 #include "table/write.h"

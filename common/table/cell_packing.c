@@ -1,4 +1,4 @@
-#include "table/store.h"
+#include "table/cell_packing.h"
 
 #include "base/alloc.h"
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "table/rows.h"
+#include "table/row_writer.h"
 
 #include "base/alloc.h"
 #include "base/error.h"

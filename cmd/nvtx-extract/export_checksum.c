@@ -1,4 +1,4 @@
-#include "stamp.h"
+#include "export_checksum.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Looks at the start of a file or folder, to tell what must be done before a diff can read it. */
-#ifndef STREAM_CONTENTS_H
-#define STREAM_CONTENTS_H
+#ifndef STREAM_OPERAND_KIND_H
+#define STREAM_OPERAND_KIND_H
 
 #include "io/input.h"
 #include "stream/record.h"

@@ -3,8 +3,8 @@
  * If they are plainly of the same code, the samples of one can be shown on the listing of the
  * other.
  */
-#ifndef MSOP_DECODE_SAMPLE_FUSION_H
-#define MSOP_DECODE_SAMPLE_FUSION_H
+#ifndef MSOP_DECODE_REPLAY_MATCH_H
+#define MSOP_DECODE_REPLAY_MATCH_H
 
 #include "code.h"
 

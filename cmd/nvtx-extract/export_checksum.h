@@ -4,8 +4,8 @@
  * the fields of SQLite's header that are left to applications. Both also cover the header and the
  * export's size, so an export that was edited or cut short counts as somebody else's file.
  */
-#ifndef NVTX_EXTRACT_STAMP_H
-#define NVTX_EXTRACT_STAMP_H
+#ifndef NVTX_EXTRACT_EXPORT_CHECKSUM_H
+#define NVTX_EXTRACT_EXPORT_CHECKSUM_H
 
 #include "io/input.h"
 

@@ -1,4 +1,4 @@
-#include "sample_fusion.h"
+#include "replay_match.h"
 
 #include "base/alloc.h"
 #include "base/intmap.h"

@@ -3,8 +3,8 @@
  * four bytes. A table can have a million names and show ten, so text waits in a spill buffer until
  * it is read.
  */
-#ifndef TABLE_STORE_H
-#define TABLE_STORE_H
+#ifndef TABLE_CELL_PACKING_H
+#define TABLE_CELL_PACKING_H
 
 #include "base/intern.h"
 #include "io/spill_buffer.h"

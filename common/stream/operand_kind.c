@@ -1,4 +1,4 @@
-#include "stream/contents.h"
+#include "stream/operand_kind.h"
 
 #include <sys/stat.h>
 

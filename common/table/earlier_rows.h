@@ -2,8 +2,8 @@
  * The rows that an earlier stage wrote, while they wait for ours. Their text goes to a temporary
  * file once there is much of it, and memory holds only an index. All zero is empty.
  */
-#ifndef TABLE_UPSTREAM_H
-#define TABLE_UPSTREAM_H
+#ifndef TABLE_EARLIER_ROWS_H
+#define TABLE_EARLIER_ROWS_H
 
 #include "base/intmap.h"
 #include "io/spill_buffer.h"

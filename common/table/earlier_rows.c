@@ -1,4 +1,4 @@
-#include "table/upstream.h"
+#include "table/earlier_rows.h"
 
 #include "base/intern.h"
 
