@@ -10,7 +10,6 @@
 #include "metadata.h"
 #include "stream/notes.h"
 
-struct settings settings = {.memory = DEFAULT_MEMORY};
 static struct export_options exporting;
 static const char *output;
 

@@ -1,5 +1,5 @@
 /* The arithmetic in one call of a matrix multiply. */
-#include "groups.h"
+#include "flops.h"
 #include "json/json.h"
 
 static const struct multiply {

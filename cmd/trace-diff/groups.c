@@ -1,6 +1,7 @@
 #include "groups.h"
 
 #include "base/error.h"
+#include "flops.h"
 
 /* All the kernels of one operator call agree in these. */
 static const char *const call_fields[] = {"op",   "shape", "types", "stack", "range",

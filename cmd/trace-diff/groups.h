@@ -11,9 +11,6 @@ struct calls {
     bool uncertain, has_other_work;
 };
 
-/* Multiplications and additions; or 0 unless it is a matrix multiply whose shape fits. */
-double flops_of_call(struct text op, struct text shape, struct text types);
-
 /* A row's key is its values as JSON, with a newline after each. An absent one is empty. */
 struct groups {
     const char *fields[BY_LIMIT];
