@@ -244,11 +244,6 @@ void table_text(struct table *table, size_t column, struct text value)
     json_add_string(empty_cell(table, column), value);
 }
 
-void table_truth(struct table *table, size_t column, bool value)
-{
-    buffer_add_string(empty_cell(table, column), value ? "true" : "false");
-}
-
 void table_value(struct table *table, size_t column, const struct value *value)
 {
     if (value->type == JSON_STRING)

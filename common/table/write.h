@@ -93,7 +93,6 @@ struct column *table_open_copy(struct table *table, const struct table_spec *spe
 void table_int(struct table *table, size_t column, int64_t value);
 void table_real(struct table *table, size_t column, double value);
 void table_text(struct table *table, size_t column, struct text value);
-void table_truth(struct table *table, size_t column, bool value);
 void table_value(struct table *table, size_t column, const struct value *value);
 void table_cell(struct table *table, size_t column, struct cell cell);
 
