@@ -177,10 +177,7 @@ struct reading rules_read_name(struct rules *rules, struct text name)
 {
     struct intern *known = &rules->known_names;
 
-    if (known->count >= KNOWN_NAMES_LIMIT || known->strings.size >= KNOWN_BYTES_LIMIT) {
-        intern_free(known);
-        *known = (struct intern){0};
-    }
+    intern_forget_if_full(known, KNOWN_NAMES_LIMIT, KNOWN_BYTES_LIMIT);
 
     size_t count = known->count;
     uint32_t id = intern_add(known, 0, name);

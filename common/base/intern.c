@@ -95,3 +95,9 @@ void intern_free(struct intern *set)
     arena_free(&set->strings);
     *set = (struct intern){0};
 }
+
+void intern_forget_if_full(struct intern *set, size_t most_strings, size_t most_bytes)
+{
+    if (set->count >= most_strings || set->strings.size >= most_bytes)
+        intern_free(set);
+}

@@ -44,6 +44,9 @@ static inline uint32_t intern_scope(const struct intern *set, uint32_t id)
 
 void intern_free(struct intern *set);
 
+/* For a set that is a cache: empties it once it has reached either limit. */
+void intern_forget_if_full(struct intern *set, size_t most_strings, size_t most_bytes);
+
 /* For an index of strings that are kept elsewhere. */
 uint32_t intern_hash(uint32_t scope, struct text text);
 

@@ -40,11 +40,26 @@ TEST(runs_of_nuls_differ_by_length)
     intern_free(&set);
 }
 
+TEST(a_cache_is_emptied_at_either_limit)
+{
+    struct intern set = {0};
+
+    intern_add(&set, 0, TEXT("a"));
+    intern_forget_if_full(&set, 2, SIZE_MAX);
+    assert_int_equal(intern_add(&set, 0, TEXT("b")), 1);
+    intern_forget_if_full(&set, 2, SIZE_MAX);
+    assert_int_equal(intern_add(&set, 0, TEXT("c")), 0);
+    intern_forget_if_full(&set, SIZE_MAX, 1);
+    assert_int_equal(intern_find(&set, 0, TEXT("c")), INTERN_NONE);
+    intern_free(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_count_up_in_order_of_first_appearance),
         cmocka_unit_test(runs_of_nuls_differ_by_length),
+        cmocka_unit_test(a_cache_is_emptied_at_either_limit),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
