@@ -15,6 +15,14 @@ const char *text_find(struct text text, struct text needle)
     return text.size < needle.size ? NULL : memmem(text.data, text.size, needle.data, needle.size);
 }
 
+bool text_all_digits(struct text text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] < '0' || text.data[i] > '9')
+            return false;
+    return true;
+}
+
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';

@@ -71,6 +71,9 @@ int text_compare(struct text a, struct text b);
 /* The first occurrence of a needle that is not empty, or NULL. */
 const char *text_find(struct text text, struct text needle);
 
+/* Whether every byte is one of 0 to 9, which holds for an empty text too. */
+bool text_all_digits(struct text text);
+
 /* Without the spaces, tabs and line ends around it. */
 struct text text_trim(struct text text);
 

@@ -55,9 +55,8 @@ const char *options_read_number(enum option_type type, const char *value, int64_
         return number_parse_size(text, number) ? NULL : "a size such as 64K, 512M or 2G";
     if (type == TAKES_DURATION)
         return number_parse_duration(text, number) ? NULL : "a time such as 10us, 2.5ms or 3s";
-    return text.size == strspn(value, "0123456789") && number_parse_int(text, number)
-               ? NULL
-               : "a whole number from 0 up";
+    return text_all_digits(text) && number_parse_int(text, number) ? NULL
+                                                                   : "a whole number from 0 up";
 }
 
 /* Returns what the value should have been, or NULL if it was that. */

@@ -62,11 +62,9 @@ static struct text without_serial_number(struct text stem)
 {
     struct text last = after_last(stem, '_');
 
-    if (!text_starts(stem, TEXT("triton_")) || !text_find(stem, TEXT("_fused_")))
+    if (!text_starts(stem, TEXT("triton_")) || !text_find(stem, TEXT("_fused_")) ||
+        !text_all_digits(last))
         return stem;
-    for (size_t i = 0; i < last.size; i++)
-        if (last.data[i] < '0' || last.data[i] > '9')
-            return stem;
     return text_between(stem.data, last.data - 1);
 }
 

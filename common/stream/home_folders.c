@@ -34,17 +34,10 @@ static struct text take_name(struct text *text, bool has_spaces)
     return name;
 }
 
-static bool is_digits(struct text text)
-{
-    while (text.size && isdigit((unsigned char)text.data[0]))
-        text = text_after(text, 1);
-    return text.size == 0;
-}
-
 static bool holds_homes(struct text folder)
 {
     if (text_take(&folder, TEXT("home")))
-        return is_digits(folder) || text_is(folder, "s") || strchr("_-", folder.data[0]);
+        return text_all_digits(folder) || text_is(folder, "s") || strchr("_-", folder.data[0]);
     return text_is(folder, "Users") || text_is(folder, "nethome");
 }
 
@@ -53,7 +46,8 @@ static void take_group(struct text *text)
 {
     static const char *const endings[] = {"users", ".com", ".org", ".edu", ".net", ".local"};
     struct text rest = *text, group = take_name(&rest, false);
-    bool is_group = is_digits(group) || (text->data[-1] == '/' && text_starts(rest, TEXT("\\\\")));
+    bool is_group =
+        text_all_digits(group) || (text->data[-1] == '/' && text_starts(rest, TEXT("\\\\")));
 
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         is_group |= text_ends(group, text_of(endings[i]));

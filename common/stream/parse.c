@@ -189,10 +189,7 @@ static struct text content_of(const struct json *value, struct buffer *unescaped
 static bool is_short_integer(struct text text)
 {
     text_take(&text, TEXT("-"));
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] < '0' || text.data[i] > '9')
-            return false;
-    return text.size <= INTEGER_DIGITS;
+    return text.size <= INTEGER_DIGITS && text_all_digits(text);
 }
 
 bool record_parse_general(struct record_parser *parser, struct text line, struct record *record,

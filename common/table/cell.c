@@ -4,13 +4,10 @@
 
 #include "json/escape.h"
 
-static bool is_digits(struct text text)
+static bool is_integer(struct text text)
 {
     text_take(&text, TEXT("-"));
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] < '0' || text.data[i] > '9')
-            return false;
-    return text.size > 0;
+    return text.size > 0 && text_all_digits(text);
 }
 
 /* Absent where a double would lose the digits of an integer. */
@@ -21,7 +18,7 @@ static struct cell parse_number(struct text text)
 
     if (number_parse_int(text, &integer))
         return cell_of_int(integer);
-    if (!is_digits(text) && number_parse_real(text, &real))
+    if (!is_integer(text) && number_parse_real(text, &real))
         return cell_of_real(real);
     if (text_is(text, "inf") || text_is(text, "-inf"))
         return cell_of_real(text.data[0] == '-' ? -INFINITY : INFINITY);
@@ -33,7 +30,7 @@ static bool is_quoted_integer(struct text text)
 {
     int64_t value;
 
-    return is_digits(text) && text.data[text.data[0] == '-'] != '0' &&
+    return is_integer(text) && text.data[text.data[0] == '-'] != '0' &&
            number_parse_int(text, &value) &&
            (value > JSON_EXACT_LIMIT || value < -JSON_EXACT_LIMIT);
 }

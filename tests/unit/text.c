@@ -37,11 +37,22 @@ TEST(a_nul_is_an_ordinary_byte)
     assert_text_equal(text_trim(TEXT(" \t\0 a\r\n")), TEXT("\0 a"));
 }
 
+TEST(digits_are_0_to_9_alone)
+{
+    assert_true(text_all_digits(TEXT("0123456789")));
+    assert_true(text_all_digits(TEXT("")));
+    assert_false(text_all_digits(TEXT("-1")));
+    assert_false(text_all_digits(TEXT("1/")));
+    assert_false(text_all_digits(TEXT("1:")));
+    assert_false(text_all_digits(TEXT("1\0")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finding_and_comparing_match_the_c_library),
         cmocka_unit_test(a_nul_is_an_ordinary_byte),
+        cmocka_unit_test(digits_are_0_to_9_alone),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
