@@ -4,7 +4,7 @@
 
 #define NO_RANGE "(no range)"
 
-enum { KERNELS = RANGES_KEY_COUNT, KERNEL, COPIES, COPY, INCLUSIVE_KERNEL, INCLUSIVE_COPY };
+enum { KERNELS = RANGES_KEY_COUNT, KERNEL, COPIES, COPY, INCLUSIVE_KERNEL, INCLUSIVE_COPY, GPU };
 
 static struct column columns[] = {
     [KERNELS] = {"kernels", "Kernels", .merge = "sum"},
@@ -21,11 +21,19 @@ static struct column columns[] = {
     [INCLUSIVE_COPY] =
         {"inclusive_copy_ns", "Copy incl", "ns", "sum", .overlaps = true, .detail = true,
          .help = "run time of the copies and fills launched in this range or in any inside it"},
+    [GPU] = {NULL, "GPU", "ns", "sum", .detail = true,
+             .help = "run time of the kernels, copies and fills launched while this was the "
+                     "innermost selected range"},
 };
 
 void attribution_init(struct attribution *attribution, struct row_options rows, bool any_thread)
 {
     *attribution = (struct attribution){.any_thread = any_thread};
+    if (rows.by_path) { /* A flame graph shows one column, which must hold all the work. */
+        columns[GPU].name = "gpu_ns";
+        columns[KERNEL].title = "Kernel";
+        columns[INCLUSIVE_KERNEL].title = "Kernel incl";
+    }
     range_rows_init(&attribution->rows, rows, columns, COUNT_OF(columns));
 }
 
@@ -224,6 +232,7 @@ static void write_row(struct table *table, const struct gpu_work *work, struct g
     table_int(table, COPY, work->time.copy_ns);
     table_int(table, INCLUSIVE_KERNEL, inclusive.kernel_ns);
     table_int(table, INCLUSIVE_COPY, inclusive.copy_ns);
+    table_int(table, GPU, work->time.kernel_ns + work->time.copy_ns);
     table_row(table);
 }
 

@@ -1,6 +1,6 @@
 #include "ranges/rows.h"
 
-#include "ranges/path.h"
+#include "ranges/frame.h"
 
 void range_rows_init(struct range_rows *rows, struct row_options options, struct column *columns,
                      size_t count)
@@ -16,7 +16,7 @@ void range_rows_init(struct range_rows *rows, struct row_options options, struct
                  .title = by_path && options.id ? "Time per path" : "Time per range",
                  .columns = columns,
                  .column_count = count,
-                 .sort = {"kernel_ns", "self_ns"},
+                 .sort = {by_path ? "gpu_ns" : "kernel_ns", "self_ns"},
                  .tree = by_path ? "path" : NULL,
                  .remedy = "give --path to both cp-sweep and kern-attr, or to neither"},
     };
@@ -43,13 +43,21 @@ static uint32_t name_of(const struct range_rows *rows, uint32_t row)
 }
 
 /* Valid until the next call. */
-static struct text fold(struct range_rows *rows, struct text name)
+static struct text fold(struct range_rows *rows, struct text domain, struct text name)
 {
     bool in_number = false;
 
-    if (name_choice_is_empty(&rows->folds) || !name_choice_has(&rows->folds, name))
+    if (name_choice_is_empty(&rows->folds))
         return name;
     rows->folded.size = 0;
+    /* Only the instance number goes, so that Conv1d and Conv2d stay apart. */
+    if (text_is(domain, "module") && frame_module_class(name).size < name.size) {
+        buffer_add(&rows->folded, frame_module_class(name));
+        buffer_add_string(&rows->folded, "_*");
+        return buffer_text(&rows->folded);
+    }
+    if (!name_choice_has(&rows->folds, name))
+        return name;
     for (size_t i = 0; i < name.size; i++) {
         bool is_digit = name.data[i] >= '0' && name.data[i] <= '9';
 
@@ -66,7 +74,7 @@ uint32_t range_rows_find(struct range_rows *rows, const struct open_range *paren
                          struct text domain, struct text name)
 {
     uint32_t scope = rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
-    uint32_t id = intern_add(&rows->names, scope, fold(rows, name));
+    uint32_t id = intern_add(&rows->names, scope, fold(rows, domain, name));
 
     ALLOC_GROW(rows->latest_rows, rows->name_capacity, id + 1);
     return intern_add_guessed(&rows->rows, id, domain, &rows->latest_rows[id]);

@@ -23,7 +23,7 @@ struct row_options {
         OPTION_STRING(0, "id", &(options).id, "NAME",                                              \
                       "the table's id, so that a stream can hold two (ranges)"),                   \
         OPTION_STRINGS(0, "fold", &(options).folds, "REGEX",                                       \
-                       "write * for the numbers in names that match; may be repeated")
+                       "write * for the numbers in these names, and of modules; may be repeated")
 
 /* A filter's own columns follow these. */
 enum { RANGES_DOMAIN, RANGES_NAME, RANGES_PATH, RANGES_KEY_COUNT };

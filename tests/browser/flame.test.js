@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserTest, hostile, settled } from "./harness.js";
+import { browserTest, hostile, scratchUrl, settled, shell } from "./harness.js";
 
 const sum = (name, more) => ({ name, title: name, unit: "ns", merge: "sum", ...more });
 const columns = [sum("host", { overlaps: true }), sum("self"), sum("gpu")];
@@ -49,6 +49,26 @@ browserTest("sums subtrees, and follows the keys, the pointer and the search", a
   await page.click(".flame-canvas", { position });
   assert.deepEqual(await trail(), ["All", "idle"]);
   assert.equal(await press("Escape"), "All: 1.000 µs (100%)");
+});
+
+browserTest("a report's GPU time has the copies, and a module's instances share a frame", async (open) => {
+  const host = { pid: 1, tid: 1 };
+  const records = ["Conv2d_0", "Conv2d_1", "Conv1d_0"].flatMap((name, i) => [
+    { kind: "range", ts_ns: 1000 * i, dur_ns: 100 + i, ...host, domain: "module", name },
+    { kind: "kernel", ts_ns: 1000 * i + 200, dur_ns: 200, launch_ns: 1000 * i + 10, ...host, device: 0, name: "k" },
+    { kind: "memcpy", ts_ns: 1000 * i + 400, dur_ns: 70, launch_ns: 1000 * i + 20, ...host, device: 0, name: "c" },
+    { kind: "memset", ts_ns: 1000 * i + 500, dur_ns: 30, launch_ns: 1000 * i + 30, ...host, device: 0, name: "s" },
+  ]);
+  const input = records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  shell("span-sort | profpipe report - -o modules.html", input);
+  const page = await open(scratchUrl("modules.html"), "#page=flame-graph");
+  assert.equal(await page.getByLabel("Width").locator("option:checked").textContent(), "GPU");
+  assert.equal(await page.textContent(".flame-status"), "All: 900 ns (100%)");
+  await page.focus(".flame-canvas");
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await page.textContent(".flame-status"), "Conv2d_*: 600 ns (66.7%)");
+  await page.click(".flame-link");
+  await page.locator(".timeline-matches", { hasText: /^1 of/ }).waitFor();
 });
 
 browserTest("takes 100,000 paths, and one of great depth", async (open) => {
