@@ -37,7 +37,7 @@ function collisions(diagram) {
 }
 
 for (const chip of ["910b", "310p", "950"]) {
-  browserTest(`nothing collides in a vector, cube or mix kernel of a ${chip}`, async (open) => {
+  browserTest(`nothing collides or scrolls in a vector, cube or mix kernel of a ${chip}`, async (open) => {
     shell(`prof-synth --scenario operator --layout kernels --blocks 2 --chip ${chip} -o ${chip}`);
     const kernels = ["SyntheticAdd", "SyntheticMatmul", "SyntheticMatmulGelu"].map((kernel) => {
       const lines = shell(`msop-decode --feature memory ${chip}/${kernel}/0`).trim().split("\n");
@@ -46,6 +46,14 @@ for (const chip of ["910b", "310p", "950"]) {
     for (const records of kernels) {
       const { edges, page: name } = records.find((record) => record.type === "memory-diagram");
       const page = await open(records, `#page=${name}&memory-diagram.metric=requests`);
+      assert.equal(await page.locator(".diagram-wire").count(), edges.length);
+      assert.deepEqual(await page.locator(".diagram").evaluate(collisions), []);
+
+      await page.setViewportSize({ width: 700, height: 800 });
+      await page.waitForFunction(() => {
+        const frame = document.querySelector(".diagram-frame");
+        return frame.clientWidth < 700 && frame.scrollWidth <= frame.clientWidth;
+      });
       assert.equal(await page.locator(".diagram-wire").count(), edges.length);
       assert.deepEqual(await page.locator(".diagram").evaluate(collisions), []);
     }

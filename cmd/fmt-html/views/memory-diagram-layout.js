@@ -16,7 +16,9 @@
  * @property {DiagramBox[]} taken Boxes and labels.
  */
 
-const DIAGRAM_GRID = { margin: 2, column: 17, row: 8, boxWidth: 8, boxGap: 4, most: 16 };
+const DIAGRAM_GRID = { margin: 3, column: 17, row: 8, boxWidth: 8, boxHeight: 4, most: 16 };
+/** Upright, many columns close up to fit `span`, and two get a margin for the wires around them. */
+const DIAGRAM_UPRIGHT = { row: 11, leastColumn: 10, span: 60, margin: 7 };
 const DIAGRAM_COST = { step: 1, crowding: 2, bend: 14, crossing: 16, overlap: 400 };
 const DIAGRAM_MOVES = [
   [1, 0],
@@ -29,16 +31,30 @@ const DIAGRAM_MOVES = [
 const DIAGRAM_LABEL = [2.5, 0.75];
 
 /**
- * @param {Row} node
- * @returns {DiagramPart}
+ * @param {Row[]} nodes
+ * @param {boolean} isUpright
+ * @returns {DiagramPart[]}
  */
-function diagramPart(node) {
-  const { margin, column, row, boxWidth, boxGap, most } = DIAGRAM_GRID;
-  const [x, y, height] = [node.x, node.y, node.height].map((n) =>
-    Math.max(0, Math.min(most, Math.floor(n) || 0)),
-  );
-  const [left, top] = [margin + x * column, margin + 1 + y * row];
-  return { node, left, top, right: left + boxWidth, bottom: top + (height || 1) * row - boxGap };
+function diagramParts(nodes, isUpright) {
+  const { margin, boxWidth, boxHeight, most } = DIAGRAM_GRID;
+  const cells = nodes.map((node) => {
+    const [x, y, height] = [node.x, node.y, node.height].map((n) => Math.max(0, Math.min(most, Math.floor(n) || 0)));
+    const lastY = y + (height || 1) - 1;
+    return isUpright ? [y, x, lastY, x] : [x, y, x, lastY];
+  });
+  const gaps = Math.max(...cells.map((cell) => cell[2]));
+  const closed = Math.floor(DIAGRAM_UPRIGHT.span / gaps);
+  const [column, row] = isUpright
+    ? [Math.max(DIAGRAM_UPRIGHT.leastColumn, Math.min(DIAGRAM_GRID.column, closed)), DIAGRAM_UPRIGHT.row]
+    : [DIAGRAM_GRID.column, DIAGRAM_GRID.row];
+  const side = isUpright && gaps <= 1 ? DIAGRAM_UPRIGHT.margin : margin;
+  return cells.map(([left, top, right, bottom], i) => ({
+    node: nodes[i],
+    left: side + left * column,
+    top: margin + top * row,
+    right: side + right * column + boxWidth,
+    bottom: margin + bottom * row + boxHeight,
+  }));
 }
 
 /**
@@ -70,8 +86,8 @@ function diagramCharge(lattice, points, cost) {
  * @returns {DiagramLattice}
  */
 function diagramLattice(parts) {
-  const width = Math.max(...parts.map((part) => part.right)) + DIAGRAM_GRID.margin + 1;
-  const height = Math.max(...parts.map((part) => part.bottom)) + DIAGRAM_GRID.margin + 2;
+  const width = Math.max(...parts.map((part) => part.right)) + Math.min(...parts.map((part) => part.left)) + 1;
+  const height = Math.max(...parts.map((part) => part.bottom)) + DIAGRAM_GRID.margin + 1;
   const [solid, wired] = [0, 1].map(() => new Uint8Array(width * height));
   const toll = [0, 1].map(() => new Uint16Array(width * height));
   const lattice = { width, height, solid, wired, toll, taken: [...parts] };
@@ -223,11 +239,12 @@ function diagramPlaceLabel(lattice, points) {
 /**
  * @param {Row[]} nodes At least one.
  * @param {Row[]} edges
+ * @param {boolean} isUpright Whether the nodes' columns become rows.
  * @returns {{width: number, height: number, parts: DiagramPart[], wires: DiagramWire[]}}
  *   An edge that names no node, or has no way through, gets no wire.
  */
-function diagramLayout(nodes, edges) {
-  const parts = nodes.map(diagramPart);
+function diagramLayout(nodes, edges, isUpright) {
+  const parts = diagramParts(nodes, isUpright);
   const lattice = diagramLattice(parts);
   const jobs = edges.flatMap((edge) => {
     const [from, to] = [edge.from, edge.to].map((name) =>
@@ -235,13 +252,14 @@ function diagramLayout(nodes, edges) {
     );
     if (!from || !to) return [];
     const rise = Math.max(0, from.top - to.bottom, to.top - from.bottom);
+    const run = Math.max(0, from.left - to.right, to.left - from.right);
     const isPaired = edges.some((other) => other.from === edge.to && other.to === edge.from);
     // Labels are wider than high, so an upright pair needs more room.
-    const shift = isPaired ? Math.sign(from.left - to.left) || 3 * Math.sign(from.top - to.top) : 0;
-    return { edge, from, to, shift, length: Math.abs(from.left - to.left) + 100 * rise };
+    const shift = !isPaired ? 0 : run > 0 ? Math.sign(from.left - to.left) : 3 * Math.sign(from.top - to.top);
+    return { edge, from, to, shift, length: isUpright ? rise + 100 * run : run + 100 * rise };
   });
 
-  // Level wires go first, so that they run straight.
+  // Wires along the flow go first, so that they run straight.
   const wires = jobs
     .sort((a, b) => a.length - b.length)
     .flatMap(({ edge, from, to, shift }) => {

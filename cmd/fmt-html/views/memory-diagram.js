@@ -2,6 +2,8 @@
 
 /** Pixels to a step of the layout. */
 const DIAGRAM_STEP = 12;
+/** Below this scale, the figures could not be read. */
+const DIAGRAM_LEAST_SCALE = 0.72;
 /** A column's help says what its value is a share of. One that is longer does not fit a box. */
 const DIAGRAM_LONGEST_BASIS = 18;
 
@@ -92,7 +94,7 @@ function diagramNode({ view, tables: [, table] }, { node, left, top, right, bott
     });
   const lines = [String(node.name), ...values].map((line, i, all) => {
     const squeeze =
-      line.length > 14 ? { textLength: width - 8, lengthAdjust: "spacingAndGlyphs" } : {};
+      line.length > 14 ? { textLength: DIAGRAM_GRID.boxWidth * DIAGRAM_STEP - 8, lengthAdjust: "spacingAndGlyphs" } : {};
     return svg(
       "text",
       { x: x + width / 2, y: y + height / 2 + 11 + 14 * (i - all.length / 2), ...squeeze },
@@ -185,22 +187,22 @@ viewTypes.set("memory-diagram", (context) => {
   if (!paths?.rows.length || !listOf(view.nodes).length || !metrics.length)
     return figureEmpty(context);
 
-  const layout = diagramLayout(view.nodes, listOf(view.edges));
-  const [width, height] = [layout.width * DIAGRAM_STEP, layout.height * DIAGRAM_STEP];
-  const drawing = svg("svg", {
-    class: "diagram",
-    viewBox: `0 0 ${width} ${height}`,
-    width,
-    style: `min-width: ${0.75 * width}px`,
-    role: "group",
-  });
+  const [level, upright] = [false, true].map((isUpright) => diagramLayout(view.nodes, listOf(view.edges), isUpright));
+  const drawing = svg("svg", { class: "diagram", role: "group" });
+  const frame = html("div", { class: "diagram-frame" }, drawing);
   const blocks = groupRows(paths.rows, view.selector);
   const panel = diagramTablePanel(context);
   const names = [...blocks.keys()].map(String);
   const selector = commonPicker(context, columnOf(paths, view.selector ?? ""), names, draw);
   let [metric] = metrics;
+  let layout = level;
 
   function draw() {
+    const [width, height] = [layout.width * DIAGRAM_STEP, layout.height * DIAGRAM_STEP];
+    drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    drawing.setAttribute("width", String(width));
+    drawing.style.minWidth = `${DIAGRAM_LEAST_SCALE * width}px`;
+
     const block = [...blocks.keys()][names.indexOf(selector.value())];
     panel.show(block);
     const rows = blocks.get(block) ?? [];
@@ -226,6 +228,14 @@ viewTypes.set("memory-diagram", (context) => {
     );
   }
 
+  onWidth(frame, (room) => {
+    const fits = DIAGRAM_LEAST_SCALE * level.width * DIAGRAM_STEP <= room;
+    const best = fits || level.width <= upright.width ? level : upright;
+    if (best === layout) return;
+    layout = best;
+    draw();
+  });
+
   const title = (/** @type {string} */ name) => {
     const column = columnOf(paths, name);
     return column.unit ? `${column.title} (${column.unit})` : column.title;
@@ -248,7 +258,7 @@ viewTypes.set("memory-diagram", (context) => {
     "div",
     {},
     toolbar,
-    html("div", { class: "diagram-frame" }, drawing),
+    frame,
     diagramLegend(context, listOf(view.edges).length - layout.wires.length),
     panel.element,
   );
