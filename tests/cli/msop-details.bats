@@ -166,6 +166,9 @@ balance() {
     } | loads)"
     same "$(rows compute_counters value unit <out | paste -sd,)" \
         '2500 ns,123456789 instructions,- instructions,64 bytes'
+    fmt-table --table compute_counters out >text
+    contains "$(cat text)" '123,456,789'
+    lacks "$(cat text)" Total
 }
 
 @test "compute rows get block ids past 255" {

@@ -45,7 +45,7 @@ static void write_share(void *rows, const struct load *load)
     PUT(rows, cell_of_figure(load->value), "share", "Share", "share");
     PUT(rows, cell_of_string(basis_phrases[load->basis]), "share_of", "Of");
     PUT(rows, cell_of_string(group_names[load->group]), "group", "Group");
-    PUT(rows, cell_of_figure(load->cycles), "cycles", "Cycles");
+    PUT(rows, cell_of_figure(load->cycles), "cycles", "Cycles", .merge = "sum", .overlaps = true);
     rows_next(rows);
 }
 
@@ -56,7 +56,7 @@ static void write_counter(void *rows, const struct load *load)
     PUT(rows, cell_of_int(load->block), "block", "Block", .key = true);
     PUT(rows, cell_if_any(load->subcore), "subcore", "Sub-core", .key = true);
     PUT(rows, cell_of_text(load->name), "name", "Counter", .key = true);
-    PUT(rows, cell_of_figure(load->value), "value", "Value");
+    PUT(rows, cell_of_figure(load->value), "value", "Value", .merge = "sum", .overlaps = true);
     PUT(rows, cell_of_string(load->unit), "unit", "Unit", .key = true); /* A name can have two. */
     rows_next(rows);
 }

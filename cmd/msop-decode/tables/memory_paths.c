@@ -91,11 +91,13 @@ static void put_node(struct rows *rows, const struct memory_node *node)
     PUT(rows, cell_of_string(names[node->kind]), "node", "Part", .key = true);
     PUT(rows, cell_of_number(node->active), "active", "Active", "share",
         .help = "of its own cycles");
-    PUT(rows, cell_of_number(node->cycles), "cycles", "Active cycles");
-    PUT(rows, cell_of_number(node->total_cycles), "total_cycles", "Cycles");
+    PUT(rows, cell_of_number(node->cycles), "cycles", "Active cycles", .merge = "sum",
+        .overlaps = true);
+    PUT(rows, cell_of_number(node->total_cycles), "total_cycles", "Cycles", .merge = "sum",
+        .overlaps = true);
     PUT(rows, cell_of_number(node->hit_rate), "hit_rate", "Hit rate", "share");
-    PUT(rows, cell_of_number(node->hits), "hits", "Hits");
-    PUT(rows, cell_of_number(node->misses), "misses", "Misses");
+    PUT(rows, cell_of_number(node->hits), "hits", "Hits", .merge = "sum", .overlaps = true);
+    PUT(rows, cell_of_number(node->misses), "misses", "Misses", .merge = "sum", .overlaps = true);
 }
 
 static void write_tables(struct section *section, const struct memory_paths *memory,
