@@ -46,7 +46,9 @@ static struct route route_to_table(struct replay *replay, const struct json *hea
                                   .keeps_all = merge->by_source,
                                   .is_asked = merge->wanted.count > 0};
     }
-    merged_schema_declare(&merge->tables[number]->schema, header, (int64_t)replay->ids.count);
+    merged_schema_declare(&merge->tables[number]->schema, header, (int64_t)replay->ids.count,
+                          replay->input->is_merged ? text_of(replay->input->file)
+                                                   : replay->input->source->name);
     return (struct route){merge->tables[number], part};
 }
 

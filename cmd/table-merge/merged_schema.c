@@ -1,9 +1,10 @@
 #include "merged_schema.h"
 
 #include "base/alloc.h"
+#include "base/error.h"
 #include "json/escape.h"
 
-#define SELECT_OTHERS "merge like reports, or choose other tables with --table"
+#define SELECT_OTHERS "leave one of them out, or give table-merge other tables with --table"
 
 static struct merged_column *column_named(struct merged_schema *schema, struct text name)
 {
@@ -59,17 +60,17 @@ static void check_agreement(const struct merged_schema *schema, const struct mer
 {
     /* Even a column that is kept by source needs one unit, since its spread compares sources. */
     if (!text_equal(column->unit, unit))
-        reader_die(schema->reader,
-                   "the column '%.*s' of the table '%.*s' has the unit %.80s, but %.80s in an "
-                   "earlier source; " SELECT_OTHERS,
-                   TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id), unit_for_message(unit),
-                   unit_for_message(column->unit));
+        die("%.*s: the column '%.*s' of the table '%.*s' has the unit %.80s, but %.80s in "
+            "%.*s; " SELECT_OTHERS,
+            TEXT_ARGS(schema->source), TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id),
+            unit_for_message(unit), unit_for_message(column->unit),
+            TEXT_ARGS(column->first_source));
     if (column->merge != way->merge || column->straggles != way->straggles ||
         column->of[0] != way->of[0] || column->of[1] != way->of[1])
-        reader_die(schema->reader,
-                   "the column '%.*s' of the table '%.*s' has another way to merge than in "
-                   "an earlier source; " SELECT_OTHERS,
-                   TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id));
+        die("%.*s: the column '%.*s' of the table '%.*s' has another way to merge than in "
+            "%.*s; " SELECT_OTHERS,
+            TEXT_ARGS(schema->source), TEXT_BRIEF(column->name), TEXT_BRIEF(schema->id),
+            TEXT_ARGS(column->first_source));
 }
 
 /* `index` is that of a column of the latest header. */
@@ -80,10 +81,12 @@ static void declare_column(struct merged_schema *schema, size_t index)
     struct merged_column way = way_to_merge(schema, spec);
     int64_t place = spec->json ? (int64_t)index : COLUMN_LIMIT;
 
-    if (column->declared_by)
+    if (column->declared_by) {
         check_agreement(schema, column, &way, spec->unit);
-    else
+    } else {
         column->unit = arena_copy(&schema->memory, spec->unit);
+        column->first_source = schema->source;
+    }
     hints_agree(&column->hints, spec->json,
                 way.merge == MERGE_NONE ? "\"name\" \"place\" \"merge\" \"of\""
                                         : "\"name\" \"place\"");
@@ -110,22 +113,29 @@ static void declare_key(struct merged_schema *schema)
 {
     const struct schema *parsed = &schema->parsed;
 
-    if (schema->headers == 1)
+    if (schema->headers == 1) {
         schema->key_count = parsed->key_count;
+        schema->first_source = schema->source;
+    }
 
     bool is_same = parsed->key_count == schema->key_count;
 
     for (size_t i = 0; i < parsed->key_count; i++)
         is_same &= column_named(schema, parsed->columns[parsed->key[i]].name)->number == i;
+    if (!is_same && schema->headers == 1)
+        reader_die(
+            schema->reader,
+            "the table '%.*s' has a column twice in its key; choose other tables with --table",
+            TEXT_BRIEF(schema->id));
     if (!is_same)
-        reader_die(schema->reader, "the table '%.*s' has %s; " SELECT_OTHERS,
-                   TEXT_BRIEF(schema->id),
-                   schema->headers == 1 ? "a column twice in its key"
-                                        : "another key than in an earlier source");
+        die("%.*s: the table '%.*s' has another key than in %.*s; " SELECT_OTHERS,
+            TEXT_ARGS(schema->source), TEXT_BRIEF(schema->id), TEXT_ARGS(schema->first_source));
 }
 
-void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place)
+void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place,
+                           struct text source)
 {
+    schema->source = source;
     schema_free(&schema->parsed);
     schema_read(&schema->parsed, schema->id, header, schema->reader);
     schema->headers++;

@@ -13,14 +13,16 @@ struct merged_column {
     enum merge merge;
     const struct merged_column *of[2];
     bool is_key, straggles;
-    bool spread;         /* as the latest header has it, and after settling as all agree */
-    int64_t declared_by; /* the number of the latest header to have it */
+    bool spread;              /* as the latest header has it, and after settling as all agree */
+    struct text first_source; /* the first to have it, for messages */
+    int64_t declared_by;      /* the number of the latest header to have it */
     const struct schema_column *agreed; /* its hints, parsed; set by merged_schema_settle() */
 };
 
 struct merged_schema {
     struct text id;
-    const struct reader *reader; /* for messages */
+    const struct reader *reader;      /* for messages, as are the next two */
+    struct text first_source, source; /* of the first header, and of the latest */
     struct hints hints;
     int64_t place; /* as for a column, but among tables */
     int64_t headers;
@@ -31,8 +33,9 @@ struct merged_schema {
     struct arena memory;
 };
 
-/* Dies if the header contradicts an earlier one. */
-void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place);
+/* Dies if the header contradicts an earlier one. The name of its source is borrowed. */
+void merged_schema_declare(struct merged_schema *schema, const struct json *header, int64_t place,
+                           struct text source);
 
 /* For a field of a row. One that the latest header lacks becomes a column that does not merge. */
 const struct merged_column *merged_schema_column(struct merged_schema *schema, struct text name);

@@ -273,11 +273,12 @@ info 2 same (c, and 1 more)"
 @test "sources that contradict each other are refused, unless the table is left out" {
     report a '"ns":1' >a
     rank 0 1 5 >gpu
-    sed 's/"key":\["name"\]/"key":["p99"]/' a >key
-    sed 's/"unit":"ns"/"unit":"bytes"/' a >unit
+    report key '"ns":1' | sed 's/"key":\["name"\]/"key":["p99"]/' >key
+    report other '"ns":1' | sed 's/"unit":"ns"/"unit":"bytes"/' >unit
     sed 's/"merge":"min"/"merge":"max"/' a >rule
-    refuses "key: line 2: the table 'work' has another key" table-merge a key
-    refuses "the column 'ns' of the table 'work' has the unit \"bytes\", but \"ns\" in" table-merge a unit
+    refuses "key: the table 'work' has another key than in a; leave one" table-merge a key
+    cat a unit | refuses "other: the column 'ns' of the table 'work' has the unit \"bytes\", but \"ns\" in a; leave" \
+        table-merge
     sed 's/"unit":"ns"/"unit":null/' a >bare
     refuses 'has the unit (none), but "ns" in' table-merge a bare
     refuses 'has the unit "ns", but (none) in' table-merge bare a
