@@ -1,6 +1,7 @@
 #include "introduction.h"
 
 #include "base/alloc.h"
+#include "stream/device_word.h"
 #include "text/display.h"
 #include "text/quantity.h"
 #include "text/words.h"
@@ -47,7 +48,7 @@ static void describe_device(struct buffer *out, const struct json *device)
     else if (json_is(json_member(device, "vendor"), JSON_STRING))
         write_string(out, json_member(device, "vendor"));
     else
-        buffer_add_string(out, "(unnamed)");
+        buffer_add_string(out, device_word());
     if (json_int(json_member(device, "sms"), &number))
         buffer_printf(out, ", %lld %s%s", (long long)number, is_amd ? "CU" : "SM",
                       number_plural(number));

@@ -66,13 +66,21 @@ static void visit_chip(void *context, const struct sql_row *row)
         buffer_add(&chip->name, sql_text(row, 1));
 }
 
+/* torch_npu's database is msprof's with the framework's tables, of which it omits empty ones. */
+static const char *producer_of(struct database *database)
+{
+    return database_has_table(database, "PYTORCH_API") || database_has_table(database, "STEP_TIME")
+               ? "torch_npu"
+               : "msprof";
+}
+
 static void write_metadata(struct profile *profile, struct writer *writer)
 {
     int64_t rank = -1;
 
     DATABASE_SCAN(&profile->database, "RANK_DEVICE_MAP", visit_rank, &rank, "rankId");
     writer_start(writer, KIND_PROFILE);
-    writer_string(writer, "type", "torch_npu");
+    writer_string(writer, "type", producer_of(&profile->database));
     writer_int(writer, "origin_ns", profile->first_ns);
     writer_int(writer, "dur_ns", profile->last_ns - profile->first_ns);
     if (rank >= 0)

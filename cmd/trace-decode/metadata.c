@@ -144,6 +144,13 @@ static void write_skipped(const struct metadata *metadata, struct writer *writer
         buffer_add_char(out, '}');
 }
 
+static const char *producer_of(const struct metadata *metadata)
+{
+    if (metadata_vendor(metadata) == VENDOR_ASCEND)
+        return metadata->is_pytorch ? "torch_npu" : "msprof";
+    return metadata->is_pytorch ? "pytorch" : metadata->is_xla ? "xla" : "chrome";
+}
+
 static void write_profile(const struct metadata *metadata, int64_t first_ns, int64_t dur_ns,
                           const struct json *distributed, struct writer *writer)
 {
@@ -154,11 +161,7 @@ static void write_profile(const struct metadata *metadata, int64_t first_ns, int
         origin_ns = 0;
     number_add(&origin_ns, first_ns);
     writer_start(writer, KIND_PROFILE);
-    writer_string(writer, "type",
-                  vendor == VENDOR_ASCEND ? "torch_npu"
-                  : metadata->is_pytorch  ? "pytorch"
-                  : metadata->is_xla      ? "xla"
-                                          : "chrome");
+    writer_string(writer, "type", producer_of(metadata));
     buffer_printf(writer_key(writer, "origin_ns"), "\"%lld\"", (long long)origin_ns);
     writer_int(writer, "dur_ns", dur_ns);
     if (!metadata->joins_ranks) /* It would be only that of the first. */
@@ -187,9 +190,10 @@ static const struct json *find_properties(const struct json *list, struct text i
     return json_is(list, JSON_ARRAY) && list->count > 0 ? list + 1 : NULL;
 }
 
-static void write_device(struct text id, const struct json *properties, enum vendor vendor,
-                         struct writer *writer)
+static void write_device(const struct metadata *metadata, struct text id,
+                         const struct json *properties, struct writer *writer)
 {
+    enum vendor vendor = metadata_vendor(metadata);
     struct buffer scratch = {0};
     const struct json *name = json_member(properties, "name");
     int64_t major, minor;
@@ -198,6 +202,8 @@ static void write_device(struct text id, const struct json *properties, enum ven
     writer_json(writer, "id", id);
     if (json_is(name, JSON_STRING) && !json_string_is(name, ""))
         writer_text(writer, "name", json_text(name, &scratch));
+    else if (metadata->is_tpu) /* XLA's JSON does not say which model. */
+        writer_string(writer, "name", "TPU");
     if (vendor != VENDOR_UNKNOWN)
         writer_string(writer, "vendor", vendor_names[vendor]);
     copy_int(writer, "sms", properties, "numSms", 1);
@@ -220,12 +226,11 @@ void metadata_write(const struct metadata *metadata, const struct devices *devic
                   writer);
 
     const struct json *list = parse_member(metadata, DEVICES, &parser, writer);
-    enum vendor vendor = metadata_vendor(metadata);
 
     for (uint32_t i = 0; i < devices->numbers.count; i++)
         if (devices->items[i].id.size)
-            write_device(devices->items[i].id, find_properties(list, devices_number(devices, i)),
-                         vendor, writer);
+            write_device(metadata, devices->items[i].id,
+                         find_properties(list, devices_number(devices, i)), writer);
     json_parser_free(&parser);
 }
 

@@ -186,6 +186,17 @@ default open 70 8930 7 - - -'
     refuses 'lacks the table STRING_IDS' prof-decode run.db
 }
 
+@test "a profile with none of PyTorch's records is msprof's" {
+    { task 1000 1010 20 1 AI_CORE a && pytorch aten::mm 0 10; } | make_db run.db
+    same "$(npu-decode run.db | records profile type)" torch_npu
+    sqlite3 run.db 'DROP TABLE PYTORCH_API'
+    contains "$(profpipe summary run.db)" 'Profile: msprof,'
+    local kernel='{"ph":"X","name":"b","pid":5408,"tid":2,"ts":"1","dur":3,"args":{"Task Type":"AI_CORE"}}'
+    local operator='{"ph":"X","cat":"cpu_op","name":"aten::mm","pid":1,"tid":1,"ts":"0","dur":1}'
+    same "$(trace-decode <<<"[$kernel]" | records profile type)" msprof
+    same "$(trace-decode <<<"[$kernel,$operator]" | records profile type)" torch_npu
+}
+
 @test "a database is known by its content, and a folder stands for it" {
     mkdir -p job/a_ascend_pt/ASCEND_PROFILER_OUTPUT out/PROF_1
     cd job/a_ascend_pt/ASCEND_PROFILER_OUTPUT
