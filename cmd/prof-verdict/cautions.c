@@ -41,12 +41,12 @@ static void say_unrecorded(struct draft *draft)
             say(draft, " Record all calls to the runtime or, for a saved stream, decode the "
                        "profile again.");
     }
-    if (draft->facts->is_xla && draft->diagnosis.first.limit == LIMIT_HOST &&
-        path->unranged_ns > path->host_ns / 3) {
+    if (draft->facts->is_xla && facts_host_matters(draft->facts) &&
+        facts_host_is_unranged(draft->facts)) {
         begin_sentence(draft);
-        say(draft,
-            "XLA launches from worker threads, so time in no range may be a wait for another "
-            "thread; the table ranges shows what all threads did.");
+        say(draft, "XLA's trace does not link its threads, so it cannot tell whether time in no "
+                   "range is a wait for another thread or untraced work. The table ranges shows "
+                   "what all threads did; mark your own code with TraceAnnotation.");
     }
 }
 

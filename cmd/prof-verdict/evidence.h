@@ -124,4 +124,10 @@ static inline bool facts_host_matters(const struct facts *facts)
     return share_of(facts->path.host_ns, facts->path.step_ns) >= 0.1;
 }
 
+/* Whether enough of the host's part of the path is in no range to say so. */
+static inline bool facts_host_is_unranged(const struct facts *facts)
+{
+    return share_of(facts->path.unranged_ns, facts->path.host_ns) >= 0.25;
+}
+
 #endif

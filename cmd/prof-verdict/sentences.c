@@ -157,9 +157,10 @@ static void say_host(struct draft *draft)
     else
         buffer_printf(draft->text, "mostly in short stretches between %s launch calls.",
                       words_count((double)path->launches).text);
-    if (share_of(path->unranged_ns, path->host_ns) >= 0.25)
-        buffer_printf(draft->text, " %s is in no range.",
-                      words_share(share_of(path->unranged_ns, path->host_ns)).text);
+    if (facts_host_is_unranged(draft->facts))
+        buffer_printf(draft->text, " %s is in no range%s.",
+                      words_share(share_of(path->unranged_ns, path->host_ns)).text,
+                      draft->facts->is_xla ? " of the thread on the path" : "");
     if (share_of(path->ranges.leaders[0].ns, path->host_ns) < notable / 2)
         return;
     say(draft, " Innermost: ");

@@ -34,6 +34,15 @@ ahead() {
     same "$(says host) $(says caution)" "- -"
 }
 
+@test "the advice tells two instances of one template apart" {
+    local long=', some::very::long::argument_of_the_template, another::long::argument>(float*, int)'
+    { launched 'void solve<float>(int)' 0 7 607 && launched 'void solve<half>(int)' 5 607 1007; } | judge
+    contains "$(says advice)" 'kernel void solve<float>(int): halving its time saves 300.0 µs'
+    contains "$(says advice)" 'kernel void solve<half>(int): halving its time saves 200.0 µs'
+    { launched "void solve<float$long" 0 7 607 && launched "void solve<half$long" 5 607 1007; } | judge
+    [[ $(says advice) == *solve*float*'300.0 µs'*solve*half*'200.0 µs'* ]]
+}
+
 # Of 510 us, there remain one latency, 11 kernels of 5 us and 10 gaps of 1.2 us.
 @test "many short waits for the host are a matter of launching" {
     paced 11 50000 5000 5000 | judge

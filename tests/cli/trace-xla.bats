@@ -117,9 +117,27 @@ flash_attention 0 1000 5 attention -
 softmax 1 1000 6 fused -
 stray 0 1000 - copy -'
     same "$(records profile unit <out)" TPU
+    contains "$(profpipe summary t.json)" 'Devices: 2 × TPU'
+    contains "$(trace-decode t.json | sed 's/,"name":"TPU"//' | fmt-table)" 'Devices: 2 × TPU'
     printf 'format: 1\nclasses: [{class: mine, stem: softmax}]\n' >rules.yaml
     kern-class --rules rules.yaml out >mine
     same "$(pick '.device == 1' class <mine) $(kern-class mine | pick '.device == 1' class)" 'mine fused'
+}
+
+# The launching thread is silent for 9 ms of a path of 30, while another one allocates.
+@test "a launching thread's silence is not blamed on a range of another thread" {
+    {
+        event 701 5 cuLaunchKernel 0 5 correlation_id=1 && event 1 7 k 10 10 correlation_id=1 kernel_details=
+        event 701 6 Allocate 100 5000
+        event 701 5 cuLaunchKernel 9000 5 correlation_id=2
+        event 1 7 k 9010 21000 correlation_id=2 kernel_details=
+    } | gpu
+    profpipe summary --format ndjson t.json >out
+    same "$(rows verdict limit <out)" kernels
+    contains "$(rows verdict host <out)" 'in no range of the thread on the path'
+    contains "$(rows verdict caution <out)" 'cannot tell whether time in no range is a wait for another thread'
+    contains "$(rows verdict advice <out)" "what all the host's threads do in its stalls"
+    lacks "$(rows verdict host advice <out)" Allocate
 }
 
 @test "groups are steps where no range has a step_num" {
