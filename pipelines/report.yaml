@@ -45,6 +45,7 @@ stages:
                   - --grid
                   - --no-frames
                   - forward: [step, step-rules, rules, partial, capture, python, api]
+              - [cp-walk, --pieces=500]
               - [rank-skew, --align]
     else:
       - [prof-decode, --shapes, --grid, {forward: api}, "${profile}"]

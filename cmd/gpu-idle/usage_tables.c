@@ -126,7 +126,7 @@ enum { STEP_PID, STEP_NUMBER, STEP_BUSY, STEP_IDLE, STEP_HOST, STEP_EXPOSED, STE
 
 static const struct column step_columns[STEP_COLUMN_COUNT] = {
     [STEP_PID] = {"pid", "Process", .key = true},
-    [STEP_NUMBER] = {"step", "Step", .key = true},
+    [STEP_NUMBER] = {"step", "Step", .key = true, .event = "step"},
     [STEP_BUSY] = {"busy_ns", "Busy", "ns"},
     [STEP_IDLE] = {"idle_ns", "Idle", "ns", .help = "the gaps that work of this step ended"},
     [STEP_HOST] = {"host_ns", "Host late", "ns", .help = host_help, .detail = true},

@@ -53,7 +53,8 @@ static const char table_id[] = "steps";
 
 static const struct column all_columns[COLUMN_COUNT] = {
     [PID] = {"pid", "Process", .key = true},
-    [STEP] = {"step", "Step", .key = true, .help = "counted from 0 in the recording"},
+    [STEP] = {"step", "Step", .key = true, .event = "step",
+              .help = "counted from 0 in the recording"},
     [NAME] = {"name", "Name"},
     [PHASE] = {"phase", "Phase"},
     [START] = {"ts_ns", "Start", "ns", .detail = true, .event = "ts_ns"},

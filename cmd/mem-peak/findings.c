@@ -27,7 +27,8 @@ static void add_pool(struct buffer *out, struct usages usages, const struct usag
         buffer_printf(out, " for process %.*s", TEXT_BRIEF(usage->process));
 }
 
-static void add_owner(struct buffer *out, const struct recording *recording, uint32_t owner)
+static void add_owner(struct buffer *out, struct buffer *links, const struct recording *recording,
+                      uint32_t owner, int64_t ts_ns)
 {
     if (owner == INTERN_NONE)
         return;
@@ -38,6 +39,7 @@ static void add_owner(struct buffer *out, const struct recording *recording, uin
         name = recording_range(recording, owner);
     if (name.size)
         buffer_printf(out, ", in %.*s", TEXT_ARGS(name));
+    links_add(links, name, (struct place){"name", name, .has_start = true, .ts_ns = ts_ns});
 }
 
 /* By share of the device where both have one, since the smaller device may run out first. */
@@ -68,7 +70,7 @@ static void say_peak(struct buffer *out, struct buffer *links, const struct reco
             out, " (%s of the device)",
             words_share((double)most->peak.allocated / (double)most->capacity_bytes).text);
     add_pool(out, usages, most);
-    add_owner(out, recording, most->peak_owner);
+    add_owner(out, links, recording, most->peak_owner, most->peak.ts_ns);
     if (most->most_reserved >= 0) {
         add_size(out, "; ", most->most_reserved);
         buffer_add_string(out, " reserved");
@@ -108,7 +110,7 @@ static void say_failures(struct buffer *out, struct buffer *links,
     links_add(links, TEXT("ran out of memory"),
               (struct place){"kind", TEXT("mark"), .has_start = true, .ts_ns = failures->ts_ns});
     add_size(out, " on a request for ", failures->bytes);
-    add_owner(out, recording, failures->owner);
+    add_owner(out, links, recording, failures->owner, failures->ts_ns);
     if (failures->count > 1)
         buffer_printf(out, "; %lld requests failed in all", (long long)failures->count);
 }

@@ -30,6 +30,14 @@ static const struct command command = {
                 "    gpu-idle | prof-verdict | fmt-table",
 };
 
+/* For each topic, the tables that bear it out, the best first. */
+static const char evidence[] =
+    "{\"finding\":[\"critical\",\"gpu\"],\"advice\":[\"what_if\",\"blocking_calls\"],"
+    "\"tune\":[\"costs\"],\"mfu\":[\"costs\"],\"host\":[\"critical_ranges\",\"idle_ranges\"],"
+    "\"classes\":[\"critical_classes\",\"classes\"],\"kernel\":[\"critical_kernels\",\"kernels\"],"
+    "\"collectives\":[\"collectives\",\"gpu\"],\"straggler\":[\"rank_waits\"],\"gpu\":[\"gpu\"],"
+    "\"memory\":[\"memory_series\"],\"steps\":[\"critical_steps\",\"steps\"]}";
+
 static bool is_result(enum kind kind)
 {
     return kind == KIND_TABLE || kind == KIND_ROW || kind == KIND_VIEW;
@@ -73,6 +81,7 @@ static void judge_source(struct filter *filter)
         writer_start_view(&filter->writer, "summary", "verdict", NULL, VERDICT_TABLE);
         writer_strings(&filter->writer, "leads", (const char *[]){"finding", "advice"}, 2);
         writer_strings(&filter->writer, "cautions", (const char *[]){"caution"}, 1);
+        writer_json(&filter->writer, "evidence", text_of(evidence));
         writer_finish(&filter->writer);
     }
     table_order_write(results,

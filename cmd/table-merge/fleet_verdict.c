@@ -281,6 +281,12 @@ static struct skew_finding find_straggler(struct skew_sentences sentences, const
     return (struct skew_finding){source ? &named : NULL, NAN, NAN};
 }
 
+/* For each topic, the tables that bear it out, the best first. */
+static const char evidence[] =
+    "{\"seen\":[\"sources\"],\"step\":[\"steps_by_rank\"],\"straggler\":[\"rank_waits\",\"spread\"]"
+    ","
+    "\"straggler_cost\":[\"rank_waits\"],\"typical\":[\"critical_by_source\",\"gpu_by_source\"]}";
+
 struct conclusion fleet_verdict_write(const struct merger *merge, const struct skew *skew,
                                       const struct merged_table *straggling, struct writer *writer)
 {
@@ -291,6 +297,7 @@ struct conclusion fleet_verdict_write(const struct merger *merge, const struct s
     struct buffer *repeated = verdict_say(&verdict, "repeated", "Repeated");
     struct buffer *unlike = verdict_say(&verdict, "not_one_job", "Job");
     struct buffer *step = verdict_say(&verdict, "step", "Step");
+    struct buffer *step_links = verdict_links(&verdict);
     struct skew_sentences sentences = skew_topics(&verdict);
     struct fleet fleet = count_ranks();
     struct runs missing = find_missing(&fleet);
@@ -304,7 +311,7 @@ struct conclusion fleet_verdict_write(const struct merger *merge, const struct s
             straggler = (struct source){finding.straggler->source, finding.straggler->rank};
             conclusion.straggler = &straggler;
         }
-        overview_say(merge, conclusion.straggler, step, &verdict);
+        overview_say(merge, conclusion.straggler, step, step_links, &verdict);
     }
     say_seen(seen, &fleet);
     if (missing.count && relation != UNRELATED)
@@ -323,6 +330,7 @@ struct conclusion fleet_verdict_write(const struct merger *merge, const struct s
     writer_strings(writer, "leads",
                    (const char *[]){"straggler", "why_late", "straggler_cost", "typical"}, 4);
     writer_strings(writer, "cautions", (const char *[]){"missing", "repeated", "not_one_job"}, 3);
+    writer_json(writer, "evidence", text_of(evidence));
     writer_finish(writer);
     buffer_free(&missing.text);
     return conclusion;

@@ -82,7 +82,8 @@ static void write_paths_view(struct writer *writer)
     writer_start_view(writer, "summary", "stacked-bars",
                       "The typical step's critical path, by rank", "critical_by_source");
     writer_members(writer, TEXT(",\"beside\":5,\"top\":8,\"bar\":\"source\",\"label\":[\"rank\"],"
-                                "\"series\":\"cause\",\"value\":\"step_ns\"," CAUSE_COLOURS));
+                                "\"series\":\"cause\",\"value\":\"step_ns\","
+                                "\"place\":{\"critical\":true}," CAUSE_COLOURS));
     writer_finish(writer);
 }
 

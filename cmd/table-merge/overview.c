@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "spread.h"
+#include "table/links.h"
 #include "table/row_writer.h"
 #include "text/words.h"
 
@@ -53,14 +54,31 @@ static bool find_step(const struct merger *merge, const struct source *source, s
     return marked.count > 0;
 }
 
-static void say_end(struct buffer *out, const char *lead, struct sample end)
+static struct place place_of_path(const struct source *source)
+{
+    return (struct place){.is_critical = true,
+                          .source = source->name,
+                          .has_rank = source->rank != UNKNOWN,
+                          .rank = source->rank};
+}
+
+static void say_source(struct buffer *out, struct buffer *links, const struct source *source)
+{
+    size_t start = out->size;
+
+    source_label(out, source);
+    links_add(links, text_after(buffer_text(out), start), place_of_path(source));
+}
+
+static void say_end(struct buffer *out, struct buffer *links, const char *lead, struct sample end)
 {
     buffer_printf(out, "%s %s (", lead, words_time(decimal_real(end.value)).text);
-    source_label(out, end.row->source);
+    say_source(out, links, end.row->source);
     buffer_add_char(out, ')');
 }
 
-static void say_step(struct buffer *out, const struct merger *merge, struct verdict *verdict)
+static void say_step(struct buffer *out, struct buffer *links, const struct merger *merge,
+                     struct verdict *verdict)
 {
     struct sample *steps = alloc_zeroed(sources.count + 1, sizeof *steps);
     size_t count = 0;
@@ -77,8 +95,8 @@ static void say_step(struct buffer *out, const struct merger *merge, struct verd
     if (decimal_compare(spread.min.value, spread.max.value) == 0) {
         buffer_add_string(out, count == sources.count ? "every rank" : "every rank that has steps");
     } else {
-        say_end(out, "the median rank, from", spread.min);
-        say_end(out, " to", spread.max);
+        say_end(out, links, "the median rank, from", spread.min);
+        say_end(out, links, " to", spread.max);
     }
     buffer_add_char(out, '.');
     verdict_set(verdict, (struct column){"step_ns", "Typical step", "ns", .detail = true},
@@ -159,7 +177,7 @@ static void repeat_verdict(struct verdict *verdict, const struct kept_row *row)
     struct buffer *out = verdict_say(verdict, "typical", "Typical");
 
     buffer_add_string(out, "The lines below are those of ");
-    source_label(out, row->source);
+    say_source(out, verdict_links(verdict), row->source);
     buffer_add_string(out, ", which is nearest to the median.");
     for (size_t i = 0; i < schema->count; i++) {
         const struct merged_column *column = schema->columns[i];
@@ -174,22 +192,23 @@ static void repeat_verdict(struct verdict *verdict, const struct kept_row *row)
 }
 
 void overview_say(const struct merger *merge, const struct source *straggler, struct buffer *step,
-                  struct verdict *verdict)
+                  struct buffer *step_links, struct verdict *verdict)
 {
     const struct merged_table *verdicts = merge_find(merge, VERDICT_TABLE);
     size_t alike = 0;
     const struct kept_row *typical =
         verdicts && sources.count > 1 ? find_typical(merge, verdicts, straggler, &alike) : NULL;
 
-    say_step(step, merge, verdict);
+    say_step(step, step_links, merge, verdict);
     if (typical && limit_of(typical).size == 0) {
         repeat_verdict(verdict, typical);
     } else if (typical) {
         struct buffer *out = verdict_say(verdict, "typical", "Limit");
 
         say_first_finding(out, typical);
+        links_add(verdict_links(verdict), TEXT("critical path"), place_of_path(typical->source));
         buffer_add_string(out, " That is on ");
-        source_label(out, typical->source);
+        say_source(out, verdict_links(verdict), typical->source);
         buffer_printf(out, "; %s of the %s ranks %s this limit.", words_count((double)alike).text,
                       words_count((double)verdicts->kept_count).text, alike > 1 ? "have" : "has");
     }

@@ -7,7 +7,7 @@
 
 /* Says the job's step, and adds what its typical rank concluded. `straggler` may be NULL. */
 void overview_say(const struct merger *merge, const struct source *straggler, struct buffer *step,
-                  struct verdict *verdict);
+                  struct buffer *step_links, struct verdict *verdict);
 
 /* Writes the table `profiles`, with a row for each source, and unless it is a detail its findings.
  */

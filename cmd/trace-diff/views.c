@@ -50,6 +50,9 @@ void views_write(const struct analysis *analysis, struct comparison *comparison)
     writer_strings(&comparison->writer, "leads", (const char *[]){"gate", "step", "cause", "lead"},
                    4);
     writer_strings(&comparison->writer, "cautions", (const char *[]){"set_aside", "backlog"}, 2);
+    writer_json(&comparison->writer, "evidence",
+                TEXT("{\"cause\":[\"paths\"],\"gpu\":[\"totals\"],\"gaps\":[\"groups\"],"
+                     "\"operations\":[\"operations\"],\"layers\":[\"layers\"]}"));
     writer_finish(&comparison->writer);
     write_operations(analysis, comparison);
     if (analysis->groups.field_count)

@@ -56,7 +56,7 @@ static void write_causes(const struct path *path, struct writer *writer)
     for (size_t i = 0; i < CAUSE_COUNT; i++) {
         if (path->causes[i].ns == 0)
             continue;
-        PUT(&rows, cell_of_string(cause_names[i]), "cause", "Cause", .key = true);
+        PUT(&rows, cell_of_string(cause_names[i]), "cause", "Cause", .key = true, .event = "cause");
         put_time(&rows, path, path->causes[i]);
         rows_next(&rows);
     }

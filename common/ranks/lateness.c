@@ -114,6 +114,7 @@ static void say_excess(struct buffer *out, const struct excess *excess,
 
     size_t start = out->size;
 
+    place.is_judged = true;
     shorten_for_sentence(out, activity->name, NAME_WIDTH);
     links_add(comparison->links, text_after(buffer_text(out), start),
               lateness_place(comparison->job, late, place, !activity->is_range));

@@ -37,6 +37,15 @@ static struct place place_of_wait(const struct skew *skew, size_t member)
     return lateness_place(skew->job, skew->job->members[member], place, true);
 }
 
+static void say_linked_member(struct buffer *out, struct buffer *links, const struct skew *skew,
+                              size_t member, bool opens_sentence)
+{
+    size_t start = out->size;
+
+    say_member(out, skew->job, member, opens_sentence);
+    links_add(links, text_after(buffer_text(out), start), place_of_wait(skew, member));
+}
+
 static void say_wait(struct buffer *out, const struct straggler *found, const struct job *job)
 {
     buffer_printf(out, "%s %s (%s)", words_time(found->wait_ns).text,
@@ -49,8 +58,7 @@ static void say_straggler(struct buffer *out, struct buffer *links, const struct
 {
     const struct waits *waits = &skew->waits[found->member];
 
-    say_member(out, skew->job, found->member, true);
-    links_add(links, buffer_text(out), place_of_wait(skew, found->member));
+    say_linked_member(out, links, skew, found->member, true);
     buffer_printf(out, ". The %s waits ", found->peer_count > 1 ? "median rank" : "other");
     say_wait(out, found, skew->job);
     buffer_printf(out, " longer than it does. It came last to %s of its %s collectives.",
@@ -60,7 +68,7 @@ static void say_straggler(struct buffer *out, struct buffer *links, const struct
         buffer_add_string(out, " The recording is too short to show whether that recurs.");
     for (size_t i = 0; i < size_min(found->also_late_count, LATE_SHOWN); i++) {
         buffer_add_string(out, i ? ", " : " Nearly as late: ");
-        say_member(out, skew->job, found->also_late[i], false);
+        say_linked_member(out, links, skew, found->also_late[i], false);
     }
     if (found->also_late_count > LATE_SHOWN)
         buffer_printf(out, " and %zu more", found->also_late_count - LATE_SHOWN);
@@ -83,7 +91,8 @@ static void say_missing_peers(struct buffer *out, const struct job *job)
                       (long long)largest, job->count);
 }
 
-static void say_none(struct buffer *out, const struct straggler *found, const struct skew *skew)
+static void say_none(struct buffer *out, struct buffer *links, const struct straggler *found,
+                     const struct skew *skew)
 {
     if (found->outcome == OUTCOME_NO_PEERS) {
         buffer_add_string(
@@ -101,7 +110,7 @@ static void say_none(struct buffer *out, const struct straggler *found, const st
     buffer_add_string(out, found->has_pipeline ? " within a stage of the pipeline." : ".");
     if (found->wait_ns >= 1) {
         buffer_add_string(out, " The longest wait is for ");
-        say_member(out, skew->job, found->member, false);
+        say_linked_member(out, links, skew, found->member, false);
         buffer_add_string(out, ", ");
         say_wait(out, found, skew->job);
         buffer_add_string(out, found->outcome == OUTCOME_NOISY
@@ -137,12 +146,13 @@ struct skew_finding skew_say(const struct skew *skew, struct skew_sentences sent
                                         lateness_explain(&found, skew->job, sentences.cost,
                                                          sentences.cause, sentences.cause_links)};
     } else {
-        say_none(sentences.straggler, &found, skew);
+        say_none(sentences.straggler, sentences.straggler_links, &found, skew);
     }
     if (found.lone_wait_ns > 0.1 * found.step_ns) {
         buffer_printf(sentences.straggler, " One wait of %s, for ",
                       words_time(found.lone_wait_ns).text);
-        say_member(sentences.straggler, skew->job, found.lone_member, false);
+        say_linked_member(sentences.straggler, sentences.straggler_links, skew, found.lone_member,
+                          false);
         buffer_add_string(sentences.straggler, ", does not recur and is set aside.");
     }
     straggler_free(&found);

@@ -32,6 +32,8 @@ void links_add(struct buffer *links, struct text words, struct place place)
     reopen(links);
     buffer_add_string(links, "{\"text\":");
     json_add_string(links, words);
+    if (place.table)
+        buffer_printf(links, ",\"table\":\"%s\"", place.table);
     buffer_add_string(links, ",\"place\":{");
     if (place.field)
         add_field(links, place.field, place.value);

@@ -1,6 +1,6 @@
 /*
- * Links from words of a report to places on the timeline. A buffer of links holds a JSON array, or
- * nothing. See profpipe-stream(5).
+ * Links from words of a report to places on the timeline, or to rows. A buffer of links holds a
+ * JSON array, or nothing. See profpipe-stream(5).
  */
 #ifndef TABLE_LINKS_H
 #define TABLE_LINKS_H
@@ -17,6 +17,7 @@ struct place {
     struct text source, device; /* of one member of a job */
     bool has_rank;
     int64_t rank;
+    const char *table; /* The place is instead a row of this, and `field` is a column. */
 };
 
 /*

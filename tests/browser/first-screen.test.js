@@ -89,15 +89,41 @@ browserTest("the limit and the path's bar lead to the longest piece of an ordina
   const page = await open(run());
   const piece = { cause: "kernel", ts_ns: 58 * MS + 3 * 8 * MS + 2 * MS + 50, dur_ns: 6.25 * MS };
   assert.deepEqual(await placeOf(page.locator(".parts-bar [aria-label=kernel]")), piece);
-  assert.deepEqual(await placeOf(page.locator(".verdict-leads a").first()), piece);
+  assert.deepEqual(await placeOf(page.locator(".verdict-leads dd a").first()), piece);
   assert.equal(await page.locator("[data-type=bars] div.bars-line").count(), 0);
 });
 
-browserTest("a name in the verdict stays text, and without events nothing is a link", async (open) => {
+browserTest("a row leads to its longest call in the judged steps, and a cause to its longest piece there", async (open) => {
+  for (const id of ["kernels", "classes", "critical"]) {
+    const page = await open(run(), "#parts.critical.open=1");
+    await follow(page, page.locator(`[data-table=${id}] td a`, { hasText: /gemm|^kernel$/ }).first());
+    assert.equal(await fact(page, "Duration"), "6.250 ms", id);
+  }
+});
+
+browserTest("the operator at the peak of memory leads to the call that ran then", async (open) => {
+  const range = (ts_ns, dur_ns) => ({ kind: "range", ts_ns, dur_ns, ...thread, domain: "op", name: "aten::mm" });
+  const change = (ts_ns, bytes, value) => ({ kind: "counter", ts_ns, ...thread, device: 0, series: "allocated", bytes, value, id: 1 });
+  const lines = [range(0, 9000), range(10_000, 2000), change(11_000, 512, 512), change(13_000, -512, 0)].map((each) => JSON.stringify(each));
+  const page = await open(`echo '${lines.join("\n")}' | mem-peak | prof-verdict`);
+  await follow(page, page.locator(".verdict a:text-is('aten::mm')"));
+  assert.equal(await fact(page, "Duration"), "2.000 µs");
+});
+
+browserTest("without a timeline, a finding leads to its table and a name to its row", async (open) => {
+  const page = await open(`${run()} --no-events`);
+  assert.match(await page.textContent(".verdict-no-timeline"), /timeline.*profpipe report/);
+  assert.equal(await page.locator("main a").count(), await page.locator(".verdict a[href]:not([href*=timeline])").count());
+  await go(page, () => page.click("dt a:text-is('Limit')"));
+  assert.match(await page.textContent(".view-shown h2"), /critical path/);
+  await go(page, () => page.click(".verdict-rest a:text-is('my_gemm')"));
+  assert.match(await page.textContent("[data-table=critical_kernels] tr[aria-current]"), /my_gemm/);
+  assert.equal(await (await open(run())).locator(".verdict-no-timeline").count(), 0);
+});
+
+browserTest("a name in the verdict stays text", async (open) => {
   const page = await open(run(hostile));
   assert.match(await page.textContent(".verdict-leads a:has-text('onerror')"), /^<\/script><img src=x/);
-  const bare = await open(`${run()} --no-events`);
-  assert.equal(await bare.locator(".layout-first a").count(), 0);
 });
 
 browserTest("the links of findings on one topic are joined, and pass over parts of words", async (open) => {
@@ -171,7 +197,7 @@ browserTest("the peak of memory is a link, in the verdict and in its chart", asy
   const samples = [[100, 1024, 1024], [2 * MS, 4096, 3072], [4 * MS, 1024, -3072]].map(([ts_ns, value, bytes]) =>
     JSON.stringify({ kind: "counter", ts_ns, ...thread, device: 0, name: "GPU 0", series: "allocated", unit: "bytes", value, bytes }));
   const stream = `echo '${samples.join("\n")}' | mem-peak | prof-verdict`;
-  assert.equal((await placeOf((await open(stream)).locator(".verdict a"))).ts_ns, 2 * MS);
+  assert.equal((await placeOf((await open(stream)).locator(".verdict dd a"))).ts_ns, 2 * MS);
   const peak = (await open(stream, "#page=memory")).locator("a.levels-peak");
   assert.equal(await peak.textContent(), "Peak 4.000 KiB");
   assert.equal((await placeOf(peak)).ts_ns, 2 * MS);

@@ -106,6 +106,62 @@ browserTest("the straggler, its bars and its cause lead to its events", async (o
 browserTest("collectives have one colour on the path and on the timeline", async (open) => {
   shell("for r in 0 1; do $DATA/skewed-job.sh 1 $r >hue$r.ndjson; done; profpipe report hue?.ndjson -o hue.html");
   const colour = async (fragment, legend) => (await open(scratchUrl("hue.html"), fragment))
-    .locator(`${legend}:text-is('collective') .swatch`).evaluate((swatch) => swatch.style.background);
+    .locator(`${legend}:text-is('collective') .swatch`).first().evaluate((swatch) => swatch.style.background);
   assert.equal(await colour("#page=timeline", ".timeline-legend button"), await colour("", ".stacked-legend > span"));
+});
+
+/** Three ranks in the folder `name`. Step n of rank r has a GEMM of 1 + r ms, or 20 ms more in step 0, and then an all-reduce. */
+function steppedJob(name, collective = "ncclDevKernel_AllReduce") {
+  for (const rank of [0, 1, 2]) {
+    const records = [{ kind: "begin", format: 1, source: `${name}/worker${rank}` }, { kind: "profile", rank, origin_ns: "1000" }];
+    for (let step = 0, at = 0; step < 6; step++) {
+      const [length, gemm] = [4, 1 + rank].map((ms) => (ms + (step === 0 ? 20 : 0)) * 1e6);
+      const work = { kind: "kernel", pid: 1, tid: 1, device: 0, stream: 7, call_ns: 5 };
+      records.push({ kind: "range", ts_ns: at, dur_ns: length, pid: 1, tid: 1, name: `ProfilerStep#${step}` },
+        { ...work, ts_ns: at + 100, dur_ns: gemm, launch_ns: at + 10, name: "gemm" },
+        { ...work, ts_ns: at + 100 + gemm, dur_ns: length - gemm - 200, launch_ns: at + 20, name: collective },
+        { kind: "call", ts_ns: at + 30, dur_ns: length - 40, pid: 1, tid: 1, name: "cudaDeviceSynchronize", role: "sync_device" });
+      at += length;
+    }
+    shell(`mkdir -p ${name}; span-sort >${name}/${rank}.ndjson`, [...records, { kind: "end" }].map((each) => JSON.stringify(each)).join("\n"));
+  }
+  shell(`profpipe report ${name}/?.ndjson -o ${name}.html`);
+  return scratchUrl(`${name}.html`);
+}
+
+browserTest("a job is named, and its limit, paths, steps and cause lead to the judged steps of a rank", async (open) => {
+  const url = steppedJob("night");
+  const pathOf = (page) => page.textContent("select[aria-label='Path of'] :checked");
+  const follow = async (selector) => {
+    const page = await open(url);
+    await go(page, () => page.locator(selector).first().click());
+    return page;
+  };
+  assert.equal(await (await open(url)).textContent("h1"), "night: 3 ranks");
+  assert.equal(await pathOf(await open(url, "#page=timeline")), "Rank 2 (straggler)");
+
+  const typical = /That is on rank (\d)/.exec(await (await open(url)).textContent(".verdict"))[1];
+  for (const [selector, rank] of [[".verdict a:text-is('critical path')", typical], [".stacked-panel a:has-text('Rank 1')", 1]]) {
+    const page = await follow(selector);
+    assert.equal(await pathOf(page), `Rank ${rank}`);
+    assert.match(await page.textContent(".timeline-range h3"), /^4\.000 ms selected/);
+    assert.equal(await page.getAttribute("button:text-is('Critical path')", "aria-pressed"), "true");
+  }
+  // From the first launch of step 2, at 28 ms, to the end of its all-reduce.
+  const step = await follow("[data-table=steps_typical] td a:text-is('2')");
+  assert.match(await step.textContent(".timeline-range h3"), /^4\.000 ms selected, from 28\.00 ms/);
+  assert.equal(await exact(await follow(".verdict a:text-is('gemm')"), "Duration"), 3_000_000);
+
+  await step.selectOption("select[aria-label='Path of']", "Rank 1");
+  await step.waitForURL(/member=1/);
+  await step.reload();
+  await settled(step);
+  assert.equal(await pathOf(step), "Rank 1");
+});
+
+browserTest("where ranks share no timeline, a rank's bar leads to its own", async (open) => {
+  const page = await open(steppedJob("apart", "relu"));
+  await go(page, () => page.click(".stacked-panel a:has-text('Rank 1')"));
+  assert.equal(await page.textContent("h1"), "apart/worker1");
+  assert.match(await page.textContent(".timeline-range h3"), /^4\.000 ms selected/);
 });

@@ -1,6 +1,6 @@
 // What holds across the views and pages of an operator's report.
 import assert from "node:assert/strict";
-import { browserTest, render, root, scratchUrl, settled, shell, urlOf } from "./harness.js";
+import { browserTest, go, render, root, scratchUrl, settled, shell, urlOf } from "./harness.js";
 
 let url;
 function operator() {
@@ -141,4 +141,25 @@ browserTest("a pipe has its colour in the flame graph, and so have its instructi
       return [...areas.values()].filter((area) => area > 3000).length === 3;
     });
   }
+});
+
+browserTest("each finding leads to what bears it out, and a line to the source", async (open) => {
+  for (const [title, type] of [["Cache", "paired-heatmap"], ["Balance", "strip"], ["Roofline", "roofline"], ["Vector", "bars"]]) {
+    const page = await open(operator());
+    await go(page, () => page.click(`.verdict dt a:text-is('${title}')`));
+    assert.equal(await page.getAttribute(".view-shown", "data-type"), type);
+  }
+  for (const title of ["Stalls", "Source"]) {
+    const page = await open(sampled());
+    await go(page, () => page.click(`dt:has-text('${title}') + dd a:text-is('k.asc:60')`));
+    assert.match(await urlOf(page), /page=source&source.file=k.asc&source.line=60/);
+  }
+});
+
+browserTest("the slowest block leads to its row", async (open) => {
+  const rows = [0, 1, 2, 3].map((block) => `${block},vector0,${block === 2 ? 90 : 10}`);
+  shell("mkdir uneven; cat >uneven/PipeUtilization.csv", ["block_id,sub_block_id,aiv_time(us)", ...rows, ""].join("\n"));
+  const page = await open("msop-decode uneven");
+  await go(page, () => page.click(".verdict a:text-is('block 2')"));
+  assert.match(await page.textContent("[data-table=block_durations] tr[aria-current]"), /^2.*90\.00 µs/);
 });

@@ -34,6 +34,7 @@
  * @property {string} name
  * @property {number} eventCount
  * @property {boolean} [isLeftOut] It had events, which the page does not hold.
+ * @property {Row[]} index A line for each source of the page.
  * @property {Row[]} job The lines of the index whose events share its timeline; see job.js.
  * @property {Table[]} tables
  * @property {(kind: string) => Row[]} records Those of one kind, other than rows and events.
@@ -133,7 +134,7 @@ async function loadSource(number, entry) {
   }
   tables.forEach(addUndeclaredColumns);
   const records = (/** @type {string} */ kind) => others.get(kind) ?? [];
-  return { number, name: entry.name, eventCount: entry.eventCount, isLeftOut: entry.isLeftOut, job: [], tables, records };
+  return { number, name: entry.name, eventCount: entry.eventCount, isLeftOut: entry.isLeftOut, index: [], job: [], tables, records };
 }
 
 /**

@@ -26,6 +26,21 @@ function jobOf(index, source) {
   return index.filter((entry) => entry.job === job).sort((a, b) => a.position - b.position);
 }
 
+/**
+ * @param {Source} source
+ * @returns {string} Its name; for a merge, the folder that its profiles share, and their number.
+ */
+function headingOf(source) {
+  const rows = latestTable(source, "sources")?.rows ?? [];
+  if (rows.length < 2) return source.name;
+  const folders = rows.map((row) => String(row.source).split("/").slice(0, -1));
+  const parting = folders[0].findIndex((name, at) => folders.some((other) => other[at] !== name));
+  const shared = parting < 0 ? folders[0] : folders[0].slice(0, parting);
+  const areRanks = new Set(rows.flatMap((row) => row.rank ?? [])).size === rows.length;
+  const count = `${formatNumber(rows.length)} ${areRanks || source.job.length === rows.length ? "ranks" : "profiles"}`;
+  return /[^.~]/.test(shared.at(-1) ?? "") ? `${shared.at(-1)}: ${count}` : count;
+}
+
 /** @param {Row} entry */
 function rankLabel(entry) {
   return entry.rank === undefined ? String(entry.name) : `Rank ${entry.rank}`;

@@ -14,16 +14,23 @@
 function placeOfRow(table, row) {
   const known = table.columns.filter((column) => column.event && (row[column.name] ?? "") !== "");
   if (known.length === 0) return undefined;
-  return Object.fromEntries(known.map((column) => [column.event, row[column.name]]));
+  const place = Object.fromEntries(known.map((column) => [column.event, row[column.name]]));
+  // A step's times say more than its number, but a length without a start is a sum over ranks.
+  if ("step" in place) delete place["ts_ns" in place ? "step" : "dur_ns"];
+  return place;
 }
 
 /**
  * @param {Context} context
  * @param {Place | undefined} place
- * @returns {string | undefined} A URL, if the source has a timeline.
+ * @returns {string | undefined} A URL, if the source has a timeline, or else the one that the place names.
  */
 function placeLink(context, place) {
-  return place && context.link("timeline", { place: JSON.stringify(place) });
+  if (!place) return undefined;
+  const text = JSON.stringify(place);
+  const named = context.source.index.find((entry) => entry.name === place.source && entry.eventCount > 0);
+  return context.link("timeline", { place: text })
+    ?? (named && `#${fragmentFor(named.number, "timeline")}&timeline.place=${encodeURIComponent(text)}`);
 }
 
 /**
@@ -74,7 +81,7 @@ function placeValues(record, field) {
 function rowsOfEvent(table, record) {
   if (!table.columns.some((column) => column.event)) return [];
   const keys = table.key.map((name) => columnOf(table, name).event);
-  const isTimeless = keys.length > 0 && keys.every((field) => field && field !== "ts_ns" && field !== "dur_ns");
+  const isTimeless = keys.length > 0 && keys.every((field) => field && !["ts_ns", "dur_ns", "step"].includes(field));
   return [...table.rows.keys()].filter((at) => {
     const place = placeOfRow(table, table.rows[at]);
     if (!place || !placeFits(place, record)) return false;
@@ -85,20 +92,29 @@ function rowsOfEvent(table, record) {
 }
 
 /**
+ * @param {Source} source
+ * @param {Table} table
+ * @param {number} [at] The position of a row, which is then selected.
+ * @returns {string | undefined} A URL that brings the table into view; without a row, its picture if it has one.
+ */
+function tableViewLink(source, table, at) {
+  const pages = pagesOf(source);
+  const views = [...pages.values()].flat().filter((view) => tablesOfView(source, view).includes(table));
+  const view = views.find((each) => (each.type === "table") === (at !== undefined)) ?? views[0];
+  if (!view) return undefined;
+  if (at !== undefined) return viewLink(source, pages, view, { [`${table.id}.row`]: at });
+  return viewLink(source, pages, view, { shown: 1, ...(view.type === "table" && { [`${table.id}.open`]: 1 }) });
+}
+
+/**
  * The way back from the timeline. Each URL opens a table, in view, with the row selected.
  * @param {Source} source
  * @param {Row} record One of its events, with ts_ns on the source's own clock.
  * @returns {{title: string, href: string, table: Table, row: Row}[]} The title is the table's.
  */
 function rowLinks(source, record) {
-  const pages = pagesOf(source);
-  return source.tables.flatMap((table) => {
-    const views = [...pages.values()].flat().filter((view) => tablesOfView(source, view).includes(table));
-    const view = views.find((each) => each.type === "table") ?? views[0];
-    if (!view) return [];
-    return rowsOfEvent(table, record).map((at) => {
-      const href = viewLink(source, pages, view, { [`${table.id}.row`]: at });
-      return { title: table.title, href, table, row: table.rows[at] };
-    });
-  });
+  return source.tables.flatMap((table) => rowsOfEvent(table, record).flatMap((at) => {
+    const href = tableViewLink(source, table, at);
+    return href ? { title: table.title, href, table, row: table.rows[at] } : [];
+  }));
 }

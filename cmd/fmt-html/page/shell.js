@@ -36,7 +36,7 @@ function drawNotes(source, isFirstPage) {
 async function drawView(context) {
   const { view, tables } = context;
   const heading = html("h2", {}, String(view.title ?? tables[0]?.title ?? view.type));
-  const section = html("section", { class: "view", "data-type": view.type }, heading);
+  const section = html("section", { class: context.recall("shown") ? "view view-shown" : "view", "data-type": view.type }, heading);
   try {
     section.append(await (viewTypes.get(view.type) ?? viewTypes.get("table") ?? (() => ""))(context));
   } catch (error) {
@@ -64,7 +64,7 @@ function drawHeader(index, source, pages, page) {
   /** @type {Element} */ (sources.lastElementChild).id = "source";
   return [
     html("header", {},
-      html("div", {}, html("h1", {}, source.name), html("p", { class: "faint" }, describeSource(source))),
+      html("div", {}, html("h1", {}, headingOf(source)), html("p", { class: "faint" }, describeSource(source))),
       index.length > 1 && sources,
       html("button", { id: "theme", click: () => chooseTheme(other) }, `${pageTitle(other)} theme`)),
     html("nav", { "aria-label": "Pages" }, links),
@@ -103,6 +103,7 @@ async function start() {
     if (loaded?.number !== number) discardViews();
     const source = loaded?.number === number ? loaded : (loaded = await loadSource(number, index[number]));
     if (turn !== latest) return;
+    source.index = index;
     source.job = jobOf(index, source);
     assignColours(source);
     const pages = pagesOf(source);
@@ -118,7 +119,7 @@ async function start() {
 
     const focused = focusedInHeader();
     const empty = views.length === 0 && html("p", { class: "faint" }, "There are no tables and no events.");
-    document.title = `${pageTitle(page)} · ${source.name}`;
+    document.title = `${pageTitle(page)} · ${headingOf(source)}`;
     showTip();
     root.replaceChildren(...drawHeader(index, source, names, page), html("main", {}, drawNotes(source, page === names[0]), layOut(views, sections), empty));
     if (focused) /** @type {HTMLElement | null} */ (root.querySelector(focused))?.focus({ preventScroll: true });

@@ -112,8 +112,10 @@ viewTypes.set("stacked-bars", (context) => barsFrame(context, (given, redraw) =>
   const series = stackedSeries(view, table);
   const legend = html("div", { class: "stacked-legend" },
     series.map(({ title, colour }) => html("span", {}, stackedSwatch(colour), title)));
-  const link = (/** @type {Row} */ row) =>
-    (table === given ? sourceLink(context, table, row) : barsLink(context, given, row.whole));
+  const link = (/** @type {Row} */ row) => {
+    if (table !== given) return barsLink(context, given, row.whole);
+    return view.place ? placeLink(context, { ...view.place, ...tableMember(table, row) }) : sourceLink(context, table, row);
+  };
   const panel = html("div", { class: "bars-panel stacked-panel" },
     bars.map((rows) => stackedBar(view, table, rows, series, scale, link(rows[0]))));
   if (view.beside && bars.length < all.length) {

@@ -24,10 +24,21 @@ function tableLink(context, table, row) {
   const isLeftOver = Object.values(place).some((value) => /^\([^()]*\)$/.test(String(value)));
   const isNamed = Object.keys(place).some((field) => !TABLE_QUALIFIERS.includes(field));
   if (!isNamed || isLeftOver) return undefined;
-  if (table.tree && row[table.tree]) return placeLink(context, { frames: row[table.tree] });
+  if ("cause" in place && context.source.job.length === 0 && !TimelinePath.tableOf(context.source)) return undefined;
+  if (table.tree && row[table.tree]) return placeLink(context, { frames: row[table.tree], judged: true });
 
-  // A moment is a stretch of no length, and a row of one rank leads to that rank's events.
+  // A moment is a stretch of no length.
   const moment = "ts_ns" in place && Object.keys(place).length === 1 && { dur_ns: 0 };
-  const rank = context.source.job.length > 0 && table.key.includes("source") && { source: row.source };
-  return placeLink(context, { ...place, ...moment, ...rank });
+  // A name alone means its longest call, which in a warm-up would mislead.
+  const judged = !["ts_ns", "dur_ns", "step"].some((field) => field in place) && { judged: true };
+  return placeLink(context, { ...place, ...moment, ...judged, ...tableMember(table, row) });
+}
+
+/**
+ * @param {Table} table
+ * @param {Row} row
+ * @returns {Place} The source that the row is of, if it is of one.
+ */
+function tableMember(table, row) {
+  return table.key.includes("source") ? { source: row.source } : {};
 }

@@ -80,7 +80,7 @@ class TimelinePainter {
     pen.rect(plot.gutter, 0, plot.width, plot.height);
     pen.clip();
     for (const line of lines) if (!line.lane && plot.closed.has(line.group)) this.#activity(line);
-    if (plot.path && plot.showsPath) this.#pathLine(plot.path);
+    for (const path of plot.showsPath ? plot.paths : []) this.#pathLine(path);
     this.#selection();
     this.#arrows();
     pen.restore();
@@ -266,7 +266,8 @@ class TimelinePainter {
     }
     this.#box(theme.panel, 0, TIMELINE_AXIS, plot.gutter, TIMELINE_RIBBON);
     this.#box(theme.line, 0, plot.top - 1, plot.width, 1);
-    this.#text(theme.text, "Critical path", 8, y + height / 2 + 1, plot.gutter - 12);
+    const { label } = plot.model.members[path.owner];
+    this.#text(theme.text, label ? `Path of ${label}` : "Critical path", 8, y + height / 2 + 1, plot.gutter - 12);
   }
 
   /**

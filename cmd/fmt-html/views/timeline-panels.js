@@ -24,13 +24,13 @@ function timelineLinkItem(plot, title, end) {
  * @param {Source} shown
  * @param {number} event
  */
-function timelineRowLinks({ model, path }, shown, event) {
+function timelineRowLinks({ model, paths }, shown, event) {
   const owner = model.ownerOf(event);
   const own = model.members[owner].source;
   const record = { ...model.record(event), ts_ns: model.start(event) - model.shifts[owner] };
   const sources = shown.number === own.number ? [shown] : shown.eventCount > 0 ? [own] : [shown, own];
   const links = sources.flatMap((source) => rowLinks(source, record))
-    .filter(({ table }, at, all) => table !== path?.table && !table.tree && table !== all[at - 1]?.table);
+    .filter(({ table }, at, all) => paths.every((path) => path.table !== table) && !table.tree && table !== all[at - 1]?.table);
   return links.length > 0 && html("p", { class: "timeline-rows" }, html("span", { class: "faint" }, "Its rows"),
     links.map(({ href, title }) => html("a", { href }, title)));
 }

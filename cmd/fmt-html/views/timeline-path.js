@@ -11,25 +11,35 @@
  */
 
 class TimelinePath {
-  /**
-   * @param {TimelineModel} model
-   * @param {Source} source
-   * @returns {TimelinePath | undefined}
-   */
-  static of(model, source) {
-    const owner = model.members.findIndex((member) => member.source.number === source.number);
-    const table = source.tables.filter((each) =>
+  /** @param {Source} source */
+  static tableOf(source) {
+    return source.tables.filter((each) =>
       ["cause", "ts_ns", "dur_ns"].every((field) => each.columns.some((column) => column.event === field))).at(-1);
-    return table && owner >= 0 ? new TimelinePath(model, source, table, owner) : undefined;
   }
 
   /**
    * @param {TimelineModel} model
-   * @param {Source} source
+   * @returns {TimelinePath[]} One for each member that has one.
+   */
+  static all(model) {
+    /** @type {TimelineSearch | undefined} */
+    let tagged;
+    return model.members.flatMap(({ source }, owner) => {
+      const table = TimelinePath.tableOf(source);
+      if (!table) return [];
+      tagged ??= TimelineSearch.ofRecords(model, (record) => record.critical === true);
+      return new TimelinePath(model, table, owner, tagged);
+    });
+  }
+
+  /**
+   * @param {TimelineModel} model
    * @param {Table} table
    * @param {number} owner
+   * @param {TimelineSearch} tagged The events on the path of any member.
    */
-  constructor(model, source, table, owner) {
+  constructor(model, table, owner, tagged) {
+    const { source } = model.members[owner];
     this.model = model;
     this.table = table;
     this.owner = owner;
@@ -40,7 +50,7 @@ class TimelinePath {
       return { cause: String(place.cause), from, to: from + numberOf(place.dur_ns), row };
     }).filter((piece) => piece.to >= piece.from).sort((a, b) => a.from - b.from);
     this.causes = [...new Set(this.pieces.map((piece) => piece.cause))];
-    this.tagged = TimelineSearch.ofRecords(model, (record) => record.critical === true);
+    this.tagged = tagged;
     this.workRows = model.lanes.flatMap((lane) => (lane.group.isDevice && lane.group.owner === owner ? lane.rows : []));
     /** @type {string[]} A view that draws the causes may have put their colours in order. */
     this.order = source.records("view").map((view) => listOf(view.colours))

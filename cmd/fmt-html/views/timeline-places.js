@@ -10,10 +10,18 @@
  */
 
 /** @param {Place} place */
+function timelineMeansPath(place) {
+  return "critical" in place && Object.keys(place).every((field) => ["critical", "source", "rank"].includes(field));
+}
+
+/** @param {Place} place */
 function timelineDescribePlace(place) {
-  return Object.entries(place).filter(([field]) => field !== "judged").map(([field, value]) => {
+  const isUnsaid = (/** @type {string} */ field) => field === "judged" || (field === "source" && "rank" in place);
+  return Object.entries(place).filter(([field]) => !isUnsaid(field)).map(([field, value]) => {
+    if (field === "critical" && timelineMeansPath(place)) return "the critical path of a typical step";
     if (field === "ts_ns") return `at ${formatTime(numberOf(value))}${"rank" in place || "source" in place ? " on its own clock" : ""}`;
     if (field === "dur_ns") return `for ${formatTime(numberOf(value))}`;
+    if (field === "source") return `in ${String(value).split("/").at(-1)}`;
     if (field === "frames") return flameSplitPath(String(value)).slice(-3).join(" › ");
     if (field === "cause") return `the path's ${value} time`;
     return field === "name" ? String(value) : value === true ? field : `${field} ${value}`;
@@ -52,11 +60,15 @@ function timelineOfPath(model, names) {
  * @param {Place} place
  * @returns {TimelineFinding}
  */
-function timelineFindPieces(plot, { cause, ts_ns: start }) {
-  const { path } = plot;
+function timelineFindPieces(plot, { cause, judged, ts_ns: start }) {
+  const { model, path } = plot;
   const pieces = (path?.pieces ?? []).filter((piece) => piece.cause === cause)
     .sort((a, b) => b.to - b.from - (a.to - a.from));
-  const first = pieces.findIndex((piece) => path && placeOfRow(path.table, piece.row)?.ts_ns === start);
+  const steps = path && timelineJudgedSteps(model.members[path.owner].source);
+  const first = pieces.findIndex((piece) => {
+    const own = path && placeOfRow(path.table, piece.row)?.ts_ns;
+    return judged ? steps?.hold(numberOf(own)) : own === start;
+  });
   return { count: pieces.length, first: Math.max(0, first), open: (at) => plot.revealPiece(pieces[at]) };
 }
 
@@ -82,22 +94,50 @@ function timelineStretchOf(model, place, owner, fitting) {
 
 /**
  * The steps that were judged are those that a view with `along` and `mark` leaves unmarked.
- * @param {TimelineModel} model
+ * A recording of one step has no such view.
  * @param {Source} source
- * @returns {(event: number) => boolean} Whether it is tagged with such a step, or else begins in one.
+ * @returns {{numbers: Set<unknown>, stretches: number[][], hold: (time: number) => boolean}}
+ *   A stretch has a start and a length. Times are on the source's clock.
  */
-function timelineJudged(model, source) {
+function timelineJudgedSteps(source) {
   const view = source.records("view").find((each) => each.along && each.mark);
   const rows = (view && tablesOfView(source, view)[0]?.rows) ?? [];
   const judged = new Set(rows.filter((row) => !tableHas(row[view?.mark])).flatMap((row) => row[view?.along] ?? []));
-  const steps = latestTable(source, view?.places);
-  const stretches = steps?.rows.filter((row) => judged.has(row[view?.along])).map((row) => placeOfRow(steps, row) ?? {}) ?? [];
+  const steps = latestTable(source, view?.places ?? "steps");
+  const places = steps?.rows.filter((row) => !view || judged.has(row[view.along])).map((row) => placeOfRow(steps, row) ?? {}) ?? [];
+  const stretches = places.map(({ ts_ns, dur_ns }) => [ts_ns, dur_ns].map(numberOf));
+  return { numbers: judged, stretches, hold: (time) => stretches.some(([from, length]) => time >= from && time < from + length) };
+}
+
+/**
+ * @param {TimelineModel} model
+ * @returns {(event: number) => boolean} Whether it is tagged with a judged step, or else begins in one.
+ */
+function timelineJudged(model) {
+  const judged = model.members.map(({ source }) => timelineJudgedSteps(source));
   return (event) => {
-    const { step } = model.record(event);
-    if (step !== undefined) return judged.has(step);
-    const start = model.start(event) - model.shifts[model.ownerOf(event)];
-    return stretches.some(({ ts_ns, dur_ns }) => start >= numberOf(ts_ns) && start < numberOf(ts_ns) + numberOf(dur_ns));
+    const [{ step }, owner] = [model.record(event), model.ownerOf(event)];
+    return step === undefined ? judged[owner].hold(model.start(event) - model.shifts[owner]) : judged[owner].numbers.has(step);
   };
+}
+
+/**
+ * A member's path in its judged step of median length, or else in all of its recording.
+ * @param {TimelinePlot} plot
+ * @param {number} owner
+ * @returns {TimelineFinding}
+ */
+function timelineFindPath(plot, owner) {
+  const { model } = plot;
+  const steps = timelineJudgedSteps(model.members[owner].source).stretches.sort((a, b) => a[1] - b[1]);
+  const [start, length] = steps[(steps.length - 1) >> 1] ?? [model.from - model.shifts[owner], model.to - model.from];
+  const from = start + model.shifts[owner];
+  const lanes = model.groups.filter((group) => group.owner === owner).flatMap((group) => group.lanes);
+  const open = () => {
+    plot.showPath(true);
+    plot.revealRange([from, from + length], lanes);
+  };
+  return { count: 1, first: 0, open };
 }
 
 /**
@@ -118,6 +158,8 @@ function timelineFind(plot, source, place) {
   if (namesMember && (!entry || owner < 0)) {
     return { ...nothing, excuse: "The page does not hold the events of that rank." };
   }
+  if (namesMember) plot.choosePath(owner);
+  if (timelineMeansPath(place) && owner >= 0) return timelineFindPath(plot, owner);
   if ("cause" in place) return timelineFindPieces(plot, place);
 
   const isOwn = (/** @type {number} */ each) => owner < 0 || each === owner;
@@ -137,11 +179,15 @@ function timelineFind(plot, source, place) {
   const lengthOf = (/** @type {number} */ event) =>
     (fields.name !== undefined && model.record(event).call === fields.name ? call : duration)[event];
   const events = [...fitting.found].sort((a, b) => lengthOf(b) - lengthOf(a));
-  const first = judged && events.length > 0
-    ? Math.max(0, events.findIndex(timelineJudged(model, source)))
+  const since = (/** @type {number} */ event) => numberOf(start) + model.shifts[model.ownerOf(event)] - model.start(event);
+  let first = judged && events.length > 0
+    ? Math.max(0, events.findIndex(timelineJudged(model)))
     : events.findIndex((event) =>
-      (start === undefined || model.start(event) - model.shifts[model.ownerOf(event)] === numberOf(start))
-      && (length === undefined || lengthOf(event) === numberOf(length)));
+      (start === undefined || since(event) === 0) && (length === undefined || lengthOf(event) === numberOf(length)));
+  // A name with a moment means the innermost event that runs then.
+  if (first < 0 && length === undefined && "name" in fields) {
+    first = events.map((event) => since(event) > 0 && since(event) <= duration[event]).lastIndexOf(true);
+  }
   if (first >= 0) return { count: events.length, first, lit: fitting, open: (at) => plot.revealEvent(events[at]) };
   return isInside ? asStretch : nothing;
 }

@@ -55,14 +55,16 @@ class TimelinePlot {
 
   /**
    * @param {TimelineModel} model
-   * @param {TimelinePath | undefined} path
+   * @param {TimelinePath[]} paths
    * @param {(change: "view" | "selection" | "range") => void} notify
    */
-  constructor(model, path, notify) {
+  constructor(model, paths, notify) {
     this.model = model;
-    this.path = path;
+    this.paths = paths;
+    /** The one in the ribbon. */
+    this.path = paths.at(0);
     /** The height of what does not scroll: the axis, and the ribbon of the path. */
-    this.top = TIMELINE_AXIS + (path ? TIMELINE_RIBBON : 0);
+    this.top = TIMELINE_AXIS + (this.path ? TIMELINE_RIBBON : 0);
     this.notify = notify;
     this.from = model.from;
     this.to = this.limit = Math.max(model.to, model.from + TIMELINE_LEAST_SPAN_NS);
@@ -254,6 +256,13 @@ class TimelinePlot {
     this.linkCount = found?.total ?? 0;
     this.repaint();
     this.notify("selection");
+  }
+
+  /** @param {number} owner The member whose path the ribbon is to show, if it has one. */
+  choosePath(owner) {
+    this.path = this.paths.find((path) => path.owner === owner) ?? this.path;
+    this.repaint();
+    this.notify("view");
   }
 
   /** @param {boolean} isShown */

@@ -116,14 +116,14 @@ class TimelineFinder {
  * @param {TimelinePlot} plot
  * @param {TimelineFinder} finder
  */
-function timelineLegend({ model, path }, finder) {
+function timelineLegend({ model, path, paths }, finder) {
   const records = model.events.templates.filter((_, number) => model.homes[number]);
   const classes = [...new Set(records.flatMap((record) => (record.class ? String(record.class) : [])))].sort();
   const swatch = (/** @type {string} */ colour) => html("span", { class: "swatch", style: `background: ${colour}` });
   return html("div", { class: "timeline-legend" },
     classes.length > 0 && html("span", {}, html("strong", {}, "Work"), classes.map((name) =>
       html("button", { click: () => finder.takePlace({ class: name }, true) }, swatch(nameColour(name)), name))),
-    path && html("span", {}, html("strong", {}, "Path"), path.causes.map((cause) =>
+    path && html("span", {}, html("strong", {}, "Path"), [...new Set(paths.flatMap(({ causes }) => causes))].map((cause) =>
       html("button", { click: () => finder.takePlace({ cause }, true) }, swatch(path.colour(cause)), cause))),
     records.some(timelineIsWait) && html("span", {}, html("span", { class: "swatch timeline-wait" }), "the host waits"));
 }
@@ -170,9 +170,20 @@ function timelineRemember(plot, { place, position }, context) {
   context.remember("place", place && JSON.stringify(place));
   context.remember("match", place && position);
   context.remember("path", plot.showsPath ? "on" : undefined);
+  context.remember("member", plot.paths.length > 1 ? plot.path?.owner : undefined);
   context.remember("event", plot.selected);
   context.remember("range", plot.range?.join("_"));
   context.remember("lanes", plot.rangeLanes.map((lane) => model.lanes.indexOf(lane)).join("_"));
+}
+
+/**
+ * @param {TimelineModel} model
+ * @param {Source} source
+ * @returns {number} The source itself, or for a merge the straggler; or -1.
+ */
+function timelineLeadingMember({ members }, source) {
+  const leading = source.eventCount > 0 ? source : source.job.find((entry) => entry.isStraggler);
+  return members.findIndex((member) => member.source.number === leading?.number);
 }
 
 /**
@@ -193,11 +204,13 @@ function timelineRecall(plot, finder, context) {
 
   plot.setOpen(closed.flatMap((at) => model.groups[at] ?? []), false);
   plot.showPath(context.recall("path") === "on");
+  plot.choosePath(timelineLeadingMember(model, context.source));
   if (isSpan(zoom)) plot.show(zoom[0], zoom[1]);
   if (isSpan(range)) plot.selectRange(range, numbers("lanes").flatMap((at) => model.lanes[at] ?? []));
   if (model.laneOf(event)) plot.select(event);
   if (place) finder.takePlace(place, !isSpan(zoom));
   if (place) finder.position = numbers("match")[0];
+  plot.choosePath(numbers("member")[0]);
 }
 
 /**
@@ -229,21 +242,26 @@ function timelineWidget(model, context) {
   const toggle = html("button", { click: () => plot.showPath(!plot.showsPath) }, "Critical path");
   const size =
     `${timelineCount(model.count, "slice")} in ${timelineCount(model.lanes.length, "lane")}`;
+  const paths = TimelinePath.all(model);
+  const pathPicker = picker("Path of", paths.map(({ owner }) => model.members[owner].label ?? ""), 0,
+    (at) => plot.choosePath(paths[at].owner));
   let timer = 0;
 
   /** @type {TimelinePlot} */
-  const plot = new TimelinePlot(model, TimelinePath.of(model, context.source), (change) => {
+  const plot = new TimelinePlot(model, paths, (change) => {
+    if (change === "selection" && plot.selected !== undefined) plot.choosePath(model.ownerOf(plot.selected));
     if (change === "selection") detail.replaceChildren(...timelineDetail(plot, context));
     if (change === "range") statistics.replaceChildren(...timelineRangePanel(plot, context));
     span.textContent = `${formatTime(Math.round(plot.to - plot.from))} shown · ${size}`;
     toggle.setAttribute("aria-pressed", String(plot.showsPath));
+    /** @type {HTMLSelectElement} */ (pathPicker.lastElementChild).selectedIndex = paths.findIndex((path) => path === plot.path);
     // Browsers limit how often the URL may change.
     clearTimeout(timer);
     timer = setTimeout(() => plot.canvas.isConnected && timelineRemember(plot, finder, context), 150);
   });
   const finder = new TimelineFinder(plot, context);
   const controls = html("div", {},
-    html("div", { class: "toolbar" }, finder.element, timelineButtons(plot), plot.path && toggle, span),
+    html("div", { class: "toolbar" }, finder.element, timelineButtons(plot), plot.path && toggle, paths.length > 1 && pathPicker, span),
     finder.notice, timelineLegend(plot, finder));
   const panels = html("div", { class: "timeline-panels" }, detail, statistics);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "table/links.h"
 #include "text/words.h"
 
 /* A block that takes this many times the median is worth a look... */
@@ -15,7 +16,22 @@ bool blocks_fit_task(const struct durations *durations, double task_ns)
     return task_ns <= 0 || durations->longest.max <= 1.1 * task_ns; /* Replays differ a little. */
 }
 
-static void say_evenness(struct buffer *out, const struct durations *durations, double task_ns)
+void say_slowest_block(struct buffer *out, struct buffer *links, const char *noun,
+                       const struct durations *durations)
+{
+    size_t start = out->size;
+
+    buffer_printf(out, "%s %lld", noun, (long long)durations->slowest_of_all->block);
+
+    struct text words = text_after(buffer_text(out), start);
+
+    links_add(
+        links, words,
+        (struct place){"block", text_after(words, strlen(noun) + 1), .table = "block_durations"});
+}
+
+static void say_evenness(struct buffer *out, struct buffer *links,
+                         const struct durations *durations, double task_ns)
 {
     const struct duration *slowest = durations->slowest_of_all;
     const struct distribution *blocks = &durations->longest;
@@ -24,8 +40,9 @@ static void say_evenness(struct buffer *out, const struct durations *durations, 
     bool has_fast = blocks->median >= UNEVEN_AT * blocks->mean;
 
     if (has_slow && most - blocks->median >= least_gap) {
-        buffer_printf(out, "The blocks are uneven: block %lld takes %s on %.*s",
-                      (long long)slowest->block, words_time(most).text,
+        buffer_add_string(out, "The blocks are uneven: ");
+        say_slowest_block(out, links, "block", durations);
+        buffer_printf(out, " takes %s on %.*s", words_time(most).text,
                       TEXT_ARGS(durations->subcores.items[slowest->subcore].name));
         if (blocks->median > 0)
             buffer_printf(out, ", %.1f times the median", most / blocks->median);
@@ -46,15 +63,17 @@ static void say_evenness(struct buffer *out, const struct durations *durations, 
     }
 }
 
-void say_balance(struct buffer *out, const struct durations *durations, double task_ns)
+void say_balance(struct buffer *out, struct buffer *links, const struct durations *durations,
+                 double task_ns)
 {
     if (durations->block_count < 2)
         return;
-    if (!blocks_fit_task(durations, task_ns))
-        buffer_printf(
-            out,
-            "The balance cannot be told: block %lld reads %s, which is longer than the whole task.",
-            (long long)durations->slowest_of_all->block, words_time(durations->longest.max).text);
-    else if (durations->longest.max > 0)
-        say_evenness(out, durations, task_ns);
+    if (!blocks_fit_task(durations, task_ns)) {
+        buffer_add_string(out, "The balance cannot be told: ");
+        say_slowest_block(out, links, "block", durations);
+        buffer_printf(out, " reads %s, which is longer than the whole task.",
+                      words_time(durations->longest.max).text);
+    } else if (durations->longest.max > 0) {
+        say_evenness(out, links, durations, task_ns);
+    }
 }

@@ -8,7 +8,12 @@
  */
 bool blocks_fit_task(const struct durations *durations, double task_ns);
 
+/* Appends the noun and the slowest block's number, linked to that block's durations. */
+void say_slowest_block(struct buffer *out, struct buffer *links, const char *noun,
+                       const struct durations *durations);
+
 /* Appends the verdict's sentence, if there are blocks to compare. */
-void say_balance(struct buffer *out, const struct durations *durations, double task_ns);
+void say_balance(struct buffer *out, struct buffer *links, const struct durations *durations,
+                 double task_ns);
 
 #endif

@@ -128,19 +128,21 @@ static void say_roof(struct buffer *finding, struct buffer *advice,
                                     "or use a narrower data type.");
 }
 
-void say_limit(struct buffer *finding, struct buffer *advice, const struct summary *summary,
-               const struct durations *durations, const struct roofline *roofline)
+const char *say_limit(struct buffer *finding, struct buffer *links, struct buffer *advice,
+                      const struct summary *summary, const struct durations *durations,
+                      const struct roofline *roofline)
 {
     const struct distribution *blocks = &durations->longest;
     double task_ns = (double)summary->operation.dur_ns, excess_ns = blocks->max - blocks->median;
     bool knows_blocks = task_ns > 0 && blocks->max > 0 && blocks_fit_task(durations, task_ns);
+    const char *evidence = "pipes";
 
     if (knows_blocks && excess_ns >= LARGE_PART * task_ns) {
-        buffer_printf(
-            finding,
-            "Uneven blocks. Block %lld takes %s more than the median, which is %s of the task.",
-            (long long)durations->slowest_of_all->block, words_time(excess_ns).text,
-            words_share(excess_ns / task_ns).text);
+        evidence = "block_durations";
+        buffer_add_string(finding, "Uneven blocks. ");
+        say_slowest_block(finding, links, "Block", durations);
+        buffer_printf(finding, " takes %s more than the median, which is %s of the task.",
+                      words_time(excess_ns).text, words_share(excess_ns / task_ns).text);
         size_t slow = 0;
 
         for (size_t i = 0; i < durations->block_count; i++)
@@ -151,6 +153,7 @@ void say_limit(struct buffer *finding, struct buffer *advice, const struct summa
         buffer_printf(advice, "Find what %s differently, and divide the work evenly.",
                       slow > 1 ? "those blocks do" : "that block does");
     } else if (roofline->best && roofline->best->ratio > SATURATED) {
+        evidence = "roofline";
         say_roof(finding, advice, roofline->best);
     } else {
         say_pipes(finding, advice, summary, durations);
@@ -165,4 +168,5 @@ void say_limit(struct buffer *finding, struct buffer *advice, const struct summa
             advice, " If there are more blocks than cores, make their number a multiple of the "
                     "cores'; if not, give each launch more work.");
     }
+    return evidence;
 }

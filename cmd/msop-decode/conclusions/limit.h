@@ -6,7 +6,9 @@
 #include "../read/roofline.h"
 #include "../tables/summary.h"
 
-void say_limit(struct buffer *finding, struct buffer *advice, const struct summary *summary,
-               const struct durations *durations, const struct roofline *roofline);
+/* Returns the id of the table that bears the finding out. `links` are those of the finding. */
+const char *say_limit(struct buffer *finding, struct buffer *links, struct buffer *advice,
+                      const struct summary *summary, const struct durations *durations,
+                      const struct roofline *roofline);
 
 #endif

@@ -6,6 +6,7 @@
 #include "../tables/ranking.h"
 #include "balance.h"
 #include "limit.h"
+#include "table/links.h"
 #include "table/verdict.h"
 #include "table/view.h"
 #include "text/words.h"
@@ -114,9 +115,23 @@ static void say_clock(struct buffer *out, const struct operation *operation)
                       operation->rated_mhz);
 }
 
-/* The commonest reason for a stall, its share, and the line where it is commonest. */
-static void say_main_stall(struct buffer *out, const struct code_replays *replays)
+/* A row of that table leads on to the source. */
+static void say_site(struct buffer *out, struct buffer *links, const struct site *site,
+                     const char *table)
 {
+    size_t start = out->size;
+
+    site_add_place(out, site);
+
+    struct text words = text_after(buffer_text(out), start);
+
+    links_add(links, words, (struct place){"place", words, .table = table});
+}
+
+/* The commonest reason for a stall, its share, and the line where it is commonest. */
+static void say_main_stall(struct verdict *verdict, const struct code_replays *replays)
+{
+    struct buffer *out = verdict_say(verdict, "stall", "Stalls");
     const struct samples *stalls = &replays->stalls;
 
     if (stalls->stalls == 0)
@@ -131,19 +146,20 @@ static void say_main_stall(struct buffer *out, const struct code_replays *replay
                   words_share((double)stalls->of[reason] / (double)stalls->stalls).text);
     if (worst) {
         buffer_add_string(out, ", most at ");
-        site_add_place(out, worst->site);
+        say_site(out, verdict_links(verdict), worst->site, "stall_lines");
     }
     buffer_add_char(out, '.');
     free(ranking.items);
 }
 
-static void say_line(struct buffer *out, const struct hot_site *hot, enum heat heat, double total)
+static void say_line(struct buffer *out, struct buffer *links, const struct hot_site *hot,
+                     enum heat heat, double total)
 {
     static const char *const nouns[] = {"samples", "cycles", "executed instructions"};
     double share = site_heat_share(hot->site, heat, total);
 
     buffer_add_string(out, "The hottest line is ");
-    site_add_place(out, hot->site);
+    say_site(out, links, hot->site, "source_hot_lines");
     if (hot->own < hot->heat && total > 0) {
         buffer_printf(out, ", with %s of the %s, or %s with the lines that it inlines.",
                       words_share(hot->own / total).text, nouns[heat], words_share(share).text);
@@ -157,14 +173,28 @@ static void say_line(struct buffer *out, const struct hot_site *hot, enum heat h
 }
 
 /* The source line with the most samples of its own, else cycles, else executions. */
-static void say_hottest_line(struct buffer *out, const struct code *code)
+static void say_hottest_line(struct verdict *verdict, const struct code *code)
 {
+    struct buffer *out = verdict_say(verdict, "line", "Source");
     enum heat heat = listing_heat(&code->lines);
     struct ranking ranking = rank_sites(code, &code->lines, heat);
 
     if (hottest_line(&ranking))
-        say_line(out, hottest_line(&ranking), heat, ranking.total);
+        say_line(out, verdict_links(verdict), hottest_line(&ranking), heat, ranking.total);
     free(ranking.items);
+}
+
+static void write_view(struct section *section, const char *limit_table)
+{
+    section_start_view(section, "verdict", "Verdict", VERDICT_TABLE, "");
+    writer_strings(section->writer, "leads", (const char *[]){"finding", "advice"}, 2);
+    buffer_printf(writer_key(section->writer, "evidence"),
+                  "{\"finding\":[\"%s\"],\"stored\":[\"roofline\"],\"roofline\":[\"roofline\"],"
+                  "\"cube\":[\"pipes\"],\"vector\":[\"pipes\"],\"cores\":[\"pipes\"],"
+                  "\"balance\":[\"block_durations\"],\"cache\":[\"cache\",\"memory_table_cache\"],"
+                  "\"clock\":[\"op\"],\"stall\":[\"stalls\"],\"line\":[\"source_hot_lines\"]}",
+                  limit_table);
+    writer_finish(section->writer);
 }
 
 void write_verdict(struct summary *summary)
@@ -174,6 +204,7 @@ void write_verdict(struct summary *summary)
     struct roofline roofline = roofline_read(section->launch);
     struct verdict verdict = {0};
     struct buffer *finding = verdict_say(&verdict, "finding", "Limit");
+    struct buffer *finding_links = verdict_links(&verdict);
     struct buffer *advice = verdict_say(&verdict, "advice", "Try");
     struct code_replays code;
     struct durations durations;
@@ -185,18 +216,20 @@ void write_verdict(struct summary *summary)
     say_cores(verdict_say(&verdict, "cube", "Cube"), activity, CORE_CUBE);
     say_cores(verdict_say(&verdict, "vector", "Vector"), activity, CORE_VECTOR);
     say_cores(verdict_say(&verdict, "cores", "Cores"), activity, CORE_WHOLE);
-    say_balance(verdict_say(&verdict, "balance", "Balance"), &durations,
-                (double)summary->operation.dur_ns);
+
+    struct buffer *balance = verdict_say(&verdict, "balance", "Balance");
+
+    say_balance(balance, verdict_links(&verdict), &durations, (double)summary->operation.dur_ns);
     say_cache(verdict_say(&verdict, "cache", "Cache"), activity);
     say_clock(verdict_say(&verdict, "clock", "Clock"), &summary->operation);
-    say_main_stall(verdict_say(&verdict, "stall", "Stalls"), &code);
-    say_hottest_line(verdict_say(&verdict, "line", "Source"), &code.listed);
+    say_main_stall(&verdict, &code);
+    say_hottest_line(&verdict, &code.listed);
     if (summary->operation.is_known || verdict_says_anything(&verdict)) {
-        say_limit(finding, advice, summary, &durations, &roofline);
+        const char *table =
+            say_limit(finding, finding_links, advice, summary, &durations, &roofline);
+
         verdict_write(&verdict, section->writer);
-        section_start_view(section, "verdict", "Verdict", VERDICT_TABLE, "");
-        writer_strings(section->writer, "leads", (const char *[]){"finding", "advice"}, 2);
-        writer_finish(section->writer);
+        write_view(section, table);
     }
     verdict_free(&verdict);
     code_replays_free(&code);
