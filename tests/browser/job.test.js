@@ -144,7 +144,7 @@ browserTest("a job is named, and its limit, paths, steps and cause lead to the j
   for (const [selector, rank] of [[".verdict a:text-is('critical path')", typical], [".stacked-panel a:has-text('Rank 1')", 1]]) {
     const page = await follow(selector);
     assert.equal(await pathOf(page), `Rank ${rank}`);
-    assert.match(await page.textContent(".timeline-range h3"), /^4\.000 ms selected/);
+    assert.match(await page.textContent(".timeline-span"), /^4\.000 ms shown/);
     assert.equal(await page.getAttribute("button:text-is('Critical path')", "aria-pressed"), "true");
   }
   // From the first launch of step 2, at 28 ms, to the end of its all-reduce.
@@ -163,5 +163,5 @@ browserTest("where ranks share no timeline, a rank's bar leads to its own", asyn
   const page = await open(steppedJob("apart", "relu"));
   await go(page, () => page.click(".stacked-panel a:has-text('Rank 1')"));
   assert.equal(await page.textContent("h1"), "apart/worker1");
-  assert.match(await page.textContent(".timeline-range h3"), /^4\.000 ms selected/);
+  assert.match(await page.textContent(".timeline-span"), /^4\.000 ms shown/);
 });

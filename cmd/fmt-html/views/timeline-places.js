@@ -132,10 +132,14 @@ function timelineFindPath(plot, owner) {
   const steps = timelineJudgedSteps(model.members[owner].source).stretches.sort((a, b) => a[1] - b[1]);
   const [start, length] = steps[(steps.length - 1) >> 1] ?? [model.from - model.shifts[owner], model.to - model.from];
   const from = start + model.shifts[owner];
-  const lanes = model.groups.filter((group) => group.owner === owner).flatMap((group) => group.lanes);
+  const groups = model.groups.filter((group) => group.owner === owner);
   const open = () => {
     plot.showPath(true);
-    plot.revealRange([from, from + length], lanes);
+    plot.setOpen(groups, true);
+    plot.show(from, from + length);
+    // Lanes without a range are only scrolled to.
+    plot.selectRange(undefined, groups[0]?.lanes);
+    plot.scrollToSelection();
   };
   return { count: 1, first: 0, open };
 }
@@ -158,7 +162,9 @@ function timelineFind(plot, source, place) {
   if (namesMember && (!entry || owner < 0)) {
     return { ...nothing, excuse: "The page does not hold the events of that rank." };
   }
-  if (namesMember) plot.choosePath(owner);
+  // The rank whose path is shown may have no time of a cause.
+  const holder = [plot.path, ...plot.paths].find((each) => each?.causes.includes(String(place.cause)));
+  plot.choosePath(namesMember ? owner : holder?.owner ?? -1);
   if (timelineMeansPath(place) && owner >= 0) return timelineFindPath(plot, owner);
   if ("cause" in place) return timelineFindPieces(plot, place);
 
