@@ -64,18 +64,10 @@ static void *read_gpu(void *context)
     return NULL;
 }
 
-/* If the system refuses a second thread, this one does all the work. */
-static void read_both(struct readers *readers)
+static void *read_nvtx(void *nvtx)
 {
-    pthread_t thread;
-    bool is_parallel = tasks_thread_count(settings.threads) > 1 &&
-                       pthread_create(&thread, NULL, read_gpu, &readers->gpu) == 0;
-
-    nvtx_read(&readers->nvtx);
-    if (is_parallel)
-        pthread_join(thread, NULL);
-    else
-        read_gpu(&readers->gpu);
+    nvtx_read(nvtx);
+    return NULL;
 }
 
 static bool find_collective(void *context, struct outgoing_event *outgoing, struct writer *writer)
@@ -125,7 +117,7 @@ static void describe(void *context, const struct event *event, struct text paylo
     else if (event->kind == KIND_COUNTER)
         memory_describe(&readers->memory, payload, writer);
     else
-        nvtx_describe(&readers->nvtx, payload, writer);
+        range_labels_describe(&readers->nvtx.labels, payload, &writer->output.buffer);
     if (readers->collective.size)
         writer_members(writer, buffer_text(&readers->collective));
 }
@@ -154,7 +146,7 @@ static void decode_export(struct input *input, const char *export, struct writer
     progress_begin("reading", input->name,
                    database_estimate_rows(connections, NVTX_TABLE) + runtime_estimate_rows(gpu) +
                        gpu_estimate_rows(gpu));
-    read_both(&readers);
+    tasks_run_both((struct task){read_gpu, gpu}, (struct task){read_nvtx, nvtx}, settings.threads);
 
     metadata_write(nvtx, gpu, export, writer);
     memory_read(&readers.memory);

@@ -1,6 +1,5 @@
 #include "nvtx.h"
 
-#include "decode/range_names.h"
 #include "stream/notes.h"
 
 /* The numbers are the same in every version, and old exports lack the table that names them. */
@@ -34,59 +33,11 @@ enum {
     BLOB /* read only if the export has the layouts of NCCL's payloads */
 };
 
-enum { LABEL_LIMIT = 1 << 16, LABEL_BYTES = 4 << 20 };
-
 static const char *const columns[] = {
     "start",      "end",         "eventType",  "globalTid",   "endGlobalTid", "domainId",
     "category",   "text",        "textId",     "jsonText",    "jsonTextId",   "uint64Value",
     "int64Value", "uint32Value", "int32Value", "doubleValue", "floatValue",   "binaryData",
 };
-
-static void add_label_members(struct buffer *out, struct range_name label)
-{
-    buffer_add(out, TEXT(",\"name\":"));
-    json_add_string(out, label.name);
-    if (label.shape.size) {
-        buffer_add(out, TEXT(",\"shape\":"));
-        json_add_string(out, label.shape);
-    }
-}
-
-/* Names recur, so a payload begins with the number of one, or else with INTERN_NONE and its text.
- */
-static void add_name(struct nvtx *nvtx, struct text raw)
-{
-    struct intern *labels = &nvtx->labels;
-    struct range_name clean = range_name_clean(raw, &nvtx->scratch);
-    struct range_name label = {settings.raw_names ? raw : clean.name,
-                               settings.shapes ? clean.shape : TEXT("")};
-    bool has_room = labels->count < LABEL_LIMIT && labels->strings.size < LABEL_BYTES;
-    uint32_t number = has_room ? intern_add(labels, INTERN_NONE, label.name) : INTERN_NONE;
-
-    if (has_room && label.shape.size)
-        number = intern_add(labels, number, label.shape);
-    buffer_add(&nvtx->members, BYTES_OF(number));
-    if (!has_room)
-        add_label_members(&nvtx->members, label);
-}
-
-void nvtx_describe(const struct nvtx *nvtx, struct text payload, struct writer *writer)
-{
-    const struct intern *labels = &nvtx->labels;
-    uint32_t number;
-
-    memcpy(&number, payload.data, sizeof number);
-    if (number != INTERN_NONE) {
-        uint32_t name = intern_scope(labels, number);
-        struct text text = intern_text(labels, number);
-
-        add_label_members(&writer->output.buffer,
-                          name == INTERN_NONE
-                              ? (struct range_name){text, TEXT("")}
-                              : (struct range_name){intern_text(labels, name), text});
-    }
-    writer_members(writer, text_after(payload, sizeof number));
-}
 
 /* The one column that is set tells the payload's type. */
 static void add_payload(struct buffer *out, const struct sql_row *row)
@@ -132,7 +83,7 @@ static struct text name_of(struct nvtx *nvtx, const struct sql_row *row)
 static void set_members(struct nvtx *nvtx, const struct sql_row *row, struct text name)
 {
     nvtx->members.size = 0;
-    add_name(nvtx, name);
+    range_labels_add(&nvtx->labels, name, &nvtx->members);
     add_payload(&nvtx->members, row);
     add_data(nvtx, row);
     if (sql_has(row, END_THREAD)) {
@@ -236,6 +187,7 @@ static void add_held_ranges(struct nvtx *nvtx)
 void nvtx_read(struct nvtx *nvtx)
 {
     string_table_init(&nvtx->strings, nvtx->database, "StringIds", "value");
+    nvtx->labels = (struct range_labels){settings.raw_names, settings.shapes};
     unclosed_init(&nvtx->unclosed, nvtx->capture, (size_t)settings.memory / 64);
     nccl_init(&nvtx->nccl, nvtx->database, (size_t)settings.memory / 32);
     database_scan(nvtx->database, NVTX_TABLE, columns,
@@ -260,7 +212,7 @@ void nvtx_write_notes(const struct nvtx *nvtx, struct writer *writer)
 void nvtx_free(struct nvtx *nvtx)
 {
     string_table_free(&nvtx->strings);
-    intern_free(&nvtx->labels);
+    range_labels_free(&nvtx->labels);
     lanes_free(&nvtx->lanes);
     unclosed_free(&nvtx->unclosed);
     nccl_free(&nvtx->nccl);

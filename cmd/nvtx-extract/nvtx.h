@@ -3,6 +3,7 @@
 #define NVTX_EXTRACT_NVTX_H
 
 #include "decode/event_writer.h"
+#include "decode/range_labels.h"
 #include "decode/string_table.h"
 #include "lanes.h"
 #include "nccl.h"
@@ -15,10 +16,10 @@
 struct nvtx {
     const struct capture *capture;
     struct database *database;
-    struct event_writer *events; /* an event's thread is its lane, and its payload is JSON */
+    struct event_writer *events; /* an event's thread is its lane, and its payload has a label */
     struct string_table strings;
     struct lanes lanes;
-    struct intern labels; /* names, and shapes in the scope of their name */
+    struct range_labels labels;
     struct unclosed unclosed;
     struct nccl nccl;
     int64_t ranges, unclosed_count, backwards;
@@ -26,9 +27,6 @@ struct nvtx {
 };
 
 void nvtx_read(struct nvtx *nvtx);
-
-/* Writes the members of a range or a mark that follow its lane. */
-void nvtx_describe(const struct nvtx *nvtx, struct text payload, struct writer *writer);
 
 void nvtx_write_notes(const struct nvtx *nvtx, struct writer *writer);
 

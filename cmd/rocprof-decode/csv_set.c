@@ -202,15 +202,17 @@ static void read_copy(struct reader *reader)
 static void read_call(struct reader *reader)
 {
     struct host_event event = {host_sort_of(text_trim(cell(reader, CATEGORY))),
-                               cell(reader, FUNCTION), number(reader, PID)};
-    int64_t *pid = intmap_add(&reader->pids, process_of_row(reader));
+                               .name = cell(reader, FUNCTION)};
+    int64_t pid = number(reader, PID), *known = intmap_add(&reader->pids, process_of_row(reader));
 
-    if (*pid && *pid != event.pid)
+    if (*known && *known != pid)
         refuse_cell(reader, PID, "is a second process, and ids are unique only within one");
-    *pid = event.pid;
+    *known = pid;
     if (event.sort != HOST_RANGE)
         event.name = text_trim(event.name);
-    event.tid = number(reader, TID);
+    if (!host_sort_is_range(event.sort))
+        event.call = recording_call(reader->recording, event.name);
+    event.thread = recording_thread(reader->recording, pid, number(reader, TID));
     event.time = interval_of_cells(reader);
     event.correlation = correlation_of_row(reader);
     recording_add_host(reader->recording, &event);

@@ -2,10 +2,11 @@
 
 #include "base/alloc.h"
 #include "cli/options.h"
-#include "decode/range_names.h"
 #include "stream/notes.h"
 
 struct settings settings = {.memory = DEFAULT_MEMORY};
+
+enum { WORK_ID_BITS = 1 << 26 };
 
 /* The payload of GPU work. With --grid its grid and block follow it, as JSON. */
 struct stored_work {
@@ -18,6 +19,8 @@ struct stored_work {
 void recording_init(struct recording *recording)
 {
     *recording = (struct recording){.host.extent.first = INT64_MAX, .gpu.extent.first = INT64_MAX};
+    recording->work_ids = alloc_zeroed(WORK_ID_BITS / 64, sizeof *recording->work_ids);
+    recording->host.labels = (struct range_labels){settings.raw_names, settings.shapes};
     event_writer_init(&recording->events, (size_t)settings.memory);
 }
 
@@ -27,7 +30,8 @@ void recording_free(struct recording *recording)
     intern_free(&recording->thread_names);
     intern_free(&recording->host.threads);
     buffer_free(&recording->host.members);
-    buffer_free(&recording->host.scratch);
+    range_labels_free(&recording->host.labels);
+    free(recording->work_ids);
     intern_free(&recording->gpu.names);
     intern_free(&recording->gpu.device_ids);
     arena_free(&recording->gpu.text);
@@ -62,40 +66,47 @@ static void add_thread_members(struct buffer *out, int64_t pid, int64_t tid)
 }
 
 /* A thread is known by the members that name it. */
-static uint32_t number_thread(struct recording *recording, const struct host_event *event)
+uint32_t recording_thread(struct recording *recording, int64_t pid, int64_t tid)
 {
     struct buffer *members = &recording->host.members;
 
-    if (recording->host.threads.count == 0 || event->pid != recording->host.pid ||
-        event->tid != recording->host.tid) {
-        members->size = 0;
-        add_thread_members(members, event->pid, event->tid);
-        recording->host.thread = intern_add(&recording->host.threads, 0, buffer_text(members));
-        recording->host.pid = event->pid;
-        recording->host.tid = event->tid;
-    }
-    return recording->host.thread;
+    members->size = 0;
+    add_thread_members(members, pid, tid);
+    return intern_add(&recording->host.threads, 0, buffer_text(members));
 }
 
-static void add_range(struct recording *recording, const struct host_event *range, uint32_t thread)
+uint16_t recording_call(struct recording *recording, struct text name)
 {
-    struct buffer *members = &recording->host.members;
-    struct range_name clean = range_name_clean(range->name, &recording->host.scratch);
+    return call_names_add(&recording->events.calls.names, 0,
+                          name.size ? name : TEXT("(unnamed call)"));
+}
+
+/* The payload is whether it is RCCL's, and then its label. */
+static void add_range(struct recording *recording, const struct host_event *range)
+{
+    struct buffer *payload = &recording->host.members;
     struct event event =
         event_within(&recording->host.extent,
                      range->time.start == range->time.end ? KIND_MARK : KIND_RANGE, range->time);
 
-    event.thread = thread;
-    members->size = 0;
-    buffer_add(members, range->sort == HOST_RCCL_CALL ? TEXT(",\"domain\":\"RCCL\",\"name\":")
-                                                      : TEXT(",\"domain\":\"default\",\"name\":"));
-    json_add_string(members, settings.raw_names ? range->name : clean.name);
-    if (settings.shapes && clean.shape.size) {
-        buffer_add(members, TEXT(",\"shape\":"));
-        json_add_string(members, clean.shape);
-    }
-    memcpy(event_writer_add(&recording->events, event, members->size), members->data,
-           members->size);
+    event.thread = range->thread;
+    payload->size = 0;
+    buffer_add_char(payload, (char)(range->sort == HOST_RCCL_CALL));
+    range_labels_add(&recording->host.labels, range->name, payload);
+    memcpy(event_writer_add(&recording->events, event, payload->size), payload->data,
+           payload->size);
+}
+
+static size_t bit_of_id(struct sort_key correlation)
+{
+    return ((uint64_t)correlation.major + (uint64_t)correlation.minor * 1000003) % WORK_ID_BITS;
+}
+
+static bool may_have_work(const struct recording *recording, struct sort_key correlation)
+{
+    size_t bit = bit_of_id(correlation);
+
+    return !recording->has_all_work || recording->work_ids[bit / 64] >> bit % 64 & 1;
 }
 
 /*
@@ -105,16 +116,17 @@ static void add_range(struct recording *recording, const struct host_event *rang
 void recording_add_host(struct recording *recording, const struct host_event *event)
 {
     struct event_writer *events = &recording->events;
-    struct launch launch = {event->time.start, -1, number_thread(recording, event)};
+    struct launch launch = {event->time.start, -1, event->thread};
 
-    if (event->sort == HOST_RANGE || event->sort == HOST_RCCL_CALL) {
-        add_range(recording, event, launch.thread);
+    if (host_sort_is_range(event->sort)) {
+        add_range(recording, event);
+        if (!may_have_work(recording, event->correlation))
+            return;
         launch.rank = 1;
     } else {
         int64_t dur = event_within(&recording->host.extent, KIND_CALL, event->time).dur;
 
-        launch.name = call_names_add(&events->calls.names, 0,
-                                     event->name.size ? event->name : TEXT("(unnamed call)"));
+        launch.name = event->call;
         launch.dur = event->sort == HOST_HIP_CALL ? dur : -1;
         recording->host.calls += event->sort == HOST_HIP_CALL;
         recording->host.skipped += event->sort == HOST_OTHER;
@@ -184,7 +196,8 @@ void work_set_copy(struct work *work, struct text direction, int64_t from, int64
 static uint32_t number_name(struct recording *recording, struct text name)
 {
     size_t known = recording->gpu.names.count;
-    uint32_t number = intern_add(&recording->gpu.names, 0, name);
+    uint32_t number = intern_add_guessed(&recording->gpu.names, 0, name,
+                                         intern_guess_for(&recording->gpu.name_guesses, name));
     struct buffer json = {0};
 
     if (number == known) {
@@ -214,6 +227,7 @@ static size_t format_grid(char *out, size_t room, const struct work *work)
 void recording_add_work(struct recording *recording, const struct work *work)
 {
     char grid[8 * NUMBER_SIZE];
+    size_t bit = bit_of_id(work->correlation);
     size_t size = work->has_grid ? format_grid(grid, sizeof grid, work) : 0;
     struct stored_work *stored = event_store(
         recording->events.join.work, work->correlation,
@@ -222,6 +236,7 @@ void recording_add_work(struct recording *recording, const struct work *work)
     *stored = (struct stored_work){work->stream, work->bytes, number_name(recording, work->name),
                                    (int32_t)work->device, work->is_replayed};
     memcpy(stored + 1, grid, size);
+    recording->work_ids[bit / 64] |= UINT64_C(1) << bit % 64;
     recording->gpu.unnamed += work->name.size == 0;
     if (work->device >= 0)
         recording->gpu.devices[work->device].is_used = true;
@@ -314,9 +329,12 @@ static void describe(void *context, const struct event *event, struct text paylo
             writer_true(writer, "graph");
         if (event->has_launch && event->call == 0)
             writer_true(writer, "launch_by_range");
-        payload = text_after(payload, sizeof *work);
+        writer_members(writer, text_after(payload, sizeof *work));
+    } else {
+        writer_string(writer, "domain", payload.data[0] ? "RCCL" : "default");
+        range_labels_describe(&recording->host.labels, text_after(payload, 1),
+                              &writer->output.buffer);
     }
-    writer_members(writer, payload);
 }
 
 static void write_notes(const struct recording *recording, struct writer *writer)

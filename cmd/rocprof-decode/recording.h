@@ -6,7 +6,10 @@
 #ifndef ROCPROF_DECODE_RECORDING_H
 #define ROCPROF_DECODE_RECORDING_H
 
+#include <stdatomic.h>
+
 #include "decode/event_writer.h"
+#include "decode/range_labels.h"
 
 #define LATEST_NS INT64_C(4000000000000000000)
 #define RECORD_ALL "record with 'rocprofv3 --runtime-trace'"
@@ -31,11 +34,17 @@ enum host_sort { HOST_RANGE, HOST_RCCL_CALL, HOST_HIP_CALL, HOST_OTHER };
 
 struct host_event {
     enum host_sort sort;
-    struct text name;
-    int64_t pid, tid;
+    uint32_t thread;  /* from recording_thread() */
+    uint16_t call;    /* from recording_call(), unless it is a range */
+    struct text name; /* of a range */
     struct interval time;
     struct sort_key correlation; /* the id or 0, and then whatever tells processes apart */
 };
+
+static inline bool host_sort_is_range(enum host_sort sort)
+{
+    return sort == HOST_RANGE || sort == HOST_RCCL_CALL;
+}
 
 /* A negative number is unknown. */
 struct work {
@@ -56,22 +65,27 @@ struct device {
     bool is_used;
 };
 
+/* Threads slow each other down if they write within this many bytes. */
+enum { CACHE_LINE = 64 };
+
 struct recording {
     const char *type; /* for the `profile` record */
     bool has_counters;
     struct event_writer events;
     struct intern thread_names; /* each a whole record */
-    struct {
+    uint64_t *work_ids; /* a bit for the correlation of each piece of work; ids may share one */
+    atomic_bool has_all_work; /* set while no more work will come for the host's events */
+    _Alignas(CACHE_LINE) struct {
         struct extent extent;
         struct intern threads;
-        int64_t pid, tid; /* of the latest event, whose thread has that number */
-        uint32_t thread;
-        struct buffer members, scratch;
+        struct range_labels labels;
+        struct buffer members;
         int64_t calls, skipped;
     } host;
-    struct {
+    _Alignas(CACHE_LINE) struct {
         struct extent extent;
         struct intern names, device_ids;
+        struct intern_guesses name_guesses;
         struct text *json_names;
         struct device *devices;
         size_t name_capacity, device_capacity;
@@ -85,6 +99,9 @@ void recording_free(struct recording *recording);
 
 /* By rocprofv3's name for a kind of event, such as HIP_RUNTIME_API_EXT. */
 enum host_sort host_sort_of(struct text category);
+
+uint32_t recording_thread(struct recording *recording, int64_t pid, int64_t tid);
+uint16_t recording_call(struct recording *recording, struct text name);
 
 /* A range of no length is a mark. */
 void recording_add_host(struct recording *recording, const struct host_event *event);

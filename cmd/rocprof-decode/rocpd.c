@@ -15,11 +15,20 @@
 
 #define DISPATCHES "rocpd_kernel_dispatch"
 
-enum { PROCESS_LIMIT = 1024, SUFFIX_LIMIT = 64 };
+enum { PROCESS_LIMIT = 1024, SUFFIX_LIMIT = 64, KNOWN_SITES = 251 };
 
 /* A scan begins with these columns of `event`. Its correlation_id is the program's, and no key. */
 enum { STACK, CATEGORY, EXTDATA, EVENT_COLUMN_COUNT };
 #define EVENT_COLUMNS "stack_id", "category_id", "extdata"
+
+/* The ids that the events of one function on one thread share, and what they stand for. */
+struct site {
+    struct site_ids {
+        int64_t category, name, pid, tid;
+    } ids;
+    bool is_known, has_message;
+    struct host_event event;
+};
 
 /* Reads the tables that have one suffix, on one connection. */
 struct reader {
@@ -29,7 +38,7 @@ struct reader {
     int64_t number; /* of the suffix */
     struct intmap pids, tids, devices;
     struct string_table strings, symbols;
-    struct intmap sorts; /* by the id of a category; each plus one */
+    struct site sites[KNOWN_SITES];
     struct lookup tracks;
     struct json_parser parser;
     struct buffer table, scratch;
@@ -119,37 +128,51 @@ static bool is_roctx_function(struct text name)
            text_is(name, "roctxMarkA");
 }
 
-/* A range's label is the message and its name is the function, or the other way round. */
-static void add_host(struct reader *reader, const struct sql_row *row, struct host_event *event,
-                     int64_t name_id, bool is_sample)
+static const struct site *find_site(struct reader *reader, struct site_ids ids)
 {
-    int64_t category = sql_int_or(row, CATEGORY, -1);
-    int64_t *sort = intmap_add(&reader->sorts, (uint64_t)category);
+    struct site *site = &reader->sites[((uint64_t)ids.name * 8 + (uint64_t)ids.tid) % KNOWN_SITES];
 
-    if (*sort == 0)
-        *sort = host_sort_of(string_table_text(&reader->strings, category)) + 1;
-    event->sort = (enum host_sort)(*sort - 1);
-    event->name = string_table_text(&reader->strings, name_id);
-    if (event->sort == HOST_RANGE && (is_sample || is_roctx_function(event->name))) {
-        struct text message = message_of(reader, sql_text(row, EXTDATA));
+    if (site->is_known && memcmp(&site->ids, &ids, sizeof ids) == 0)
+        return site;
 
-        if (!is_roctx_function(message))
-            event->name = message;
-    }
-    event->correlation = correlation_of(reader, row, event->pid);
-    event->pid = mapped(&reader->pids, event->pid, event->pid);
-    event->tid = mapped(&reader->tids, event->tid, event->tid);
-    recording_add_host(reader->recording, event);
+    enum host_sort sort = host_sort_of(string_table_text(&reader->strings, ids.category));
+    struct text name = string_table_text(&reader->strings, ids.name);
+
+    *site = (struct site){ids, true, is_roctx_function(name), {sort}};
+    site->event.thread =
+        recording_thread(reader->recording, mapped(&reader->pids, ids.pid, ids.pid),
+                         mapped(&reader->tids, ids.tid, ids.tid));
+    if (!host_sort_is_range(sort))
+        site->event.call = recording_call(reader->recording, name);
+    return site;
+}
+
+/* A range's label is the message and its name is the function, or the other way round. */
+static void add_host(struct reader *reader, const struct sql_row *row, struct site_ids ids,
+                     struct interval time, bool is_sample)
+{
+    const struct site *site = find_site(reader, ids);
+    struct host_event event = site->event;
+    bool has_message = event.sort == HOST_RANGE && (is_sample || site->has_message);
+
+    if (has_message)
+        event.name = message_of(reader, sql_text(row, EXTDATA));
+    if (has_message ? is_roctx_function(event.name) : host_sort_is_range(event.sort))
+        event.name = string_table_text(&reader->strings, ids.name);
+    event.time = time;
+    event.correlation = correlation_of(reader, row, ids.pid);
+    recording_add_host(reader->recording, &event);
 }
 
 static void visit_region(void *context, const struct sql_row *row)
 {
     enum { PID = EVENT_COLUMN_COUNT, TID, START, END, NAME };
-    struct host_event event = {.time = interval_of_row(row, START, END)};
+    struct interval time = interval_of_row(row, START, END);
+    struct site_ids ids = {sql_int_or(row, CATEGORY, -1), sql_int_or(row, NAME, -1)};
 
-    event.pid = sql_int(row, PID);
-    event.tid = sql_int(row, TID);
-    add_host(context, row, &event, sql_int_or(row, NAME, -1), false);
+    ids.pid = sql_int(row, PID);
+    ids.tid = sql_int(row, TID);
+    add_host(context, row, ids, time, false);
 }
 
 /* A mark, or a call that took no time. */
@@ -158,19 +181,22 @@ static void visit_sample(void *context, const struct sql_row *row)
     enum { TRACK = EVENT_COLUMN_COUNT, TIME };
     enum { PID = 1, TID, NAME };
     struct reader *reader = context;
-    struct host_event event = {.time = interval_of_row(row, TIME, TIME)};
+    const struct lookup *track = &reader->tracks;
+    struct interval time = interval_of_row(row, TIME, TIME);
 
     if (!lookup_find(&reader->tracks, sql_int(row, TRACK)))
         sql_die(row, TRACK, "names no track");
-    event.pid = lookup_int_or(&reader->tracks, PID, 0);
-    event.tid = lookup_int_or(&reader->tracks, TID, 0);
-    add_host(reader, row, &event, lookup_int_or(&reader->tracks, NAME, -1), true);
+    add_host(reader, row,
+             (struct site_ids){sql_int_or(row, CATEGORY, -1), lookup_int_or(track, NAME, -1),
+                               lookup_int_or(track, PID, 0), lookup_int_or(track, TID, 0)},
+             time, true);
 }
 
-static void read_host(struct reader *reader)
+static void *read_host(void *context)
 {
     static const char *const region[] = {EVENT_COLUMNS, "pid", "tid", "start", "end", "name_id"};
     static const char *const sample[] = {EVENT_COLUMNS, "track_id", "timestamp"};
+    struct reader *reader = context;
     struct database *database = reader->database;
 
     DATABASE_SCAN(database, table(reader, "info_process"), visit_process, reader, "id", "pid");
@@ -180,6 +206,7 @@ static void read_host(struct reader *reader)
     lookup_init(&reader->tracks, database, table(reader, "track"), "id", "pid, tid, name_id");
     scan_events(reader, "sample", EVENT_COLUMN_COUNT, sample, COUNT_OF(sample), visit_sample);
     lookup_free(&reader->tracks);
+    return NULL;
 }
 
 static void visit_agent(void *context, const struct sql_row *row)
@@ -278,6 +305,7 @@ static void *read_gpu(void *context)
     scan_events(reader, "kernel_dispatch", WORK_PID, kernel,
                 settings.grid ? COUNT_OF(kernel) : GRID, visit_kernel);
     scan_events(reader, "memory_copy", WORK_PID, copy, COUNT_OF(copy), visit_copy);
+    reader->recording->has_all_work = true;
     return NULL;
 }
 
@@ -295,7 +323,6 @@ static void close_tables(struct reader *reader)
     intmap_free(&reader->devices);
     string_table_free(&reader->strings);
     string_table_free(&reader->symbols);
-    intmap_free(&reader->sorts);
     json_parser_free(&reader->parser);
     buffer_free(&reader->table);
     buffer_free(&reader->scratch);
@@ -319,14 +346,12 @@ static void check_origin(void *context, const struct sql_row *row)
     origin->node = node;
 }
 
-/* If the system refuses a second thread, this one does all the work. */
 static void read_tables(struct reader host, struct origin *origin)
 {
     /* rocprofv3 makes every table, even one that stays empty. */
     static const char *const needed[] = {"event", "region", "memory_copy"};
     struct reader gpu = host;
     struct database *database = host.database;
-    pthread_t thread;
 
     require_known_schema(database, table(&host, "metadata"));
     for (size_t i = 0; i < COUNT_OF(needed); i++)
@@ -343,14 +368,9 @@ static void read_tables(struct reader host, struct origin *origin)
     open_tables(&host);
     open_tables(&gpu);
 
-    bool is_parallel = tasks_thread_count(settings.threads) > 1 &&
-                       pthread_create(&thread, NULL, read_gpu, &gpu) == 0;
-
-    read_host(&host);
-    if (is_parallel)
-        pthread_join(thread, NULL);
-    else
-        read_gpu(&gpu);
+    host.recording->has_all_work = false;
+    tasks_run_both((struct task){read_gpu, &gpu}, (struct task){read_host, &host},
+                   settings.threads);
     close_tables(&host);
     close_tables(&gpu);
 }

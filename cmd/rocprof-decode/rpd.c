@@ -15,17 +15,18 @@ static void visit_call(void *context, const struct sql_row *row)
 {
     enum { ID, PID, TID, START, END, NAME, ARGUMENTS };
     struct reader *reader = context;
-    struct host_event event = {HOST_OTHER, string_table_text(&reader->names, sql_int(row, NAME))};
+    struct text name = string_table_text(&reader->names, sql_int(row, NAME));
+    struct host_event event = {text_starts(name, TEXT("hip")) ? HOST_HIP_CALL : HOST_OTHER};
+    int64_t pid = sql_int(row, PID);
 
-    event.pid = sql_int(row, PID);
-    event.tid = sql_int(row, TID);
+    event.thread = recording_thread(reader->recording, pid, sql_int(row, TID));
     event.time = interval_of_row(row, START, END);
     event.correlation.major = sql_int(row, ID);
-    if (text_is(event.name, "UserMarker")) {
+    if (text_is(name, "UserMarker")) {
         event.sort = HOST_RANGE;
         event.name = string_table_text(&reader->labels, sql_int_or(row, ARGUMENTS, -1));
-    } else if (text_starts(event.name, TEXT("hip"))) {
-        event.sort = HOST_HIP_CALL;
+    } else {
+        event.call = recording_call(reader->recording, name);
     }
     recording_add_host(reader->recording, &event);
 }

@@ -15,24 +15,45 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 29;
 }
 
-uint32_t intern_hash(uint32_t scope, struct text text)
+static uint64_t half_load(const char *at)
 {
-    uint64_t hash = mix((uint64_t)scope << 32, text.size), last = 0;
+    uint32_t half;
+
+    memcpy(&half, at, sizeof half);
+    return half;
+}
+
+/* Two chains of multiplications run side by side. The last words may overlap earlier ones. */
+static ALWAYS_INLINE uint32_t hash_of(uint32_t scope, struct text text)
+{
+    uint64_t even = (uint64_t)scope << 32 | (uint32_t)text.size, odd = 0;
+    const unsigned char *bytes = (const unsigned char *)text.data;
 
     if (text.size >= 8) {
-        for (size_t i = 0; i + 8 < text.size; i += 8)
-            hash = mix(hash, word_load(text.data + i));
-        last = word_load(text_end(text) - 8);
-    } else {
-        for (size_t i = 0; i < text.size; i++)
-            last = last << 8 | (unsigned char)text.data[i];
+        size_t at = 0;
+
+        for (; at + 16 < text.size; at += 16) {
+            even = mix(even, word_load(text.data + at));
+            odd = mix(odd, word_load(text.data + at + 8));
+        }
+        even = mix(mix(even, 0), word_load(text.data + size_min(at, text.size - 8)));
+        odd = mix(odd, word_load(text_end(text) - 8));
+    } else if (text.size >= 4) {
+        odd = mix(0, half_load(text.data) << 32 | half_load(text_end(text) - 4));
+    } else if (text.size > 0) {
+        odd = mix(0, (uint64_t)(bytes[0] << 16 | bytes[text.size / 2] << 8 | bytes[text.size - 1]));
     }
-    return (uint32_t)(mix(mix(hash, last), 0) >> 32);
+    return (uint32_t)(mix(even, odd << 1 | odd >> 63) >> 32);
+}
+
+uint32_t intern_hash(uint32_t scope, struct text text)
+{
+    return hash_of(scope, text);
 }
 
 /* The slot that holds the string, or the vacant one where it belongs. */
-static struct intern_slot *probe(const struct intern *set, uint32_t hash, uint32_t scope,
-                                 struct text text)
+static ALWAYS_INLINE struct intern_slot *probe(const struct intern *set, uint32_t hash,
+                                               uint32_t scope, struct text text)
 {
     for (size_t i = hash;; i++) {
         struct intern_slot *slot = &set->slots[i & (set->slot_count - 1)];
@@ -68,7 +89,7 @@ uint32_t intern_add(struct intern *set, uint32_t scope, struct text text)
     if (2 * set->count >= set->slot_count)
         double_slots(set);
 
-    uint32_t hash = intern_hash(scope, text);
+    uint32_t hash = hash_of(scope, text);
     struct intern_slot *slot = probe(set, hash, scope, text);
 
     if (!slot->occupant) {
@@ -84,8 +105,7 @@ uint32_t intern_add(struct intern *set, uint32_t scope, struct text text)
 
 uint32_t intern_find(const struct intern *set, uint32_t scope, struct text text)
 {
-    return set->count ? probe(set, intern_hash(scope, text), scope, text)->occupant - 1
-                      : INTERN_NONE;
+    return set->count ? probe(set, hash_of(scope, text), scope, text)->occupant - 1 : INTERN_NONE;
 }
 
 void intern_free(struct intern *set)

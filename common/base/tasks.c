@@ -29,3 +29,16 @@ pthread_t tasks_start_thread(void *(*run)(void *), void *context)
             "raise ulimit -v or -u");
     return thread;
 }
+
+void tasks_run_both(struct task first, struct task second, int64_t threads)
+{
+    pthread_t thread;
+    bool is_parallel = tasks_thread_count(threads) > 1 &&
+                       pthread_create(&thread, NULL, first.run, first.context) == 0;
+
+    if (!is_parallel)
+        first.run(first.context);
+    second.run(second.context);
+    if (is_parallel)
+        pthread_join(thread, NULL);
+}

@@ -10,4 +10,12 @@ size_t tasks_thread_count(int64_t asked);
 /* For work that cannot do without a thread of its own: dies if the system refuses one. */
 pthread_t tasks_start_thread(void *(*run)(void *), void *context);
 
+struct task {
+    void *(*run)(void *context);
+    void *context;
+};
+
+/* Runs them side by side, or one after the other if --threads or the system allows no thread. */
+void tasks_run_both(struct task first, struct task second, int64_t threads);
+
 #endif

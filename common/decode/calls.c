@@ -176,6 +176,8 @@ static void take_call(void *context, struct sort_key key, const struct launch *c
 {
     struct calls *calls = context;
 
+    if (call->name == 0 && call->dur < 0 && !has_work) /* Nothing is known of it. */
+        return;
     ALLOC_GROW(calls->threads, calls->thread_capacity, call->thread + 1);
 
     struct calling_thread *thread = &calls->threads[call->thread];

@@ -22,7 +22,6 @@ void event_writer_free(struct event_writer *events)
     join_free(&events->join);
     calls_free(&events->calls);
     text_cache_free(&events->endings);
-    buffer_free(&events->key);
 }
 
 /* The length of the launch is stored in front of the payload. */
@@ -136,18 +135,12 @@ static void write_times(const struct event_writer *events, const struct outgoing
         writer_int(writer, "call_ns", outgoing->call_ns);
 }
 
-/* Sets `key`. */
-static const struct text *find_ending(struct event_writer *events,
-                                      const struct outgoing_event *outgoing)
+/* With its payload, this is the key of an event's ending. False if it does not fit. */
+static bool scope_of(const struct event *event, uint32_t *scope)
 {
-    const struct event *event = &outgoing->event;
-    uint64_t origin =
-        (uint64_t)event->thread << 32 | (uint64_t)event->call << 1 | event->has_launch;
-
-    events->key.size = 0;
-    buffer_add_bytes(&events->key, &origin, sizeof origin);
-    buffer_add(&events->key, outgoing->payload);
-    return text_cache_find(&events->endings, event->kind, buffer_text(&events->key));
+    *scope = event->thread << 21 | (uint32_t)event->call << 5 | (uint32_t)event->kind << 1 |
+             event->has_launch;
+    return event->thread < 1 << 11;
 }
 
 static void write_new_ending(struct event_writer *events, const struct outgoing_event *outgoing,
@@ -156,7 +149,8 @@ static void write_new_ending(struct event_writer *events, const struct outgoing_
     const struct event *event = &outgoing->event;
     struct buffer *out = &writer->output.buffer;
     size_t start = out->size;
-    bool is_reusable = !outgoing->varies;
+    uint32_t scope;
+    bool is_reusable = scope_of(event, &scope) && !outgoing->varies;
 
     if (event_has_thread(event))
         hooks->name_thread(context, event, writer);
@@ -172,14 +166,17 @@ static void write_new_ending(struct event_writer *events, const struct outgoing_
     if (models_are_full(&writer->models))
         text_cache_free(&events->endings);
     else if (is_reusable)
-        text_cache_add(&events->endings, event->kind, buffer_text(&events->key),
+        text_cache_add(&events->endings, scope, outgoing->payload,
                        text_after(buffer_text(out), start));
 }
 
 static void write_event(struct event_writer *events, const struct outgoing_event *outgoing,
                         const struct event_hooks *hooks, void *context, struct writer *writer)
 {
-    const struct text *ending = outgoing->varies ? NULL : find_ending(events, outgoing);
+    uint32_t scope;
+    const struct text *ending = scope_of(&outgoing->event, &scope) && !outgoing->varies
+                                    ? text_cache_find(&events->endings, scope, outgoing->payload)
+                                    : NULL;
 
     write_times(events, outgoing, writer);
     if (ending)

@@ -21,7 +21,6 @@ struct event_writer {
     struct join join; /* work goes here by event_store(), with the key of its launch */
     struct calls calls;
     struct text_cache endings; /* what followed the times in earlier lines */
-    struct buffer key;         /* of an ending */
 };
 
 void event_writer_init(struct event_writer *events, size_t memory);
