@@ -212,7 +212,7 @@ static void read_call(struct reader *reader)
         event.name = text_trim(event.name);
     if (!host_sort_is_range(event.sort))
         event.call = recording_call(reader->recording, event.name);
-    event.thread = recording_thread(reader->recording, pid, number(reader, TID));
+    event.thread = recording_thread(reader->recording, HOST_SIDE, pid, number(reader, TID));
     event.time = interval_of_cells(reader);
     event.correlation = correlation_of_row(reader);
     recording_add_host(reader->recording, &event);

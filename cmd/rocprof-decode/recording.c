@@ -8,6 +8,9 @@ struct settings settings = {.memory = DEFAULT_MEMORY};
 
 enum { WORK_ID_BITS = 1 << 26 };
 
+/* A range's `call` is its side, perhaps with this added. */
+enum { OF_RCCL = 2 };
+
 /* The payload of GPU work. With --grid its grid and block follow it, as JSON. */
 struct stored_work {
     int64_t stream, bytes;
@@ -18,9 +21,11 @@ struct stored_work {
 
 void recording_init(struct recording *recording)
 {
-    *recording = (struct recording){.host.extent.first = INT64_MAX, .gpu.extent.first = INT64_MAX};
+    *recording = (struct recording){0};
+    for (size_t i = 0; i < COUNT_OF(recording->sides); i++)
+        recording->sides[i] = (struct side_events){.extent.first = INT64_MAX,
+                                                   .labels = {settings.raw_names, settings.shapes}};
     recording->work_ids = alloc_zeroed(WORK_ID_BITS / 64, sizeof *recording->work_ids);
-    recording->host.labels = (struct range_labels){settings.raw_names, settings.shapes};
     event_writer_init(&recording->events, (size_t)settings.memory);
 }
 
@@ -28,9 +33,11 @@ void recording_free(struct recording *recording)
 {
     event_writer_free(&recording->events);
     intern_free(&recording->thread_names);
-    intern_free(&recording->host.threads);
-    buffer_free(&recording->host.members);
-    range_labels_free(&recording->host.labels);
+    for (size_t i = 0; i < COUNT_OF(recording->sides); i++) {
+        intern_free(&recording->sides[i].threads);
+        buffer_free(&recording->sides[i].members);
+        range_labels_free(&recording->sides[i].labels);
+    }
     free(recording->work_ids);
     intern_free(&recording->gpu.names);
     intern_free(&recording->gpu.device_ids);
@@ -66,13 +73,13 @@ static void add_thread_members(struct buffer *out, int64_t pid, int64_t tid)
 }
 
 /* A thread is known by the members that name it. */
-uint32_t recording_thread(struct recording *recording, int64_t pid, int64_t tid)
+uint32_t recording_thread(struct recording *recording, enum side side, int64_t pid, int64_t tid)
 {
-    struct buffer *members = &recording->host.members;
+    struct buffer *members = &recording->sides[side].members;
 
     members->size = 0;
     add_thread_members(members, pid, tid);
-    return intern_add(&recording->host.threads, 0, buffer_text(members));
+    return intern_add(&recording->sides[side].threads, 0, buffer_text(members));
 }
 
 uint16_t recording_call(struct recording *recording, struct text name)
@@ -81,20 +88,30 @@ uint16_t recording_call(struct recording *recording, struct text name)
                           name.size ? name : TEXT("(unnamed call)"));
 }
 
-/* The payload is whether it is RCCL's, and then its label. */
-static void add_range(struct recording *recording, const struct host_event *range)
+void recording_add_range(struct recording *recording, enum side side,
+                         const struct host_event *range)
 {
-    struct buffer *payload = &recording->host.members;
-    struct event event =
-        event_within(&recording->host.extent,
-                     range->time.start == range->time.end ? KIND_MARK : KIND_RANGE, range->time);
+    struct side_events *own = &recording->sides[side];
+    struct buffer *payload = &own->members;
+    struct event event = event_within(
+        &own->extent, range->time.start == range->time.end ? KIND_MARK : KIND_RANGE, range->time);
 
     event.thread = range->thread;
+    event.call = (uint16_t)(side | (range->sort == HOST_RCCL_CALL ? OF_RCCL : 0));
     payload->size = 0;
-    buffer_add_char(payload, (char)(range->sort == HOST_RCCL_CALL));
-    range_labels_add(&recording->host.labels, range->name, payload);
-    memcpy(event_writer_add(&recording->events, event, payload->size), payload->data,
-           payload->size);
+    range_labels_add(&own->labels, range->name, payload);
+    memcpy((side == HOST_SIDE ? event_writer_add : event_writer_add_beside_work)(
+               &recording->events, event, payload->size),
+           payload->data, payload->size);
+}
+
+/* The side that knows an event's thread and label. */
+static const struct side_events *side_of(const struct recording *recording,
+                                         const struct event *event)
+{
+    return &recording->sides[event->kind == KIND_RANGE || event->kind == KIND_MARK
+                                 ? event->call & GPU_SIDE
+                                 : HOST_SIDE];
 }
 
 static size_t bit_of_id(struct sort_key correlation)
@@ -102,29 +119,24 @@ static size_t bit_of_id(struct sort_key correlation)
     return ((uint64_t)correlation.major + (uint64_t)correlation.minor * 1000003) % WORK_ID_BITS;
 }
 
-static bool may_have_work(const struct recording *recording, struct sort_key correlation)
+bool recording_may_be_launch(const struct recording *recording, const struct host_event *event)
 {
-    size_t bit = bit_of_id(correlation);
+    size_t bit = bit_of_id(event->correlation);
 
-    return !recording->has_all_work || recording->work_ids[bit / 64] >> bit % 64 & 1;
+    return !host_sort_is_range(event->sort) || !recording->has_all_work ||
+           recording->work_ids[bit / 64] >> bit % 64 & 1;
 }
 
-/*
- * Work has the id of the innermost traced call or range, so each of those may be a launch. Only a
- * HIP call has a length here, which keeps the others from becoming `call` records.
- */
-void recording_add_host(struct recording *recording, const struct host_event *event)
+/* Only a HIP call has a length here, which keeps the others from becoming `call` records. */
+void recording_add_launch(struct recording *recording, const struct host_event *event)
 {
     struct event_writer *events = &recording->events;
     struct launch launch = {event->time.start, -1, event->thread};
 
     if (host_sort_is_range(event->sort)) {
-        add_range(recording, event);
-        if (!may_have_work(recording, event->correlation))
-            return;
         launch.rank = 1;
     } else {
-        int64_t dur = event_within(&recording->host.extent, KIND_CALL, event->time).dur;
+        int64_t dur = event_within(&recording->sides[HOST_SIDE].extent, KIND_CALL, event->time).dur;
 
         launch.name = event->call;
         launch.dur = event->sort == HOST_HIP_CALL ? dur : -1;
@@ -137,9 +149,17 @@ void recording_add_host(struct recording *recording, const struct host_event *ev
         calls_add_unjoined(&events->calls, launch);
 }
 
+void recording_add_host(struct recording *recording, const struct host_event *event)
+{
+    if (host_sort_is_range(event->sort))
+        recording_add_range(recording, HOST_SIDE, event);
+    if (recording_may_be_launch(recording, event))
+        recording_add_launch(recording, event);
+}
+
 void recording_name_thread(struct recording *recording, int64_t pid, int64_t tid, struct text name)
 {
-    struct buffer *members = &recording->host.members;
+    struct buffer *members = &recording->sides[HOST_SIDE].members;
 
     members->size = 0;
     add_thread_members(members, pid, tid);
@@ -229,9 +249,10 @@ void recording_add_work(struct recording *recording, const struct work *work)
     char grid[8 * NUMBER_SIZE];
     size_t bit = bit_of_id(work->correlation);
     size_t size = work->has_grid ? format_grid(grid, sizeof grid, work) : 0;
-    struct stored_work *stored = event_store(
-        recording->events.join.work, work->correlation,
-        event_within(&recording->gpu.extent, work->kind, work->time), sizeof *stored + size);
+    struct stored_work *stored =
+        event_store(recording->events.join.work, work->correlation,
+                    event_within(&recording->sides[GPU_SIDE].extent, work->kind, work->time),
+                    sizeof *stored + size);
 
     *stored = (struct stored_work){work->stream, work->bytes, number_name(recording, work->name),
                                    (int32_t)work->device, work->is_replayed};
@@ -262,8 +283,10 @@ static void write_if_known(struct writer *writer, const char *key, int64_t numbe
 
 static void write_profile(struct recording *recording, struct writer *writer)
 {
-    int64_t first = number_min(recording->host.extent.first, recording->gpu.extent.first);
-    int64_t last = number_max(recording->host.extent.last, recording->gpu.extent.last);
+    int64_t first = number_min(recording->sides[HOST_SIDE].extent.first,
+                               recording->sides[GPU_SIDE].extent.first);
+    int64_t last =
+        number_max(recording->sides[HOST_SIDE].extent.last, recording->sides[GPU_SIDE].extent.last);
 
     writer_start(writer, KIND_PROFILE);
     writer_string(writer, "type", recording->type);
@@ -307,7 +330,7 @@ static void name_thread(void *context, const struct event *event, struct writer 
 {
     const struct recording *recording = context;
 
-    writer_members(writer, intern_text(&recording->host.threads, event->thread));
+    writer_members(writer, intern_text(&side_of(recording, event)->threads, event->thread));
 }
 
 static void describe(void *context, const struct event *event, struct text payload,
@@ -331,9 +354,8 @@ static void describe(void *context, const struct event *event, struct text paylo
             writer_true(writer, "launch_by_range");
         writer_members(writer, text_after(payload, sizeof *work));
     } else {
-        writer_string(writer, "domain", payload.data[0] ? "RCCL" : "default");
-        range_labels_describe(&recording->host.labels, text_after(payload, 1),
-                              &writer->output.buffer);
+        writer_string(writer, "domain", event->call & OF_RCCL ? "RCCL" : "default");
+        range_labels_describe(&side_of(recording, event)->labels, payload, &writer->output.buffer);
     }
 }
 
@@ -355,7 +377,8 @@ static void write_notes(const struct recording *recording, struct writer *writer
                        "counters were collected, which runs kernels one at a time, so gaps and "
                        "overlaps are not the program's; record without --pmc");
     warn_of_count(writer, "backward_work",
-                  recording->host.extent.backwards + recording->gpu.extent.backwards,
+                  recording->sides[HOST_SIDE].extent.backwards +
+                      recording->sides[GPU_SIDE].extent.backwards,
                   "%lld event%s with an end before the start; each counts as taking no time");
     warn_of_count(writer, "missing_names", recording->gpu.unnamed,
                   "%lld GPU operation%s without a name, since the profile lacks it");

@@ -1,7 +1,7 @@
 /*
  * What the readers of AMD's formats have in common: they add ranges, calls and GPU work here, in
- * any order, and it is written as a stream. One thread may add to `host` while another adds to
- * `gpu`.
+ * any order, and it is written as a stream. One thread may add to the host's side while another
+ * adds work, and ranges, to the GPU's.
  */
 #ifndef ROCPROF_DECODE_RECORDING_H
 #define ROCPROF_DECODE_RECORDING_H
@@ -29,6 +29,8 @@ struct extent {
     int64_t first, last;
     int64_t backwards; /* events that end before they start */
 };
+
+enum side { HOST_SIDE, GPU_SIDE };
 
 enum host_sort { HOST_RANGE, HOST_RCCL_CALL, HOST_HIP_CALL, HOST_OTHER };
 
@@ -75,15 +77,16 @@ struct recording {
     struct intern thread_names; /* each a whole record */
     uint64_t *work_ids; /* a bit for the correlation of each piece of work; ids may share one */
     atomic_bool has_all_work; /* set while no more work will come for the host's events */
-    _Alignas(CACHE_LINE) struct {
-        struct extent extent;
+    struct side_events {
+        _Alignas(CACHE_LINE) struct extent extent;
         struct intern threads;
         struct range_labels labels;
         struct buffer members;
+    } sides[2];
+    _Alignas(CACHE_LINE) struct {
         int64_t calls, skipped;
     } host;
     _Alignas(CACHE_LINE) struct {
-        struct extent extent;
         struct intern names, device_ids;
         struct intern_guesses name_guesses;
         struct text *json_names;
@@ -100,10 +103,19 @@ void recording_free(struct recording *recording);
 /* By rocprofv3's name for a kind of event, such as HIP_RUNTIME_API_EXT. */
 enum host_sort host_sort_of(struct text category);
 
-uint32_t recording_thread(struct recording *recording, int64_t pid, int64_t tid);
+/* Each side numbers threads for itself. */
+uint32_t recording_thread(struct recording *recording, enum side side, int64_t pid, int64_t tid);
 uint16_t recording_call(struct recording *recording, struct text name);
 
 /* A range of no length is a mark. */
+void recording_add_range(struct recording *recording, enum side side,
+                         const struct host_event *range);
+
+/* Work has the id of the innermost traced call or range, so each of those may be a launch. */
+bool recording_may_be_launch(const struct recording *recording, const struct host_event *event);
+void recording_add_launch(struct recording *recording, const struct host_event *event);
+
+/* Does all three, on the host's side. */
 void recording_add_host(struct recording *recording, const struct host_event *event);
 void recording_name_thread(struct recording *recording, int64_t pid, int64_t tid, struct text name);
 

@@ -30,12 +30,22 @@ struct site {
     struct host_event event;
 };
 
+/* A call or range that the GPU's side has read, for the host's side to add as a launch. */
+struct late_launch {
+    struct site_ids ids;
+    struct interval time;
+    struct sort_key correlation;
+};
+
 /* Reads the tables that have one suffix, on one connection. */
 struct reader {
     struct recording *recording;
     struct database *database;
     const char *suffix;
     int64_t number; /* of the suffix */
+    enum side side;
+    int64_t cut; /* the regions after this row are the GPU side's; 0 if none are */
+    struct spool late_launches;
     struct intmap pids, tids, devices;
     struct string_table strings, symbols;
     struct site sites[KNOWN_SITES];
@@ -85,20 +95,20 @@ static void visit_thread(void *context, const struct sql_row *row)
     int64_t pid = sql_int_or(row, PID, 0), tid = sql_int_or(row, TID, sql_int(row, ID));
 
     *intmap_add(&reader->tids, (uint64_t)sql_int(row, ID)) = tid;
-    if (sql_text(row, NAME).size)
+    if (reader->side == HOST_SIDE && sql_text(row, NAME).size)
         recording_name_thread(reader->recording, mapped(&reader->pids, pid, pid), tid,
                               sql_text(row, NAME));
 }
 
 /* Visits each row with the first `event_columns` columns from its event. */
-static void scan_events(struct reader *reader, const char *name, size_t event_columns,
+static void scan_events(struct reader *reader, const char *name, int64_t cut, size_t event_columns,
                         const char *const *columns, size_t count, row_visitor *visit)
 {
     char *events = alloc_string(table(reader, "event"));
 
-    database_scan_linked(reader->database, table(reader, name),
-                         (struct sql_link){events, "event_id", event_columns}, columns, count,
-                         visit, reader);
+    database_scan_linked(
+        reader->database, table(reader, name), (struct sql_part){cut, reader->side == GPU_SIDE},
+        (struct sql_link){events, "event_id", event_columns}, columns, count, visit, reader);
     free(events);
 }
 
@@ -140,9 +150,9 @@ static const struct site *find_site(struct reader *reader, struct site_ids ids)
 
     *site = (struct site){ids, true, is_roctx_function(name), {sort}};
     site->event.thread =
-        recording_thread(reader->recording, mapped(&reader->pids, ids.pid, ids.pid),
+        recording_thread(reader->recording, reader->side, mapped(&reader->pids, ids.pid, ids.pid),
                          mapped(&reader->tids, ids.tid, ids.tid));
-    if (!host_sort_is_range(sort))
+    if (reader->side == HOST_SIDE && !host_sort_is_range(sort))
         site->event.call = recording_call(reader->recording, name);
     return site;
 }
@@ -161,7 +171,29 @@ static void add_host(struct reader *reader, const struct sql_row *row, struct si
         event.name = string_table_text(&reader->strings, ids.name);
     event.time = time;
     event.correlation = correlation_of(reader, row, ids.pid);
-    recording_add_host(reader->recording, &event);
+    if (host_sort_is_range(event.sort))
+        recording_add_range(reader->recording, reader->side, &event);
+    if (!recording_may_be_launch(reader->recording, &event))
+        return;
+    if (reader->side == HOST_SIDE)
+        recording_add_launch(reader->recording, &event);
+    else
+        *(struct late_launch *)spool_add(&reader->late_launches, sizeof(struct late_launch)) =
+            (struct late_launch){ids, time, event.correlation};
+}
+
+static void add_late_launches(struct reader *host, struct spool *launches)
+{
+    spool_rewind(launches);
+    for (const struct spool_item *item; (item = spool_next(launches));) {
+        const struct late_launch *late = (const void *)item->bytes;
+        struct host_event event = find_site(host, late->ids)->event;
+
+        event.time = late->time;
+        event.correlation = late->correlation;
+        recording_add_launch(host->recording, &event);
+    }
+    spool_free(launches);
 }
 
 static void visit_region(void *context, const struct sql_row *row)
@@ -192,19 +224,27 @@ static void visit_sample(void *context, const struct sql_row *row)
              time, true);
 }
 
-static void *read_host(void *context)
+static void read_regions(struct reader *reader)
 {
     static const char *const region[] = {EVENT_COLUMNS, "pid", "tid", "start", "end", "name_id"};
-    static const char *const sample[] = {EVENT_COLUMNS, "track_id", "timestamp"};
-    struct reader *reader = context;
     struct database *database = reader->database;
 
     DATABASE_SCAN(database, table(reader, "info_process"), visit_process, reader, "id", "pid");
     DATABASE_SCAN(database, table(reader, "info_thread"), visit_thread, reader, "id", "pid", "tid",
                   "name");
-    scan_events(reader, "region", EVENT_COLUMN_COUNT, region, COUNT_OF(region), visit_region);
-    lookup_init(&reader->tracks, database, table(reader, "track"), "id", "pid, tid, name_id");
-    scan_events(reader, "sample", EVENT_COLUMN_COUNT, sample, COUNT_OF(sample), visit_sample);
+    scan_events(reader, "region", reader->cut, EVENT_COLUMN_COUNT, region, COUNT_OF(region),
+                visit_region);
+}
+
+static void *read_host(void *context)
+{
+    static const char *const sample[] = {EVENT_COLUMNS, "track_id", "timestamp"};
+    struct reader *reader = context;
+
+    read_regions(reader);
+    lookup_init(&reader->tracks, reader->database, table(reader, "track"), "id",
+                "pid, tid, name_id");
+    scan_events(reader, "sample", 0, EVENT_COLUMN_COUNT, sample, COUNT_OF(sample), visit_sample);
     lookup_free(&reader->tracks);
     return NULL;
 }
@@ -302,10 +342,12 @@ static void *read_gpu(void *context)
 
     DATABASE_SCAN(database, table(reader, "info_agent"), visit_agent, reader, "id", "type",
                   "type_index", "name", "product_name", "extdata");
-    scan_events(reader, "kernel_dispatch", WORK_PID, kernel,
+    scan_events(reader, "kernel_dispatch", 0, WORK_PID, kernel,
                 settings.grid ? COUNT_OF(kernel) : GRID, visit_kernel);
-    scan_events(reader, "memory_copy", WORK_PID, copy, COUNT_OF(copy), visit_copy);
+    scan_events(reader, "memory_copy", 0, WORK_PID, copy, COUNT_OF(copy), visit_copy);
     reader->recording->has_all_work = true;
+    if (reader->cut)
+        read_regions(reader);
     return NULL;
 }
 
@@ -360,17 +402,22 @@ static void read_tables(struct reader host, struct origin *origin)
     intern_free(&origin->guids);
     host.recording->has_counters |= database_estimate_rows(database, table(&host, "pmc_event")) > 0;
 
-    int64_t rows = database_estimate_rows(database, table(&host, "region"));
+    int64_t regions = database_estimate_rows(database, table(&host, "region"));
+    int64_t rows = regions + database_estimate_rows(database, table(&host, "kernel_dispatch"));
 
-    progress_begin("reading", database->name,
-                   rows + database_estimate_rows(database, table(&host, "kernel_dispatch")));
+    progress_begin("reading", database->name, rows);
+    /* Each side reads half of the rows, if the regions are the greater part. */
+    host.cut = gpu.cut = rows / 2 < regions ? rows / 2 : 0;
+    gpu.side = GPU_SIDE;
     gpu.database++;
+    spool_init(&gpu.late_launches, (size_t)settings.memory / 16);
     open_tables(&host);
     open_tables(&gpu);
 
     host.recording->has_all_work = false;
     tasks_run_both((struct task){read_gpu, &gpu}, (struct task){read_host, &host},
                    settings.threads);
+    add_late_launches(&host, &gpu.late_launches);
     close_tables(&host);
     close_tables(&gpu);
 }

@@ -19,7 +19,7 @@ static void visit_call(void *context, const struct sql_row *row)
     struct host_event event = {text_starts(name, TEXT("hip")) ? HOST_HIP_CALL : HOST_OTHER};
     int64_t pid = sql_int(row, PID);
 
-    event.thread = recording_thread(reader->recording, pid, sql_int(row, TID));
+    event.thread = recording_thread(reader->recording, HOST_SIDE, pid, sql_int(row, TID));
     event.time = interval_of_row(row, START, END);
     event.correlation.major = sql_int(row, ID);
     if (text_is(name, "UserMarker")) {

@@ -137,6 +137,8 @@ static void connect_to(struct database *database, const char *path)
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_drop_modules(database->handle, NULL);
     limit_work(database);
+    /* A scan reads each page once, so a larger cache would only push the processor's out. */
+    query_int(database, alloc_string("PRAGMA main.cache_size = -256"));
 }
 
 void database_open(struct database *connections, size_t count, struct input *input,
@@ -282,11 +284,12 @@ static void visit_nothing(sqlite3_context *call)
 }
 
 /* Rows arrive through an aggregate function, which is twice as fast as stepping through them. */
-void database_scan_linked(struct database *database, const char *table, struct sql_link link,
-                          const char *const *columns, size_t count, row_visitor *visit,
-                          void *context)
+void database_scan_linked(struct database *database, const char *table, struct sql_part part,
+                          struct sql_link link, const char *const *columns, size_t count,
+                          row_visitor *visit, void *context)
 {
-    struct visitor visitor = {{NULL, columns, database, table}, visit, context};
+    struct visitor visitor = {
+        {NULL, columns, database, table, part.is_after ? part.cut : 0}, visit, context};
     struct buffer sql = {0};
 
     if (!database_has_table(database, table))
@@ -311,6 +314,9 @@ void database_scan_linked(struct database *database, const char *table, struct s
     if (is_linked)
         buffer_printf(&sql, " LEFT JOIN %s AS linked ON linked.id = own.[%s]", link.table,
                       link.column);
+    if (part.cut)
+        buffer_printf(&sql, " WHERE own.rowid %s %lld",
+                      part.is_after ? ">" : "<=", (long long)part.cut);
     if (sqlite3_create_function(database->handle, "visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                 &visitor, NULL, visit_row, visit_nothing) != SQLITE_OK)
         fail(database);
@@ -320,7 +326,8 @@ void database_scan_linked(struct database *database, const char *table, struct s
 void database_scan(struct database *database, const char *table, const char *const *columns,
                    size_t count, row_visitor *visit, void *context)
 {
-    database_scan_linked(database, table, (struct sql_link){0}, columns, count, visit, context);
+    database_scan_linked(database, table, (struct sql_part){0}, (struct sql_link){0}, columns,
+                         count, visit, context);
 }
 
 void sql_die(const struct sql_row *row, size_t column, const char *fault)

@@ -77,10 +77,16 @@ struct sql_link {
     size_t column_count; /* so many of the scan's columns, the first, are this table's */
 };
 
+/* The rows up to a rowid, or those after it. A `cut` of 0 leaves the table whole. */
+struct sql_part {
+    int64_t cut;
+    bool is_after;
+};
+
 /* As database_scan(). The linked columns are NULL where that table has no such row. */
-void database_scan_linked(struct database *database, const char *table, struct sql_link link,
-                          const char *const *columns, size_t count, row_visitor *visit,
-                          void *context);
+void database_scan_linked(struct database *database, const char *table, struct sql_part part,
+                          struct sql_link link, const char *const *columns, size_t count,
+                          row_visitor *visit, void *context);
 
 _Noreturn void sql_die(const struct sql_row *row, size_t column, const char *fault);
 

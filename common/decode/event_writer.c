@@ -40,14 +40,23 @@ static void *add_work(struct event_writer *events, struct event work, const stru
     return call_ns + 1;
 }
 
+static struct sort_key order_of_host_event(struct event event)
+{
+    return kind_is_span(event.kind) ? order_of_range(event.start, event.dur)
+                                    : (struct sort_key){event.start, 0};
+}
+
+void *event_writer_add_beside_work(struct event_writer *events, struct event event, size_t size)
+{
+    return event_store(events->work, order_of_host_event(event), event, size);
+}
+
 void *event_writer_add(struct event_writer *events, struct event event, size_t size)
 {
     if (kind_is_gpu_work(event.kind))
         return add_work(events, event, NULL, size);
 
-    struct sort_key key = kind_is_span(event.kind) ? order_of_range(event.start, event.dur)
-                                                   : (struct sort_key){event.start, 0};
-    char *stored = sorter_add(events->host, key, HOST_EVENT_SIZE + size);
+    char *stored = sorter_add(events->host, order_of_host_event(event), HOST_EVENT_SIZE + size);
 
     memcpy(stored, &event, HOST_EVENT_SIZE);
     return stored + HOST_EVENT_SIZE;

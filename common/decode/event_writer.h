@@ -29,6 +29,9 @@ void event_writer_free(struct event_writer *events);
 /* Adds a host event, or GPU work with no launch. Returns aligned room for its payload. */
 void *event_writer_add(struct event_writer *events, struct event event, size_t size);
 
+/* Adds a host event on the thread that adds GPU work. At equal times it follows the other's. */
+void *event_writer_add_beside_work(struct event_writer *events, struct event event, size_t size);
+
 /* Sees each piece of work with its call, or with NULL. Returns the payload to keep. */
 typedef struct text join_hook(void *context, const struct event *work, struct sort_key key,
                               const struct launch *launch, struct text payload);
