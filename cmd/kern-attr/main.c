@@ -43,17 +43,27 @@ static const struct command command = {
 static void write_tagged(struct writer *writer, const struct record *work, struct range_rows *rows,
                          uint32_t row, struct context *context)
 {
+    static struct buffer tags;
     bool tags_ops =
         settings.ops && !record_has(work, FIELD_CAPTURED) && !record_has(work, FIELD_SCOPE);
 
-    writer_amend(writer, work,
-                 FIELD_BIT(FIELD_RANGE) | FIELD_BIT(FIELD_PATH) | (tags_ops ? CONTEXT_TAGS : 0));
-    if (row != NO_ROW)
-        writer_text(writer, "range", range_rows_name(rows, row));
-    if (row != NO_ROW && rows->by_path)
-        writer_text(writer, "path", range_rows_path(rows, row));
+    struct text call = TEXT("");
+
+    tags.size = 0;
+    if (row != NO_ROW) {
+        buffer_add(&tags, TEXT(",\"range\":"));
+        json_add_string(&tags, range_rows_name(rows, row));
+    }
+    if (row != NO_ROW && rows->by_path) {
+        buffer_add(&tags, TEXT(",\"path\":"));
+        json_add_string(&tags, range_rows_path(rows, row));
+    }
     if (tags_ops && record_has(work, FIELD_LAUNCH))
-        context_add_tags(context, work, record_time(work, FIELD_LAUNCH), &writer->output.buffer);
+        call = context_add_tags(context, work, record_time(work, FIELD_LAUNCH), &tags);
+    writer_tag(writer, work,
+               FIELD_BIT(FIELD_RANGE) | FIELD_BIT(FIELD_PATH) | (tags_ops ? CONTEXT_TAGS : 0),
+               buffer_text(&tags));
+    writer_members(writer, call);
     writer_finish(writer);
 }
 

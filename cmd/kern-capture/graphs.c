@@ -165,7 +165,7 @@ static const struct json *tags_of(struct reading *reading, const struct record *
 
     out->size = 0;
     buffer_add(out, TEXT("{\"captured\":true"));
-    context_add_tags(&reading->context, call, now, out);
+    buffer_add(out, context_add_tags(&reading->context, call, now, out));
     if (modules.size) {
         buffer_add(out, TEXT(",\"modules\":"));
         json_add_string(out, modules);

@@ -57,7 +57,7 @@ static void tag_source(struct filter *filter)
     if (graphs.count == 0)
         graphs_read(&graphs, capture_path);
     replays_init(&replays, (size_t)memory / 16);
-    held_init(&held, (size_t)memory / 8);
+    held_init(&held, &filter->writer, (size_t)memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         if (record_is_row(record, "steps"))
             replays_add_step(&replays, record);
@@ -69,7 +69,7 @@ static void tag_source(struct filter *filter)
             held_add(&held, record);
         }
     }
-    for (const struct position *position; (position = held_replay(&held, &filter->writer));) {
+    for (const struct position *position; (position = held_replay(&held));) {
         tagging_write(&tagging, &replays, *position, &filter->writer);
         writer_finish(&filter->writer);
     }

@@ -8,6 +8,7 @@ static struct {
 } settings;
 
 static struct classifier classifier;
+static struct buffer tags;
 
 static const struct option options[] = {
     OPTION_STRINGS(0, "rules", &settings.rules, "FILE",
@@ -28,8 +29,10 @@ static const struct command command = {
 
 static void write_tagged(struct writer *writer, const struct record *work, struct text class_name)
 {
-    writer_amend(writer, work, FIELD_BIT(FIELD_CLASS));
-    writer_text(writer, "class", class_name);
+    tags.size = 0;
+    buffer_add(&tags, TEXT(",\"class\":"));
+    json_add_string(&tags, class_name);
+    writer_tag(writer, work, FIELD_BIT(FIELD_CLASS), buffer_text(&tags));
     writer_finish(writer);
 }
 

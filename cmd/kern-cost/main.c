@@ -57,12 +57,15 @@ static bool is_superseded(const struct record *record)
 
 static void add_kernel(struct costing *costing, const struct record *kernel, struct filter *filter)
 {
+    static struct buffer tags;
     uint32_t row = costing_add_kernel(costing, kernel);
 
     if (filter->no_events)
         return;
-    writer_amend(&filter->writer, kernel, FIELD_BIT(FIELD_COST_ROW));
-    writer_int(&filter->writer, "cost_row", row);
+    tags.size = 0;
+    buffer_add(&tags, TEXT(",\"cost_row\":"));
+    buffer_add_int(&tags, row);
+    writer_tag(&filter->writer, kernel, FIELD_BIT(FIELD_COST_ROW), buffer_text(&tags));
     writer_finish(&filter->writer);
 }
 

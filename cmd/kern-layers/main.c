@@ -35,7 +35,7 @@ static void hold_work(struct held *held, struct work work, const struct record *
 
 static void replay(struct held *held, struct layering *layering, struct filter *filter)
 {
-    for (const struct work *work; (work = held_replay(held, &filter->writer));) {
+    for (const struct work *work; (work = held_replay(held));) {
         uint32_t layer = layering_place(layering, work);
 
         if (filter->no_events)
@@ -53,7 +53,7 @@ static void layer_source(struct filter *filter)
     int64_t events = 0;
 
     layering_init(&layering, (enum method)settings.method, (size_t)settings.memory / 4);
-    held_init(&held, (size_t)settings.memory / 8);
+    held_init(&held, &filter->writer, (size_t)settings.memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         bool is_wanted =
             kind_is_event(record->kind) ? !filter->no_events : !layering_repeats(record);

@@ -6,7 +6,7 @@ static const uint64_t TAGS = FIELD_BIT(FIELD_STEP) | FIELD_BIT(FIELD_PHASE);
 void pending_hold(struct pending *pending)
 {
     if (!pending->holding)
-        held_init(&pending->held, pending->memory);
+        held_init(&pending->held, &pending->filter->writer, pending->memory);
     pending->holding = true;
 }
 
@@ -35,8 +35,7 @@ void pending_add_work(struct pending *pending, const struct record *record, cons
 
 const struct work *pending_next(struct pending *pending)
 {
-    const struct work *work =
-        pending->holding ? held_replay(&pending->held, &pending->filter->writer) : NULL;
+    const struct work *work = pending->holding ? held_replay(&pending->held) : NULL;
 
     pending->holding = work != NULL;
     return work;

@@ -128,20 +128,50 @@ static void load(const struct event_writer *events, const struct sorted_item *it
         event->kind == KIND_COUNTER || (event->kind == KIND_CALL && outgoing->payload.size);
 }
 
-static void write_times(const struct event_writer *events, const struct outgoing_event *outgoing,
-                        struct writer *writer)
+/* Which times an event has, and their values by field. */
+struct times {
+    uint64_t fields;
+    int64_t ns[FIELD_TS + MODEL_TIMES];
+};
+
+static struct times times_of(const struct event_writer *events,
+                             const struct outgoing_event *outgoing)
 {
     const struct event *event = &outgoing->event;
+    bool has_length = kind_is_gpu_work(event->kind) || kind_is_span(event->kind);
 
-    writer_start(writer, event->kind);
-    if (!event->lacks_start)
-        writer_int(writer, "ts_ns", event->start - events->origin_ns);
-    if (kind_is_gpu_work(event->kind) || kind_is_span(event->kind))
-        writer_int(writer, "dur_ns", event->dur);
-    if (event->has_launch)
-        writer_int(writer, "launch_ns", outgoing->launch_ns - events->origin_ns);
-    if (outgoing->call_ns >= 0)
-        writer_int(writer, "call_ns", outgoing->call_ns);
+    return (struct times){
+        (uint64_t)!event->lacks_start << FIELD_TS | (uint64_t)has_length << FIELD_DUR |
+            (uint64_t)event->has_launch << FIELD_LAUNCH |
+            (uint64_t)(outgoing->call_ns >= 0) << FIELD_CALL_NS,
+        {[FIELD_TS] = event->lacks_start ? 0 : event->start - events->origin_ns,
+         [FIELD_DUR] = event->dur,
+         [FIELD_LAUNCH] = event->has_launch ? outgoing->launch_ns - events->origin_ns : 0,
+         [FIELD_CALL_NS] = outgoing->call_ns}};
+}
+
+static void write_start(struct writer *writer, enum kind kind, const struct times *times)
+{
+    writer_start(writer, kind);
+    if (times->fields & FIELD_BIT(FIELD_TS))
+        writer_int(writer, "ts_ns", times->ns[FIELD_TS]);
+    if (times->fields & FIELD_BIT(FIELD_DUR))
+        writer_int(writer, "dur_ns", times->ns[FIELD_DUR]);
+    if (times->fields & FIELD_BIT(FIELD_LAUNCH))
+        writer_int(writer, "launch_ns", times->ns[FIELD_LAUNCH]);
+    if (times->fields & FIELD_BIT(FIELD_CALL_NS))
+        writer_int(writer, "call_ns", times->ns[FIELD_CALL_NS]);
+}
+
+static void write_abbreviated(struct buffer *out, uint32_t model, const struct times *times)
+{
+    buffer_add(out, TEXT(ABBREVIATED_START));
+    buffer_add_int(out, model);
+    for (uint64_t fields = times->fields; fields; fields &= fields - 1) {
+        buffer_add_char(out, ',');
+        json_add_int(out, times->ns[__builtin_ctzll(fields)]);
+    }
+    buffer_add(out, TEXT("]}\n"));
 }
 
 /* With its payload, this is the key of an event's ending. False if it does not fit. */
@@ -152,14 +182,18 @@ static bool scope_of(const struct event *event, uint32_t *scope)
     return event->thread < 1 << 11;
 }
 
-static void write_new_ending(struct event_writer *events, const struct outgoing_event *outgoing,
-                             const struct event_hooks *hooks, void *context, struct writer *writer)
+/* Writes the whole line, and returns what follows its times. */
+static struct text write_in_full(struct event_writer *events, const struct outgoing_event *outgoing,
+                                 const struct event_hooks *hooks, void *context,
+                                 struct writer *writer)
 {
     const struct event *event = &outgoing->event;
     struct buffer *out = &writer->output.buffer;
+    struct times times = times_of(events, outgoing);
+
+    write_start(writer, event->kind, &times);
+
     size_t start = out->size;
-    uint32_t scope;
-    bool is_reusable = scope_of(event, &scope) && !outgoing->varies;
 
     if (event_has_thread(event))
         hooks->name_thread(context, event, writer);
@@ -169,30 +203,79 @@ static void write_new_ending(struct event_writer *events, const struct outgoing_
         calls_describe(&events->calls, event, outgoing->payload, events->origin_ns, writer);
     else
         hooks->describe(context, event, outgoing->payload, writer);
-    if (writer->abbreviates && event->kind <= KIND_FRAME)
-        is_reusable &= models_abbreviate(&writer->models, event->kind, out, start);
     writer_end_line(writer);
-    if (models_are_full(&writer->models))
+    return text_after(buffer_text(out), start);
+}
+
+/* What the cache has for an ending, if the stream is abbreviated. */
+struct known_model {
+    uint32_t number, times;
+};
+
+/* Takes back the line that was just written, if its ending has a model. */
+static struct known_model abbreviate(struct event_writer *events,
+                                     const struct outgoing_event *outgoing, struct text ending,
+                                     struct writer *writer)
+{
+    struct times times = times_of(events, outgoing);
+    struct buffer *out = &writer->output.buffer, *declaration = &writer->scratch;
+
+    if (abbreviator_is_full(&writer->abbreviator))
         text_cache_free(&events->endings);
-    else if (is_reusable)
-        text_cache_add(&events->endings, scope, outgoing->payload,
-                       text_after(buffer_text(out), start));
+    ending.size -= strlen("}\n");
+    declaration->size = 0;
+
+    uint32_t number = abbreviator_number(&writer->abbreviator, outgoing->event.kind, times.fields,
+                                         ending, declaration);
+
+    if (number != INTERN_NONE) {
+        out->size = writer->record_start;
+        buffer_add(out, buffer_text(declaration));
+        write_abbreviated(out, number, &times);
+    }
+    return (struct known_model){number, (uint32_t)times.fields};
+}
+
+/* False if the earlier line that `known` came from had other times. */
+static bool write_as_before(const struct event_writer *events,
+                            const struct outgoing_event *outgoing, struct text known,
+                            struct writer *writer)
+{
+    struct times times = times_of(events, outgoing);
+    struct known_model model;
+
+    if (!writer->abbreviates) {
+        write_start(writer, outgoing->event.kind, &times);
+        buffer_add(&writer->output.buffer, known);
+        return true;
+    }
+    memcpy(&model, known.data, sizeof model);
+    if (model.times == times.fields)
+        write_abbreviated(&writer->output.buffer, model.number, &times);
+    return model.times == times.fields;
 }
 
 static void write_event(struct event_writer *events, const struct outgoing_event *outgoing,
                         const struct event_hooks *hooks, void *context, struct writer *writer)
 {
     uint32_t scope;
-    const struct text *ending = scope_of(&outgoing->event, &scope) && !outgoing->varies
-                                    ? text_cache_find(&events->endings, scope, outgoing->payload)
-                                    : NULL;
+    bool recurs = scope_of(&outgoing->event, &scope) && !outgoing->varies;
+    const struct text *known =
+        recurs ? text_cache_find(&events->endings, scope, outgoing->payload) : NULL;
 
-    write_times(events, outgoing, writer);
-    if (ending)
-        buffer_add(&writer->output.buffer, *ending);
-    else
-        write_new_ending(events, outgoing, hooks, context, writer);
-    output_drain(&writer->output);
+    if (known && write_as_before(events, outgoing, *known, writer))
+        return;
+
+    struct text ending = write_in_full(events, outgoing, hooks, context, writer);
+    struct known_model model = {INTERN_NONE};
+
+    if (writer->abbreviates && outgoing->event.kind <= KIND_FRAME)
+        model = abbreviate(events, outgoing, ending, writer);
+    if (recurs && !writer->abbreviates)
+        text_cache_add(&events->endings, scope, outgoing->payload, ending);
+    else if (recurs && model.number != INTERN_NONE)
+        text_cache_add(&events->endings, scope, outgoing->payload,
+                       (struct text){(const char *)&model, sizeof model});
 }
 
 void event_writer_emit(struct event_writer *events, const char *name,
@@ -209,6 +292,7 @@ void event_writer_emit(struct event_writer *events, const char *name,
         load(events, is_work ? work : host, is_work, &outgoing);
         if (!hooks->admit || hooks->admit(context, &outgoing, writer))
             write_event(events, &outgoing, hooks, context, writer);
+        output_drain(&writer->output);
         if (is_work)
             work = sorter_next(events->work);
         else

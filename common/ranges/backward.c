@@ -67,20 +67,24 @@ static uint32_t find_thread(struct backward *backward, const struct record *reco
 static uint32_t find_stream(struct backward *backward, uint32_t thread, const struct record *work)
 {
     uint32_t latest = backward->threads[thread].stream;
+    uint32_t *known = model_memo_find(
+        &backward->known, work, THREAD_FIELDS | FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_STREAM));
 
+    if (*known != MEMO_NONE)
+        return *known;
     if (latest &&
         text_equal(intern_text(&backward->stream_ids, latest - 1),
                    record_text(work, FIELD_STREAM)) &&
         text_equal(intern_text(&backward->devices, intern_scope(&backward->stream_ids, latest - 1)),
                    record_text(work, FIELD_DEVICE)))
-        return latest - 1;
+        return *known = latest - 1;
 
     uint32_t device = intern_add(&backward->devices, threads_process(&backward->ids, thread),
                                  record_text(work, FIELD_DEVICE));
     uint32_t id = intern_add(&backward->stream_ids, device, record_text(work, FIELD_STREAM));
 
     ALLOC_GROW(backward->streams, backward->stream_capacity, id + 1);
-    return id;
+    return *known = id;
 }
 
 static bool names_backward(struct text name)
@@ -109,6 +113,27 @@ static bool is_bare_node(struct text name)
         name.size--;
     return text_ends(name, TEXT("Backward")) && !text_is(name, "Backward") &&
            !text_find(name, TEXT(" "));
+}
+
+/* What the name of a range says of it. */
+enum { IS_FRAME = 1, IS_ATEN = 2, IS_NODE = 4, IS_BARE_NODE = 8, IS_STEP = 16, IS_BACKWARD = 32 };
+
+static uint32_t traits_of(struct backward *backward, const struct record *range)
+{
+    uint32_t *traits =
+        model_memo_find(&backward->known, range, FIELD_BIT(FIELD_DOMAIN) | FIELD_BIT(FIELD_NAME));
+
+    if (*traits != MEMO_NONE)
+        return *traits;
+
+    struct text name = record_text(range, FIELD_NAME), frame;
+
+    *traits = frame_name(range, &frame) ? IS_FRAME : 0;
+    if (text_starts(name, TEXT("aten::")) && !text_is(name, "aten::backward"))
+        return *traits |= IS_ATEN | (is_bare_node(name) ? IS_BARE_NODE : 0);
+    return *traits |= (is_node(name) ? IS_NODE : 0) | (is_bare_node(name) ? IS_BARE_NODE : 0) |
+                      (text_starts(name, TEXT("ProfilerStep#")) ? IS_STEP : 0) |
+                      (names_backward(name) ? IS_BACKWARD : 0);
 }
 
 static void vote(struct backward_stream *stream, uint32_t thread, int64_t weight)
@@ -172,19 +197,15 @@ static bool may_be_autograd(const struct backward *backward, uint32_t id)
     return !backward->threads[id].is_caller && process_of(backward, id)->trainer != id + 1;
 }
 
-static void note_own_range(struct backward *backward, uint32_t id, struct text name, int64_t end)
+static void note_own_range(struct backward *backward, uint32_t id, uint32_t traits, int64_t end)
 {
     struct backward_thread *thread = &backward->threads[id];
 
-    if (text_starts(name, TEXT("aten::")) && !text_is(name, "aten::backward")) {
+    if (traits & (IS_ATEN | IS_NODE))
         thread->node_end = number_max(thread->node_end, end);
-        return;
-    }
-    if (is_node(name))
-        thread->node_end = number_max(thread->node_end, end);
-    else if (text_starts(name, TEXT("ProfilerStep#")))
+    if (traits & IS_STEP)
         process_of(backward, id)->trainer = id + 1;
-    if (end > thread->backward_end && names_backward(name)) {
+    if (traits & IS_BACKWARD && end > thread->backward_end) {
         thread->backward_end = end;
         process_of(backward, id)->in_backward = id + 1;
     }
@@ -194,14 +215,14 @@ static struct origin follow_range(struct backward *backward, const struct record
 {
     struct origin origin = {find_thread(backward, range), NO_CALLER};
     struct backward_thread *thread = &backward->threads[origin.thread];
-    struct text name = record_text(range, FIELD_NAME), frame;
+    uint32_t traits = traits_of(backward, range);
     int64_t now = record_time(range, FIELD_TS), end = record_end(range);
 
-    if (!thread->is_autograd && end > thread->own_end && !frame_name(range, &frame)) {
+    if (!thread->is_autograd && end > thread->own_end && !(traits & IS_FRAME)) {
         thread->is_autograd = origin.reveals =
             thread->own_end <= now && may_be_autograd(backward, origin.thread) &&
-            ((is_node(name) && thread->kernels <= MOST_KERNELS_OF_A_NODE) ||
-             (is_bare_node(name) && thread->kernels == 0));
+            ((traits & IS_NODE && thread->kernels <= MOST_KERNELS_OF_A_NODE) ||
+             (traits & IS_BARE_NODE && thread->kernels == 0));
         thread->own_end = end;
     }
     thread->event_ns = now;
@@ -209,7 +230,7 @@ static struct origin follow_range(struct backward *backward, const struct record
     if (thread->is_autograd)
         origin.caller = choose_caller(backward, origin.thread, now);
     else
-        note_own_range(backward, origin.thread, name, end);
+        note_own_range(backward, origin.thread, traits, end);
     return origin;
 }
 

@@ -31,6 +31,7 @@ struct backward {
     struct intern devices, stream_ids;
     struct backward_stream *streams;
     size_t stream_capacity;
+    struct model_memo known; /* the traits of a range, and the stream of GPU work */
 };
 
 /* What is known of a range, a call or a frame, or of the launch of some GPU work. */

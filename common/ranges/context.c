@@ -73,8 +73,8 @@ void context_add_range(struct context *context, const struct record *range)
         frame_push(&thread->frames, range, name);
 }
 
-void context_add_tags(struct context *context, const struct record *event, int64_t launch_ns,
-                      struct buffer *out)
+struct text context_add_tags(struct context *context, const struct record *event, int64_t launch_ns,
+                             struct buffer *out)
 {
     struct context_thread *thread = thread_of(context, event);
     struct text op = text_nest_innermost(&thread->ops, launch_ns),
@@ -90,12 +90,18 @@ void context_add_tags(struct context *context, const struct record *event, int64
         buffer_add(out, TEXT(",\"shape_of\":"));
         buffer_add(out, shaped);
     }
-    buffer_add(out, text_nest_innermost(&thread->arguments, launch_ns));
+    struct text arguments = text_nest_innermost(&thread->arguments, launch_ns);
+    size_t call = arguments.size;
+
+    while (call > 0 && arguments.data[--call] != ',')
+        continue;
+    buffer_add(out, (struct text){arguments.data, call});
     buffer_add(out, stack);
     if (frames.size && !stack.size) {
         buffer_add(out, TEXT(",\"stack\":"));
         json_add_string(out, frames);
     }
+    return text_after(arguments, call);
 }
 
 void context_free(struct context *context)

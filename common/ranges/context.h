@@ -21,9 +21,12 @@ struct context {
 
 void context_add_range(struct context *context, const struct record *range);
 
-/* Adds the tags of a launch by the event's thread, as members that each follow a comma. */
-void context_add_tags(struct context *context, const struct record *event, int64_t launch_ns,
-                      struct buffer *out);
+/*
+ * Adds the tags of a launch by the event's thread, as members that each follow a comma. It returns
+ * `op_call` in that form instead of adding it, since only that differs from call to call.
+ */
+struct text context_add_tags(struct context *context, const struct record *event, int64_t launch_ns,
+                             struct buffer *out);
 
 void context_free(struct context *context);
 

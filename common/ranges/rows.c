@@ -70,11 +70,15 @@ static struct text fold(struct range_rows *rows, struct text domain, struct text
     return buffer_text(&rows->folded);
 }
 
+static uint32_t scope_within(const struct range_rows *rows, const struct open_range *parent)
+{
+    return rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
+}
+
 uint32_t range_rows_find(struct range_rows *rows, const struct open_range *parent,
                          struct text domain, struct text name)
 {
-    uint32_t scope = rows->by_path && parent ? name_of(rows, parent->row) + 1 : 0;
-    uint32_t id = intern_add(&rows->names, scope, fold(rows, domain, name));
+    uint32_t id = intern_add(&rows->names, scope_within(rows, parent), fold(rows, domain, name));
 
     ALLOC_GROW(rows->latest_rows, rows->name_capacity, id + 1);
     return intern_add_guessed(&rows->rows, id, domain, &rows->latest_rows[id]);
@@ -86,16 +90,20 @@ uint32_t range_rows_open(struct range_rows *rows, const struct reader *reader, s
     const struct record *range = &reader->record;
     int64_t end = record_end(range);
     const struct open_range *parent = nest_parent(nest, record_time(range, FIELD_TS), end);
-    uint32_t row = range_rows_find(rows, parent ? parent : call, record_domain(range),
-                                   record_text(range, FIELD_NAME));
+    uint32_t *row =
+        model_memo_find(&rows->known, range, FIELD_BIT(FIELD_DOMAIN) | FIELD_BIT(FIELD_NAME));
 
+    parent = parent ? parent : call;
+    if (*row == MEMO_NONE || (rows->by_path && intern_scope(&rows->names, name_of(rows, *row)) !=
+                                                   scope_within(rows, parent)))
+        *row = range_rows_find(rows, parent, record_domain(range), record_text(range, FIELD_NAME));
     if (rows->by_path && nest->depth == PATH_DEPTH_LIMIT)
         reader_die(reader,
                    "ranges nest deeper than %d, the limit for paths; leave out --path, or select "
                    "fewer ranges with span-filter",
                    PATH_DEPTH_LIMIT);
-    nest_push(nest, (struct open_range){end, row, thread});
-    return row;
+    nest_push(nest, (struct open_range){end, *row, thread});
+    return *row;
 }
 
 struct text range_rows_name(const struct range_rows *rows, uint32_t row)

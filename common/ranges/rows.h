@@ -34,6 +34,7 @@ struct range_rows {
     struct intern rows;    /* a domain, in the scope of a name */
     uint32_t *latest_rows; /* of each name, which seldom has two */
     size_t name_capacity;
+    struct model_memo known; /* the latest row of a range */
     struct name_choice folds;
     struct buffer path, folded;
     struct table_spec spec;

@@ -8,7 +8,7 @@ static bool has_plain_ids(const struct record *event)
            event->values[FIELD_PID].is_integer && event->values[FIELD_TID].is_integer;
 }
 
-uint32_t threads_find(struct threads *threads, const struct record *event)
+uint32_t threads_look_up(struct threads *threads, const struct record *event)
 {
     bool plain = has_plain_ids(event);
 

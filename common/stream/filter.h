@@ -17,7 +17,7 @@
 struct filter_options {
     const char *output;
     bool partial, no_events;
-    bool picks_events; /* it drops or moves some, so abbreviated lines are written out */
+    bool picks_events; /* it copies their lines for itself, so they must not be abbreviated */
 };
 
 #define FILTER_OPTIONS(options)                                                                    \

@@ -13,9 +13,9 @@ struct piece {
     char bytes[];
 };
 
-void held_init(struct held *held, size_t memory)
+void held_init(struct held *held, struct writer *writer, size_t memory)
 {
-    *held = (struct held){.tail_memory = memory / 2};
+    *held = (struct held){writer, .tail_memory = memory / 2};
     spool_init(&held->pieces, memory / 2);
 }
 
@@ -23,9 +23,11 @@ void held_init(struct held *held, size_t memory)
 static uint32_t take_tail(struct held *held, const struct record *record, struct text *line)
 {
     struct intern *tails = &held->tails;
-    size_t head_size = (uintptr_t)record_text(record, FIELD_PID).data - (uintptr_t)line->data;
+    size_t head_size = record->model
+                           ? record->line.size - 1 - record->model->members.size
+                           : (uintptr_t)record_text(record, FIELD_PID).data - (uintptr_t)line->data;
 
-    if (head_size >= line->size)
+    if (record->is_abbreviated || head_size >= line->size)
         return INTERN_NONE;
 
     struct text tail = text_after(*line, head_size);
@@ -67,21 +69,35 @@ static void *add_piece(struct held *held, const struct record *record, struct te
     return piece->bytes;
 }
 
+static void declare_model(struct held *held, const struct record *record)
+{
+    struct buffer *line = &held->scratch;
+
+    if (!record || !abbreviator_lacks(&held->writer->abbreviator, record))
+        return;
+    line->size = 0;
+    abbreviator_declare(&held->writer->abbreviator, record->model, line);
+    add_piece(held, NULL, (struct text){line->data, line->size - 1}, 0);
+}
+
 void held_add(struct held *held, const struct record *record)
 {
+    declare_model(held, record);
     add_piece(held, record, record->line, 0);
 }
 
 void *held_add_open(struct held *held, const struct record *record, uint64_t replaced,
                     size_t note_size)
 {
+    declare_model(held, record);
     return add_piece(held, record,
                      record ? record_reopen(record, replaced, &held->scratch) : TEXT(""),
                      note_size);
 }
 
-const void *held_replay(struct held *held, struct writer *writer)
+const void *held_replay(struct held *held)
 {
+    struct writer *writer = held->writer;
     struct buffer *out = &writer->output.buffer;
 
     if (!held->is_replaying) {

@@ -14,6 +14,7 @@
 enum { HELD_START_SIZE = 32 };
 
 struct held {
+    struct writer *writer;
     struct spool pieces;
     struct intern tails;
     size_t tail_memory;
@@ -22,7 +23,8 @@ struct held {
     struct buffer scratch;
 };
 
-void held_init(struct held *held, size_t memory);
+/* No event may go to the writer by another way, until the replay has ended. */
+void held_init(struct held *held, struct writer *writer, size_t memory);
 
 /* Holds a record as it is. */
 void held_add(struct held *held, const struct record *record);
@@ -38,6 +40,6 @@ void *held_add_open(struct held *held, const struct record *record, uint64_t rep
  * Writes on to the next open record, and returns its note. The caller then adds its tags and calls
  * writer_finish(). NULL at the end, when all has been freed.
  */
-const void *held_replay(struct held *held, struct writer *writer);
+const void *held_replay(struct held *held);
 
 #endif

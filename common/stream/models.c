@@ -1,8 +1,16 @@
 #include "stream/models.h"
 
-#include "base/alloc.h"
+#include <stdatomic.h>
 
-enum { BYTE_LIMIT = 8 << 20 };
+#include "base/alloc.h"
+#include "io/read_ahead.h"
+
+uint32_t model_new_serial(void)
+{
+    static atomic_uint_least32_t count;
+
+    return ++count;
+}
 
 static struct text copy_to(char **room, struct text text)
 {
@@ -12,75 +20,62 @@ static struct text copy_to(char **room, struct text text)
     return copy;
 }
 
-void models_declare(struct models_met *models, size_t number, struct text text,
-                    const struct record *members)
+struct event_model *model_new(const struct record *event, struct text members)
 {
-    uint64_t fields = members->present & ~FIELD_BIT(FIELD_KIND);
-    size_t count = (size_t)__builtin_popcountll(fields);
-
     /* No value is longer than it is in the text. Texts may be read a little beyond their ends. */
-    struct event_model *model = alloc_zeroed(1, sizeof *model + count * sizeof *model->values +
-                                                    2 * text.size + INPUT_PADDING);
-    char *room = (char *)(model->values + count);
+    struct event_model *model = alloc_zeroed(1, sizeof *model + 2 * members.size + INPUT_PADDING);
+    char *room = model->text;
 
-    *model = (struct event_model){copy_to(&room, text), fields, members->written, 0};
-    for (enum field field = 0; field < FIELD_UNKNOWN; field++) {
-        if (fields & FIELD_BIT(field)) {
-            model->values[model->count] = (struct model_value){field, members->values[field]};
-            model->values[model->count++].value.text = copy_to(&room, members->values[field].text);
-        }
+    model->serial = model_new_serial();
+    model->kind = event->kind;
+    model->present = event->present;
+    model->written = event->written;
+    model->members = copy_to(&room, members);
+    model->values[FIELD_KIND] = (struct value){kind_names[event->kind], JSON_STRING};
+    for (enum field field = FIELD_TS; field < FIELD_UNKNOWN; field++) {
+        struct value *value = &model->values[field];
+
+        if (!record_has(event, field))
+            continue;
+        *value = event->values[field];
+        value->text = FIELD_BIT(field) & TIME_FIELDS ? TEXT("") : copy_to(&room, value->text);
     }
-    ALLOC_GROW(models->items, models->capacity, number + 1);
-    free(models->items[number]);
-    models->items[number] = model;
+    return model;
 }
 
-void models_met_free(struct models_met *models)
+/* Removes an item of the list from the front, and returns it. The comma or bracket stays. */
+static struct text take_item(struct text *rest)
 {
-    for (size_t i = 0; i < models->capacity; i++)
-        free(models->items[i]);
-    free(models->items);
-    *models = (struct models_met){0};
+    size_t size = 0;
+
+    while (size < rest->size && rest->data[size] != ',' && rest->data[size] != ']')
+        size++;
+
+    struct text item = {rest->data, size};
+
+    *rest = text_after(*rest, size);
+    return item;
 }
 
-bool models_are_full(const struct models_made *models)
+bool model_expand(const struct event_model *model, struct text line, struct buffer *out)
 {
-    return models->endings.count >= MODEL_LIMIT - 1 || models->endings.strings.size >= BYTE_LIMIT;
-}
-
-/* An ending is declared the second time that it comes, since many never do. */
-bool models_abbreviate(struct models_made *models, enum kind kind, struct buffer *line,
-                       size_t start)
-{
-    struct text ending = text_after(buffer_text(line), start);
-
-    if (ending.size == 0)
+    take_item(&line);
+    buffer_add(out, TEXT("{\"kind\":\""));
+    buffer_add(out, kind_names[model->kind]);
+    buffer_add_char(out, '"');
+    for (enum field field = FIELD_TS; field < FIELD_TS + MODEL_TIMES; field++) {
+        if (!(model->present & FIELD_BIT(field)))
+            continue;
+        if (!text_take(&line, TEXT(",")))
+            return false;
+        buffer_add(out, TEXT(",\""));
+        buffer_add(out, field_names[field]);
+        buffer_add(out, TEXT("\":"));
+        buffer_add(out, take_item(&line));
+    }
+    if (!text_take(&line, TEXT("]")))
         return false;
-    if (models_are_full(models))
-        intern_free(&models->endings);
-
-    size_t known = models->endings.count;
-    uint32_t number = intern_add(&models->endings, kind, ending);
-
-    if (number == known) {
-        ALLOC_GROW(models->is_declared, models->capacity, number + 1);
-        models->is_declared[number] = false;
-    } else if (models->is_declared[number]) {
-        line->size = start;
-        buffer_add(line, TEXT(LIKE_KEY));
-        buffer_add_int(line, number);
-        return true;
-    } else {
-        models->is_declared[number] = true;
-        buffer_printf(line, ",\"_model\":%u,\"_members\":{", number);
-        buffer_add(line, text_after(intern_text(&models->endings, number), 1));
-        buffer_add_char(line, '}');
-    }
-    return false;
-}
-
-void models_made_free(struct models_made *models)
-{
-    intern_free(&models->endings);
-    free(models->is_declared);
+    buffer_add(out, model->members);
+    buffer_add(out, line);
+    return true;
 }

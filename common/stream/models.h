@@ -1,62 +1,77 @@
 /*
- * Abbreviated events. After its times, an event's line is mostly that of an earlier one. Such an
- * ending is declared once as a model, and later lines give its number. See profpipe-stream(5).
+ * After its times, an event's line is mostly that of an earlier one. What they share is their
+ * model, which is parsed once. An abbreviated stream declares its models, and a parser finds those
+ * of an ordinary stream for itself. See profpipe-stream(5).
  */
 #ifndef STREAM_MODELS_H
 #define STREAM_MODELS_H
 
-#include "base/intern.h"
-#include "io/read_ahead.h"
 #include "stream/record.h"
 
-enum { MODEL_LIMIT = 1 << 16 };
+enum { MODEL_LIMIT = 1 << 14 };
+
+#define ABBREVIATED_START "{\"_\":["
+
+/* The times that an event's line begins with, as far as it has them. They follow FIELD_TS. */
+enum { MODEL_TIMES = 4 };
+#define TIME_FIELDS (FIELD_BIT(FIELD_TS + MODEL_TIMES) - FIELD_BIT(FIELD_TS))
 
 struct event_model {
-    struct text members; /* as JSON, each with a comma in front */
-    uint64_t present, written;
-    size_t count;
-    struct model_value {
-        enum field field;
-        struct value value;
-    } values[];
+    uint32_t serial; /* from 1; no other model of this process has it */
+    uint32_t number; /* in an abbreviated stream */
+    enum kind kind;
+    uint64_t present, written;              /* as in a record, with the times */
+    struct text members;                    /* those after the times, each with a comma in front */
+    struct value values[FIELD_UNKNOWN + 1]; /* of the latest event that had this model */
+    char text[];
 };
 
-/* The models that a reader has met. All zero is empty. */
-struct models_met {
-    struct event_model **items; /* by number; NULL if not declared */
-    size_t capacity;
-};
+/* Copies an event, of which `members` is the text. Free it with free(). */
+struct event_model *model_new(const struct record *event, struct text members);
 
-/* `members` is the record that the text parses to. Both are copied. */
-void models_declare(struct models_met *models, size_t number, struct text text,
-                    const struct record *members);
-void models_met_free(struct models_met *models);
+uint32_t model_new_serial(void);
 
-/* Gives an abbreviated record the fields of its model. */
-static inline void model_apply(const struct event_model *model, struct record *record)
+/* Makes the record an event of this model. The caller fills in its times. */
+static inline void model_apply(struct event_model *model, struct record *record)
 {
-    for (size_t i = 0; i < model->count; i++)
-        record->values[model->values[i].field] = model->values[i].value;
-    record->present |= model->present;
-    record->written |= model->written;
+    record->kind = model->kind;
+    record->present = model->present;
+    record->written = model->written;
+    record->values = model->values;
     record->model = model;
 }
 
-/* The endings that a writer has met. All zero is empty. */
-struct models_made {
-    struct intern endings;
-    bool *is_declared;
-    size_t capacity;
+/* Appends the ordinary line that an abbreviated one stands for. False if its times do not fit. */
+bool model_expand(const struct event_model *model, struct text line, struct buffer *out);
+
+#define MEMO_NONE UINT32_MAX
+
+/* For each recent model, a number that a program has worked out. All zero is empty. */
+struct model_memo {
+    struct memo_slot {
+        uint32_t serial, value;
+    } slots[1 << 12], spare;
 };
 
 /*
- * Abbreviates what follows `start` in an event that is being written, if that has come before. Each
- * kind has its own models, so that a filter may drop all events of a kind. Returns true if it
- * wrote a model's number, which stands for that ending until the models are full.
+ * The place for a number that depends only on the event's kind and on these fields, which are not
+ * times. It holds MEMO_NONE unless it was filled for an event of the same model.
  */
-bool models_abbreviate(struct models_made *models, enum kind kind, struct buffer *line,
-                       size_t start);
-bool models_are_full(const struct models_made *models);
-void models_made_free(struct models_made *models);
+static inline uint32_t *model_memo_find(struct model_memo *memo, const struct record *event,
+                                        uint64_t fields)
+{
+    const struct event_model *model = event->model;
+
+    if (!model || event->written & ~model->written & fields) {
+        memo->spare.value = MEMO_NONE;
+        return &memo->spare.value;
+    }
+
+    struct memo_slot *slot = &memo->slots[model->serial % COUNT_OF(memo->slots)];
+
+    if (slot->serial != model->serial)
+        *slot = (struct memo_slot){model->serial, MEMO_NONE};
+    return &slot->value;
+}
 
 #endif

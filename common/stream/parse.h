@@ -10,7 +10,7 @@
 #ifndef STREAM_PARSE_H
 #define STREAM_PARSE_H
 
-#include "stream/models.h"
+#include "stream/endings.h"
 
 /* Up to 16 bytes that are expected next, such as `,"ts_ns":`, and what they would mean. */
 struct guess {
@@ -32,10 +32,14 @@ enum { GUESSED_KEYS = 32 };
 struct record_parser {
     struct member_guess members[KIND_UNKNOWN + 1]
                                [GUESSED_KEYS]; /* by kind and position in the line */
+    struct member_guess tags[GUESSED_KEYS];    /* what follows the times of abbreviated lines */
     struct guess kinds[KIND_UNKNOWN];
     struct json_parser json;
     struct buffer unescaped, expansion;
-    struct models_met models;
+    struct event_model **models; /* by number; NULL if not declared */
+    size_t model_capacity;
+    bool finds_models; /* set by the caller, if values need not lie in their line; see endings.h */
+    struct endings endings;
 };
 
 /*
@@ -44,6 +48,14 @@ struct record_parser {
  */
 bool record_parse(struct record_parser *parser, struct text line, struct record *record,
                   struct json_error *error);
+
+/*
+ * Reads an abbreviated event at the start of `text`, which may hold more lines, into a record that
+ * record_parse() has filled before. Returns the end of the event, or NULL if that function must see
+ * it.
+ */
+const char *record_parse_abbreviated(struct record_parser *parser, struct text text,
+                                     struct record *record);
 
 /* Reads only the kind, if that is among `kinds` and the line looks as our programs write it. */
 bool record_skim(struct record_parser *parser, struct text line, uint32_t kinds,

@@ -91,42 +91,24 @@ static _Noreturn void refuse_line(const struct reader *reader, struct text line,
                error->offset + 1, error->cause);
 }
 
-/* Makes an abbreviated event, or one that declares a model, into the line that it stands for. */
-static bool write_out(struct reader *reader, struct json_error *error)
-{
-    const struct record *event = &reader->record;
-    struct buffer *line = &reader->written_out;
-
-    line->size = 0;
-    if (event->model) {
-        buffer_add(line, record_whole_line(event));
-    } else {
-        JSON_EACH_KEY (key, record_json(event)) {
-            if (!json_string_is(key, "_model") && !json_string_is(key, "_members")) {
-                buffer_add_char(line, line->size ? ',' : '{');
-                buffer_add(line, json_member_raw(key));
-            }
-        }
-        buffer_add_char(line, '}');
-    }
-    memset(buffer_reserve(line, INPUT_PADDING), 0, INPUT_PADDING);
-    return record_parse(reader->parser, buffer_text(line), &reader->record, error);
-}
-
 static inline bool parse(struct reader *reader, struct text line, struct json_error *error)
 {
-    const struct record *record = &reader->record;
+    struct record *record = &reader->record;
+    struct buffer *whole = &reader->written_out;
 
-    if (!record_parse(reader->parser, line, &reader->record, error))
+    if (!record_parse(reader->parser, line, record, error))
         return false;
-    if (!reader->keeps_models && kind_is_event(record->kind) &&
-        (record->model || record_has(record, FIELD_MODEL)))
-        return write_out(reader, error);
-    reader->record.in_place = line.data[line.size] == '\n';
+    if (record->is_abbreviated && !reader->keeps_models) {
+        whole->size = 0;
+        model_expand(record->model, line, whole);
+        memset(buffer_reserve(whole, INPUT_PADDING), 0, INPUT_PADDING);
+        return record_parse(reader->parser, buffer_text(whole), record, error);
+    }
+    record->in_place = record->line.data == line.data && line.data[line.size] == '\n';
     return true;
 }
 
-/* Reads into `record`, passing over blank lines. False at the end of the file. */
+/* Reads into `record`, passing over blank lines and declarations. False at the end of the file. */
 static bool read_record(struct reader *reader)
 {
     if (reader->record_held) {
@@ -150,6 +132,8 @@ static bool read_record(struct reader *reader)
         }
         if (parse(reader, line, &error)) {
             reader->input_has_records = true;
+            if (reader->record.kind == KIND_MODEL)
+                continue;
             return true;
         }
         if (text_trim(line).size == 0)
@@ -223,6 +207,7 @@ bool reader_next_source(struct reader *reader)
     reader->source.size = reader->begin.size = 0;
     reader->latest = (struct sort_key){INT64_MIN, INT64_MIN};
     reader->dropped = (struct dropped){0};
+    reader->parser->finds_models = reader->keeps_models;
     for (;;) {
         if (!reader->input_is_open && !open_next_input(reader))
             return false;
@@ -271,7 +256,7 @@ static const struct record *break_frame(struct reader *reader, const char *cause
     return &reader->note;
 }
 
-static void check_order(struct reader *reader)
+static inline void check_order(struct reader *reader)
 {
     struct sort_key key;
 
@@ -294,8 +279,9 @@ static void learn_unit(const struct record *profile)
     buffer_free(&scratch);
 }
 
-const struct record *reader_next(struct reader *reader)
+static const struct record *take_any(struct reader *reader)
 {
+    reader->is_amid_abbreviations = false;
     if (reader->source_over)
         return NULL;
     if (!read_record(reader)) {
@@ -322,7 +308,33 @@ const struct record *reader_next(struct reader *reader)
         dropped_add(&reader->dropped, &reader->record);
     if (reader->needs_order)
         check_order(reader);
+    reader->is_amid_abbreviations = reader->record.is_abbreviated && !reader->hides_homes;
     return &reader->record;
+}
+
+/* An abbreviated line shows its own end, so it needs no search for the newline. */
+static inline bool take_abbreviated(struct reader *reader)
+{
+    struct text window = input_window(&reader->input);
+    const char *end = text_starts(window, TEXT(ABBREVIATED_START))
+                          ? record_parse_abbreviated(reader->parser, window, &reader->record)
+                          : NULL;
+
+    if (!end || *end != '\n')
+        return false;
+    reader->record.line = text_between(window.data, end);
+    reader->record.in_place = true;
+    reader->line_number++;
+    input_consume(&reader->input, reader->record.line.size + 1);
+    if (reader->needs_order)
+        check_order(reader);
+    return true;
+}
+
+const struct record *reader_next(struct reader *reader)
+{
+    return reader->is_amid_abbreviations && take_abbreviated(reader) ? &reader->record
+                                                                     : take_any(reader);
 }
 
 void reader_close(struct reader *reader)

@@ -24,7 +24,7 @@ struct reader {
     bool partial;             /* a broken frame yields a note, not a failure */
     bool needs_order;         /* events out of stream order are a failure */
     bool hides_homes;         /* for formatters; see home_folders.h */
-    bool keeps_models;        /* lines stay abbreviated; of a kind, pass on all or none */
+    bool keeps_models;        /* lines stay abbreviated, and events may have models */
     bool needs_events;        /* a source whose events were dropped is a failure */
     uint32_t unread_kinds;    /* events of which the caller needs only the kind and the line */
     struct writer *passes_to; /* settled before lines that are `in_place` move */
@@ -46,7 +46,7 @@ struct reader {
     struct buffer rewritten;   /* the record's line, if it named a home folder */
     struct buffer written_out; /* the same, if it was abbreviated */
     bool record_held;          /* read, and not yet handed out */
-    bool source_over;
+    bool source_over, is_amid_abbreviations;
     struct sort_key latest;
     struct dropped dropped;
     struct buffer note_line;

@@ -1,6 +1,7 @@
 #include "stream/record.h"
 
 #include "base/error.h"
+#include "io/read_ahead.h"
 #include "stream/models.h"
 #include "json/json.h"
 
@@ -43,14 +44,11 @@ bool record_int(const struct record *record, enum field field, int64_t *result)
 struct text record_whole_line(const struct record *record)
 {
     struct buffer *whole = record->expansion;
-    struct text number = record_text(record, FIELD_LIKE);
 
-    if (!record->model)
+    if (!record->is_abbreviated)
         return record->line;
     whole->size = 0;
-    buffer_add(whole, text_between(record->line.data, number.data - strlen(LIKE_KEY)));
-    buffer_add(whole, record->model->members);
-    buffer_add(whole, text_between(text_end(number), text_end(record->line)));
+    model_expand(record->model, record->line, whole);
     memset(buffer_reserve(whole, INPUT_PADDING), 0, INPUT_PADDING);
     return buffer_text(whole);
 }

@@ -35,7 +35,8 @@ enum { STREAM_FORMAT = 1 };
     X(ROW, "row")                                                                                  \
     X(VIEW, "view")                                                                                \
     X(RANK, "rank")                                                                                \
-    X(COLLECTIVES, "collectives")
+    X(COLLECTIVES, "collectives")                                                                  \
+    X(MODEL, "_model")
 
 /* No name may be longer than 12 bytes. Other fields are reached through record_json(). */
 #define EACH_FIELD(X)                                                                              \
@@ -83,8 +84,6 @@ enum { STREAM_FORMAT = 1 };
     X(BLOCK, "block")                                                                              \
     X(COLLECTIVE, "collective")                                                                    \
     X(UNCLOSED, "unclosed")                                                                        \
-    X(LIKE, "_like")                                                                               \
-    X(MODEL, "_model")                                                                             \
     X(ID, "id")                                                                                    \
     X(TABLE, "table")
 
@@ -97,8 +96,6 @@ extern const struct text kind_names[KIND_UNKNOWN], field_names[FIELD_UNKNOWN];
 
 enum kind kind_named(struct text name);
 enum field field_named(struct text name);
-
-#define LIKE_KEY ",\"_like\":"
 
 #define KIND_BIT(kind) (UINT32_C(1) << (kind))
 #define SPAN_KINDS (KIND_BIT(KIND_RANGE) | KIND_BIT(KIND_CALL) | KIND_BIT(KIND_FRAME))
@@ -118,12 +115,14 @@ struct record {
     enum kind kind;
     struct text line; /* without its line end */
     bool in_place;    /* the line lies in a reader's window, with a newline after it */
-    uint64_t present; /* a FIELD_BIT for each field that is there and not null */
-    uint64_t written; /* the same, with the null ones */
-    struct value values[FIELD_UNKNOWN + 1];
-    const struct event_model *model; /* has the rest of its members, if the line is abbreviated */
+    bool is_abbreviated;
+    uint64_t present;                /* a FIELD_BIT for each field that is there and not null */
+    uint64_t written;                /* the same, with the null ones */
+    struct value *values;            /* by field; they are its model's, or else its own */
+    const struct event_model *model; /* may be NULL, unless the line is abbreviated */
     struct json_parser *tree;        /* where record_json() builds its result... */
     struct buffer *expansion;        /* ...and record_whole_line() its own */
+    struct value own_values[FIELD_UNKNOWN + 1];
 };
 
 static inline bool kind_is_gpu_work(enum kind kind)
@@ -207,7 +206,7 @@ static inline bool row_member_is_cell(struct text name)
 /* False unless the field is a whole number, or a string that holds one. */
 bool record_int(const struct record *record, enum field field, int64_t *result);
 
-/* Its line, with the members of its model written out if it has one. */
+/* Its line, written out if it is abbreviated. */
 struct text record_whole_line(const struct record *record);
 
 /* The whole record as a tree. Several times slower than the fields above. */
@@ -232,7 +231,7 @@ static inline bool record_has_launch_time(const struct record *work)
 {
     return record_has(work, FIELD_LAUNCH) &&
            (record_has(work, FIELD_CALL_NS) ||
-            !text_find(work->line, TEXT("\"launch_by_range\"")) ||
+            !text_find(record_whole_line(work), TEXT("\"launch_by_range\"")) ||
             !json_is(json_member(record_json(work), "launch_by_range"), JSON_TRUE));
 }
 

@@ -46,7 +46,7 @@ void writer_close(struct writer *writer)
     end_source(writer);
     output_close(&writer->output);
     buffer_free(&writer->scratch);
-    models_made_free(&writer->models);
+    abbreviator_free(&writer->abbreviator);
 }
 
 void writer_begin_line(struct writer *writer, struct text line)
@@ -110,23 +110,52 @@ void writer_line(struct writer *writer, struct text line)
     output_drain(&writer->output);
 }
 
-void writer_pass(struct writer *writer, const struct record *record)
+static inline void prepare_for(struct writer *writer, const struct record *record)
 {
-    if (!record->in_place) {
-        writer_line(writer, record->line);
-    } else if (writer->passing.size && text_end(writer->passing) == record->line.data) {
-        writer->passing.size += record->line.size + 1;
-    } else {
+    if (writer->passing.size)
         writer_settle(writer);
+    if (abbreviator_lacks(&writer->abbreviator, record))
+        abbreviator_declare(&writer->abbreviator, record->model, &writer->output.buffer);
+}
+
+void writer_pass_apart(struct writer *writer, const struct record *record)
+{
+    prepare_for(writer, record);
+    if (record->in_place)
         writer->passing = (struct text){record->line.data, record->line.size + 1};
-    }
+    else
+        writer_line(writer, record->line);
 }
 
 void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced)
 {
-    writer_settle(writer);
+    prepare_for(writer, record);
     writer->record_start = writer->output.buffer.size;
     buffer_add(&writer->output.buffer, record_reopen(record, replaced, &writer->scratch));
+}
+
+void writer_tag(struct writer *writer, const struct record *event, uint64_t replaced,
+                struct text tags)
+{
+    struct buffer *out = &writer->output.buffer;
+    uint32_t number = INTERN_NONE;
+
+    if (writer->passing.size)
+        writer_settle(writer);
+    if (event->is_abbreviated && tags.size && !(event->written & replaced))
+        number = abbreviator_number_tagged(&writer->abbreviator, event->model, tags, out);
+    if (number == INTERN_NONE) {
+        writer_amend(writer, event, replaced);
+        buffer_add(out, tags);
+        return;
+    }
+
+    const char *times = event->values[__builtin_ctzll(event->present & TIME_FIELDS)].text.data - 1;
+
+    writer->record_start = out->size;
+    buffer_add(out, TEXT(ABBREVIATED_START));
+    buffer_add_int(out, number);
+    buffer_add(out, text_between(times, text_end(event->line) - 1));
 }
 
 enum note { INFO, WARNING, INCOMPLETE };

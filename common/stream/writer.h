@@ -10,18 +10,18 @@
 #define STREAM_WRITER_H
 
 #include "io/output.h"
-#include "stream/models.h"
+#include "stream/abbreviator.h"
 #include "json/escape.h"
 
 struct writer {
     struct output output;
     struct text passing; /* adjacent lines, still in a reader's window, that come next */
     bool in_source;
-    bool hides_homes; /* set by a decoder; see home_folders.h */
-    bool abbreviates; /* set by a decoder; see models.h */
-    struct models_made models;
+    bool hides_homes;    /* set by a decoder; see home_folders.h */
+    bool abbreviates;    /* set by a decoder; see models.h */
     size_t record_start; /* in the output's buffer */
     struct buffer scratch;
+    struct abbreviator abbreviator;
 };
 
 #define OPTION_ABBREVIATE(flag)                                                                    \
@@ -49,14 +49,29 @@ void writer_mark_no_events(struct buffer *line);
 /* Writes out `passing`. The reader must call it before its window moves. */
 void writer_settle(struct writer *writer);
 
+/* For writer_pass(). */
+void writer_pass_apart(struct writer *writer, const struct record *record);
+
 /* Passes a record on, byte for byte. A run of them goes from the reader's window to write(2). */
-void writer_pass(struct writer *writer, const struct record *record);
+static inline void writer_pass(struct writer *writer, const struct record *record)
+{
+    if (record->in_place && writer->passing.size &&
+        text_end(writer->passing) == record->line.data &&
+        !abbreviator_lacks(&writer->abbreviator, record))
+        writer->passing.size += record->line.size + 1;
+    else
+        writer_pass_apart(writer, record);
+}
 
 /* Writes a line that was a record, adding its newline. */
 void writer_line(struct writer *writer, struct text line);
 
 /* Starts with a copy of `record`, less the fields in `replaced`, for more to be added. */
 void writer_amend(struct writer *writer, const struct record *record, uint64_t replaced);
+
+/* As writer_amend(), and adds tags that many events share: JSON members, each after a comma. */
+void writer_tag(struct writer *writer, const struct record *event, uint64_t replaced,
+                struct text tags);
 
 static inline void writer_start(struct writer *writer, enum kind kind)
 {

@@ -10,7 +10,7 @@ SAMPLES=(synthetic-baseline.json.gz synthetic-training.sqlite.gz synthetic-polar
         prof-decode --shapes "$DATA/$sample" >whole
         prof-decode --shapes --abbreviate "$DATA/$sample" >short
         prof-decode short | cmp - whole
-        [ "$(grep -c '"_like"' short)" -gt 100 ]
+        [ "$(grep -c '^{"_":' short)" -gt 100 ]
         [ "$(wc -c <short)" -lt "$(wc -c <whole)" ]
     done
 }
@@ -23,29 +23,59 @@ SAMPLES=(synthetic-baseline.json.gz synthetic-training.sqlite.gz synthetic-polar
     for sample in "${SAMPLES[@]}"; do
         prof-decode --shapes "$DATA/$sample" >whole
         prof-decode --shapes --abbreviate "$DATA/$sample" >short
-        chain short | prof-decode | cmp - <(chain whole)
+        chain short | prof-decode | jq -cS . | cmp - <(chain whole | jq -cS .)
         span-filter --from 9ms short | cmp - <(span-filter --from 9ms whole)
     done
 }
 
 @test "a tag replaces the field of a model, and a model may be declared again" {
     cat >in <<'END'
-{"kind":"kernel","dur_ns":1,"name":"sgemm","class":"x","_model":0,"_members":{"name":"sgemm","class":"x"}}
-{"kind":"kernel","dur_ns":2,"_like":0}
-{"kind":"kernel","dur_ns":3,"name":"a\"b","_model":0,"_members":{"name":"a\"b"}}
-{"kind":"kernel","dur_ns":4,"_like":0}
+{"kind":"_model","id":0,"event":{"kind":"kernel","dur_ns":0,"name":"sgemm","class":"x"}}
+{"_":[0,1]}
+{"_":[0,2],"name":"softmax"}
+{"_":[0,3]}
+{"kind":"_model","id":0,"event":{"kind":"kernel","ts_ns":0,"dur_ns":0,"name":"a\"b"}}
+{"_":[0,"9007199254740993",4]}
+{"_":[0,7,5],"range":"c\"d"}
+{"_":[0,7,6]}
 END
     same "$(kern-class in | prof-decode | records kernel dur_ns name class)" \
-        $'1 sgemm gemm\n2 sgemm gemm\n3 a"b other\n4 a"b other'
+        $'1 sgemm gemm\n2 softmax softmax\n3 sgemm gemm\n4 a"b other\n5 a"b other\n6 a"b other'
 }
 
 @test "a model that is lost or damaged is refused" {
-    echo '{"kind":"range","ts_ns":1,"dur_ns":2,"_like":7}' >lost
-    refuses "line 1: the range's _like names no earlier model" cp-sweep lost
-    for members in '{}' '[1]' '{"_like":0}' '{"kind":"mark"}'; do
-        echo '{"kind":"range","ts_ns":1,"dur_ns":2,"_model":0,"_members":'"$members}" >damaged
-        refuses "line 1: the range's _model is damaged" cp-sweep damaged
+    model='{"kind":"_model","id":7,"event":{"kind":"range","ts_ns":0,"dur_ns":0}}'
+    for times in 8,1,2 7,1 7,1,2,3; do
+        printf '%s\n' "$model" '{"_":[7,1,2]}' '{"_":['$times']}' >lost
+        refuses "line 3: an abbreviated event fits no earlier _model" cp-sweep lost
     done
+    printf '%s\n' "$model" '{"_":[7,1,2]}' '{"_":[7,1,-2]}' >negative
+    refuses "line 3: the range's dur_ns is negative" cp-sweep negative
+    for event in '{}' '[1]' '{"kind":"row"}' '{"kind":"range","ts_ns":0}' '{"kind":"mark","ts_ns":0,"ts_ns":1}'; do
+        echo '{"kind":"_model","id":0,"event":'"$event}" >damaged
+        refuses "line 1: a _model is damaged" cp-sweep damaged
+    done
+}
+
+@test "more models than there are numbers keep their meaning through filters that add their own" {
+    awk 'BEGIN {
+        print "{\"traceEvents\":["
+        for (i = 0; i < 60000; i++) {
+            name = int(i / 3) % 18000
+            printf "{\"ph\":\"X\",\"cat\":\"cpu_op\",\"name\":\"op%d\",\"pid\":1,\"tid\":1,\"ts\":%d,\"dur\":5},\n", name, 10 * i + 10
+            printf "{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaLaunchKernel\",\"pid\":1,\"tid\":1,\"ts\":%d,\"dur\":1,\"args\":{\"correlation\":%d}},\n", 10 * i + 11, i + 1
+            printf "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k%d\",\"pid\":0,\"tid\":7,\"ts\":%d,\"dur\":2,\"args\":{\"correlation\":%d,\"device\":0,\"stream\":7}},\n", name, 10 * i + 13, i + 1
+        }
+        print "{}]}"
+    }' >many.json
+    trace-decode --abbreviate many.json | kern-class | kern-attr | kern-layers | kern-cost | prof-decode |
+        records kernel ts_ns name range >got
+    awk 'BEGIN { for (i = 0; i < 60000; i++) print 10000 * i + 3000, "k" int(i / 3) % 18000, "op" int(i / 3) % 18000 }' | cmp - got
+}
+
+@test "events with the same ending are checked like any other" {
+    { range a 0 9 && range a 1 8 && range a 2 7 && range a 3 6 | sed 's/"dur_ns":/&-/'; } >in
+    refuses "line 4: the range's dur_ns is negative" cp-sweep in
 }
 
 @test "events that a filter leaves unread in a long pipe pass on whole" {

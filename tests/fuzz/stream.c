@@ -4,7 +4,7 @@
 #include "harness.h"
 #include "stream/reader.h"
 
-static bool is_partial;
+static bool is_partial, keeps_models;
 static uint64_t digest;
 
 static void require_same(const struct record *a, const struct record *b)
@@ -49,11 +49,14 @@ static void read_stream(void)
     reader_open(&reader, (struct list){.items = (const char *[]){"in"}, .count = 1});
     reader.partial = is_partial;
     reader.needs_order = !is_partial;
+    reader.keeps_models = keeps_models;
     while (reader_next_source(&reader)) {
         for (const struct record *record; (record = reader_next(&reader));) {
             REQUIRE(json_is(record_json(record), JSON_OBJECT));
-            digest = 31 * digest +
-                     intern_hash(0, record_reopen(record, FIELD_BIT(FIELD_NAME), &scratch));
+            digest = 31 * digest + intern_hash(0, record_whole_line(record));
+            record_reopen(record, FIELD_BIT(FIELD_NAME), &scratch);
+            for (enum field field = 0; field < FIELD_UNKNOWN; field++)
+                digest += intern_hash(field, record_text(record, field));
             if (record_order(record, &key))
                 digest += (uint64_t)key.minor + (uint64_t)record_end(record);
         }
@@ -76,11 +79,13 @@ void fuzz(struct text data)
 
     put_file("in", data);
     is_partial = data.size % 2;
+    keeps_models = false;
 
     bool is_whole = survives(read_stream);
     uint64_t at_once = digest;
 
     read_limit = 7 + data.size / 5;
+    keeps_models = true;
     REQUIRE(survives(read_stream) == is_whole);
     REQUIRE(digest == at_once || text_starts(data, TEXT("\x1f\x8b")));
 }

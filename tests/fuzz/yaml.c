@@ -44,6 +44,7 @@ static void apply_classes(void)
 
     classifier_init(&classifier, (struct list){.items = &path, .count = 1});
     for (size_t i = 0; i < COUNT_OF(names); i++) {
+        kernel.values = kernel.own_values;
         kernel.values[FIELD_NAME].text = text_of(names[i]);
         REQUIRE(classifier_find(&classifier, &kernel) < classifier.classes.count);
     }
