@@ -3,16 +3,18 @@
 #include "base/median.h"
 
 #define NO_STEP UINT32_MAX
+#define MIGRATION (NO_THREAD - 1)
 
 /* What the sweep carries along with each piece of work. */
 struct note {
-    uint32_t thread, step;
-    bool is_migration;
+    uint32_t thread; /* or NO_THREAD, or MIGRATION */
+    uint32_t step;
 };
 
 void activity_init(struct activity *activity, size_t memory)
 {
-    *activity = (struct activity){.memory = memory, .sweep.work = sorter_new(memory)};
+    *activity = (struct activity){.memory = memory};
+    busy_init(&activity->sweep, sizeof(struct note), memory);
 }
 
 static uint32_t find_step(struct activity *activity, const struct record *work)
@@ -22,9 +24,15 @@ static uint32_t find_step(struct activity *activity, const struct record *work)
     if (!record_int(work, FIELD_STEP, &number))
         return NO_STEP;
 
-    enum json_type type = record_has(work, FIELD_PID) ? work->values[FIELD_PID].type : JSON_STRING;
-    uint32_t process = intern_add_guessed(&activity->pids, type, record_text(work, FIELD_PID),
-                                          &activity->latest_pid);
+    uint32_t *known = model_memo_find(&activity->known_pids, work, FIELD_BIT(FIELD_PID));
+
+    if (*known == MEMO_NONE)
+        *known =
+            intern_add(&activity->pids,
+                       record_has(work, FIELD_PID) ? work->values[FIELD_PID].type : JSON_STRING,
+                       record_text(work, FIELD_PID));
+
+    uint32_t process = *known;
     uint32_t id = intern_add_guessed(&activity->step_ids, process, record_text(work, FIELD_STEP),
                                      &activity->latest_step);
 
@@ -43,11 +51,10 @@ void activity_add(struct activity *activity, const struct record *work, uint32_t
 
     size_t known = activity->sweep.devices.count;
     uint32_t id;
-    struct note *note = busy_add(&activity->sweep, work, sizeof *note, &id);
+    struct note *note = busy_add(&activity->sweep, work, &id);
 
-    note->thread = thread;
+    note->thread = thread == NO_THREAD && !record_lost_launch(work) ? MIGRATION : thread;
     note->step = find_step(activity, work);
-    note->is_migration = thread == NO_THREAD && !record_lost_launch(work);
     ALLOC_GROW(activity->devices, activity->device_capacity, id + 1);
     if (id == known || activity->devices[id].thread == NO_THREAD)
         activity->devices[id].thread = thread;
@@ -56,7 +63,7 @@ void activity_add(struct activity *activity, const struct record *work, uint32_t
     activity->has_classes |= record_has(work, FIELD_CLASS);
 }
 
-static void add_usage(struct usage *total, const struct usage *usage)
+static inline void add_usage(struct usage *total, const struct usage *usage)
 {
     number_add(&total->busy_ns, usage->busy_ns);
     number_add(&total->idle_ns, usage->idle_ns);
@@ -65,8 +72,8 @@ static void add_usage(struct usage *total, const struct usage *usage)
     total->cold_launches += usage->cold_launches;
 }
 
-static void charge(struct activity *activity, struct device *device, uint32_t step,
-                   const struct usage *usage)
+static inline void charge(struct activity *activity, struct device *device, uint32_t step,
+                          const struct usage *usage)
 {
     add_usage(&device->usage, usage);
     if (step != NO_STEP)
@@ -93,7 +100,9 @@ static void count_causes(struct activity *activity, const struct gap *gap)
         struct cause_total *total = &activity->causes[cause];
         int64_t part = gap_part(gap, cause);
 
-        total->gaps += part > 0;
+        if (part == 0)
+            continue;
+        total->gaps++;
         number_add(&total->idle_ns, part);
         total->longest_ns = number_max(total->longest_ns, part);
         total->stall_ns += part >= STALL_NS ? part : 0;
@@ -107,7 +116,7 @@ static struct gap gap_before(const struct device *device, const struct busy_work
     int64_t start = device->busy[BUSY_ANY].end, end = work->start;
 
     /* Pages move when the host touches or prefetches them, so the host is the cause. */
-    if (note->is_migration)
+    if (note->thread == MIGRATION)
         return (struct gap){start, end, end, work->device, device->thread};
     return (struct gap){start, end, number_min(number_max(work->launch, start), end), work->device,
                         note->thread};
@@ -143,13 +152,7 @@ static void take_medians(struct activity *activity, struct sorter *latencies)
     }
 }
 
-struct outputs {
-    struct host *host;
-    struct longest *longest;
-    struct sorter *latencies;
-};
-
-static void run_work(struct activity *activity, const struct outputs *outputs,
+static void run_work(struct activity *activity, struct host *host, struct sorter *latencies,
                      const struct busy_work *work, const struct note *note)
 {
     struct device *device = &activity->devices[work->device];
@@ -159,14 +162,13 @@ static void run_work(struct activity *activity, const struct outputs *outputs,
     int64_t gained[BUSY_SORTS];
 
     if (gap_length(&gap) > 0)
-        longest_offer(outputs->longest, &gap, is_first ? GAP_BEFORE : GAP_BETWEEN);
+        host_add_gap(host, &gap, is_first ? GAP_BEFORE : GAP_BETWEEN);
     if (gap_length(&gap) > 0 && !is_first) {
         usage.idle_ns = gap_length(&gap);
         usage.host_ns = gap_part(&gap, CAUSE_HOST);
         count_causes(activity, &gap);
-        host_add_gap(outputs->host, &gap);
     }
-    if (note->thread != NO_THREAD) {
+    if (note->thread != NO_THREAD && note->thread != MIGRATION) {
         int64_t wait_ns = work->start - work->launch;
 
         device->launches++;
@@ -174,7 +176,7 @@ static void run_work(struct activity *activity, const struct outputs *outputs,
         activity->early += wait_ns < 0;
         if (usage.idle_ns && work->launch >= gap.start) {
             usage.cold_launches = 1;
-            add_latency(outputs->latencies, work->device, note->step, wait_ns);
+            add_latency(latencies, work->device, note->step, wait_ns);
         }
     }
     expose_until(activity, device, work->start);
@@ -186,25 +188,25 @@ static void run_work(struct activity *activity, const struct outputs *outputs,
     charge(activity, device, note->step, &usage);
 }
 
-void activity_sweep(struct activity *activity, struct host *host, struct longest *longest)
+void activity_sweep(struct activity *activity, struct host *host)
 {
-    struct outputs outputs = {host, longest, sorter_new(activity->memory)};
+    struct sorter *latencies = sorter_new(activity->memory);
     struct busy_work work;
 
+    host_start(host, activity->sweep.devices.count);
     for (const struct note *note; (note = busy_next(&activity->sweep, &work));)
-        run_work(activity, &outputs, &work, note);
+        run_work(activity, host, latencies, &work, note);
     for (uint32_t i = 0; i < activity->sweep.devices.count; i++) {
         struct device *device = &activity->devices[i];
         struct gap rest = {device->busy[BUSY_ANY].end, host->end, host->end, i, device->thread};
 
         expose_until(activity, device, device->busy[BUSY_ANY].end);
         if (rest.end > rest.start)
-            longest_offer(longest, &rest, GAP_AFTER);
+            host_add_gap(host, &rest, GAP_AFTER);
     }
-    sorter_free(activity->sweep.work);
-    take_medians(activity, outputs.latencies);
-    sorter_free(outputs.latencies);
-    longest_settle(longest);
+    take_medians(activity, latencies);
+    sorter_free(latencies);
+    host_finish(host);
 }
 
 void activity_free(struct activity *activity)

@@ -45,7 +45,8 @@ struct activity {
 
     struct intern pids;     /* of processes with steps, each in the scope of its JSON type */
     struct intern step_ids; /* a step's number, in the scope of its process */
-    uint32_t latest_pid, latest_step;
+    struct model_memo known_pids;
+    uint32_t latest_step;
     struct step *steps;
     size_t step_capacity;
 
@@ -62,8 +63,8 @@ void activity_init(struct activity *activity, size_t memory);
 /* `thread` is NO_THREAD for work without a launch. */
 void activity_add(struct activity *activity, const struct record *work, uint32_t thread);
 
-/* Completes the figures, and hands each gap to both `host` and `longest`. */
-void activity_sweep(struct activity *activity, struct host *host, struct longest *longest);
+/* Completes the figures, and those of `host`, which is given each gap. */
+void activity_sweep(struct activity *activity, struct host *host);
 
 void activity_free(struct activity *activity);
 

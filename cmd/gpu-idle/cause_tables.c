@@ -109,7 +109,7 @@ static const char *main_cause(const struct listed_gap *listed)
 }
 
 void causes_write_gaps(const struct activity *activity, const struct host *host,
-                       const struct longest *longest, struct writer *writer)
+                       struct writer *writer)
 {
     enum { DEVICE, START, LENGTH, CAUSE, HOST, DOMAIN, RANGE, COLUMN_COUNT };
     static const struct column columns[COLUMN_COUNT] = {
@@ -126,8 +126,8 @@ void causes_write_gaps(const struct activity *activity, const struct host *host,
     struct table table;
 
     table_open(&table, &spec, writer);
-    for (size_t i = 0; i < longest->count; i++) {
-        const struct listed_gap *listed = &longest->gaps[i];
+    for (size_t i = 0; i < host->longest.count; i++) {
+        const struct listed_gap *listed = &host->longest.gaps[i];
 
         usage_set_device(&table, DEVICE, activity, listed->gap.device);
         table_int(&table, START, listed->gap.start);

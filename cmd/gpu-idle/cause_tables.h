@@ -9,6 +9,6 @@ void causes_write(const struct activity *activity, struct writer *writer);
 void causes_write_ranges(const struct activity *activity, const struct host *host,
                          struct writer *writer);
 void causes_write_gaps(const struct activity *activity, const struct host *host,
-                       const struct longest *longest, struct writer *writer);
+                       struct writer *writer);
 
 #endif

@@ -17,28 +17,34 @@ struct host {
     struct threads threads;
     struct intern domains;
     struct intern rows; /* a name, in the scope of its domain */
-    uint32_t domain_guess;
-    struct intern_guesses row_guesses;
+    struct model_memo known_rows;
     struct idle_totals totals;
+    struct longest longest;
     int64_t end; /* of the range that ends last */
 
+    size_t memory;
     struct bare_spool ranges;
-    struct sorter *gaps;
+    struct sorter *gaps; /* NULL if there is one device, whose gaps come in order */
+    struct timed_nest *thread_nests;
+    struct process *processes;
 };
 
-void host_init(struct host *host, size_t memory);
+void host_init(struct host *host, size_t listed_gaps, size_t memory);
 
 /* In stream order. */
 void host_add_range(struct host *host, const struct record *range);
 
-/* In any order. A gap without a thread is passed over. */
-void host_add_gap(struct host *host, const struct gap *gap);
+/* Ends the ranges. */
+void host_start(struct host *host, size_t devices);
+
+/* Those of each device in order. Only a gap between two pieces of work is charged. */
+void host_add_gap(struct host *host, const struct gap *gap, enum gap_place place);
 
 /*
- * Completes the totals, and gives each listed gap the row of the innermost range that holds at
- * least half of it, or NO_ROW.
+ * Completes the totals and the longest gaps. Each of those has the row of the innermost range that
+ * holds at least half of it, or NO_ROW.
  */
-void host_charge(struct host *host, struct longest *longest);
+void host_finish(struct host *host);
 
 void host_free(struct host *host);
 

@@ -25,12 +25,10 @@ void longest_settle(struct longest *longest)
     }
 }
 
-void longest_offer(struct longest *longest, const struct gap *gap, enum gap_place place)
+void longest_add(struct longest *longest, struct listed_gap gap)
 {
-    if (longest->wanted == 0 || gap_length(gap) < longest->floor_ns)
-        return;
     ALLOC_GROW(longest->gaps, longest->capacity, longest->count + 1);
-    longest->gaps[longest->count++] = (struct listed_gap){*gap, place};
+    longest->gaps[longest->count++] = gap;
     if (longest->count / 2 > longest->wanted)
         longest_settle(longest);
 }

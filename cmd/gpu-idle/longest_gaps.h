@@ -10,7 +10,7 @@ enum gap_place { GAP_BETWEEN, GAP_BEFORE, GAP_AFTER };
 struct listed_gap {
     struct gap gap;
     enum gap_place place;
-    uint32_t row; /* of the range that holds most of it; see host_charge() */
+    uint32_t row; /* of the range that holds most of it; see host_finish() */
 };
 
 /* Set `wanted`, and leave the rest zero. */
@@ -21,7 +21,13 @@ struct longest {
     int64_t floor_ns; /* enough gaps are known to be this long */
 };
 
-void longest_offer(struct longest *longest, const struct gap *gap, enum gap_place place);
+static inline bool longest_may_keep(const struct longest *longest, const struct gap *gap)
+{
+    return gap_length(gap) >= longest->floor_ns && longest->wanted > 0;
+}
+
+/* Only for a gap that it may keep. */
+void longest_add(struct longest *longest, struct listed_gap gap);
 
 /* Leaves at most `wanted` gaps: the longest first, and of equals the earliest. */
 void longest_settle(struct longest *longest);

@@ -34,8 +34,6 @@ static bool is_superseded(const struct record *record)
     if (record->kind == KIND_NOTE)
         return record_is_note(record, "no_classes") || record_is_note(record, "untimed_work") ||
                record_is_note(record, "clocks_disagree");
-    if (kind_is_event(record->kind))
-        return false;
 
     struct text id = record_table(record);
 
@@ -61,27 +59,27 @@ static void write_notes(const struct activity *activity, struct writer *writer)
 }
 
 static void write_explanation(const struct activity *activity, const struct host *host,
-                              const struct longest *longest, struct writer *writer)
+                              struct writer *writer)
 {
     causes_write(activity, writer);
     if (host->rows.count)
         causes_write_ranges(activity, host, writer);
-    if (longest->count)
-        causes_write_gaps(activity, host, longest, writer);
+    if (host->longest.count)
+        causes_write_gaps(activity, host, writer);
 }
 
 static void measure_source(struct filter *filter)
 {
-    /* Four stores are held at once. Small, since a temporary file is as quick as fresh memory. */
+    /* Up to four stores are held at once. Small, since a temporary file is as quick as fresh
+     * memory. */
     size_t memory = (size_t)settings.memory / 16;
     struct domain_choice domains = {.wanted = &settings.domains};
-    struct longest longest = {.wanted = (size_t)settings.gaps};
     struct activity activity;
     struct host host;
     struct step_table steps;
 
     activity_init(&activity, memory);
-    host_init(&host, memory);
+    host_init(&host, (size_t)settings.gaps, memory);
     step_table_init(&steps);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind))
@@ -90,20 +88,19 @@ static void measure_source(struct filter *filter)
                                                         : NO_THREAD);
         else if (domain_choice_takes(&domains, record))
             host_add_range(&host, record);
-        if (!is_superseded(record) && !step_table_absorb(&steps, &filter->reader, record))
+        if (kind_is_event(record->kind) ||
+            (!is_superseded(record) && !step_table_absorb(&steps, &filter->reader, record)))
             filter_pass(filter, record);
     }
     domain_choice_finish(&domains, filter, true);
 
-    activity_sweep(&activity, &host, &longest);
-    host_charge(&host, &longest);
+    activity_sweep(&activity, &host);
 
     write_notes(&activity, &filter->writer);
     usage_write_devices(&activity, &filter->writer);
     step_table_finish(&steps, &activity, &filter->writer);
     if (activity.sweep.devices.count)
-        write_explanation(&activity, &host, &longest, &filter->writer);
-    free(longest.gaps);
+        write_explanation(&activity, &host, &filter->writer);
     host_free(&host);
     activity_free(&activity);
 }

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 
-enum { OPEN_CALL_LIMIT = 1 << 14, OVERLAP_MEMORY = 8 << 20 };
+enum { OPEN_CALL_LIMIT = 1 << 14, COSTED_LIMIT = 1 << 12, OVERLAP_MEMORY = 8 << 20 };
 
 /* More of its work may come, since calls nest, and those of several threads alternate. */
 struct open_call {
@@ -16,8 +16,21 @@ struct open_call {
     bool has_kernels;
 };
 
+/* What holds for every kernel of one model that has the same step mark, and a call or none. */
+struct costed_kernel {
+    int64_t mark;
+    bool has_call;
+    uint32_t row;
+    struct cost cost;
+};
+
+#define COSTED_FIELDS                                                                              \
+    (OPERATOR_CALL_FIELDS | FIELD_BIT(FIELD_LAUNCH) | FIELD_BIT(FIELD_DEVICE) |                    \
+     FIELD_BIT(FIELD_GRAPH) | FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_COLLECTIVE))
+
 void costing_init(struct costing *costing)
 {
+    costing->costed = alloc_zeroed(COSTED_LIMIT, sizeof *costing->costed);
     costing->calls = alloc_zeroed(OPEN_CALL_LIMIT, sizeof *costing->calls);
     overlaps_init(&costing->overlaps, WITHIN_STREAMS, OVERLAP_MEMORY);
 }
@@ -72,6 +85,19 @@ static struct open_call *call_of(struct costing *costing, const struct record *w
         *call = (struct open_call){number, replay_ns};
     }
     return call;
+}
+
+static void forget_costed(struct costing *costing)
+{
+    if (costing->costed_count)
+        memset(&costing->known, 0, sizeof costing->known);
+    costing->costed_count = 0;
+}
+
+void costing_add_device(struct costing *costing, const struct record *device)
+{
+    models_add_device(&costing->models, device);
+    forget_costed(costing);
 }
 
 void costing_add_copy(struct costing *costing, const struct record *copy)
@@ -131,26 +157,49 @@ static struct row_key key_of(struct costing *costing, const struct record *kerne
     return key;
 }
 
+static const struct costed_kernel *cost_kernel(struct costing *costing, const struct record *kernel)
+{
+    if (costing->costed_count == COSTED_LIMIT)
+        forget_costed(costing);
+
+    uint32_t *place = model_memo_find(&costing->known, kernel, COSTED_FIELDS);
+    int64_t mark = step_marks_find(&costing->marks, kernel);
+    bool has_call = record_has(kernel, FIELD_OP_CALL), is_new = *place == MEMO_NONE;
+
+    if (is_new)
+        *place = (uint32_t)costing->costed_count++;
+
+    struct costed_kernel *costed = &costing->costed[*place];
+
+    if (is_new || costed->mark != mark || costed->has_call != has_call) {
+        *costed = (struct costed_kernel){mark, has_call};
+        costed->row = cost_rows_find(&costing->rows, key_of(costing, kernel, &costed->cost));
+    }
+    return costed;
+}
+
 uint32_t costing_add_kernel(struct costing *costing, const struct record *kernel)
 {
     struct open_call *call = is_collective(kernel) ? NULL : call_of(costing, kernel);
-    struct cost cost = {0};
-    uint32_t row = call && call->has_kernels
-                       ? call->row
-                       : cost_rows_find(&costing->rows, key_of(costing, kernel, &cost));
-    int64_t dur_ns = record_time(kernel, FIELD_DUR);
+
+    if (call && !call->has_kernels) {
+        const struct costed_kernel *first = cost_kernel(costing, kernel);
+
+        call->has_kernels = true;
+        call->row = first->row;
+        call->cost = first->cost;
+    }
+
+    uint32_t row = call ? call->row : cost_kernel(costing, kernel)->row;
+    struct sums *sums = &costing->rows.items[row].sums;
 
     costing->has_shapes |= record_has(kernel, FIELD_SHAPE);
-    if (call && !call->has_kernels) {
-        call->has_kernels = true;
-        call->row = row;
-        call->cost = cost;
-    }
     if (call && call->cost.uses_matrix_units && call->cost.precision == PRECISION_FP32 &&
         name_shows_tf32(record_text(kernel, FIELD_NAME)))
         call->cost.precision = PRECISION_TF32;
-    sums_add(&costing->rows.items[row].sums,
-             &(struct sums){.kernels = 1, .kernel_ns = dur_ns, .own_ns = dur_ns});
+    sums->kernels++;
+    number_add(&sums->kernel_ns, record_time(kernel, FIELD_DUR));
+    number_add(&sums->own_ns, record_time(kernel, FIELD_DUR));
     *(uint32_t *)overlaps_add(&costing->overlaps, kernel, sizeof row) = row;
     return row;
 }
@@ -179,5 +228,6 @@ void costing_free(struct costing *costing)
     cost_rows_free(&costing->rows);
     overlaps_free(&costing->overlaps);
     free(costing->calls);
+    free(costing->costed);
     step_marks_free(&costing->marks);
 }

@@ -14,6 +14,9 @@ struct costing {
     bool has_shapes; /* of any kernel */
 
     struct open_call *calls; /* the latest, by op_call modulo their number */
+    struct model_memo known; /* a place in `costed` */
+    struct costed_kernel *costed;
+    size_t costed_count;
     struct step_marks marks;
     struct overlaps overlaps;
 };
@@ -21,6 +24,7 @@ struct costing {
 /* Before it, set `rules` and what `models` needs, and leave the rest zero. */
 void costing_init(struct costing *costing);
 
+void costing_add_device(struct costing *costing, const struct record *device);
 void costing_add_copy(struct costing *costing, const struct record *copy);
 
 /* Returns the number of its row. */

@@ -94,7 +94,7 @@ static void cost_source(struct filter *filter)
         if (record->kind == KIND_PROFILE)
             is_xla = json_string_is(json_member(record_json(record), "type"), "xla");
         else if (record->kind == KIND_DEVICE)
-            models_add_device(&costing.models, record);
+            costing_add_device(&costing, record);
         else if (record->kind == KIND_RANGE)
             step_marks_add(&costing.marks, record);
         else if (kind_is_copy(record->kind))

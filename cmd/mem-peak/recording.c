@@ -47,25 +47,41 @@ static bool only_allocates(struct text name)
             text_starts(name, TEXT("resize_")));
 }
 
+enum { IS_WINDOW = 1, MAY_OWN = 2, IS_OPERATOR = 4, ONLY_ALLOCATES = 8, IS_MODULE = 16 };
+
+static uint32_t traits_of(struct scope *scope, struct text domain, struct text name)
+{
+    bool is_window =
+        !name_choice_is_empty(&scope->windows) && name_choice_has(&scope->windows, name);
+
+    return (is_window ? IS_WINDOW : 0) |
+           (text_is(domain, "python") || text_is(domain, "api") ? 0 : MAY_OWN) |
+           (text_is(domain, "op") || text_starts(name, TEXT("aten::")) ? IS_OPERATOR : 0) |
+           (only_allocates(name) ? ONLY_ALLOCATES : 0) |
+           (text_is(domain, "module") ? IS_MODULE : 0);
+}
+
 static void add_range(struct recording *recording, const struct record *range)
 {
-    struct text domain = record_domain(range), name = record_text(range, FIELD_NAME);
+    struct text name = record_text(range, FIELD_NAME);
     int64_t start = record_time(range, FIELD_TS);
+    uint32_t *traits =
+        model_memo_find(&recording->known, range, FIELD_BIT(FIELD_DOMAIN) | FIELD_BIT(FIELD_NAME));
 
-    if (!name_choice_is_empty(&recording->scope->windows) &&
-        name_choice_has(&recording->scope->windows, name))
+    if (*traits == MEMO_NONE)
+        *traits = traits_of(recording->scope, record_domain(range), name);
+    if (*traits & IS_WINDOW)
         periods_add(&recording->windows, (struct period){start, record_end(range)});
-    if (text_is(domain, "python") || text_is(domain, "api"))
+    if (!(*traits & MAY_OWN))
         return;
 
     struct open_names *open = open_on_thread(recording, range);
-    bool is_operator = text_is(domain, "op") || text_starts(name, TEXT("aten::"));
-    struct text_nest *nest = is_operator ? &open->operators : &open->ranges;
+    struct text_nest *nest = *traits & IS_OPERATOR ? &open->operators : &open->ranges;
 
-    if (only_allocates(name) && nest_innermost(&nest->nest, start))
+    if (*traits & ONLY_ALLOCATES && nest_innermost(&nest->nest, start))
         return;
     buffer_add(text_nest_prepare(nest, range),
-               text_is(domain, "module") ? frame_module_class(name) : name);
+               *traits & IS_MODULE ? frame_module_class(name) : name);
     text_nest_push(nest, range);
 }
 

@@ -65,6 +65,7 @@ struct recording {
     struct period extent; /* of all events, and time 0 */
 
     struct threads threads;
+    struct model_memo known; /* the traits of a range */
     struct open_names *open; /* for each thread */
     size_t step_count, pool_capacity, step_capacity, open_capacity;
     struct buffer scratch;

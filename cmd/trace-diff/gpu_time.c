@@ -6,7 +6,7 @@
 
 struct note {
     int64_t step;
-    enum work_scope scope;
+    int64_t scope; /* an enum work_scope */
 };
 
 /* A GPU's time from when the work of one step began until that of another did. */
@@ -23,7 +23,7 @@ struct gpu {
 
 void gpu_time_init(struct gpu_time *time, size_t memory)
 {
-    time->sweep.work = sorter_new(memory / 2);
+    busy_init(&time->sweep, sizeof(struct note), memory / 2);
     spool_init(&time->stretches, memory / 2);
 }
 
@@ -33,9 +33,9 @@ void gpu_time_add(struct gpu_time *time, const struct record *work, enum work_sc
         return;
 
     uint32_t device;
-    struct note *note = busy_add(&time->sweep, work, sizeof *note, &device);
+    struct note *note = busy_add(&time->sweep, work, &device);
 
-    note->scope = scope;
+    *note = (struct note){.scope = scope};
     record_int(work, FIELD_STEP, &note->step);
 }
 
@@ -104,7 +104,6 @@ void gpu_time_sweep(struct gpu_time *time, const struct side *side, const struct
     }
     for (uint32_t i = 0; i < time->sweep.devices.count; i++)
         close_stretch(time, i, steps);
-    sorter_free(time->sweep.work);
 }
 
 static void add_gpu(struct gpu_time *time, struct stretch total, const struct side *side)

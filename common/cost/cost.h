@@ -55,6 +55,12 @@ void cost_rules_free(struct cost_rules *rules);
 /* `family` lasts as long as the rules. */
 struct cost cost_of_call(struct cost_rules *rules, const struct operator_call *call);
 
+/* What operator_call_of() reads. */
+#define OPERATOR_CALL_FIELDS                                                                       \
+    (FIELD_BIT(FIELD_SHAPE_OF) | FIELD_BIT(FIELD_OP) | FIELD_BIT(FIELD_SHAPE) |                    \
+     FIELD_BIT(FIELD_TYPES) | FIELD_BIT(FIELD_STRIDES) | FIELD_BIT(FIELD_VALUES) |                 \
+     FIELD_BIT(FIELD_NAME))
+
 /* The call that launched tagged GPU work. It borrows from the record, and has no tokens yet. */
 static inline struct operator_call operator_call_of(const struct record *work)
 {

@@ -4,7 +4,7 @@
 #include "base/number.h"
 
 struct step_mark {
-    int64_t end_ns;
+    int64_t number, end_ns;
     struct step_tokens prefill, decode;
 };
 
@@ -37,8 +37,7 @@ static bool take_tokens(struct text *rest, const char *label, struct step_tokens
 static bool name_gives_tokens(struct text range_name, struct step_tokens *prefill,
                               struct step_tokens *decode)
 {
-    const char *start =
-        text_starts(range_name, TEXT("execute_")) ? text_find(range_name, TEXT("_context_")) : NULL;
+    const char *start = text_find(range_name, TEXT("_context_"));
 
     if (!start)
         return false;
@@ -58,10 +57,19 @@ static struct step_mark *latest_mark(struct step_marks *marks, const struct reco
 
 void step_marks_add(struct step_marks *marks, const struct record *range)
 {
-    struct step_mark mark = {record_end(range)};
+    struct text name = record_text(range, FIELD_NAME);
+    struct step_tokens prefill, decode;
 
-    if (name_gives_tokens(record_text(range, FIELD_NAME), &mark.prefill, &mark.decode))
-        *latest_mark(marks, range) = mark;
+    if (text_starts(name, TEXT("execute_")) && name_gives_tokens(name, &prefill, &decode))
+        *latest_mark(marks, range) =
+            (struct step_mark){++marks->count, record_end(range), prefill, decode};
+}
+
+int64_t step_marks_find(struct step_marks *marks, const struct record *kernel)
+{
+    const struct step_mark *mark = marks->count ? latest_mark(marks, kernel) : NULL;
+
+    return mark && record_time(kernel, FIELD_LAUNCH) < mark->end_ns ? mark->number : 0;
 }
 
 void step_marks_give_tokens(struct step_marks *marks, const struct record *kernel,

@@ -12,6 +12,7 @@ struct step_marks {
     struct threads threads;
     struct step_mark *latest;
     size_t capacity;
+    int64_t count;
 };
 
 /*
@@ -19,6 +20,9 @@ struct step_marks {
  * execute_32_context_0(sq0sk0sqsq0sqsk0)_generation_32(sq32sk55086sqsq32sqsk55086)
  */
 void step_marks_add(struct step_marks *marks, const struct record *range);
+
+/* The number, from 1, of the mark whose tokens the kernel would be given; or 0. */
+int64_t step_marks_find(struct step_marks *marks, const struct record *kernel);
 
 /* Gives the call the tokens of the step in which its kernel was launched, if those are known. */
 void step_marks_give_tokens(struct step_marks *marks, const struct record *kernel,

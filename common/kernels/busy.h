@@ -3,9 +3,10 @@
 #define KERNELS_BUSY_H
 
 #include "base/intern.h"
+#include "io/bare_spool.h"
 #include "io/sorter.h"
 #include "ranges/cover.h"
-#include "stream/record.h"
+#include "stream/models.h"
 
 #define NO_LAUNCH INT64_MIN
 
@@ -26,18 +27,30 @@ struct busy_work {
     uint32_t sorts; /* a bit for each */
 };
 
-/* Set `work` to a new sorter, and leave the rest zero. */
+/* Most work starts after all that came before it. That is spooled, and only the rest is sorted. */
 struct busy_sweep {
-    struct sorter *work;
     struct intern devices;
+    size_t note_size;
+    struct model_memo known; /* a device's number and the sorts */
+    struct bare_spool in_order;
+    struct sorter *others;
+    struct sort_key latest; /* of all work */
+    int64_t first_start;    /* of the spooled work... */
+    int64_t spooled_start;  /* ...and that of the piece which was last written or read */
+    const struct sorted_item *next_other;
+    bool is_sweeping, other_is_taken;
 };
 
-/* The work must have a start. Returns zeroed room for a note on it, and sets its device's number.
- */
-void *busy_add(struct busy_sweep *sweep, const struct record *work, size_t note_size,
-               uint32_t *device);
+/* `note_size` is a multiple of eight. */
+void busy_init(struct busy_sweep *sweep, size_t note_size, size_t memory);
 
-/* Returns the note on the work that ran next, which lasts until the call after, or NULL. */
+/* The work must have a start. Returns room for a note on it, and sets its device's number. */
+void *busy_add(struct busy_sweep *sweep, const struct record *work, uint32_t *device);
+
+/*
+ * Returns the note on the work that ran next, which lasts until the call after. At the end it frees
+ * all but `devices`, and returns NULL.
+ */
 const void *busy_next(struct busy_sweep *sweep, struct busy_work *work);
 
 static inline bool busy_is(const struct busy_work *work, enum busy_sort sort)
@@ -46,6 +59,17 @@ static inline bool busy_is(const struct busy_work *work, enum busy_sort sort)
 }
 
 /* Adds the work to its device's covers, one for each sort, and gives the time that each gains. */
-void busy_cover(struct cover *covers, const struct busy_work *work, int64_t gained[BUSY_SORTS]);
+static inline void busy_cover(struct cover *covers, const struct busy_work *work,
+                              int64_t gained[BUSY_SORTS])
+{
+#pragma GCC unroll 8
+    for (enum busy_sort sort = 0; sort < BUSY_SORTS; sort++) {
+        int64_t before = covers[sort].union_ns;
+
+        if (busy_is(work, sort))
+            cover_add(&covers[sort], work->start, work->end);
+        gained[sort] = covers[sort].union_ns - before;
+    }
+}
 
 #endif

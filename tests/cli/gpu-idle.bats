@@ -27,6 +27,19 @@ measure() {
 1 100 - 7 7 0 0"
 }
 
+@test "long kernels, waits and gaps keep their times and their order among short ones" {
+    local second=1000000000 week=604800000000000
+    {
+        ran 0 10 20
+        ran 1 30 $((5 * second))
+        ran 2 $((6 * second)) $((6 * second + 1))
+        ran $((6 * second)) $((7 * second)) $((7 * second + 2))
+        ran $week $((week + 1)) $((week + 5))
+    } | measure
+    same "$(rows gpu busy_ns span_ns wait_ns <out)" \
+        "$((5 * second - 13)) $((week - 5)) $((7 * second + 38))"
+}
+
 @test "the launch of the next work cuts a gap into its causes" {
     {
         ran 0 5 10
@@ -129,9 +142,9 @@ decode 10 10 10
     refuses span-sort gpu-idle in
 }
 
-# scatter SEED: crossing ranges on three threads, and overlapping work on two devices.
+# scatter SEED: crossing ranges on three threads, and overlapping work on one device or two.
 scatter() {
-    awk -v seed="$1" 'function pick(n) { seed = seed * 16807 % 2147483647; return int(seed / 7) % n }
+    awk -v seed="$1" -v devices=$((1 + $1 % 2)) 'function pick(n) { seed = seed * 16807 % 2147483647; return int(seed / 7) % n }
     BEGIN {
         for (i = 0; i < 24; i++)
             printf "{\"kind\":\"range\",\"ts_ns\":%d,\"dur_ns\":%d,\"pid\":1,\"tid\":%d,\"name\":\"r%d\"}\n",
@@ -140,7 +153,7 @@ scatter() {
             launch = 8 * i + pick(8)
             printf "{\"kind\":\"kernel\",\"ts_ns\":%d,\"dur_ns\":%d,\"launch_ns\":%d,\"pid\":1,", \
                 launch + pick(12), 1 + pick(14), launch
-            printf "\"tid\":%d,\"device\":%d,\"class\":\"%s\"}\n", pick(3), pick(2), \
+            printf "\"tid\":%d,\"device\":%d,\"class\":\"%s\"}\n", pick(3), pick(devices), \
                 pick(3) ? "gemm" : "collective"
         }
     }' | span-sort
@@ -165,7 +178,7 @@ model() {
 }
 
 @test "it agrees with a model that looks at every nanosecond" {
-    for seed in $(seq 101 120); do
+    for seed in $(seq 101 130); do
         scatter "$seed" >in
         same "$(gpu-idle in | jq -rs '
             (map(select(.table == "gpu")) | "busy \(map(.busy_ns) | add)",
