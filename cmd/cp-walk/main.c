@@ -33,8 +33,8 @@ static const struct command command = {
 
 static void release_with_tags(struct held *held, const struct path *path, struct writer *writer)
 {
-    for (const uint32_t *event; (event = held_replay(held));) {
-        if (path->events_on_path && bit_is_set(path->events_on_path, *event))
+    for (const uint64_t *event; (event = held_replay(held));) {
+        if (path->events_on_path && bit_is_set(path->events_on_path, (uint32_t)*event))
             writer_true(writer, "critical");
         writer_finish(writer);
     }
@@ -51,7 +51,7 @@ static void walk_source(struct filter *filter)
     path.on_piece = settings.pieces ? longest_pieces_add : NULL;
     path.context = &longest;
     if (holds)
-        held_init(&held, &filter->writer, (size_t)settings.memory / 8);
+        held_init(&held, &filter->writer, sizeof(uint64_t), (size_t)settings.memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         uint32_t event = recording_add(&path.graph.recording, record, 0);
 
@@ -62,8 +62,7 @@ static void walk_source(struct filter *filter)
         else if (event == NO_ID)
             held_add(&held, record);
         else
-            *(uint32_t *)held_add_open(&held, record, FIELD_BIT(FIELD_CRITICAL), sizeof event) =
-                event;
+            held_add_open(&held, record, FIELD_BIT(FIELD_CRITICAL), &(uint64_t){event});
     }
 
     const char *obstacle = path_find(&path);

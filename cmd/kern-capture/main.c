@@ -57,14 +57,14 @@ static void tag_source(struct filter *filter)
     if (graphs.count == 0)
         graphs_read(&graphs, capture_path);
     replays_init(&replays, (size_t)memory / 16);
-    held_init(&held, &filter->writer, (size_t)memory / 8);
+    held_init(&held, &filter->writer, sizeof(struct position), (size_t)memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         if (record_is_row(record, "steps"))
             replays_add_step(&replays, record);
         if (is_replayed(record)) {
             struct position position = replays_add_work(&replays, record);
 
-            *(struct position *)held_add_open(&held, record, tags, sizeof position) = position;
+            held_add_open(&held, record, tags, &position);
         } else if (!is_outdated(record)) {
             held_add(&held, record);
         }

@@ -49,8 +49,19 @@ void layering_add_range(struct layering *layering, const struct record *range)
     if (text_equal(record_domain(range), TEXT("module")))
         modules_open(&layering->modules, threads_find(&layering->threads, range), name,
                      record_time(range, FIELD_TS), record_end(range));
-    else if (text_starts(name, TEXT("autograd::engine::")))
-        layering->has_backward = true;
+    else if (!layering->has_backward)
+        layering->has_backward = text_starts(name, TEXT("autograd::engine::"));
+}
+
+static uint8_t find_symbol(struct layering *layering, const struct record *kernel)
+{
+    uint32_t *symbol =
+        model_memo_find(&layering->symbols, kernel, FIELD_BIT(FIELD_CLASS) | FIELD_BIT(FIELD_NAME));
+
+    if (*symbol == MEMO_NONE)
+        *symbol = symbol_of(&layering->classes, record_text(kernel, FIELD_CLASS),
+                            record_text(kernel, FIELD_NAME));
+    return (uint8_t)*symbol;
 }
 
 static void count_kernel(struct kernel_time *time, int64_t dur_ns)
@@ -66,8 +77,7 @@ static void add_launched_kernel(struct layering *layering, const struct record *
                             work->thread,  work->frame, SYMBOL_OTHERS};
 
     if (record_has(record, FIELD_CLASS)) {
-        launch.symbol = symbol_of(&layering->classes, record_text(record, FIELD_CLASS),
-                                  record_text(record, FIELD_NAME));
+        launch.symbol = find_symbol(layering, record);
         if (!record_int(record, FIELD_STEP, &launch.step))
             launch.step = -1;
         if (layering->method != METHOD_MODULE)

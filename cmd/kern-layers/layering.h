@@ -25,6 +25,7 @@ struct layering {
     struct sequence sequence;
     struct threads threads;
     struct intern classes;
+    struct model_memo symbols;
     int64_t work_count;
     struct kernel_time all, launched;
     int64_t compute_ns; /* launched kernels but for collectives, whose time is part waiting */

@@ -30,7 +30,7 @@ static const struct command command = {
 
 static void hold_work(struct held *held, struct work work, const struct record *record)
 {
-    *(struct work *)held_add_open(held, record, FIELD_BIT(FIELD_LAYER), sizeof work) = work;
+    held_add_open(held, record, FIELD_BIT(FIELD_LAYER), &work);
 }
 
 static void replay(struct held *held, struct layering *layering, struct filter *filter)
@@ -53,7 +53,7 @@ static void layer_source(struct filter *filter)
     int64_t events = 0;
 
     layering_init(&layering, (enum method)settings.method, (size_t)settings.memory / 4);
-    held_init(&held, &filter->writer, (size_t)settings.memory / 8);
+    held_init(&held, &filter->writer, sizeof(struct work), (size_t)settings.memory / 8);
     for (const struct record *record; (record = filter_next(filter));) {
         bool is_wanted =
             kind_is_event(record->kind) ? !filter->no_events : !layering_repeats(record);

@@ -1,9 +1,12 @@
 #include "sequence.h"
 
+#include "io/changes.h"
 #include "layer_outline.h"
 
 /* A longer step is searched in parts of this many kernels, which overlap by a pass. */
 enum { WINDOW_LIMIT = 1 << 18 };
+
+enum { RUN_SIZE = 4096, RUN_PADDING = 8 };
 
 /* One layer of one pass: the thread's work from one ordinal to just before another. */
 struct span {
@@ -21,16 +24,32 @@ struct window {
 
 void sequence_init(struct sequence *sequence, size_t memory)
 {
-    *sequence = (struct sequence){.launches = sorter_new(memory / 2),
+    *sequence = (struct sequence){.runs = sorter_new(memory / 2),
                                   .spans = sorter_new(memory / 2),
                                   .tallies = alloc_zeroed(LAYER_LIMIT + 1, sizeof(struct tally))};
 }
 
+static void end_run(struct sequence *sequence)
+{
+    struct buffer *run = &sequence->run;
+    struct sort_key key = {sequence->latest.thread};
+
+    buffer_add_bytes(run, (char[RUN_PADDING]){0}, RUN_PADDING);
+    memcpy(sorter_add(sequence->runs, key, run->size), run->data, run->size);
+    run->size = 0;
+    memset(&sequence->latest, 0, sizeof sequence->latest);
+}
+
 void sequence_add(struct sequence *sequence, const struct launch *kernel)
 {
-    struct sort_key key = {kernel->thread, kernel->ordinal};
+    struct buffer *run = &sequence->run;
 
-    memcpy(sorter_add(sequence->launches, key, sizeof *kernel), kernel, sizeof *kernel);
+    if (kernel->thread != sequence->latest.thread || run->size >= RUN_SIZE)
+        end_run(sequence);
+
+    char *room = buffer_reserve(run, CHANGES_ROOM(sizeof *kernel));
+
+    run->size += (size_t)(changes_pack(room, &sequence->latest, kernel, sizeof *kernel) - room);
 }
 
 static void add_pass(struct sequence *sequence, const struct window *window, uint32_t layers)
@@ -103,22 +122,32 @@ static void search_window(struct sequence *sequence, struct window *window, bool
     memmove(window->kernels, window->kernels + done, window->count * sizeof *window->kernels);
 }
 
+static void add_to_window(struct sequence *sequence, struct window *window,
+                          const struct launch *kernel)
+{
+    if (window->count > 0 &&
+        (kernel->thread != window->kernels->thread || kernel->step != window->kernels->step))
+        search_window(sequence, window, false);
+    else if (window->count == WINDOW_LIMIT)
+        search_window(sequence, window, true);
+    ALLOC_GROW(window->kernels, window->capacity, window->count + 1);
+    window->kernels[window->count++] = *kernel;
+}
+
 void sequence_search(struct sequence *sequence, const struct modules *modules)
 {
     struct window window = {0};
 
-    for (const struct sorted_item *item; (item = sorter_next(sequence->launches));) {
-        const struct launch *kernel = (const void *)item->bytes;
+    end_run(sequence);
+    for (const struct sorted_item *run; (run = sorter_next(sequence->runs));) {
+        struct launch kernel;
 
-        if (modules_layer(modules, kernel->frame) != NO_LAYER)
-            continue;
-        if (window.count > 0 &&
-            (kernel->thread != window.kernels->thread || kernel->step != window.kernels->step))
-            search_window(sequence, &window, false);
-        else if (window.count == WINDOW_LIMIT)
-            search_window(sequence, &window, true);
-        ALLOC_GROW(window.kernels, window.capacity, window.count + 1);
-        window.kernels[window.count++] = *kernel;
+        memset(&kernel, 0, sizeof kernel);
+        for (const char *at = run->bytes; at < text_end(sorted_text(run)) - RUN_PADDING;) {
+            at = changes_apply(at, &kernel, sizeof kernel);
+            if (modules_layer(modules, kernel.frame) == NO_LAYER)
+                add_to_window(sequence, &window, &kernel);
+        }
     }
     if (window.count > 0)
         search_window(sequence, &window, false);
@@ -158,7 +187,8 @@ uint32_t sequence_layer(struct sequence *sequence, uint32_t thread, int64_t ordi
 
 void sequence_free(struct sequence *sequence)
 {
-    sorter_free(sequence->launches);
+    buffer_free(&sequence->run);
+    sorter_free(sequence->runs);
     sorter_free(sequence->spans);
     free(sequence->tallies);
     free(sequence->open_spans);

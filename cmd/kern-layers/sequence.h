@@ -27,10 +27,12 @@ struct tally {
 };
 
 struct sequence {
-    struct sorter *launches; /* by thread */
-    struct sorter *spans;    /* by their first ordinal */
-    struct tally *tallies;   /* by the number of layers, up to LAYER_LIMIT */
-    uint32_t layers;         /* the caller's choice: only passes of this many count; 0 for none */
+    struct buffer run;     /* the latest launches, which are of one thread; see io/changes.h */
+    struct launch latest;  /* the last of them */
+    struct sorter *runs;   /* by thread */
+    struct sorter *spans;  /* by their first ordinal */
+    struct tally *tallies; /* by the number of layers, up to LAYER_LIMIT */
+    uint32_t layers;       /* the caller's choice: only passes of this many count; 0 for none */
 
     const struct sorted_item *next_span;
     struct span *open_spans; /* by thread */

@@ -30,7 +30,9 @@ void grouping_init(struct grouping *grouping, const struct list *names)
             options_die("--by names '%s' twice", name.data);
         grouping->fields[i] = (struct grouping_field){name.data, field_named(name),
                                                       alloc_printf("(no %s)", name.data)};
+        grouping->known_fields |= FIELD_BIT(grouping->fields[i].known);
     }
+    grouping->goes_by_model = !(grouping->known_fields & (TIME_FIELDS | FIELD_BIT(FIELD_UNKNOWN)));
 }
 
 /* Of type JSON_NULL if the work lacks the field. */

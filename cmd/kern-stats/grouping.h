@@ -15,6 +15,8 @@ struct grouping_field {
 struct grouping {
     struct grouping_field *fields;
     size_t count;
+    uint64_t known_fields;
+    bool goes_by_model; /* the fields are all known, and none is a time */
     bool has_work;
     struct buffer key, scratch;
 };

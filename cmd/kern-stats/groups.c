@@ -44,6 +44,7 @@ void groups_free(struct groups *groups)
     spool_free(&groups->put_aside);
 }
 
+/* INTERN_NONE if there is no room for it in this round. */
 static uint32_t find_group(struct groups *groups, struct text key)
 {
     size_t known = groups->keys.count;
@@ -76,16 +77,10 @@ static void sums_add(struct sums *sums, struct work work)
     sums->sized_ns += work.dur_ns;
 }
 
-/* Returns the group, or INTERN_NONE if there is no room for it in this round. */
-static uint32_t add_to_group(struct groups *groups, struct text key, struct work work)
+static void add_to_group(struct groups *groups, uint32_t group, struct work work)
 {
-    uint32_t group = find_group(groups, key);
-
-    if (group != INTERN_NONE) {
-        sums_add(&groups->sums[group], work);
-        durations_add(&groups->durations, group, work.dur_ns);
-    }
-    return group;
+    sums_add(&groups->sums[group], work);
+    durations_add(&groups->durations, group, work.dur_ns);
 }
 
 static void put_aside(struct groups *groups, struct text key, struct work work)
@@ -96,16 +91,23 @@ static void put_aside(struct groups *groups, struct text key, struct work work)
     memcpy(aside->key, key.data, key.size);
 }
 
-void groups_add(struct groups *groups, struct text key, const struct record *record, int64_t bytes)
+void groups_add(struct groups *groups, struct grouping *grouping, const struct record *record,
+                int64_t bytes)
 {
-    uint32_t group =
-        add_to_group(groups, key, (struct work){record_time(record, FIELD_DUR), bytes});
+    uint32_t *known = model_memo_find(&groups->known_groups, record, grouping->known_fields);
+
+    if (*known == MEMO_NONE || !grouping->goes_by_model)
+        *known = find_group(groups, grouping_key(grouping, record));
+
+    uint32_t group = *known;
 
     if (group != INTERN_NONE) {
+        add_to_group(groups, group, (struct work){record_time(record, FIELD_DUR), bytes});
         *(uint32_t *)overlaps_add(&groups->overlaps, record, sizeof group) = group;
         return;
     }
 
+    struct text key = grouping_key(grouping, record);
     struct pending *pending = overlaps_add(&groups->overlaps, record, sizeof *pending + key.size);
 
     *pending = (struct pending){group, (uint32_t)key.size, bytes};
@@ -143,9 +145,12 @@ static void start_next_round(struct groups *groups)
     for (const struct spool_item *item; (item = spool_next(&waiting));) {
         const struct put_aside *aside = (const void *)item->bytes;
         struct text key = {aside->key, item->size - sizeof *aside};
+        uint32_t group = find_group(groups, key);
 
-        if (add_to_group(groups, key, aside->work) == INTERN_NONE)
+        if (group == INTERN_NONE)
             put_aside(groups, key, aside->work);
+        else
+            add_to_group(groups, group, aside->work);
     }
     spool_free(&waiting);
 }

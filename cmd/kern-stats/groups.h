@@ -10,6 +10,7 @@
 
 #include "base/intern.h"
 #include "durations.h"
+#include "grouping.h"
 #include "kernels/overlaps.h"
 #include "percentiles.h"
 
@@ -34,6 +35,7 @@ struct group {
 struct groups {
     size_t memory;
     struct intern keys;
+    struct model_memo known_groups;
     struct sums *sums;
     size_t sums_capacity;
     struct durations durations;
@@ -48,7 +50,8 @@ void groups_init(struct groups *groups, size_t memory);
 void groups_free(struct groups *groups);
 
 /* `bytes` may be NO_SIZE. */
-void groups_add(struct groups *groups, struct text key, const struct record *record, int64_t bytes);
+void groups_add(struct groups *groups, struct grouping *grouping, const struct record *record,
+                int64_t bytes);
 
 /* Ends the adding. Returns whether any kernel waited for an earlier one of its stream. */
 bool groups_count_waits(struct groups *groups);

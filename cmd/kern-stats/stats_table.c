@@ -143,7 +143,7 @@ void stats_add(struct stats *stats, const struct record *work)
         stats->copies++;
         stats->unsized_copies += bytes == NO_SIZE;
     }
-    groups_add(&stats->groups, grouping_key(stats->grouping, work), work, bytes);
+    groups_add(&stats->groups, stats->grouping, work, bytes);
 }
 
 bool stats_absorb(struct stats *stats, const struct reader *reader, const struct record *record)

@@ -104,7 +104,7 @@ void boundaries_place(struct history *history, const struct period *periods,
                               .turn.end_ns = NEVER};
 
     placing.pause_ns = (int64_t)period_pause_ns(placing.period);
-    spool_rewind(&history->events);
+    history_rewind(history);
     for (const struct event *event; (event = history_next(history));) {
         if (event->type == EVENT_RANGE) {
             add_range(&placing, event, history_name(history, event));

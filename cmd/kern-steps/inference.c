@@ -12,27 +12,35 @@ void inference_init(struct inference *inference, size_t memory)
 }
 
 static void add_event(struct inference *inference, uint32_t process, const struct event *event,
-                      struct text name)
+                      const char *name, const struct record *origin)
 {
     if (process == 0) {
-        history_add(&inference->first, event, name);
+        history_add(&inference->first, event, name, origin);
         return;
     }
 
     struct sort_key key = {process};
-    struct event *added = sorter_add(inference->events, key, sizeof *event + name.size);
+    struct event *added = sorter_add(inference->events, key, sizeof *event + event->name_size);
 
     *added = *event;
-    added->name_size = (uint8_t)name.size;
-    memcpy(added->name, name.data, name.size);
+    memcpy(added + 1, name, event->name_size);
+}
+
+static uint32_t hash_device(struct inference *inference, const struct record *work)
+{
+    uint32_t *hash = model_memo_find(&inference->devices, work, FIELD_BIT(FIELD_DEVICE));
+
+    if (*hash == MEMO_NONE)
+        *hash = intern_hash(0, record_text(work, FIELD_DEVICE));
+    return *hash;
 }
 
 /* Start times serve only until the first launch, since they are not in the order of launches. */
 static void add_work(struct inference *inference, const struct record *work, uint32_t process,
-                     struct reading reading)
+                     const struct reading *reading)
 {
     bool is_launched = record_has(work, FIELD_LAUNCH), is_kernel = kind_is_kernel(work->kind);
-    uint32_t device = intern_hash(0, record_text(work, FIELD_DEVICE));
+    uint32_t device = hash_device(inference, work);
     int64_t ts_ns = record_time(work, is_launched ? FIELD_LAUNCH : FIELD_TS);
     int64_t call_ns = is_launched ? record_time(work, FIELD_CALL_NS) : 0;
 
@@ -43,18 +51,18 @@ static void add_work(struct inference *inference, const struct record *work, uin
     if (!is_launched && (inference->has_launches || !record_has(work, FIELD_TS)))
         return;
 
-    struct event event = {ts_ns,
-                          ts_ns + number_max(number_min(call_ns, TIME_LIMIT - ts_ns), 1),
-                          reading.hash ^ device,
-                          .type = is_kernel ? EVENT_KERNEL : EVENT_COPY,
-                          .hint =
-                              (uint8_t)(reading.hint == HINT_ITERATION ? HINT_NONE : reading.hint),
-                          .device = (uint8_t)device,
-                          .is_unlaunched = !is_launched};
+    struct event event = {
+        ts_ns,
+        ts_ns + number_max(number_min(call_ns, TIME_LIMIT - ts_ns), 1),
+        reading->hash ^ device,
+        .type = is_kernel ? EVENT_KERNEL : EVENT_COPY,
+        .hint = (uint8_t)(reading->hint == HINT_ITERATION ? HINT_NONE : reading->hint),
+        .device = (uint8_t)device,
+        .is_unlaunched = !is_launched};
 
     if (work->kind == KIND_GRAPH)
         event.hint = HINT_HOST;
-    add_event(inference, process, &event, TEXT(""));
+    add_event(inference, process, &event, "", work);
 }
 
 void inference_add(struct inference *inference, struct steps *steps, const struct record *record,
@@ -67,18 +75,19 @@ void inference_add(struct inference *inference, struct steps *steps, const struc
     if (record_order(record, &order))
         inference->start_ns = number_min(inference->start_ns, order.major);
     if (kind_is_gpu_work(record->kind)) {
-        add_work(inference, record, steps_process(steps, record), *reading);
+        add_work(inference, record, steps_process(steps, record), reading);
     } else if (record->kind == KIND_CALL) {
         enum call_role role = call_role_named(record_text(record, FIELD_ROLE));
 
         event.type = EVENT_WAIT;
         if (call_role_blocks(role) && role != CALL_FREE)
-            add_event(inference, steps_process(steps, record), &event, TEXT(""));
+            add_event(inference, steps_process(steps, record), &event, "", record);
     } else if (reading && name.size <= UINT8_MAX) {
         event.type = EVENT_RANGE;
         event.hash = reading->hash_without_digits;
         event.hint = (uint8_t)reading->hint;
-        add_event(inference, steps_process(steps, record), &event, name);
+        event.name_size = (uint8_t)name.size;
+        add_event(inference, steps_process(steps, record), &event, name.data, record);
     }
 }
 
@@ -115,7 +124,7 @@ bool inference_run(struct inference *inference)
             const struct event *event = (const void *)item->bytes;
 
             if (!event->is_unlaunched || !inference->has_launches)
-                history_add(&history, event, (struct text){event->name, event->name_size});
+                history_add(&history, event, (const char *)(event + 1), NULL);
         }
         search_history(inference, &history, process);
         history_free(&history);

@@ -11,6 +11,7 @@ struct inference {
     struct sorter *events; /* of the others, by process; NULL once it is given up or done */
     int64_t start_ns;      /* of the first event */
     bool has_launches;
+    struct model_memo devices; /* their hashes */
 
     struct sorter *iterations; /* by their start */
     const struct sorted_item *next;

@@ -22,7 +22,7 @@ static void flag_anchors(struct history *history, struct loop *loop)
 {
     uint16_t ids[3];
 
-    spool_rewind(&history->events);
+    history_rewind(history);
     for (const struct event *event; (event = history_next(history));)
         for (size_t i = history_symbols(history, event, ids); i-- > 0;)
             if (ids[i] == loop->anchor)

@@ -74,40 +74,37 @@ static void release(struct source *source, bool keep_tags)
                        keep_tags ? steps_settle(&source->steps, work) : (struct tag){NO_STEP});
 }
 
-static void add_mark(struct source *source, const struct record *range, struct reading reading)
+static void add_mark(struct source *source, const struct record *range,
+                     const struct reading *reading, enum rank rank)
 {
-    if (reading.rank > source->rank) {
-        source->rank = reading.rank;
+    if (rank > source->rank) {
+        source->rank = rank;
         release(source, false);
         inference_free(&source->inference);
         steps_free(&source->steps);
         steps_init(&source->steps, memory_share());
     }
-    if (!steps_runs_beside(&source->steps, range, &reading))
-        steps_mark(&source->steps, range, reading);
+    if (!steps_runs_beside(&source->steps, range, reading))
+        steps_mark(&source->steps, range, *reading);
     if (source->rank > RANK_FALLBACK && source->steps.doubting == 0)
         release(source, true);
 }
 
-static struct reading read_name(const struct record *record)
-{
-    return rules_read_name(&rules, record_text(record, FIELD_NAME));
-}
-
 static void add_other(struct source *source, const struct record *record)
 {
-    bool is_candidate = may_mark_step(source, record);
-    struct reading reading = is_candidate ? read_name(record) : (struct reading){RANK_NONE};
+    const struct reading *reading =
+        may_mark_step(source, record) ? rules_read_event(&rules, record) : NULL;
+    enum rank rank = reading ? reading->rank : RANK_NONE;
 
-    if (is_candidate && record_has(record, FIELD_STEP_NUM) && settings.patterns.count == 0)
-        reading.rank = RANK_RULE;
-    if (reading.rank != RANK_NONE && reading.rank >= source->rank)
-        add_mark(source, record, reading);
+    if (reading && record_has(record, FIELD_STEP_NUM) && settings.patterns.count == 0)
+        rank = RANK_RULE;
+    if (rank != RANK_NONE && rank >= source->rank)
+        add_mark(source, record, reading, rank);
     else if (source->inference.events && kind_is_event(record->kind) &&
              !steps_runs_beside(&source->steps, record,
-                                reading.hint == HINT_ITERATION ? &reading : NULL))
-        inference_add(&source->inference, &source->steps, record, is_candidate ? &reading : NULL);
-    if (!steps_replace(record))
+                                reading && reading->hint == HINT_ITERATION ? reading : NULL))
+        inference_add(&source->inference, &source->steps, record, reading);
+    if (kind_is_event(record->kind) || !steps_replace(record))
         pending_add(&source->pending, record);
 }
 
@@ -117,10 +114,9 @@ static void add_work(struct source *source, const struct record *record)
     struct work work = steps_read_work(&source->steps, record);
 
     if (source->inference.events) {
-        struct reading reading = read_name(record);
-
         if (!steps_runs_beside(&source->steps, record, NULL))
-            inference_add(&source->inference, &source->steps, record, &reading);
+            inference_add(&source->inference, &source->steps, record,
+                          rules_read_event(&rules, record));
     } else {
         work.tag = steps_add_work(&source->steps, &work, record_text(record, FIELD_NAME));
     }

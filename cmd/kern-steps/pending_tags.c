@@ -6,7 +6,7 @@ static const uint64_t TAGS = FIELD_BIT(FIELD_STEP) | FIELD_BIT(FIELD_PHASE);
 void pending_hold(struct pending *pending)
 {
     if (!pending->holding)
-        held_init(&pending->held, &pending->filter->writer, pending->memory);
+        held_init(&pending->held, &pending->filter->writer, sizeof(struct work), pending->memory);
     pending->holding = true;
 }
 
@@ -23,8 +23,7 @@ void pending_add_work(struct pending *pending, const struct record *record, cons
     struct filter *filter = pending->filter;
 
     if (pending->holding) {
-        memcpy(held_add_open(&pending->held, filter->no_events ? NULL : record, TAGS, sizeof *work),
-               work, sizeof *work);
+        held_add_open(&pending->held, filter->no_events ? NULL : record, TAGS, work);
     } else if (!filter->no_events && (work->tag.step != NO_STEP || record->written & TAGS)) {
         writer_amend(&filter->writer, record, TAGS);
         pending_finish(pending, work->tag);

@@ -67,7 +67,7 @@ static void find_lengths(struct history *history, struct period *periods, struct
     int64_t latest_launch_ns = 0;
     uint16_t ids[3];
 
-    spool_rewind(&history->events);
+    history_rewind(history);
     for (const struct event *event; (event = history_next(history));) {
         for (size_t i = history_symbols(history, event, ids); i-- > 0;) {
             bool is_kernel = event->type == EVENT_KERNEL && ids[i] != SYMBOL_PAUSE;
@@ -98,7 +98,7 @@ static void count_regular(struct history *history, struct period *periods, struc
 
     for (size_t id = 0; id < history->symbol_count; id++)
         tallies[id].position = periods[id].first;
-    spool_rewind(&history->events);
+    history_rewind(history);
     for (const struct event *event; (event = history_next(history));) {
         for (size_t i = history_symbols(history, event, ids); i-- > 0;) {
             struct period *period = &periods[ids[i]];

@@ -197,11 +197,13 @@ static uint32_t hash_without_digits(struct text name, struct buffer *scratch)
     return intern_hash(0, buffer_text(scratch));
 }
 
-struct reading rules_read_name(struct rules *rules, struct text name)
+const struct reading *rules_read_name(struct rules *rules, struct text name)
 {
     struct intern *known = &rules->known_names;
 
     intern_forget_if_full(known, KNOWN_NAMES_LIMIT, KNOWN_BYTES_LIMIT);
+    if (known->count == 0)
+        memset(&rules->known_models, 0, sizeof rules->known_models);
 
     size_t count = known->count;
     uint32_t id = intern_add_guessed(known, 0, name, intern_guess_for(&rules->guesses, name));
@@ -212,7 +214,7 @@ struct reading rules_read_name(struct rules *rules, struct text name)
         rules->known_readings[id].hash = intern_hash(0, name);
         rules->known_readings[id].hash_without_digits = hash_without_digits(name, &rules->scratch);
     }
-    return rules->known_readings[id];
+    return &rules->known_readings[id];
 }
 
 void rules_free(struct rules *rules)

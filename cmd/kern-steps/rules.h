@@ -6,6 +6,7 @@
 #include "base/intern.h"
 #include "base/pattern.h"
 #include "cli/list.h"
+#include "stream/models.h"
 
 /* Of the marks in a source, only those of the highest rank count. */
 enum rank { RANK_NONE, RANK_FALLBACK, RANK_RULE, RANK_USER };
@@ -34,6 +35,7 @@ struct rules {
 
     struct intern known_names; /* emptied when it grows too large */
     struct intern_guesses guesses;
+    struct model_memo known_models;
     struct reading *known_readings;
     size_t known_capacity;
     struct buffer scratch;
@@ -42,7 +44,20 @@ struct rules {
 /* Compiles the user's patterns, and reads the user's rule files and then the installed one. */
 void rules_init(struct rules *rules, struct list patterns, struct list paths);
 
-struct reading rules_read_name(struct rules *rules, struct text name);
+/* A reading lasts until the next call. */
+const struct reading *rules_read_name(struct rules *rules, struct text name);
+
+static inline const struct reading *rules_read_event(struct rules *rules,
+                                                     const struct record *event)
+{
+    uint32_t *id = model_memo_find(&rules->known_models, event, FIELD_BIT(FIELD_NAME));
+
+    if (*id == MEMO_NONE)
+        *id = (uint32_t)(rules_read_name(rules, record_text(event, FIELD_NAME)) -
+                         rules->known_readings);
+    return &rules->known_readings[*id];
+}
+
 void rules_free(struct rules *rules);
 
 #endif

@@ -74,7 +74,7 @@ void steps_init(struct steps *steps, size_t memory)
     *steps = (struct steps){.ended = sorter_new(memory)};
 }
 
-uint32_t steps_process(struct steps *steps, const struct record *event)
+uint32_t steps_look_up_process(struct steps *steps, const struct record *event)
 {
     size_t known = steps->pids.count;
     uint32_t id =

@@ -24,6 +24,7 @@ struct work {
 struct steps {
     struct intern pids;
     uint32_t pid_guess;
+    struct model_memo known_processes;
     struct intern side_threads; /* each in the scope of its process */
     struct process *processes;
     size_t capacity;
@@ -37,8 +38,18 @@ struct steps {
 
 void steps_init(struct steps *steps, size_t memory);
 
+/* For steps_process(). */
+uint32_t steps_look_up_process(struct steps *steps, const struct record *event);
+
 /* The number of the event's process. */
-uint32_t steps_process(struct steps *steps, const struct record *event);
+static inline uint32_t steps_process(struct steps *steps, const struct record *event)
+{
+    uint32_t *id = model_memo_find(&steps->known_processes, event, FIELD_BIT(FIELD_PID));
+
+    if (*id == MEMO_NONE)
+        *id = steps_look_up_process(steps, event);
+    return *id;
+}
 
 /*
  * Whether the event is of a thread that runs beside the one whose steps count, as with a thread for

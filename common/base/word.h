@@ -18,6 +18,14 @@ static inline uint64_t word_load(const char *at)
     return word;
 }
 
+static inline void word_store(char *at, uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    memcpy(at, &word, sizeof word);
+}
+
 /* A mask of the first `count` bytes. */
 static inline uint64_t word_mask(size_t count)
 {

@@ -85,8 +85,13 @@ static uint32_t find_track(struct overlaps *overlaps, const struct record *work,
 static void place(struct overlaps *overlaps, const struct record *work, struct interval *interval)
 {
     enum { STREAMS, KERNEL_POOLS, COLLECTIVE_POOLS };
+    uint32_t *stream =
+        model_memo_find(&overlaps->known_streams, work,
+                        FIELD_BIT(FIELD_PID) | FIELD_BIT(FIELD_DEVICE) | FIELD_BIT(FIELD_STREAM));
 
-    interval->stream = find_track(overlaps, work, STREAMS, record_text(work, FIELD_STREAM));
+    if (*stream == MEMO_NONE)
+        *stream = find_track(overlaps, work, STREAMS, record_text(work, FIELD_STREAM));
+    interval->stream = *stream;
     overlaps->are_possible |= extend(&overlaps->tracks[interval->stream], interval) > 0;
     if (overlaps->reach == WITHIN_STREAMS)
         return;

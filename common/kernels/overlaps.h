@@ -33,6 +33,7 @@ struct overlaps {
     struct intern ids; /* of the tracks */
     struct overlap_track *tracks;
     size_t track_capacity;
+    struct model_memo known_streams;
     struct buffer key;
     struct spool work;
     struct sorter *found; /* by the number of the work; NULL until the replay */

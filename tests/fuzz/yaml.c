@@ -57,7 +57,7 @@ static void apply_steps(void)
 
     rules_init(&rules, (struct list){0}, (struct list){.items = &path, .count = 1});
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        REQUIRE(rules_read_name(&rules, text_of(names[i])).tokens >= NOT_STATED);
+        REQUIRE(rules_read_name(&rules, text_of(names[i]))->tokens >= NOT_STATED);
     rules_free(&rules);
 }
 

@@ -3,6 +3,7 @@
 #include "records.h"
 #include "scratch.h"
 #include "stream/filter.h"
+#include "stream/held.h"
 
 static struct filter *filter;
 static void (*treat_record)(const struct record *);
@@ -149,6 +150,59 @@ TEST(the_end_is_held_back_until_more_has_gone_well)
     assert_text_is(file_content("out"), BEGIN("a") MARK(1));
 }
 
+struct note {
+    int64_t ts_ns, dur_ns;
+};
+
+static void hold_and_tag(struct filter *running)
+{
+    struct held held;
+
+    held_init(&held, &running->writer, sizeof(struct note), 0);
+    for (const struct record *record; (record = filter_next(running));) {
+        struct note note = {record_time(record, FIELD_TS), record_time(record, FIELD_DUR)};
+
+        if (note.dur_ns % 2)
+            held_add_open(&held, record, 0, &note);
+        else
+            held_add(&held, record);
+    }
+    for (const struct note *note; (note = held_replay(&held));) {
+        writer_int(&running->writer, "check", (note->ts_ns + note->dur_ns) % 1000003);
+        writer_finish(&running->writer);
+    }
+}
+
+TEST(held_lists_tags_and_notes_come_back_exactly)
+{
+    static const char *const tags[] = {"", ",\"step\":1", ",\"step\":1", "", ",\"grid\":[1,2]"};
+    struct buffer in = {0}, expected = {0};
+
+    buffer_add_string(&in, "{\"kind\":\"begin\",\"format\":1,\"source\":\"s\"}\n"
+                           "{\"kind\":\"_model\",\"id\":7,\"event\":{\"kind\":\"kernel\","
+                           "\"ts_ns\":0,\"dur_ns\":0,\"name\":\"k\"}}\n");
+    buffer_add(&expected, buffer_text(&in));
+    for (long long i = 0; i < 20000; i++) {
+        long long ts_ns = (i % 3 ? 1 : -1) * (987654321098765432 >> i % 61);
+        long long dur_ns = 123456789012345678 >> i % 59;
+        size_t start = in.size;
+
+        buffer_printf(&in, "{\"_\":[7,%lld,%lld]%s", ts_ns, dur_ns, tags[i % 5]);
+        buffer_add(&expected, text_after(buffer_text(&in), start));
+        if (dur_ns % 2)
+            buffer_printf(&expected, ",\"check\":%lld", (ts_ns + dur_ns) % 1000003);
+        buffer_add_string(&in, "}\n");
+        buffer_add_string(&expected, "}\n");
+    }
+    buffer_add_string(&in, "{\"kind\":\"end\"}\n");
+    buffer_add_string(&expected, "{\"kind\":\"end\"}\n");
+    write_file("in", buffer_text(&in));
+    filter_run(&(struct filter_options){.output = "out"}, ONLY_IN, NEEDS_EVENTS, hold_and_tag);
+    assert_true(text_equal(file_content("out"), buffer_text(&expected)));
+    buffer_free(&in);
+    buffer_free(&expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +212,7 @@ int main(void)
         IN_SCRATCH(amending_replaces_every_spelling_of_a_field),
         IN_SCRATCH(fields_and_notes_are_written_compactly),
         IN_SCRATCH(the_end_is_held_back_until_more_has_gone_well),
+        IN_SCRATCH(held_lists_tags_and_notes_come_back_exactly),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
