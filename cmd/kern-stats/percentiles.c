@@ -46,35 +46,37 @@ static int64_t position_of(enum rank rank, int64_t count)
     return positions[rank];
 }
 
-/*
- * Hoare's selection, among the values from `low` to `high`: `wanted` gets the value that sorting
- * would put there, with none greater before it and none less after. Pivots are scattered, since
- * durations come in runs and cycles that would defeat a fixed choice.
+/* Moves the values up to `limit` to the front, without a branch to mispredict. Returns their end.
  */
-static void select_position(int64_t *values, int64_t low, int64_t high, int64_t wanted)
+static int64_t partition(int64_t *values, int64_t start, int64_t end, int64_t limit)
 {
-    for (uint64_t noise = 0; low < high;) {
+    for (int64_t i = start; i < end; i++) {
+        int64_t value = values[i];
+
+        values[i] = values[start];
+        values[start] = value;
+        start += value <= limit;
+    }
+    return start;
+}
+
+/*
+ * Hoare's selection, among the values from `start` to before `end`: `wanted` gets the value that
+ * sorting would put there, with none greater before it and none less after. Pivots are scattered,
+ * since durations come in runs and cycles that would defeat a fixed choice.
+ */
+static void select_position(int64_t *values, int64_t start, int64_t end, int64_t wanted)
+{
+    for (uint64_t noise = 0; start <= wanted;) {
         noise = noise * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
 
-        int64_t pivot = values[low + (int64_t)(noise >> 16) % (high - low + 1)];
-        int64_t left = low, right = high;
+        int64_t pivot = values[start + (int64_t)(noise >> 16) % (end - start)];
+        int64_t less_end = partition(values, start, end, pivot - 1);
 
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                int64_t moved = values[left];
-
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
-        }
-        if (right < wanted)
-            low = left;
-        if (wanted < left)
-            high = right;
+        if (wanted < less_end)
+            end = less_end;
+        else
+            start = partition(values, less_end, end, pivot);
     }
 }
 
@@ -85,7 +87,7 @@ static void rank_held(struct spread_meter *meter)
     for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
         int64_t position = position_of(rank, meter->count);
 
-        select_position(values, settled, meter->count - 1, position);
+        select_position(values, settled, meter->count, position);
         meter->spread.ranked_ns[rank] = values[position];
         settled = position;
     }
