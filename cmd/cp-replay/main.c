@@ -85,6 +85,10 @@ static void replay_source(struct filter *filter)
                                                : roofs_choice_of(record);
 
         recording_add(&path.graph.recording, record, choices);
+        if (kind_is_event(record->kind)) {
+            filter_pass(filter, record);
+            continue;
+        }
         if (!changes.are_given)
             roofs_add(&changes.roofs, record);
         has_verdict |= record_is_table(record, VERDICT_TABLE);

@@ -55,7 +55,7 @@ static void walk_source(struct filter *filter)
     for (const struct record *record; (record = filter_next(filter));) {
         uint32_t event = recording_add(&path.graph.recording, record, 0);
 
-        if (path_tables_replace(record))
+        if (event == NO_ID && path_tables_replace(record))
             continue;
         if (!holds)
             filter_pass(filter, record);

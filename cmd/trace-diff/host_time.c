@@ -20,6 +20,32 @@ static uint32_t name_of_wait(const struct recording *recording, const struct thr
     return span->name;
 }
 
+static void follow_spans(struct thread *thread, struct host_time *times, uint32_t depth,
+                         uint32_t name)
+{
+    while (thread->depth > kept_depth(depth, name)) {
+        const struct open_span *span = &thread->spans[--thread->depth];
+
+        number_add(&times[span->name].ns, thread->worked_ns - span->worked_before_ns);
+    }
+    if (name == NO_ID)
+        return;
+    ALLOC_GROW(thread->spans, thread->capacity, thread->depth + 1);
+    thread->spans[thread->depth++] = (struct open_span){name, thread->worked_ns};
+}
+
+static void follow_row(struct thread *thread, struct host_time *times, const struct path *path,
+                       const struct node *row)
+{
+    const struct follower *next = path->graph.nodes.followers, *end = next + row->follower_count;
+    bool is_judged = path_covers(path, row);
+
+    for (; next < end; next++) {
+        thread->worked_ns += thread->depth && is_judged ? next->delay_ns : 0;
+        follow_spans(thread, times, next->depth, next->name);
+    }
+}
+
 struct host_time *host_time_measure(struct path *path)
 {
     const struct recording *recording = &path->graph.recording;
@@ -34,6 +60,11 @@ struct host_time *host_time_measure(struct path *path)
 
         struct thread *thread = &threads[node->thread];
 
+        if (node->follower_count) {
+            follow_row(thread, times, path, node);
+            thread->latest_ns = node->ns;
+            continue;
+        }
         if (thread->depth && path_covers(path, node)) {
             if (!node->has_blocked)
                 thread->worked_ns += node->ns - thread->latest_ns;
@@ -41,15 +72,7 @@ struct host_time *host_time_measure(struct path *path)
                 times[name_of_wait(recording, thread)].waits++;
         }
         thread->latest_ns = node->ns;
-        while (thread->depth > node_kept_depth(node)) {
-            const struct open_span *span = &thread->spans[--thread->depth];
-
-            number_add(&times[span->name].ns, thread->worked_ns - span->worked_before_ns);
-        }
-        if (node->name == NO_ID)
-            continue;
-        ALLOC_GROW(thread->spans, thread->capacity, thread->depth + 1);
-        thread->spans[thread->depth++] = (struct open_span){node->name, thread->worked_ns};
+        follow_spans(thread, times, node->depth, node->name);
     }
     for (size_t i = 0; i < recording->thread_count; i++)
         free(threads[i].spans);

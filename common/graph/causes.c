@@ -279,14 +279,6 @@ static void add_handovers(struct causes *causes, uint32_t id)
     }
 }
 
-/* As with most instants, nothing but its thread's own time can come before the next. */
-static bool cannot_have_waited(const struct thread_state *thread, int64_t now)
-{
-    return thread->node != NO_ID && thread->handovers.count == 0 && !thread->point.role &&
-           !thread->has_lost_work && !thread->copy &&
-           now - thread->ns < (thread->point.has_work ? 2 * PLAIN_CALL_NS : SILENCE_NS);
-}
-
 void causes_of_instant(struct causes *causes, const struct point_item *point, int64_t now)
 {
     uint32_t id = point->thread;
@@ -296,7 +288,7 @@ void causes_of_instant(struct causes *causes, const struct point_item *point, in
 
     causes->count = 0;
     causes->is_backlog = causes->has_blocked = false;
-    if (cannot_have_waited(thread, now)) {
+    if (thread_is_unhindered(thread) && is_prompt(now - thread->ns, thread->point.has_work)) {
         causes->options[causes->count++] = (struct option_edge){
             {0, now - thread->ns, slot_of_thread(id), CAUSE_HOST}, thread->node, thread->ns};
         return;
@@ -440,9 +432,8 @@ void causes_of_work(struct causes *causes, const struct work_item *work)
 
     /* A copy's call does little of its own, so a long one waits for something. */
     give_to_host(&last->edge, work->cause == CAUSE_COPY && in_call_ns >= STALL_NS ? 0 : in_call_ns);
-    if (number_min(last->edge.ns, work->start - work->device_free_ns) >=
-        (causes->recording->counts.launched == 0 ? 1
-         : follows_hole                          ? JITTER_NS
-                                                 : STALL_NS))
+    if (number_min(last->edge.ns, work->idle_ns) >= (causes->recording->counts.launched == 0 ? 1
+                                                     : follows_hole ? JITTER_NS
+                                                                    : STALL_NS))
         leave_wait_unexplained(causes, work->start, !follows_hole);
 }

@@ -14,6 +14,7 @@ struct thread_state {
     uint32_t node; /* NO_ID before the first */
     int64_t ns;
     uint32_t stream; /* on which it launched last; or NO_ID */
+    uint32_t event;  /* the latest that opened a span */
     struct point_item point;
     struct call_target target;    /* if that point opened a call with a role */
     const struct past_work *copy; /* if it opened a call that copies */
@@ -63,6 +64,18 @@ struct causes {
 static inline uint32_t slot_of_thread(uint32_t thread)
 {
     return ORIGIN_SLOT + 1 + thread;
+}
+
+/* Whether nothing but the thread's own time can come before its next instant, if that is prompt. */
+static inline bool thread_is_unhindered(const struct thread_state *thread)
+{
+    return thread->node != NO_ID && thread->handovers.count == 0 && !thread->point.role &&
+           !thread->has_lost_work && !thread->copy;
+}
+
+static inline bool is_prompt(int64_t delay_ns, bool is_in_launch)
+{
+    return delay_ns < (is_in_launch ? 2 * PLAIN_CALL_NS : SILENCE_NS);
 }
 
 /* Each fills `options`, with the one that was ready last in front. */

@@ -28,23 +28,20 @@ void histories_free(struct history *histories)
     free(histories);
 }
 
-const struct past_work *history_add(struct history *history, struct past_work work)
+/* The work that has this many after it. */
+static const struct past_work *work_of_age(const struct history *history, uint32_t age)
 {
-    uint32_t place = (uint32_t)(history->count++ % history->size);
-
-    work.slot = history->first_slot + place;
-    history->ring[place] = work;
-    return &history->ring[place];
+    return &history->ring[history->newest - age + (age > history->newest ? history->size : 0)];
 }
 
 const struct past_work *history_find(const struct history *history, int64_t issued_ns, int64_t end)
 {
-    uint64_t low = history->count - size_min(history->count, history->size), high = history->count;
+    uint32_t low = 0, high = history->count;
     const struct past_work *found = NULL;
 
     /* The newest is tried first, since it is usually the answer. */
-    for (uint64_t middle = high - 1; low < high; middle = low + (high - low) / 2) {
-        const struct past_work *work = &history->ring[middle % history->size];
+    for (uint32_t middle = high - 1; low < high; middle = low + (high - low) / 2) {
+        const struct past_work *work = work_of_age(history, history->count - 1 - middle);
 
         if (work->issued_ns <= issued_ns && work->end <= end) {
             found = work;

@@ -13,7 +13,7 @@ struct past_work {
 struct history {
     struct past_work *ring;
     uint32_t size, first_slot;
-    uint64_t count;
+    uint32_t count, newest; /* how much the ring holds, and where the latest is */
 };
 
 /* Gives each stream a history, with slots from `*slot_count` on. */
@@ -21,7 +21,14 @@ struct history *histories_new(const struct recording *recording, uint32_t *slot_
 void histories_free(struct history *histories);
 
 /* Returns the copy, which has its slot. */
-const struct past_work *history_add(struct history *history, struct past_work work);
+static inline const struct past_work *history_add(struct history *history, struct past_work work)
+{
+    history->newest = history->newest + 1 < history->size ? history->newest + 1 : 0;
+    history->count += history->count < history->size;
+    work.slot = history->first_slot + history->newest;
+    history->ring[history->newest] = work;
+    return &history->ring[history->newest];
+}
 
 /* The last work that had been issued by the first time and had ended by the second; or NULL. */
 const struct past_work *history_find(const struct history *history, int64_t issued_ns, int64_t end);

@@ -1,5 +1,7 @@
 #include "graph/host_points.h"
 
+#define LOW_BITS(value, count) ((unsigned)(value) & ((1u << (count)) - 1))
+
 static void add_silence(struct recording *recording, struct silence silence)
 {
     struct sort_key ends[] = {{silence.start, SILENCE_BEGINS}, {silence.end, SILENCE_ENDS}};
@@ -19,47 +21,81 @@ static void end_pause(struct recording *recording, uint32_t id, int64_t now)
     thread->pause_ns = now;
 }
 
-/* Nothing lies inside a call, so the next point of its thread is its return. */
-static void add_point(struct recording *recording, int64_t now, struct point_item *point,
-                      const struct call_target *target)
+static void store_whole(struct recording *recording, int64_t now, struct point_item point,
+                        const struct call_target *target)
 {
-    struct host_thread *thread = &recording->threads[point->thread];
-    bool blocks = call_role_blocks(point->role);
+    struct points *points = &recording->points;
+    struct whole_point whole = {{.is_whole = true}, now, point};
+
+    if (target)
+        whole.target = *target;
+    if (now < points->ns) {
+        memcpy(sorter_add(recording->items, item_key(now, ITEM_POINT), sizeof whole), &whole,
+               sizeof whole);
+        return;
+    }
+    memcpy(bare_spool_add(&points->spool, sizeof whole), &whole, sizeof whole);
+    points->ns = now;
+    points->thread = point.thread;
+}
+
+static ALWAYS_INLINE void store(struct recording *recording, int64_t now, struct point_item point,
+                                const struct call_target *target)
+{
+    struct points *points = &recording->points;
+    struct host_thread *thread = &recording->threads[point.thread];
+    uint64_t delay_ns = (uint64_t)now - (uint64_t)points->ns;
+    uint32_t events_on = point.event == NO_ID ? 0 : point.event - thread->event;
+
+    thread->event += events_on;
+    if (point.thread != points->thread || target || point.is_window || point.follows_polls ||
+        delay_ns >> DELAY_BITS || point.depth >> DEPTH_BITS || events_on >> EVENT_BITS) {
+        store_whole(recording, now, point, target);
+        return;
+    }
+    points->ns = now;
+    *(struct follower *)bare_spool_add(&points->spool, sizeof(struct follower)) =
+        (struct follower){LOW_BITS(delay_ns, DELAY_BITS),
+                          LOW_BITS(point.depth, DEPTH_BITS),
+                          LOW_BITS(events_on, EVENT_BITS),
+                          point.is_call,
+                          point.has_work,
+                          .name = point.name};
+}
+
+/* Nothing lies inside a call, so the next point of its thread is its return. */
+static ALWAYS_INLINE void add_point(struct recording *recording, int64_t now,
+                                    struct point_item point, const struct call_target *target)
+{
+    struct host_thread *thread = &recording->threads[point.thread];
+    bool blocks = call_role_blocks(point.role);
 
     if (!thread->has_points) {
         thread->latest_ns = -TIME_LIMIT;
         thread->pause_ns = now;
     }
     if (!thread->in_call && now - thread->latest_ns >= SILENCE_NS)
-        add_silence(recording, (struct silence){thread->latest_ns, now, point->thread,
-                                                thread->has_opened && point->name == NO_ID});
-    if (blocks || thread->in_blocking_call || point->has_work || point->role == CALL_LAUNCH)
-        end_pause(recording, point->thread, now);
-    point->follows_polls = thread->polls >= 2;
+        add_silence(recording, (struct silence){thread->latest_ns, now, point.thread,
+                                                thread->has_opened && point.name == NO_ID});
+    if (blocks || thread->in_blocking_call || point.has_work || point.role == CALL_LAUNCH)
+        end_pause(recording, point.thread, now);
+    point.follows_polls = thread->polls >= 2;
     thread->polls = 0;
     thread->has_points = true;
     thread->latest_ns = now;
-    thread->has_opened = point->name != NO_ID;
-    thread->in_call = point->is_call;
+    thread->has_opened = point.name != NO_ID;
+    thread->in_call = point.is_call;
     thread->in_blocking_call = blocks;
-    point->depth = (uint32_t)thread->nest.depth;
-    if (points_add(&recording->points, now, point, target))
-        return;
-
-    struct point_item *item = sorter_add(recording->items, item_key(now, ITEM_POINT),
-                                         sizeof *point + (target ? sizeof *target : 0));
-
-    *item = *point;
-    if (target)
-        memcpy(item + 1, target, sizeof *target);
+    point.depth = (uint32_t)thread->nest.depth;
+    store(recording, now, point, target);
 }
 
-static void close_until(struct recording *recording, uint32_t id, int64_t now)
+static inline void close_until(struct recording *recording, uint32_t id, int64_t now)
 {
     struct nest *nest = &recording->threads[id].nest;
 
     for (const struct open_range *ended; (ended = nest_pop_ended(nest, now));)
-        add_point(recording, ended->end, &(struct point_item){id, .name = NO_ID}, NULL);
+        add_point(recording, ended->end, (struct point_item){id, .name = NO_ID, NO_ID}, NULL);
 }
 
 void host_points_open(struct recording *recording, int64_t start, struct point_item *span,
@@ -75,7 +111,7 @@ void host_points_open(struct recording *recording, int64_t start, struct point_i
     span->is_window = recording->spans[span->name].is_window;
     nest_parent(nest, start, span->end);
     nest_push(nest, (struct open_range){span->end});
-    add_point(recording, start, span, target);
+    add_point(recording, start, *span, target);
 }
 
 void host_points_finish(struct recording *recording)

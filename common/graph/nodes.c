@@ -3,55 +3,27 @@
 void nodes_init(struct nodes *nodes, size_t memory)
 {
     bare_spool_init(&nodes->spool, memory);
-    nodes->instant = alloc_zeroed(1, sizeof *nodes->instant + sizeof(struct edge));
+    nodes->row = alloc_zeroed(1, sizeof *nodes->row + sizeof(struct edge));
 }
 
-static bool only_follows(const struct node *node, const struct edge *edge,
-                         const struct node *before)
+void nodes_add_row(struct nodes *nodes, const struct follower *followers, size_t count,
+                   int64_t host_ns)
 {
-    return node->edge_count == 1 && edge->slot == before->slot && node->slot == before->slot &&
-           edge->cause == CAUSE_HOST && edge->host_ns <= UINT32_MAX && node->step == before->step &&
-           node->is_end == before->is_end && node->is_in_scope == before->is_in_scope &&
-           node->is_captured == before->is_captured && node->in_stall == before->in_stall &&
-           !node->has_blocked && node->depth <= UINT8_MAX;
-}
+    struct follower_row *row =
+        bare_spool_add(&nodes->spool, sizeof *row + count * sizeof *followers);
 
-struct edge *nodes_add(struct nodes *nodes, const struct node *node, const struct edge *first)
-{
-    if (!node_is_work(node) && only_follows(node, first, nodes->instant)) {
-        bool opens = node->name != NO_ID;
-        struct next_instant *next = bare_spool_add(&nodes->spool, next_instant_size(opens));
-
-        next->no_edges = 0;
-        next->opens = opens;
-        next->is_launch = node->is_launch;
-        next->depth = (uint8_t)node->depth;
-        next->host_ns = (uint32_t)first->host_ns;
-        if (opens) {
-            next->name = node->name;
-            next->event = node->event;
-        }
-        return NULL;
-    }
-
-    struct node *stored = bare_spool_add(&nodes->spool, node_size(node));
-
-    *stored = *node;
-    stored->edges[0] = *first;
-    if (!node_is_work(node))
-        nodes_keep_instant(nodes, node);
-    return stored->edges;
+    *row = (struct follower_row){0, (uint8_t)count, (uint32_t)host_ns};
+    memcpy(row->followers, followers, count * sizeof *followers);
 }
 
 void nodes_keep_instant(struct nodes *nodes, const struct node *node)
 {
-    struct node *instant = nodes->instant;
+    struct node *row = nodes->row;
 
-    *instant = *node;
-    instant->is_backlog = instant->has_blocked = false;
-    instant->only_follows = true;
-    instant->edge_count = 1;
-    instant->edges[0] = (struct edge){0, 0, instant->slot, CAUSE_HOST};
+    *row = *node;
+    row->is_backlog = row->has_blocked = false;
+    row->edge_count = 1;
+    row->edges[0] = (struct edge){0, 0, row->slot, CAUSE_HOST};
 }
 
 void nodes_rewind(struct nodes *nodes)
@@ -62,5 +34,5 @@ void nodes_rewind(struct nodes *nodes)
 void nodes_free(struct nodes *nodes)
 {
     bare_spool_free(&nodes->spool);
-    free(nodes->instant);
+    free(nodes->row);
 }

@@ -4,6 +4,9 @@
  * A node is an instant on a host thread, or a piece of GPU work. It happens when the last of its
  * edges is ready, and its first edge is the one that was. Causes come before their effects.
  *
+ * Most instants only follow the one before on their thread. A row of them with nothing else in
+ * between is one node: it is like the last of them, and its one edge has the host time of them all.
+ *
  * An edge names its cause by a slot, which holds the latest node that was put there. There are few
  * slots however long the run is, so a replay keeps one time for each and needs no other memory.
  */
@@ -29,11 +32,11 @@ struct node {
     bool is_end;        /* the run is not over before it */
     bool is_in_scope;   /* by the options */
     bool is_launch;
-    bool is_captured;  /* the host is capturing a graph */
-    bool is_backlog;   /* it waited for work from before the recording */
-    bool in_stall;     /* its host time is part of a long pause between launches */
-    bool has_blocked;  /* the return of a call that waits for the GPU */
-    bool only_follows; /* the latest instant, with host time alone, and has its step and flags */
+    bool is_captured;       /* the host is capturing a graph */
+    bool is_backlog;        /* it waited for work from before the recording */
+    bool in_stall;          /* its host time is part of a long pause between launches */
+    bool has_blocked;       /* the return of a call that waits for the GPU */
+    uint8_t follower_count; /* if it is a row of instants, which has no name, event or depth */
     uint32_t slot, process, thread, step; /* the last two may be NO_ID */
     uint32_t name, event;                 /* of the work, or of the span that opens; or NO_ID */
     union {
@@ -49,10 +52,10 @@ static inline bool node_is_work(const struct node *node)
     return node->cause != CAUSE_HOST;
 }
 
-/* How many of its thread's spans stay open at an instant. Another may then open. */
-static inline uint32_t node_kept_depth(const struct node *node)
+/* How many of a thread's spans stay open at an instant. Another may then open. */
+static inline uint32_t kept_depth(uint32_t depth, uint32_t name)
 {
-    return node->depth - (node->name != NO_ID);
+    return depth - (name != NO_ID);
 }
 
 static inline size_t node_size(const struct node *node)
@@ -60,29 +63,32 @@ static inline size_t node_size(const struct node *node)
     return sizeof *node + node->edge_count * sizeof *node->edges;
 }
 
-/* Most instants only follow the one before on the same thread, and are stored as what differs. */
-struct next_instant {
-    uint8_t no_edges; /* 0, which tells it from a node */
-    bool opens, is_launch;
-    uint8_t depth;
-    uint32_t host_ns;
-    uint32_t name, event; /* stored only if a span opens */
-};
+enum { FOLLOWER_LIMIT = UINT8_MAX };
 
-static inline size_t next_instant_size(bool opens)
-{
-    return opens ? sizeof(struct next_instant) : offsetof(struct next_instant, name);
-}
+/* A row of instants, as it is stored. It has the step and the flags of the instant before it. */
+struct follower_row {
+    uint8_t no_edges; /* 0, which tells it from a node */
+    uint8_t count;
+    uint32_t host_ns;
+    struct follower followers[];
+};
 
 struct nodes {
     struct bare_spool spool;
-    struct node *instant; /* what the next one would be, but for what differs */
+    struct node *row;                 /* what the next row would be, but for what differs */
+    const struct follower *followers; /* of the row that was read last */
 };
 
 void nodes_init(struct nodes *nodes, size_t memory);
 
-/* If the node has more edges than the first, the caller puts them in the array that it gets. */
-struct edge *nodes_add(struct nodes *nodes, const struct node *node, const struct edge *first);
+/* Room for a node, which the caller fills. */
+static inline struct node *nodes_add(struct nodes *nodes, size_t edge_count)
+{
+    return bare_spool_add(&nodes->spool, sizeof(struct node) + edge_count * sizeof(struct edge));
+}
+
+void nodes_add_row(struct nodes *nodes, const struct follower *followers, size_t count,
+                   int64_t host_ns);
 
 /* Ends the adding, and starts a reading. */
 void nodes_rewind(struct nodes *nodes);
@@ -106,16 +112,13 @@ static inline const struct node *nodes_next(struct nodes *nodes)
         return node;
     }
 
-    const struct next_instant *next = (const void *)edge_count;
-    struct node *instant = nodes->instant;
+    const struct follower_row *row = (const void *)edge_count;
 
-    bare_spool_skip(&nodes->spool, next_instant_size(next->opens));
-    instant->ns += instant->edges[0].host_ns = next->host_ns;
-    instant->name = next->opens ? next->name : NO_ID;
-    instant->event = next->opens ? next->event : NO_ID;
-    instant->depth = next->depth;
-    instant->is_launch = next->is_launch;
-    return instant;
+    bare_spool_skip(&nodes->spool, sizeof *row + row->count * sizeof *row->followers);
+    nodes->followers = row->followers;
+    nodes->row->follower_count = row->count;
+    nodes->row->ns += nodes->row->edges[0].host_ns = row->host_ns;
+    return nodes->row;
 }
 
 void nodes_free(struct nodes *nodes);

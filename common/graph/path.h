@@ -109,6 +109,11 @@ static inline bool path_is_of_capture(const struct path *path)
     return counts->captured > counts->work / 4 && counts->replayed == 0;
 }
 
+static inline void bit_set(uint64_t *bits, uint32_t place)
+{
+    bits[place / 64] |= UINT64_C(1) << place % 64;
+}
+
 static inline bool bit_is_set(const uint64_t *bits, uint32_t place)
 {
     return bits[place / 64] >> place % 64 & 1;

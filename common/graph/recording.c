@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "graph/durations.h"
 #include "graph/host_points.h"
+#include "graph/work_order.h"
 #include "stream/notes.h"
 #include "stream/selection.h"
 #include "table/row.h"
@@ -19,10 +20,12 @@ void recording_init(struct recording *recording, struct scope *scope, size_t mem
                                     .to_ns = scope->to_ns,
                                     .memory = memory,
                                     .items = sorter_new(memory),
-                                    .work_by_start = sorter_new(memory),
                                     .silences = sorter_new(memory / 4),
+                                    .points = {.ns = INT64_MIN, .thread = NO_ID},
                                     .last_tagged_ns = -TIME_LIMIT};
-    points_init(&recording->points, memory);
+    bare_spool_init(&recording->points.spool, memory);
+    timed_rows_init(&recording->work_by_start, memory);
+    timed_rows_init(&recording->work_by_issue, memory);
 }
 
 static uint32_t label_of(struct recording *recording, const struct record *record, enum field field)
@@ -30,15 +33,14 @@ static uint32_t label_of(struct recording *recording, const struct record *recor
     if (!record_has(record, field))
         return NO_ID;
     return intern_add_guessed(&recording->labels, 0, record_text(record, field),
-                              &recording->guesses.labels[field]);
+                              &recording->label_guesses[field]);
 }
 
 static uint32_t add_span_name(struct recording *recording, struct text name, enum kind kind,
                               struct text domain)
 {
     size_t known = recording->span_names.count;
-    uint32_t id = intern_add_guessed(&recording->span_names, 0, name,
-                                     intern_guess_for(&recording->guesses.spans, name));
+    uint32_t id = intern_add(&recording->span_names, 0, name);
 
     if (id == known) {
         ALLOC_GROW(recording->spans, recording->span_capacity, known + 1);
@@ -58,12 +60,13 @@ static void meet_thread(struct recording *recording, struct origin origin)
 {
     const struct threads *ids = &recording->backward.ids;
 
-    ALLOC_GROW(recording->threads, recording->thread_capacity, ids->threads.count);
-    ALLOC_GROW(recording->processes, recording->process_capacity, ids->processes.count);
-    recording->process_count = ids->processes.count;
-    for (uint32_t id = (uint32_t)recording->thread_count; id < ids->threads.count; id++)
+    for (uint32_t id = (uint32_t)recording->thread_count; id < ids->threads.count; id++) {
+        ALLOC_GROW(recording->threads, recording->thread_capacity, id + 1);
+        ALLOC_GROW(recording->processes, recording->process_capacity, ids->processes.count);
+        recording->process_count = ids->processes.count;
         recording->threads[recording->thread_count++] = (struct host_thread){
             threads_process(ids, id), id, .evident_ns = -TIME_LIMIT, .launch_ns = INT64_MIN};
+    }
     if (origin.caller != NO_CALLER)
         recording->threads[origin.thread].caller = origin.caller;
 }
@@ -108,17 +111,25 @@ static void follow_role(struct recording *recording, struct point_item *call, in
     process->last_unanswered_ns = start;
 }
 
+static uint32_t name_of_span(struct recording *recording, const struct record *span, enum kind kind)
+{
+    uint32_t *name = model_memo_find(&recording->known_names, span, FIELD_BIT(FIELD_NAME));
+
+    if (*name == MEMO_NONE)
+        *name = add_span_name(recording, record_text(span, FIELD_NAME), kind,
+                              kind == KIND_CALL    ? TEXT("api")
+                              : kind == KIND_FRAME ? TEXT("python")
+                                                   : record_domain(span));
+    return *name;
+}
+
 static void add_span(struct recording *recording, const struct record *record, uint32_t id)
 {
     struct host_thread *thread = &recording->threads[id];
     int64_t start = record_time(record, FIELD_TS);
     enum kind kind = text_is(record_domain(record), "python") ? KIND_FRAME : record->kind;
-    struct text domain = kind == KIND_CALL    ? TEXT("api")
-                         : kind == KIND_FRAME ? TEXT("python")
-                                              : record_domain(record);
-    struct point_item span = {
-        id, .name = add_span_name(recording, record_text(record, FIELD_NAME), kind, domain),
-        recording->events, record_end(record), .is_call = kind == KIND_CALL};
+    struct point_item span = {id, .name = name_of_span(recording, record, kind), recording->events,
+                              record_end(record), .is_call = kind == KIND_CALL};
     struct call_target target;
 
     if (recording->spans[span.name].first_thread == NO_ID)
@@ -145,21 +156,24 @@ static void add_launch(struct recording *recording, const struct record *record,
                        const struct work_item *work)
 {
     struct host_thread *thread = &recording->threads[work->thread];
-    struct text name =
-        record_has(record, FIELD_CALL) ? record_text(record, FIELD_CALL) : TEXT("(launch call)");
+    uint32_t *name = model_memo_find(&recording->known_names, record, FIELD_BIT(FIELD_CALL));
 
     if (thread->launch_ns == work->launch_ns)
         return;
+    if (*name == MEMO_NONE)
+        *name = add_span_name(recording,
+                              record_has(record, FIELD_CALL) ? record_text(record, FIELD_CALL)
+                                                             : TEXT("(launch call)"),
+                              KIND_CALL, TEXT("api"));
     thread->is_in_graph = true;
     thread->launch_ns = work->launch_ns;
     thread->evident_ns = number_max(thread->evident_ns, work->launch_ns + work->call_ns);
     count_as_lost(recording, process_of(recording, work->thread));
-    host_points_open(
-        recording, work->launch_ns,
-        &(struct point_item){work->thread,
-                             .name = add_span_name(recording, name, KIND_CALL, TEXT("api")), NO_ID,
-                             work->launch_ns + work->call_ns, .is_call = true, .has_work = true},
-        NULL);
+    host_points_open(recording, work->launch_ns,
+                     &(struct point_item){work->thread, .name = *name, NO_ID,
+                                          work->launch_ns + work->call_ns, .is_call = true,
+                                          .has_work = true},
+                     NULL);
 }
 
 static uint32_t find_stream(struct recording *recording, const struct record *record,
@@ -168,13 +182,11 @@ static uint32_t find_stream(struct recording *recording, const struct record *re
     uint32_t key[] = {thread == NO_ID ? NO_ID : recording->threads[thread].process,
                       label_of(recording, record, FIELD_DEVICE),
                       label_of(recording, record, FIELD_STREAM)};
-    uint32_t id =
-        intern_add_guessed(&recording->stream_keys, 0, (struct text){(char *)key, sizeof key},
-                           &recording->guesses.stream);
+    uint32_t id = intern_add(&recording->stream_keys, 0, (struct text){(char *)key, sizeof key});
 
     ALLOC_GROW(recording->streams, recording->stream_capacity, id + 1);
-    if (recording->streams[id].count++ == 0)
-        recording->streams[id] = (struct gpu_stream){key[0], key[1], key[2], 1, {.end = INT64_MIN}};
+    if (recording->streams[id].count == 0)
+        recording->streams[id] = (struct gpu_stream){key[0], key[1], key[2], 0, {.end = INT64_MIN}};
     return id;
 }
 
@@ -188,39 +200,64 @@ static enum cause cause_of(const struct record *work)
                : CAUSE_KERNEL;
 }
 
+/* Takes work that has its thread, choices, `has_step` and `is_fresh`, and fills in the others. */
+static void find_traits(struct recording *recording, const struct record *record,
+                        struct work_item *work)
+{
+    const struct list *devices = &recording->scope->devices;
+    uint32_t class = intern_add(&recording->labels, 0,
+                                record_has(record, FIELD_CLASS) ? record_text(record, FIELD_CLASS)
+                                                                : kind_names[record->kind]);
+
+    work->name =
+        intern_add(&recording->work_names, class,
+                   recording->ignores_work_names ? TEXT("") : record_text(record, FIELD_NAME));
+    work->stream = find_stream(recording, record, work->thread);
+    work->cause = (uint8_t)cause_of(record);
+    work->is_end = devices->count == 0 || list_has(devices, record_text(record, FIELD_DEVICE));
+    work->traits =
+        intern_add(&recording->work_traits, 0, (struct text){(char *)work, WORK_TRAITS_SIZE});
+}
+
+static struct work_item work_of(struct recording *recording, const struct record *record,
+                                uint32_t thread, uint32_t choices)
+{
+    uint32_t *known = model_memo_find(&recording->known_traits, record,
+                                      FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_CLASS) |
+                                          FIELD_BIT(FIELD_COLLECTIVE) | FIELD_BIT(FIELD_DEVICE) |
+                                          FIELD_BIT(FIELD_STREAM));
+    bool has_step = record_has(record, FIELD_STEP);
+    bool is_fresh = thread == NO_ID && !record_lost_launch(record);
+    struct work_item work = {0};
+
+    if (*known != MEMO_NONE)
+        work_take_traits(&work, recording, *known);
+    if (*known == MEMO_NONE || work.thread != thread || work.choices != choices ||
+        work.has_step != has_step || work.is_fresh != is_fresh) {
+        work = (struct work_item){thread, .choices = choices, .has_step = has_step,
+                                  .is_fresh = is_fresh};
+        find_traits(recording, record, &work);
+        *known = work.traits;
+    }
+    return work;
+}
+
 static void add_work(struct recording *recording, const struct record *record, uint32_t thread,
                      uint32_t choices)
 {
-    const struct list *devices = &recording->scope->devices;
-    int64_t launch_ns = record_time(record, FIELD_LAUNCH);
-    struct text class = record_has(record, FIELD_CLASS) ? record_text(record, FIELD_CLASS)
-                                                        : kind_names[record->kind];
-    struct text name = record_text(record, FIELD_NAME);
-    uint32_t class_id = intern_add_guessed(&recording->labels, 0, class,
-                                           intern_guess_for(&recording->guesses.classes, name));
-    struct work_item work = {
-        .start = record_time(record, FIELD_TS),
-        .end = record_end(record),
-        .launch_ns = launch_ns,
-        .call_ns =
-            number_min(number_max(record_time(record, FIELD_CALL_NS), 0), TIME_LIMIT - launch_ns),
-        .thread = thread,
-        .name = intern_add_guessed(&recording->work_names, class_id,
-                                   recording->ignores_work_names ? TEXT("") : name,
-                                   intern_guess_for(&recording->guesses.work, name)),
-        .event = recording->events,
-        .choices = choices,
-        .cause = (uint8_t)cause_of(record),
-        .has_step = record_has(record, FIELD_STEP),
-        .is_fresh = thread == NO_ID && !record_lost_launch(record),
-        .is_end = devices->count == 0 || list_has(devices, record_text(record, FIELD_DEVICE))};
+    struct work_item work = work_of(recording, record, thread, choices);
 
-    work.stream = find_stream(recording, record, thread);
+    work.event = recording->events;
+    work.start = record_time(record, FIELD_TS);
+    work.end = record_end(record);
+    work.launch_ns = record_time(record, FIELD_LAUNCH);
+    work.call_ns =
+        number_min(number_max(record_time(record, FIELD_CALL_NS), 0), TIME_LIMIT - work.launch_ns);
+    recording->streams[work.stream].count++;
     recording->counts.work++;
     recording->counts.replayed += record_has(record, FIELD_GRAPH);
     durations_check_work(recording, &work);
-    memcpy(sorter_add(recording->work_by_start, (struct sort_key){work.start}, UNPLACED_WORK_SIZE),
-           &work, UNPLACED_WORK_SIZE);
+    work_order_add(recording, &work);
     if (thread == NO_ID)
         return;
 
@@ -229,7 +266,7 @@ static void add_work(struct recording *recording, const struct record *record, u
     recording->counts.launched++;
     add_launch(recording, record, &work);
     if (work.has_step)
-        recording->last_tagged_ns = launch_ns + work.call_ns;
+        recording->last_tagged_ns = work.launch_ns + work.call_ns;
     process->last_work_ns = number_max(process->last_work_ns, work.end);
     if (work.cause == CAUSE_COLLECTIVE)
         number_add(&process->collective_ns, work.end - work.start);
@@ -421,14 +458,16 @@ void recording_free(struct recording *recording)
 {
     for (size_t i = 0; i < recording->thread_count; i++)
         nest_free(&recording->threads[i].nest);
-    points_free(&recording->points);
+    bare_spool_free(&recording->points.spool);
     sorter_free(recording->items);
-    sorter_free(recording->work_by_start);
+    timed_rows_free(&recording->work_by_start);
+    timed_rows_free(&recording->work_by_issue);
     sorter_free(recording->silences);
     intern_free(&recording->labels);
     intern_free(&recording->work_names);
     intern_free(&recording->span_names);
     intern_free(&recording->stream_keys);
+    intern_free(&recording->work_traits);
     intmap_free(&recording->true_ends);
     backward_free(&recording->backward);
     buffer_free(&recording->scratch);

@@ -1,7 +1,7 @@
 /*
  * What the graph is built from: the threads, streams and steps of one source, and its events as
- * items in a sorter, or among `points`. Items come out in order of host time, with GPU work right
- * after its launch, so that every cause precedes its effect.
+ * points, work and other items. They are taken in order of host time, with GPU work right after its
+ * launch, so that every cause precedes its effect.
  */
 #ifndef GRAPH_RECORDING_H
 #define GRAPH_RECORDING_H
@@ -9,6 +9,7 @@
 #include "base/intmap.h"
 #include "graph/points.h"
 #include "graph/scope.h"
+#include "graph/timed_rows.h"
 #include "ranges/backward.h"
 #include "stream/call_role.h"
 
@@ -31,8 +32,8 @@ enum cause {
     CAUSE_COUNT
 };
 
-/* At equal times, items come in this order. */
-enum item_type { ITEM_HANDOVER, ITEM_POINT, ITEM_STEP, ITEM_LOSS, ITEM_PAUSE, ITEM_WORK };
+/* At equal times, items come in this order, and work after them. */
+enum item_type { ITEM_HANDOVER, ITEM_POINT, ITEM_STEP, ITEM_LOSS, ITEM_PAUSE };
 
 static inline struct sort_key item_key(int64_t ns, enum item_type type)
 {
@@ -51,20 +52,24 @@ struct pause_item {
 };
 
 struct work_item {
-    int64_t launch_ns, call_ns;
+    /* Its traits, which much other work shares, and their id among the `work_traits`. */
     uint32_t thread; /* or NO_ID */
-    uint32_t stream, name, event, choices;
+    uint32_t stream, name, choices;
     uint8_t cause;
     bool has_step, is_end;
-    bool in_corrupt : 1;    /* its duration is corrupt, or one that spans it is */
-    bool is_fresh : 1;      /* it has no launch, and was not queued before the recording either */
-    int64_t end, start;     /* less the time in which earlier work of its stream still ran */
-    int64_t overlap_ns;     /* by which `start` is later than recorded */
-    int64_t device_free_ns; /* when all that had started before it on its device had ended */
+    bool is_fresh; /* it has no launch, and was not queued before the recording either */
+    uint32_t traits;
+
+    uint32_t event;
+    bool in_corrupt; /* its duration is corrupt, or one that spans it is */
+    int64_t launch_ns, call_ns;
+    int64_t issued_ns;  /* its place among the items */
+    int64_t start, end; /* less the time in which earlier work of its stream still ran */
+    int64_t overlap_ns; /* by which `start` is later than recorded */
+    int64_t idle_ns;    /* of its device just before it, up to STALL_NS */
 };
 
-/* What `work_by_start` holds of it. The key is the start, and the rest is not yet known. */
-enum { UNPLACED_WORK_SIZE = offsetof(struct work_item, start) };
+enum { WORK_TRAITS_SIZE = offsetof(struct work_item, traits) };
 
 struct span_name {
     uint32_t domain, first_thread;
@@ -83,6 +88,7 @@ struct host_thread {
     int64_t latest_ns, pause_ns, launch_ns;
     uint32_t stream; /* on which it launched last, if it has */
     uint32_t polls;  /* since its last point */
+    uint32_t event;  /* the latest that opened a span */
     bool has_points, has_opened, in_call, in_blocking_call;
 };
 
@@ -126,8 +132,9 @@ struct recording {
     struct scope *scope;
     int64_t from_ns, to_ns; /* the scope's, within any window of an earlier selection */
     size_t memory;
-    struct sorter *items, *work_by_start, *silences;
+    struct sorter *items, *silences;
     struct points points; /* they precede those among `items` that have the same time */
+    struct timed_rows work_by_start, work_by_issue;
     uint32_t events;
     int64_t dur_ns, last_tagged_ns;
     bool has_waits, has_holes, has_unknown_lanes;
@@ -136,11 +143,9 @@ struct recording {
 
     struct intern labels;     /* of devices, streams, domains, classes and the like */
     struct intern work_names; /* each in the scope of its class */
-    struct intern span_names, stream_keys;
-    struct {
-        struct intern_guesses spans, work, classes; /* each by the name of the event */
-        uint32_t labels[FIELD_UNKNOWN], stream;
-    } guesses;               /* for those sets */
+    struct intern span_names, stream_keys, work_traits;
+    struct model_memo known_names, known_traits; /* the first is of spans, and of launch calls */
+    uint32_t label_guesses[FIELD_UNKNOWN];
     struct intmap true_ends; /* of work with a corrupt duration, by event */
     struct backward backward;
     struct span_name *spans;

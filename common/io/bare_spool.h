@@ -40,6 +40,12 @@ static inline const void *bare_spool_peek(struct bare_spool *spool)
     return spool->next != spool->end ? spool->next : bare_spool_next_batch(spool);
 }
 
+/* How many bytes of items lie side by side from the next on. */
+static inline size_t bare_spool_left(const struct bare_spool *spool)
+{
+    return (size_t)(spool->end - spool->next);
+}
+
 static inline void bare_spool_skip(struct bare_spool *spool, size_t size)
 {
     spool->next += size;
