@@ -11,7 +11,7 @@ struct thread {
 };
 
 struct replay {
-    const struct path *path;
+    struct path *path;
     const struct changes *changes;
     size_t count;   /* of outcomes */
     int64_t *slots; /* a time for each outcome */
@@ -23,10 +23,10 @@ struct replay {
     bool changes_spans;
     size_t without_waits;                                      /* that outcome, or 0 */
     int64_t ready_ns[OUTCOME_LIMIT], latest_ns[OUTCOME_LIMIT]; /* of one edge, and of all so far */
+    int64_t never_ns[OUTCOME_LIMIT];                           /* of none */
 
     /* How far the process that the path runs through has come, and any other. */
     int64_t reached_ns[OUTCOME_LIMIT], others_ns[OUTCOME_LIMIT];
-    int64_t never_ns[OUTCOME_LIMIT];
     bool is_judged; /* the latest node of that process */
     struct outcome *outcomes;
 };
@@ -210,14 +210,15 @@ static void replay_node(struct replay *replay, const struct node *node, int64_t 
  * so instants under the same changes are replayed as one. */
 static void replay_row(struct replay *replay, const struct node *row, int64_t *times)
 {
-    const struct follower *next = replay->path->graph.nodes.followers,
-                          *end = next + row->follower_count;
+    const struct follower *followers =
+        replay->changes_spans ? nodes_followers(&replay->path->graph.nodes) : NULL;
     struct thread *thread = &replay->threads[row->thread];
     uint32_t in_scope = row->is_in_scope ? UINT32_MAX : 0, outer = outer_bits(replay, row);
     uint32_t bits = host_bits(replay, row);
-    int64_t ns = replay->changes_spans ? 0 : row->edges[0].host_ns;
+    int64_t ns = followers ? 0 : row->edges[0].host_ns;
 
-    for (; replay->changes_spans && next < end; next++) {
+    for (size_t i = 0, count = followers ? row->follower_count : 0; i < count; i++) {
+        const struct follower *next = &followers[i];
         uint32_t after = (follow_spans(replay, thread, next->depth, next->name) | outer) & in_scope;
 
         ns += next->delay_ns;
@@ -233,10 +234,11 @@ static void replay_row(struct replay *replay, const struct node *row, int64_t *t
 /* The judged time is what `reached_ns` grows by while this is on. */
 static void set_judged(struct replay *replay, bool is_judged)
 {
-    for (size_t i = 0; is_judged != replay->is_judged && i < replay->count; i++)
-        replay->outcomes[i].judged_ns += is_judged
-                                             ? replay->path->graph.first_ns - replay->reached_ns[i]
-                                             : replay->reached_ns[i] - replay->path->graph.first_ns;
+    for (size_t i = 0; is_judged != replay->is_judged && i < replay->count; i++) {
+        int64_t ns = replay->reached_ns[i] - replay->path->graph.first_ns;
+
+        replay->outcomes[i].judged_ns += is_judged ? -ns : ns;
+    }
     replay->is_judged = is_judged;
 }
 

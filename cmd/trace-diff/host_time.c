@@ -34,10 +34,11 @@ static void follow_spans(struct thread *thread, struct host_time *times, uint32_
     thread->spans[thread->depth++] = (struct open_span){name, thread->worked_ns};
 }
 
-static void follow_row(struct thread *thread, struct host_time *times, const struct path *path,
+static void follow_row(struct thread *thread, struct host_time *times, struct path *path,
                        const struct node *row)
 {
-    const struct follower *next = path->graph.nodes.followers, *end = next + row->follower_count;
+    const struct follower *next = nodes_followers(&path->graph.nodes),
+                          *end = next + row->follower_count;
     bool is_judged = path_covers(path, row);
 
     for (; next < end; next++) {

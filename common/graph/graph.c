@@ -16,6 +16,8 @@ struct builder {
     const struct sorted_item *item; /* the next; or NULL */
     struct work_item work;          /* the next */
     int64_t row_until; /* how late an instant can be, and join a row after the latest one */
+    size_t next_point; /* where the point after the latest is stored */
+    struct node *node; /* has room for any edges */
     uint32_t trail[TRAIL_BLOCK];
 };
 
@@ -48,7 +50,7 @@ static void reach_end(struct graph *graph, int64_t ns, uint32_t process, uint32_
 }
 
 /* Gives the node the edges that have been worked out, and returns its number. */
-static inline uint32_t finish_node(struct builder *builder, struct node *node)
+static ALWAYS_INLINE uint32_t finish_node(struct builder *builder, struct node *node)
 {
     struct graph *graph = builder->graph;
     const struct causes *causes = &builder->causes;
@@ -56,6 +58,7 @@ static inline uint32_t finish_node(struct builder *builder, struct node *node)
     node->edge_count = (uint8_t)causes->count;
     for (size_t i = 0; i < causes->count; i++)
         node->edges[i] = causes->options[i].edge;
+    nodes_add(&graph->nodes, node);
     builder->causes.first_ns = graph->first_ns = number_min(graph->first_ns, node->ns);
     if (node->is_end)
         reach_end(graph, node->ns + node->dur_ns, node->process, node->thread);
@@ -174,7 +177,7 @@ static void add_instant(struct builder *builder, const struct whole_point *whole
         thread->stall_until < now - edge->host_ns + builder->stall_ns)
         thread->stall_until = INT64_MIN;
 
-    struct node *node = nodes_add(&builder->graph->nodes, causes->count);
+    struct node *node = builder->node;
 
     *node =
         (struct node){.ns = now,
@@ -185,6 +188,7 @@ static void add_instant(struct builder *builder, const struct whole_point *whole
                       .name = point->name,
                       .event = point->event,
                       .depth = point->depth,
+                      .next_point = builder->next_point,
                       .is_end = may_end_run(recording, point->thread, now),
                       .is_launch = point->has_work,
                       .is_captured = process->is_capturing,
@@ -242,7 +246,7 @@ static void add_work(struct builder *builder, const struct work_item *work)
     const struct past_work *past = history_add(
         &causes->histories[work->stream],
         (struct past_work){work->issued_ns, work->end, graph->node_count, 0, process->launches});
-    struct node *node = nodes_add(&graph->nodes, causes->count);
+    struct node *node = builder->node;
 
     *node = (struct node){.ns = work->start,
                           .dur_ns = work->end - work->start,
@@ -382,7 +386,7 @@ static size_t add_row(struct builder *builder, uint32_t id, const struct followe
     }
     if (count == 0)
         return 0;
-    nodes_add_row(&builder->graph->nodes, followers, count, ns - thread->ns);
+    nodes_add_row(&builder->graph->nodes, count, ns - thread->ns);
     if (may_end_run(builder->recording, id, ns))
         reach_end(builder->graph, ns, facts->process, id);
     thread->node = number_node(builder, thread->node);
@@ -417,24 +421,25 @@ static void take_all(struct builder *builder, struct recording *recording)
     bare_spool_rewind(spool);
     for (const struct follower *next; (next = bare_spool_peek(spool));) {
         const struct whole_point *whole = next->is_whole ? (const void *)next : NULL;
-        size_t count, most = size_min(bare_spool_left(spool) / sizeof *next, FOLLOWER_LIMIT);
+        size_t count, size = whole ? sizeof *whole : sizeof *next;
 
         now = whole ? whole->ns : now + next->delay_ns;
         take_due(builder, now);
+        builder->next_point += size;
         if (whole) {
             thread = whole->point.thread;
             add_point(builder, whole);
-            bare_spool_skip(spool, sizeof *whole);
-        } else if ((count = add_row(builder, thread, next, most))) {
+        } else if ((count = add_row(builder, thread, next,
+                                    size_min(bare_spool_left(spool) / size, FOLLOWER_LIMIT)))) {
             now = builder->causes.threads[thread].ns;
-            bare_spool_skip(spool, count * sizeof *next);
+            builder->next_point += (count - 1) * size;
+            size *= count;
         } else {
             add_follower(builder, thread, *next, now);
-            bare_spool_skip(spool, sizeof *next);
         }
+        bare_spool_skip(spool, size);
     }
     take_due(builder, INT64_MAX - 1);
-    bare_spool_free(spool);
     timed_rows_free(&recording->work_by_issue);
     sorter_free(recording->items);
     recording->items = NULL;
@@ -485,12 +490,13 @@ bool graph_build(struct graph *graph)
 
     recording_finish(recording);
     handovers_find(recording);
-    nodes_init(&graph->nodes, recording->memory);
-    graph->trail.memory = recording->memory / 4;
+    nodes_init(&graph->nodes, &recording->points.spool, recording->memory);
+    graph->trail.memory = recording->memory;
     graph->last_node = NO_ID;
     graph->first_ns = TIME_LIMIT;
     graph->last_ns = -TIME_LIMIT;
     builder->graph = graph;
+    builder->node = alloc_zeroed(1, node_size(EDGE_LIMIT));
     builder->recording = recording;
     builder->stall_ns = shortest_stall(recording);
     builder->window_until = INT64_MIN;
@@ -502,6 +508,7 @@ bool graph_build(struct graph *graph)
     free(builder->causes.threads);
     free(builder->causes.processes);
     free(builder->causes.stream_callers);
+    free(builder->node);
     free(builder);
     return graph->last_node != NO_ID;
 }

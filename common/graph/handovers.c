@@ -126,7 +126,7 @@ void handovers_find(struct recording *recording)
                             alloc_zeroed(recording->thread_count, sizeof *search.active_ns),
                             alloc_zeroed(recording->process_count, sizeof *search.threads)};
 
-    spool_init(&search.candidates, recording->memory / 4);
+    spool_init(&search.candidates, recording->memory);
     for (const struct sorted_item *item; (item = sorter_next(recording->silences));) {
         const struct silence *silence = (const void *)item->bytes;
 

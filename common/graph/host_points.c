@@ -1,6 +1,6 @@
 #include "graph/host_points.h"
 
-#define LOW_BITS(value, count) ((unsigned)(value) & ((1u << (count)) - 1))
+#define LOW_BITS(value, count) ((unsigned)(value) & ((1U << (count)) - 1))
 
 static void add_silence(struct recording *recording, struct silence silence)
 {
@@ -21,24 +21,6 @@ static void end_pause(struct recording *recording, uint32_t id, int64_t now)
     thread->pause_ns = now;
 }
 
-static void store_whole(struct recording *recording, int64_t now, struct point_item point,
-                        const struct call_target *target)
-{
-    struct points *points = &recording->points;
-    struct whole_point whole = {{.is_whole = true}, now, point};
-
-    if (target)
-        whole.target = *target;
-    if (now < points->ns) {
-        memcpy(sorter_add(recording->items, item_key(now, ITEM_POINT), sizeof whole), &whole,
-               sizeof whole);
-        return;
-    }
-    memcpy(bare_spool_add(&points->spool, sizeof whole), &whole, sizeof whole);
-    points->ns = now;
-    points->thread = point.thread;
-}
-
 static ALWAYS_INLINE void store(struct recording *recording, int64_t now, struct point_item point,
                                 const struct call_target *target)
 {
@@ -46,21 +28,30 @@ static ALWAYS_INLINE void store(struct recording *recording, int64_t now, struct
     struct host_thread *thread = &recording->threads[point.thread];
     uint64_t delay_ns = (uint64_t)now - (uint64_t)points->ns;
     uint32_t events_on = point.event == NO_ID ? 0 : point.event - thread->event;
+    bool is_late = now < points->ns;
 
     thread->event += events_on;
-    if (point.thread != points->thread || target || point.is_window || point.follows_polls ||
-        delay_ns >> DELAY_BITS || point.depth >> DEPTH_BITS || events_on >> EVENT_BITS) {
-        store_whole(recording, now, point, target);
-        return;
+    if (point.is_window || point.thread != points->thread || target || delay_ns >> DELAY_BITS ||
+        point.follows_polls || point.depth >> DEPTH_BITS || events_on >> EVENT_BITS) {
+        struct whole_point *whole =
+            is_late ? sorter_add(recording->items, item_key(now, ITEM_POINT), sizeof *whole)
+                    : bare_spool_add(&points->spool, sizeof *whole);
+
+        *whole = (struct whole_point){
+            {.is_whole = true}, now, point, target ? *target : (struct call_target){0}};
+    } else {
+        *(struct follower *)bare_spool_add(&points->spool, sizeof(struct follower)) =
+            (struct follower){LOW_BITS(delay_ns, DELAY_BITS),
+                              LOW_BITS(point.depth, DEPTH_BITS),
+                              LOW_BITS(events_on, EVENT_BITS),
+                              point.is_call,
+                              point.has_work,
+                              .name = point.name};
     }
-    points->ns = now;
-    *(struct follower *)bare_spool_add(&points->spool, sizeof(struct follower)) =
-        (struct follower){LOW_BITS(delay_ns, DELAY_BITS),
-                          LOW_BITS(point.depth, DEPTH_BITS),
-                          LOW_BITS(events_on, EVENT_BITS),
-                          point.is_call,
-                          point.has_work,
-                          .name = point.name};
+    if (!is_late) {
+        points->ns = now;
+        points->thread = point.thread;
+    }
 }
 
 /* Nothing lies inside a call, so the next point of its thread is its return. */

@@ -1,38 +1,51 @@
 #include "graph/nodes.h"
 
-void nodes_init(struct nodes *nodes, size_t memory)
+void nodes_init(struct nodes *nodes, struct bare_spool *points, size_t memory)
 {
     bare_spool_init(&nodes->spool, memory);
-    nodes->row = alloc_zeroed(1, sizeof *nodes->row + sizeof(struct edge));
+    nodes->points = points;
+    nodes->row = alloc_zeroed(1, node_size(1));
+    nodes->work = alloc_zeroed(1, node_size(BRIEF_EDGES));
 }
 
-void nodes_add_row(struct nodes *nodes, const struct follower *followers, size_t count,
-                   int64_t host_ns)
-{
-    struct follower_row *row =
-        bare_spool_add(&nodes->spool, sizeof *row + count * sizeof *followers);
-
-    *row = (struct follower_row){0, (uint8_t)count, (uint32_t)host_ns};
-    memcpy(row->followers, followers, count * sizeof *followers);
-}
-
-void nodes_keep_instant(struct nodes *nodes, const struct node *node)
+void nodes_keep(struct nodes *nodes, const struct node *node)
 {
     struct node *row = nodes->row;
 
+    if (node_is_work(node)) {
+        *nodes->work = *node;
+        return;
+    }
     *row = *node;
     row->is_backlog = row->has_blocked = false;
     row->edge_count = 1;
     row->edges[0] = (struct edge){0, 0, row->slot, CAUSE_HOST};
+    nodes->next_follower = node->next_point;
+}
+
+const struct follower *nodes_followers(struct nodes *nodes)
+{
+    size_t wanted = nodes->next_follower - nodes->row->follower_count * sizeof(struct follower);
+
+    while (bare_spool_peek(nodes->points) && nodes->points_read < wanted) {
+        size_t size = size_min(bare_spool_left(nodes->points), wanted - nodes->points_read);
+
+        bare_spool_skip(nodes->points, size);
+        nodes->points_read += size;
+    }
+    return bare_spool_peek(nodes->points);
 }
 
 void nodes_rewind(struct nodes *nodes)
 {
     bare_spool_rewind(&nodes->spool);
+    bare_spool_rewind(nodes->points);
+    nodes->points_read = 0;
 }
 
 void nodes_free(struct nodes *nodes)
 {
     bare_spool_free(&nodes->spool);
     free(nodes->row);
+    free(nodes->work);
 }

@@ -222,7 +222,8 @@ static void hand_over_pieces(const struct path *path, const struct node *node,
 static void follow_row(struct path *path, struct thread_time *thread, const struct node *row,
                        int64_t *reached_ns)
 {
-    const struct follower *next = path->graph.nodes.followers, *end = next + row->follower_count;
+    const struct follower *next = nodes_followers(&path->graph.nodes),
+                          *end = next + row->follower_count;
     bool is_judged = row->is_in_scope && path_covers(path, row) && !row->is_captured;
     int64_t now = row->ns - row->edges[0].host_ns;
 

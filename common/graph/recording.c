@@ -14,13 +14,13 @@ enum { ASSISTING_PART = 50 };
 void recording_init(struct recording *recording, struct scope *scope, size_t memory)
 {
     /* Small, since a temporary file is as quick as fresh memory. */
-    memory /= 16;
+    memory /= 64;
     *recording = (struct recording){.scope = scope,
                                     .from_ns = scope->from_ns,
                                     .to_ns = scope->to_ns,
                                     .memory = memory,
-                                    .items = sorter_new(memory),
-                                    .silences = sorter_new(memory / 4),
+                                    .items = sorter_new(SORTING_TIMES * memory),
+                                    .silences = sorter_new(memory),
                                     .points = {.ns = INT64_MIN, .thread = NO_ID},
                                     .last_tagged_ns = -TIME_LIMIT};
     bare_spool_init(&recording->points.spool, memory);
@@ -200,27 +200,26 @@ static enum cause cause_of(const struct record *work)
                : CAUSE_KERNEL;
 }
 
-/* Takes work that has its thread, choices, `has_step` and `is_fresh`, and fills in the others. */
-static void find_traits(struct recording *recording, const struct record *record,
-                        struct work_item *work)
+/* Takes work that has its thread, choices, `has_step` and `is_fresh`. Returns its traits. */
+static uint32_t add_traits(struct recording *recording, const struct record *record,
+                           struct work_item work)
 {
     const struct list *devices = &recording->scope->devices;
     uint32_t class = intern_add(&recording->labels, 0,
                                 record_has(record, FIELD_CLASS) ? record_text(record, FIELD_CLASS)
                                                                 : kind_names[record->kind]);
 
-    work->name =
+    work.name =
         intern_add(&recording->work_names, class,
                    recording->ignores_work_names ? TEXT("") : record_text(record, FIELD_NAME));
-    work->stream = find_stream(recording, record, work->thread);
-    work->cause = (uint8_t)cause_of(record);
-    work->is_end = devices->count == 0 || list_has(devices, record_text(record, FIELD_DEVICE));
-    work->traits =
-        intern_add(&recording->work_traits, 0, (struct text){(char *)work, WORK_TRAITS_SIZE});
+    work.stream = find_stream(recording, record, work.thread);
+    work.cause = (uint8_t)cause_of(record);
+    work.is_end = devices->count == 0 || list_has(devices, record_text(record, FIELD_DEVICE));
+    return intern_add(&recording->work_traits, 0, (struct text){(char *)&work, WORK_TRAITS_SIZE});
 }
 
-static struct work_item work_of(struct recording *recording, const struct record *record,
-                                uint32_t thread, uint32_t choices)
+static void find_traits(struct recording *recording, const struct record *record, uint32_t thread,
+                        uint32_t choices, struct work_item *work)
 {
     uint32_t *known = model_memo_find(&recording->known_traits, record,
                                       FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_CLASS) |
@@ -228,25 +227,25 @@ static struct work_item work_of(struct recording *recording, const struct record
                                           FIELD_BIT(FIELD_STREAM));
     bool has_step = record_has(record, FIELD_STEP);
     bool is_fresh = thread == NO_ID && !record_lost_launch(record);
-    struct work_item work = {0};
 
-    if (*known != MEMO_NONE)
-        work_take_traits(&work, recording, *known);
-    if (*known == MEMO_NONE || work.thread != thread || work.choices != choices ||
-        work.has_step != has_step || work.is_fresh != is_fresh) {
-        work = (struct work_item){thread, .choices = choices, .has_step = has_step,
-                                  .is_fresh = is_fresh};
-        find_traits(recording, record, &work);
-        *known = work.traits;
+    if (*known != MEMO_NONE) {
+        work_take_traits(work, recording, *known);
+        if (work->thread == thread && work->choices == choices && work->has_step == has_step &&
+            work->is_fresh == is_fresh)
+            return;
     }
-    return work;
+    *known = add_traits(
+        recording, record,
+        (struct work_item){thread, .choices = choices, .has_step = has_step, .is_fresh = is_fresh});
+    work_take_traits(work, recording, *known);
 }
 
 static void add_work(struct recording *recording, const struct record *record, uint32_t thread,
                      uint32_t choices)
 {
-    struct work_item work = work_of(recording, record, thread, choices);
+    struct work_item work;
 
+    find_traits(recording, record, thread, choices, &work);
     work.event = recording->events;
     work.start = record_time(record, FIELD_TS);
     work.end = record_end(record);

@@ -11,6 +11,9 @@
 /* In place of the time since the row before: the numbers follow at full size. */
 enum { WIDE_ROW = -1 };
 
+/* A sorter gets this many times the memory of a spool, since it has runs to merge. */
+enum { SORTING_TIMES = 4 };
+
 struct timed_rows {
     struct bare_spool in_order;
     int64_t written_ns, read_ns; /* of the latest there */
@@ -20,7 +23,8 @@ struct timed_rows {
 
 static inline void timed_rows_init(struct timed_rows *rows, size_t memory)
 {
-    *rows = (struct timed_rows){.written_ns = INT64_MIN, .late = sorter_new(memory)};
+    *rows =
+        (struct timed_rows){.written_ns = INT64_MIN, .late = sorter_new(SORTING_TIMES * memory)};
     bare_spool_init(&rows->in_order, memory);
 }
 
