@@ -235,8 +235,9 @@ static void follow_row(struct path *path, struct thread_time *thread, const stru
             path_time_add(&path->causes[CAUSE_HOST], time);
             path->judged_ns += time.judged_ns;
             charge_thread(path, thread, time, row->in_stall);
-            hand_over(path,
-                      (struct path_piece){now - ns, ns, CAUSE_HOST, row->thread, NO_ID, is_judged});
+            if (path->on_piece)
+                hand_over(path, (struct path_piece){now - ns, ns, CAUSE_HOST, row->thread, NO_ID,
+                                                    is_judged});
         }
         follow_spans(path, thread, next->depth, next->name, follower_event(*next, &thread->event));
         if (next->has_work)
