@@ -49,8 +49,11 @@ stages:
               - [rank-skew, --align]
     else:
       - [prof-decode, --shapes, --grid, {forward: api}, "${profile}"]
-      - use: tags
-      - use: capture
+      # Of msOpProf's output, only the ranges of its timelines are left to analyse.
+      - if: &operator profile=msop-folder
+        unless: [step, step-rules, capture]
+        then: [[kern-class]]
+        else: [{use: tags}, {use: capture}]
 
       # The flame graph is drawn from the table of paths.
       - if: format=html
@@ -60,18 +63,20 @@ stages:
       - [cp-sweep]
       - [kern-attr, {unless: [format=csv, format=json, format=ndjson], then: [--ops, --no-frames]}]
 
-      - unless: format=csv
-        then:
-          - [mem-peak, --if-recorded]
+      - {unless: [format=csv, *operator], run: [mem-peak, --if-recorded]}
 
       # A person gets the verdict of the recipe summary too.
       - unless: [format=csv, format=json, format=ndjson]
         then:
-          - [kern-cost, {use: costs}]
-          - [cp-replay]
-          - [cp-walk, {if: format=html, then: [--pieces=2000], else: [--no-tags]}]
-          - [rank-skew, --each]
-          - [gpu-idle]
+          - if: *operator
+            unless: [step, step-rules, capture]
+            then: []
+            else:
+              - [kern-cost, {use: costs}]
+              - [cp-replay]
+              - [cp-walk, {if: format=html, then: [--pieces=2000], else: [--no-tags]}]
+              - [rank-skew, --each]
+              - [gpu-idle]
           - [kern-stats]
           - [prof-verdict]
       - if: format=html

@@ -26,34 +26,38 @@ stages:
       - [table-merge]
     else:
       - [prof-decode, --abbreviate, --shapes, "${profile}"]
-      - [kern-steps]
-      - [kern-class]
-      - use: capture
-      - if: [from, to, window, phase=prefill, phase=decode, phase=mixed, device]
+      # Of msOpProf's output, only the ranges of its timelines are left to analyse.
+      - if: profile=msop-folder
+        unless: [step, step-rules, capture, from, to, window, phase, device]
         then:
-          # These need all events, so they come first, and the last two select for themselves.
-          - [kern-layers]
-          - [kern-attr, --ops, --no-frames]
+          - [kern-class]
+          - [cp-sweep]
+          - [kern-attr, --ops, --no-frames, --modules]
+          - [kern-stats, --layers, --no-events]
+        else:
+          - [kern-steps]
+          - [kern-class]
+          - use: capture
+          # Stages that need all events come before a selection, and two select for themselves.
+          - if: &selects [from, to, window, phase=prefill, phase=decode, phase=mixed, device]
+            then: [[kern-layers]]
+            else: [[cp-sweep]]
+          - [kern-attr, --ops, --no-frames, {unless: *selects, then: [--modules]}]
           - [kern-cost, --brief, {use: costs}]
           - [mem-peak, --if-recorded, {use: selection}]
           - [cp-replay, --walk, {use: selection}]
           - use: selection
-          - [kern-cost, --brief, {use: costs}]
+          - {if: *selects, run: [kern-cost, --brief, {use: costs}]}
           - [rank-skew, --each]
           - [gpu-idle]
-          - [kern-stats, --layers]
-          - [cp-sweep]
-          - [kern-attr, --modules, --no-events]
-        else:
-          - [cp-sweep]
-          - [kern-attr, --ops, --no-frames, --modules]
-          - [kern-cost, --brief, {use: costs}]
-          - [mem-peak, --if-recorded]
-          - [cp-replay, --walk]
-          - [rank-skew, --each]
-          - [gpu-idle]
-          - [kern-layers, --only-work]
-          - [kern-stats, --layers, --no-events]
+          - if: *selects
+            then:
+              - [kern-stats, --layers]
+              - [cp-sweep]
+              - [kern-attr, --modules, --no-events]
+            else:
+              - [kern-layers, --only-work]
+              - [kern-stats, --layers, --no-events]
       - [prof-verdict, --brief]
   - use: formatter
 

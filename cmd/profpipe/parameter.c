@@ -72,7 +72,7 @@ void parameter_check_test(const struct parameter *parameter, const char *value,
 {
     bool is_one_path = parameter->type == TYPE_PATH && !parameter->repeated;
 
-    if (parameter->searched && strcmp(value, "job") == 0)
+    if (parameter->searched && (strcmp(value, "job") == 0 || strcmp(value, "msop-folder") == 0))
         return;
     if (!is_one_path && parameter->type != TYPE_CHOICE && parameter->type != TYPE_LIST)
         yaml_die(where, "only a choice, a list or a single path can be compared; test '%s' alone",

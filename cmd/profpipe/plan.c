@@ -39,6 +39,8 @@ static bool passes(struct plan *plan, const struct parameter *parameter, const c
         return strcmp(parameter->values.items[0], value) == 0;
     if (parameter->type == TYPE_PATH && (strcmp(value, "job") == 0 || parameter_is_job(parameter)))
         return strcmp(value, "job") == 0 && parameter_is_job(parameter);
+    if (parameter->type == TYPE_PATH && strcmp(value, "msop-folder") == 0)
+        return contents_is_folder(parameter->values.items[0]) && examine(plan, parameter).is_msop;
     if (parameter->type == TYPE_PATH)
         return strcmp(value, "msop") == 0 ? examine(plan, parameter).is_msop
                                           : examine(plan, parameter).is_annotated;
