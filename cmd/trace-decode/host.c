@@ -184,7 +184,7 @@ void host_add_mark(struct trace *trace)
 {
     struct text name = event_raw(trace->event, KEY_NAME);
 
-    if (text_is(name, "[memory]") && memory_add(trace))
+    if (text_is(name, "[memory]") && !trace->settings->launching && memory_add(trace))
         return;
     if (is_bookkeeping(name)) {
         metadata_count_skipped(&trace->metadata, text_is(name, "[memory]") ? name : TEXT("Trace"));

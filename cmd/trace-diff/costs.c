@@ -38,11 +38,8 @@ void costs_take_device(struct costs *costs, const struct record *device)
     costs->has_device = true;
 }
 
-struct cost costs_of_kernel(struct costs *costs, const struct record *kernel)
+static uint32_t find_call(struct costs *costs, const struct record *kernel)
 {
-    if (!record_has(kernel, FIELD_SHAPE))
-        return (struct cost){.flops = -1, .bytes = -1};
-
     struct operator_call call = operator_call_of(kernel);
     struct text parts[] = {call.op, call.shape, call.types, call.strides, call.values, call.kernel};
 
@@ -54,9 +51,9 @@ struct cost costs_of_kernel(struct costs *costs, const struct record *kernel)
         buffer_add(&costs->key, parts[i]);
         buffer_add_char(&costs->key, '\0');
     }
-    intern_forget_if_full(&costs->calls, CACHED_CALLS, CACHED_BYTES);
 
-    size_t known = costs->calls.count, id = intern_add(&costs->calls, 0, buffer_text(&costs->key));
+    size_t known = costs->calls.count;
+    uint32_t id = intern_add(&costs->calls, 0, buffer_text(&costs->key));
 
     if (id == known) {
         ALLOC_GROW(costs->of_call, costs->capacity, id + 1);
@@ -64,7 +61,25 @@ struct cost costs_of_kernel(struct costs *costs, const struct record *kernel)
         costs->of_call[id] = cost_of_call(rules, &call);
         pthread_mutex_unlock(&rules_lock);
     }
-    return costs->of_call[id];
+    return id;
+}
+
+struct cost costs_of_kernel(struct costs *costs, const struct record *kernel)
+{
+    if (!record_has(kernel, FIELD_SHAPE))
+        return (struct cost){.flops = -1, .bytes = -1};
+    intern_forget_if_full(&costs->calls, CACHED_CALLS, CACHED_BYTES);
+    if (costs->calls.count == 0)
+        memset(&costs->known, 0, sizeof costs->known);
+
+    uint32_t unshared = MEMO_NONE;
+    uint32_t *id = step_marks_find(&costs->marks, kernel)
+                       ? &unshared
+                       : model_memo_find(&costs->known, kernel, OPERATOR_CALL_FIELDS);
+
+    if (*id == MEMO_NONE)
+        *id = find_call(costs, kernel);
+    return costs->of_call[*id];
 }
 
 static double known_or_nan(double figure)

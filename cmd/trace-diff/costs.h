@@ -24,6 +24,7 @@ struct costs {
 
     /* A cache, since a formula takes much longer than the rest of a kernel's reading. */
     struct intern calls;
+    struct model_memo known; /* the call of a kernel that is given no tokens */
     struct cost *of_call;
     size_t capacity;
     struct buffer key;

@@ -117,8 +117,16 @@ static uint32_t field_id(struct run *run, enum trait trait, const struct record 
 {
     const struct value *value = &work->values[field];
 
-    if (record_has(work, field))
-        return string_id(run, trait, value->type, value->text);
+    if (record_has(work, field)) {
+        uint32_t unshared = MEMO_NONE;
+        uint32_t *id = trait < TRAIT_BY
+                           ? model_memo_find(&run->known[trait], work, FIELD_BIT(field))
+                           : &unshared;
+
+        if (*id == MEMO_NONE)
+            *id = string_id(run, trait, value->type, value->text);
+        return *id;
+    }
     if (field == FIELD_STACK && record_has(work, FIELD_SCOPE))
         return field_id(run, trait, work, FIELD_SCOPE);
     return field == FIELD_STACK ? stack_id(run, work) : STRING_ABSENT;
@@ -224,6 +232,15 @@ static enum bucketing bucketing_of_calls(const struct run *run)
     return run->by->count ? BY_FIELDS : BY_KERNEL;
 }
 
+static bool shows_tf32(struct run *run, const struct record *kernel)
+{
+    uint32_t *shows = model_memo_find(&run->known_tf32, kernel, FIELD_BIT(FIELD_NAME));
+
+    if (*shows == MEMO_NONE)
+        *shows = name_shows_tf32(record_text(kernel, FIELD_NAME));
+    return *shows;
+}
+
 static void join_kernel(struct run *run, const struct record *kernel, struct pending_call *note)
 {
     struct bucket *buckets = run->buckets[bucketing_of_calls(run)].items;
@@ -249,7 +266,7 @@ static void join_kernel(struct run *run, const struct record *kernel, struct pen
     } else if (*first != own) {
         buckets[own].shares_calls = buckets[*first].shares_calls = true;
     }
-    if (buckets[*first].uses_matrix_units && name_shows_tf32(record_text(kernel, FIELD_NAME)))
+    if (buckets[*first].uses_matrix_units && shows_tf32(run, kernel))
         buckets[*first].uses_tf32 = true;
 }
 

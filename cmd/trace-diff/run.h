@@ -36,7 +36,8 @@ struct run {
     enum phase phase;
     const struct list *by;
     enum field by_fields[BY_LIMIT];
-    struct intern strings; /* each in the scope of its JSON type */
+    struct intern strings;                         /* each in the scope of its JSON type */
+    struct model_memo known[TRAIT_BY], known_tf32; /* the ids of traits; whether a name shows it */
     struct threads threads;
     struct run_thread *open;
     size_t open_capacity;
