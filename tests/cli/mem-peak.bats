@@ -211,3 +211,10 @@ usage() {
         lacks "$(records finding text <out)" growing
     done
 }
+
+@test "--launching leaves the allocations out, since it may leave out their owners" {
+    model >run.json
+    trace-decode --launching run.json >kept
+    same "$(jq -s 'map(select(.kind == "counter")) | length' kept)" 0
+    same "$(records kernel dur_ns <kept)" 5000
+}

@@ -191,6 +191,17 @@ ahead() {
         "$(msop-decode "$DATA/synthetic-operator" | fmt-table | sed '/^--table shows more/,$d')"
 }
 
+@test "an operator's folder skips the GPU's filters, and gives what its stream gives through them" {
+    local recipe
+    for recipe in summary report; do
+        run -0 profpipe -n $recipe "$DATA/synthetic-operator"
+        lacks "$output" gpu-idle
+        prof-decode "$DATA/synthetic-operator" >stream
+        profpipe $recipe "$DATA/synthetic-operator" --format text >short
+        profpipe $recipe - --format text <stream | cmp - short
+    done
+}
+
 @test "GPU work without the table gpu is refused" {
     paced 1 0 0 5 >in
     refuses "put gpu-idle earlier" prof-verdict in
