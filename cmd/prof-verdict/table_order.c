@@ -20,9 +20,10 @@ struct held_result {
 /* The rest keep their order, and so views stay behind their tables. */
 static size_t place_of(struct text id)
 {
-    size_t place = 0;
+    size_t place = id.size ? 0 : COUNT_OF(evidence);
 
-    while (place < COUNT_OF(evidence) && !text_is(id, evidence[place]))
+    while (place < COUNT_OF(evidence) &&
+           (*id.data != *evidence[place] || !text_is(id, evidence[place])))
         place++;
     return place;
 }

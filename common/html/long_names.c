@@ -84,6 +84,21 @@ static void add_cells(struct long_names *names, const struct json *row)
     }
 }
 
+/* Most rows have only short strings, and need not be parsed again. */
+static bool may_have_long_cell(struct text line)
+{
+    const char *end = text_end(line);
+
+    for (const char *open = json_plain_end(line.data, end), *close; open < end;
+         open = json_plain_end(close + 1, end)) {
+        close = json_plain_end(open + 1, end);
+        if (*open != '"' || close == end || *close != '"' ||
+            (close[1] != ':' && (size_t)(close - open) >= widths[0]))
+            return true;
+    }
+    return false;
+}
+
 void long_names_add(struct long_names *names, const struct record *record, struct blob *records)
 {
     if (record->kind == KIND_TABLE) {
@@ -92,7 +107,8 @@ void long_names_add(struct long_names *names, const struct record *record, struc
         long_names_finish(names, records);
         buffer_add(&names->table, text_member(names, header, "id"));
         buffer_add(&names->tree, text_member(names, header, "tree"));
-    } else if (record->kind == KIND_ROW && names->names.count < MOST_NAMES) {
+    } else if (record->kind == KIND_ROW && names->names.count < MOST_NAMES &&
+               may_have_long_cell(record->line)) {
         const struct json *row = record_json(record);
 
         if (text_equal(text_member(names, row, "table"), buffer_text(&names->table)))

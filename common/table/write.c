@@ -14,7 +14,8 @@
 void table_init(struct table *table, const struct table_spec *spec)
 {
     *table = (struct table){.spec = spec,
-                            .cells = alloc_zeroed(spec->column_count, sizeof *table->cells)};
+                            .cells = alloc_zeroed(spec->column_count, sizeof *table->cells),
+                            .labels = alloc_zeroed(spec->column_count, sizeof *table->labels)};
 }
 
 static const struct column *our_column(struct table *table, const struct json *name)
@@ -65,12 +66,16 @@ static struct text take_cells(struct table *table, bool key, struct buffer *out)
     out->size = 0;
     EACH_COLUMN (column, table->spec) {
         struct buffer *cell = &table->cells[column - table->spec->columns];
+        struct buffer *label = &table->labels[column - table->spec->columns];
 
         if (column->key != key || cell->size == 0)
             continue;
-        buffer_add_char(out, ',');
-        json_add_string(out, text_of(column->name));
-        buffer_add_char(out, ':');
+        if (label->size == 0) {
+            buffer_add_char(label, ',');
+            json_add_string(label, text_of(column->name));
+            buffer_add_char(label, ':');
+        }
+        buffer_add(out, buffer_text(label));
         buffer_add(out, buffer_text(cell));
         cell->size = 0;
     }
@@ -310,8 +315,11 @@ void table_finish(struct table *table)
     for (struct upstream_row row; table->writer && upstream_next_leftover(&table->upstream, &row);)
         if (row.others.size)
             write_row(table, row.key, TEXT(""), row.others);
-    for (size_t i = 0; i < table->spec->column_count; i++)
+    for (size_t i = 0; i < table->spec->column_count; i++) {
         buffer_free(&table->cells[i]);
+        buffer_free(&table->labels[i]);
+    }
+    free(table->labels);
     free(table->cells);
     upstream_free(&table->upstream);
     buffer_free(&table->upstream_columns);

@@ -59,7 +59,8 @@ struct table_spec {
 struct table {
     const struct table_spec *spec;
     struct writer *writer;
-    struct buffer *cells; /* the current row, as JSON; an empty cell is absent */
+    struct buffer *cells;  /* the current row, as JSON; an empty cell is absent */
+    struct buffer *labels; /* what stands before each cell, once that has been written */
 
     struct buffer upstream_columns; /* those that are not ours, each with a comma in front */
     struct upstream upstream;
