@@ -38,6 +38,7 @@ COMMON := $(BUILD)/libcommon.a
 GENERATOR := $(BUILD)/tests/prof-synth
 SIMULATOR := $(BUILD)/tests/prof-simulate
 JOB_SIMULATOR := $(BUILD)/tests/prof-job
+CONSENTING_READER := $(BUILD)/tests/abbreviated
 FAILING_MALLOC := $(BUILD)/tests/failing-malloc.so
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/unit/%,$(wildcard tests/unit/*.c))
 # The programs find recipes at ../share/profpipe, here as in an installed tree.
@@ -106,7 +107,8 @@ $(BUILD)/$(COMPLETIONS)/profpipe: cmd/profpipe/completion.bash $(NAMES:%=cmd/%/m
 $(GENERATOR): $(call objects,tests/gen) $(COMMON)
 $(SIMULATOR): $(call objects,tests/sim) $(BUILD)/obj/tests/gen/emit.o $(COMMON)
 $(JOB_SIMULATOR): $(call objects,tests/job) $(BUILD)/obj/tests/gen/emit.o $(COMMON)
-$(GENERATOR) $(SIMULATOR) $(JOB_SIMULATOR):
+$(CONSENTING_READER): $(call objects,tests/pipe) $(COMMON)
+$(GENERATOR) $(SIMULATOR) $(JOB_SIMULATOR) $(CONSENTING_READER):
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(LINK) -o $@ $^ $(LIBRARIES)
 
@@ -132,7 +134,8 @@ require-%: | $(AFTER_DEPS)
 
 $(call objects,tests/unit): | require-check
 
-check-build: all $(GENERATOR) $(SIMULATOR) $(JOB_SIMULATOR) $(FAILING_MALLOC) $(UNIT_TESTS)
+check-build: all $(GENERATOR) $(SIMULATOR) $(JOB_SIMULATOR) $(CONSENTING_READER) $(FAILING_MALLOC) \
+	$(UNIT_TESTS)
 
 RUN_TESTS = BUILD='$(abspath $(BUILD))' \
 	SANITIZED_LINK='$(if $(filter address$(comma)undefined,$(SANITIZE)),$(LINK))' \

@@ -25,7 +25,7 @@ stages:
         run: [profpipe, summary, {use: job}, {use: selection}]
       - [table-merge]
     else:
-      - [prof-decode, --abbreviate, --shapes, "${profile}"]
+      - [prof-decode, --shapes, "${profile}"]
       # Of msOpProf's output, only the ranges of its timelines are left to analyse.
       - if: profile=msop-folder
         unless: [step, step-rules, capture, from, to, window, phase, device]

@@ -20,7 +20,7 @@ options:
   - use: report
 
 stages:
-  - [prof-decode, --abbreviate, "${profile}"]
+  - [prof-decode, "${profile}"]
   - use: tags
   - use: capture
   - {if: gpu, run: [kern-attr, --ops]}

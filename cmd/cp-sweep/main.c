@@ -135,8 +135,6 @@ static void sweep_source(struct filter *filter)
 
     range_rows_init(&sweep.rows, settings.rows, columns, COUNT_OF(columns));
     sweep.rows.spec.leads = true;
-    if (!settings.rows.by_path) /* A mark may name a domain. */
-        filter->reader.unread_kinds = EVENT_KINDS & ~(KIND_BIT(KIND_RANGE) | KIND_BIT(KIND_MARK));
     for (const struct record *record; (record = filter_next(filter));) {
         struct origin origin = origin_of(&sweep, record);
 

@@ -153,7 +153,7 @@ void sources_read(struct sources *sources, struct list paths)
     spool_init(&sources->records, RECORDS_MEMORY);
     reader_open(&reader, paths);
     reader.hides_homes = true;
-    reader.unread_kinds = settings.events ? 0 : EVENT_KINDS;
+    reader.keeps_models = !settings.events;
     reader.partial = settings.partial;
     while (reader_next_source(&reader))
         read_source(sources, &reader);

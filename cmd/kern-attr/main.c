@@ -75,7 +75,6 @@ static void attribute_source(struct filter *filter)
     struct module_table modules = {0};
 
     attribution_init(&attribution, settings.rows, settings.any_thread);
-    filter->reader.unread_kinds = KIND_BIT(KIND_COUNTER);
     for (const struct record *record; (record = filter_next(filter));) {
         if (record->kind == KIND_COUNTER) {
             filter_pass(filter, record);

@@ -40,7 +40,6 @@ static void classify_source(struct filter *filter)
 {
     struct totals totals;
 
-    filter->reader.unread_kinds = SPAN_KINDS;
     totals_init(&totals, &classifier);
     for (const struct record *record; (record = filter_next(filter));) {
         if (kind_is_gpu_work(record->kind)) {

@@ -41,7 +41,6 @@ static void measure_source(struct filter *filter)
     struct stats kernels, copies, *of_copies = settings.id ? &kernels : &copies;
     struct layer_table layers = {0};
 
-    filter->reader.unread_kinds = SPAN_KINDS;
     stats_init(&kernels, settings.id ? SUBJECT_ALL : SUBJECT_KERNELS, settings.id, &grouping,
                memory - memory / 8);
     stats_init(&copies, SUBJECT_COPIES, NULL, &grouping, memory / 8);

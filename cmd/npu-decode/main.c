@@ -13,14 +13,11 @@
 static struct settings settings = {.memory = DEFAULT_MEMORY};
 static const char *output;
 
-static bool abbreviates;
-
 static const struct option options[] = {
     OPTION_FLAG(0, "shapes", &settings.shapes, "give operators the shapes that PyTorch recorded"),
     OPTION_FLAG(0, "python", &settings.python, "decode Python frames too"),
     OPTION_FLAG(0, "api", &settings.api, "decode calls to CANN and the task queue too"),
     OPTION_RAW_NAMES(&settings.raw_names),
-    OPTION_ABBREVIATE(&abbreviates),
     OPTION_MEMORY(&settings.memory),
     OPTION_OUTPUT(&output),
     OPTION_QUIET,
@@ -191,6 +188,6 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
 
-    decode_operands(paths, output, abbreviates, decode);
+    decode_operands(paths, output, decode);
     return 0;
 }

@@ -16,8 +16,6 @@
 static struct export_options exporting;
 static const char *output;
 
-static bool abbreviates;
-
 static const struct option options[] = {
     OPTION_RAW_NAMES(&settings.raw_names),
     OPTION_FLAG(0, "shapes", &settings.shapes, "give ranges the shapes that PyTorch recorded"),
@@ -27,7 +25,6 @@ static const struct option options[] = {
     OPTION_STRING(0, "sqlite", &exporting.path, "FILE", "where a report's export is (beside it)"),
     OPTION_FLAG(0, "no-export", &exporting.never, "never run 'nsys export'"),
     OPTION_FLAG(0, "force-export", &exporting.always, "run it even if the export is up to date"),
-    OPTION_ABBREVIATE(&abbreviates),
     OPTION_MEMORY(&settings.memory),
     OPTION_THREADS(&settings.threads),
     OPTION_OUTPUT(&output),
@@ -213,6 +210,6 @@ int main(int argc, char **argv)
         options_die("--no-export and --force-export contradict each other");
     if (exporting.path && paths.count > 1)
         options_die("--sqlite names the export of one report, and there are %zu", paths.count);
-    decode_operands(paths, output, abbreviates, decode_profile);
+    decode_operands(paths, output, decode_profile);
     return 0;
 }

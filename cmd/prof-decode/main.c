@@ -9,7 +9,7 @@
 
 enum { NOT_GIVEN = -1 };
 
-static bool python, api, shapes, grid, capture, launching, raw_names, abbreviate, partial;
+static bool python, api, shapes, grid, capture, launching, raw_names, partial;
 static int64_t memory = NOT_GIVEN, threads = NOT_GIVEN;
 static const char *output;
 
@@ -23,7 +23,6 @@ static const struct option options[] = {
     OPTION_FLAG(0, "launching", &launching,
                 "keep only the operators and frames that launch GPU work"),
     OPTION_FLAG(0, "raw-names", &raw_names, "keep the per-call suffixes of names"),
-    OPTION_ABBREVIATE(&abbreviate),
     OPTION_PARTIAL(&partial),
     OPTION_MEMORY(&memory),
     OPTION_THREADS(&threads),

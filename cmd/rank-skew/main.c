@@ -61,7 +61,6 @@ static void treat_alone(struct filter *filter)
     gatherer_init(&gatherer, &job, &filter->reader);
     for (const struct record *record; (record = filter_next(filter));) {
         gatherer_add(&gatherer, record);
-        filter->reader.unread_kinds = gatherer.is_distributed ? 0 : SPAN_KINDS;
         if (!is_earlier_result(record))
             filter_pass(filter, record);
     }

@@ -10,13 +10,10 @@
 
 static const char *output;
 
-static bool abbreviates;
-
 static const struct option options[] = {
     OPTION_RAW_NAMES(&settings.raw_names),
     OPTION_FLAG(0, "shapes", &settings.shapes, "give ranges the shapes that PyTorch recorded"),
     OPTION_FLAG(0, "grid", &settings.grid, "give kernels their grid and block"),
-    OPTION_ABBREVIATE(&abbreviates),
     OPTION_MEMORY(&settings.memory),
     OPTION_THREADS(&settings.threads),
     OPTION_OUTPUT(&output),
@@ -90,6 +87,6 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
 
-    decode_operands(paths, output, abbreviates, decode_profile);
+    decode_operands(paths, output, decode_profile);
     return 0;
 }

@@ -20,8 +20,6 @@
 static struct settings settings = {.memory = DEFAULT_MEMORY};
 static const char *output;
 
-static bool abbreviates;
-
 static const struct option options[] = {
     OPTION_FLAG(0, "python", &settings.python, "decode Python frames too"),
     OPTION_FLAG(0, "api", &settings.api, "decode calls to the GPU's runtime too"),
@@ -33,7 +31,6 @@ static const struct option options[] = {
                 "keep only the operators and frames that launch GPU work"),
     OPTION_RAW_NAMES(&settings.raw_names),
     OPTION_PARTIAL(&settings.partial),
-    OPTION_ABBREVIATE(&abbreviates),
     OPTION_MEMORY(&settings.memory),
     OPTION_THREADS(&settings.threads),
     OPTION_OUTPUT(&output),
@@ -221,6 +218,6 @@ int main(int argc, char **argv)
 {
     struct list paths = options_parse(&command, argc, argv);
 
-    decode_operands(paths, output, abbreviates, decode_trace);
+    decode_operands(paths, output, decode_trace);
     return 0;
 }

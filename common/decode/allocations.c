@@ -63,10 +63,10 @@ void allocations_describe(struct allocations *allocations, const struct allocati
     buffer_add(name, bare);
     buffer_add(name, TEXT(" memory\""));
     writer_string(writer, "series", allocation->is_reserve ? "reserved" : "allocated");
-    number_add(&pool->change, allocation->bytes);
-    writer_int(writer, "value", allocation->has_level ? allocation->level : pool->change);
     writer_string(writer, "unit", "bytes");
     writer_json(writer, "device", device);
+    number_add(&pool->change, allocation->bytes);
+    writer_int(writer, "value", allocation->has_level ? allocation->level : pool->change);
     if (allocation->is_reserve)
         return;
     writer_int(writer, "bytes", allocation->bytes);

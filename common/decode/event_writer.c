@@ -22,6 +22,7 @@ void event_writer_free(struct event_writer *events)
     join_free(&events->join);
     calls_free(&events->calls);
     text_cache_free(&events->endings);
+    buffer_free(&events->readings);
 }
 
 /* The length of the launch is stored in front of the payload. */
@@ -163,7 +164,8 @@ static void write_start(struct writer *writer, enum kind kind, const struct time
         writer_int(writer, "call_ns", times->ns[FIELD_CALL_NS]);
 }
 
-static void write_abbreviated(struct buffer *out, uint32_t model, const struct times *times)
+static ALWAYS_INLINE void write_abbreviated(struct buffer *out, uint32_t model,
+                                            const struct times *times, struct text members)
 {
     buffer_add(out, TEXT(ABBREVIATED_START));
     buffer_add_int(out, model);
@@ -171,7 +173,9 @@ static void write_abbreviated(struct buffer *out, uint32_t model, const struct t
         buffer_add_char(out, ',');
         json_add_int(out, times->ns[__builtin_ctzll(fields)]);
     }
-    buffer_add(out, TEXT("]}\n"));
+    buffer_add_char(out, ']');
+    buffer_add(out, members);
+    buffer_add(out, TEXT("}\n"));
 }
 
 /* With its payload, this is the key of an event's ending. False if it does not fit. */
@@ -223,7 +227,16 @@ static struct known_model abbreviate(struct event_writer *events,
     if (abbreviator_is_full(&writer->abbreviator))
         text_cache_free(&events->endings);
     ending.size -= strlen("}\n");
-    declaration->size = 0;
+    declaration->size = events->readings.size = 0;
+
+    /* What follows a counter's series changes each time. */
+    const char *value =
+        outgoing->event.kind == KIND_COUNTER ? text_find(ending, TEXT(",\"value\":")) : NULL;
+
+    if (value) {
+        buffer_add(&events->readings, text_between(value, text_end(ending)));
+        ending = text_between(ending.data, value);
+    }
 
     uint32_t number = abbreviator_number(&writer->abbreviator, outgoing->event.kind, times.fields,
                                          ending, declaration);
@@ -231,7 +244,7 @@ static struct known_model abbreviate(struct event_writer *events,
     if (number != INTERN_NONE) {
         out->size = writer->record_start;
         buffer_add(out, buffer_text(declaration));
-        write_abbreviated(out, number, &times);
+        write_abbreviated(out, number, &times, buffer_text(&events->readings));
     }
     return (struct known_model){number, (uint32_t)times.fields};
 }
@@ -251,13 +264,16 @@ static bool write_as_before(const struct event_writer *events,
     }
     memcpy(&model, known.data, sizeof model);
     if (model.times == times.fields)
-        write_abbreviated(&writer->output.buffer, model.number, &times);
+        write_abbreviated(&writer->output.buffer, model.number, &times, TEXT(""));
     return model.times == times.fields;
 }
 
 static void write_event(struct event_writer *events, const struct outgoing_event *outgoing,
                         const struct event_hooks *hooks, void *context, struct writer *writer)
 {
+    if (!writer->abbreviates && writer_seek_consent(writer))
+        text_cache_free(&events->endings);
+
     uint32_t scope;
     bool recurs = scope_of(&outgoing->event, &scope) && !outgoing->varies;
     const struct text *known =
@@ -269,7 +285,7 @@ static void write_event(struct event_writer *events, const struct outgoing_event
     struct text ending = write_in_full(events, outgoing, hooks, context, writer);
     struct known_model model = {INTERN_NONE};
 
-    if (writer->abbreviates && outgoing->event.kind <= KIND_FRAME)
+    if (writer->abbreviates)
         model = abbreviate(events, outgoing, ending, writer);
     if (recurs && !writer->abbreviates)
         text_cache_add(&events->endings, scope, outgoing->payload, ending);

@@ -21,6 +21,7 @@ struct event_writer {
     struct join join; /* work goes here by event_store(), with the key of its launch */
     struct calls calls;
     struct text_cache endings; /* what followed the times in earlier lines */
+    struct buffer readings;    /* of the counter that is being abbreviated */
 };
 
 void event_writer_init(struct event_writer *events, size_t memory);

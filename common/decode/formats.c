@@ -158,15 +158,15 @@ static bool is_rocprof_timeline(const struct head *head)
            text_find(head->name, TEXT("_results.otf2"));
 }
 
-static const struct decoder rocprof_decode = {
-    "rocprof-decode", "--abbreviate --raw-names --shapes --grid --memory --threads"};
+static const struct decoder rocprof_decode = {"rocprof-decode",
+                                              "----raw-names --shapes --grid --memory --threads"};
 static const struct decoder trace_decode = {
-    "trace-decode", "--abbreviate --raw-names --shapes --grid --capture --python --api "
+    "trace-decode", "----raw-names --shapes --grid --capture --python --api "
                     "--launching --partial --memory --threads"};
-static const struct decoder nvtx_extract = {
-    "nvtx-extract", "--abbreviate --raw-names --shapes --grid --memory --threads"};
-static const struct decoder npu_decode = {
-    "npu-decode", "--abbreviate --raw-names --shapes --python --api --memory"};
+static const struct decoder nvtx_extract = {"nvtx-extract",
+                                            "----raw-names --shapes --grid --memory --threads"};
+static const struct decoder npu_decode = {"npu-decode",
+                                          "----raw-names --shapes --python --api --memory"};
 static const struct decoder msop_decode = {"msop-decode", "--partial --memory",
                                            .takes_folders = true};
 

@@ -6,7 +6,7 @@
 #include "stream/writer.h"
 
 /* Writes one stream, with home folders hidden. No paths means standard input, as "-". */
-void decode_operands(struct list paths, const char *output, bool abbreviates,
+void decode_operands(struct list paths, const char *output,
                      void (*decode)(const char *path, struct writer *writer));
 
 #endif

@@ -4,12 +4,27 @@
 
 enum { BYTE_LIMIT = 8 << 20 };
 
-/* What a declaration says. The members of `base`, if any, come before its own. */
+/* What a declaration says: the members and gaps of `base`, if any, then more gaps, then members. */
 struct description {
     enum kind kind;
     uint64_t times;
-    struct text base, members;
+    const struct event_model *base;
+    size_t gaps;
+    struct text members;
 };
+
+#define GAP TEXT(",\"_\":0")
+
+static void add_members(struct buffer *out, const struct event_model *model)
+{
+    size_t done = 0;
+
+    for (size_t i = 0; i < model->gaps.count; done = model->gaps.offsets[i++]) {
+        buffer_add(out, (struct text){model->members.data + done, model->gaps.offsets[i] - done});
+        buffer_add(out, GAP);
+    }
+    buffer_add(out, text_after(model->members, done));
+}
 
 static void declare(struct abbreviator *abbreviator, struct own_model model,
                     const struct description *description, struct buffer *out)
@@ -20,7 +35,10 @@ static void declare(struct abbreviator *abbreviator, struct own_model model,
     for (enum field field = FIELD_TS; field < FIELD_TS + MODEL_TIMES; field++)
         if (description->times & FIELD_BIT(field))
             buffer_printf(out, ",\"%s\":0", field_names[field].data);
-    buffer_add(out, description->base);
+    if (description->base)
+        add_members(out, description->base);
+    for (size_t i = 0; i < description->gaps; i++)
+        buffer_add(out, GAP);
     buffer_add(out, description->members);
     buffer_add(out, TEXT("}}\n"));
 }
@@ -29,7 +47,7 @@ void abbreviator_declare(struct abbreviator *abbreviator, const struct event_mod
                          struct buffer *out)
 {
     declare(abbreviator, (struct own_model){model->serial, model->number},
-            &(struct description){model->kind, model->present, model->members}, out);
+            &(struct description){model->kind, model->present, model}, out);
 }
 
 bool abbreviator_is_full(const struct abbreviator *abbreviator)
@@ -72,11 +90,17 @@ uint32_t abbreviator_number(struct abbreviator *abbreviator, enum kind kind, uin
                      &(struct description){kind, times, .members = members}, out);
 }
 
-uint32_t abbreviator_number_tagged(struct abbreviator *abbreviator, const struct event_model *base,
+uint32_t abbreviator_number_tagged(struct abbreviator *abbreviator, const struct record *event,
                                    struct text tags, struct buffer *out)
 {
-    return number_of(abbreviator, base->serial,
-                     &(struct description){base->kind, base->present, base->members, tags}, out);
+    const struct event_model *base = event->model;
+
+    if (event->own_members > MODEL_GAPS || event->own_members < base->gaps.count)
+        return INTERN_NONE;
+    return number_of(abbreviator, base->serial * (MODEL_GAPS + 1) + event->own_members,
+                     &(struct description){base->kind, base->present, base,
+                                           event->own_members - base->gaps.count, tags},
+                     out);
 }
 
 void abbreviator_free(struct abbreviator *abbreviator)

@@ -37,11 +37,11 @@ static inline bool abbreviator_lacks(const struct abbreviator *abbreviator,
  * that they meet a model they return INTERN_NONE instead, since many never come again.
  *
  * One is for an event that has those times and members, which must not lie in `out`. The other is
- * for one that has the members of `base`, and then the tags.
+ * for an abbreviated event, with tags added at its end.
  */
 uint32_t abbreviator_number(struct abbreviator *abbreviator, enum kind kind, uint64_t times,
                             struct text members, struct buffer *out);
-uint32_t abbreviator_number_tagged(struct abbreviator *abbreviator, const struct event_model *base,
+uint32_t abbreviator_number_tagged(struct abbreviator *abbreviator, const struct record *event,
                                    struct text tags, struct buffer *out);
 
 /* A decoder's numbers hold until this is true. */

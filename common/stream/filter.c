@@ -12,6 +12,7 @@ void filter_run(const struct filter_options *options, struct list paths, enum fi
     reader_open(reader, paths);
     reader->partial = options->partial;
     reader->passes_to = &filter.writer;
+    reader->passes_events = !filter.no_events;
     reader->keeps_models = !options->picks_events;
     reader->needs_events = input != TAKES_RESULTS_TOO;
     reader->needs_order = input == NEEDS_ORDERED_EVENTS;

@@ -57,6 +57,20 @@ static struct text take_item(struct text *rest)
     return item;
 }
 
+/* Moves the first of the members, if there is a sound one, to `out`. */
+static void move_member(struct text *members, struct buffer *out)
+{
+    const char *end = text_end(*members);
+    const char *colon =
+        text_starts(*members, TEXT(",")) ? json_skip_value(text_after(*members, 1)) : NULL;
+    const char *after = colon && colon < end ? json_skip_value(text_between(colon + 1, end)) : NULL;
+
+    if (after) {
+        buffer_add(out, text_between(members->data, after));
+        *members = text_between(after, end);
+    }
+}
+
 bool model_expand(const struct event_model *model, struct text line, struct buffer *out)
 {
     take_item(&line);
@@ -75,7 +89,14 @@ bool model_expand(const struct event_model *model, struct text line, struct buff
     }
     if (!text_take(&line, TEXT("]")))
         return false;
-    buffer_add(out, model->members);
+
+    size_t done = 0;
+
+    for (size_t i = 0; i < model->gaps.count; done = model->gaps.offsets[i++]) {
+        buffer_add(out, (struct text){model->members.data + done, model->gaps.offsets[i] - done});
+        move_member(&line, out);
+    }
+    buffer_add(out, text_after(model->members, done));
     buffer_add(out, line);
     return true;
 }

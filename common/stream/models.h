@@ -16,12 +16,20 @@ enum { MODEL_LIMIT = 1 << 14 };
 enum { MODEL_TIMES = 4 };
 #define TIME_FIELDS (FIELD_BIT(FIELD_TS + MODEL_TIMES) - FIELD_BIT(FIELD_TS))
 
+enum { MODEL_GAPS = 7 };
+
+/* Where the first of an abbreviated line's own members belong among those of its model. */
+struct model_gaps {
+    size_t count, offsets[MODEL_GAPS];
+};
+
 struct event_model {
     uint32_t serial; /* from 1; no other model of this process has it */
     uint32_t number; /* in an abbreviated stream */
     enum kind kind;
-    uint64_t present, written;              /* as in a record, with the times */
-    struct text members;                    /* those after the times, each with a comma in front */
+    uint64_t present, written; /* as in a record, with the times */
+    struct text members;       /* those after the times, each with a comma in front */
+    struct model_gaps gaps;
     struct value values[FIELD_UNKNOWN + 1]; /* of the latest event that had this model */
     char text[];
 };

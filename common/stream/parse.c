@@ -150,20 +150,44 @@ struct event_model *model_of_line(struct record_parser *parser, const struct rec
     return model_new(event, start.members);
 }
 
+/* Copies a declared event without its gaps, and notes how far from its start they are. */
+static bool take_gaps(const struct json *event, struct buffer *line, struct model_gaps *gaps)
+{
+    line->size = gaps->count = 0;
+    JSON_EACH_KEY (key, event) {
+        if (!json_string_is(key, "_")) {
+            buffer_add_char(line, line->size ? ',' : '{');
+            buffer_add(line, json_member_raw(key));
+        } else if (gaps->count == MODEL_GAPS) {
+            return false;
+        } else {
+            gaps->offsets[gaps->count++] = line->size;
+        }
+    }
+    buffer_add_char(line, '}');
+    return true;
+}
+
 /* The event in a declaration is parsed as a line of its own. */
 static bool declare_model(struct record_parser *parser, const struct record *declaration,
                           struct json_error *error)
 {
     const struct json *member = json_member(record_json(declaration), "event");
     struct record event;
+    struct model_gaps gaps;
     struct event_model *model;
     int64_t number;
 
-    parser->expansion.size = 0;
-    buffer_add(&parser->expansion, member ? member->raw : TEXT(""));
     if (!record_int(declaration, FIELD_ID, &number) || number < 0 || number >= MODEL_LIMIT ||
+        !json_is(member, JSON_OBJECT) || !take_gaps(member, &parser->expansion, &gaps) ||
         !parse_expansion(parser, &event, error) || !(model = model_of_line(parser, &event)))
         return fail("a _model is damaged", error);
+
+    size_t start = event.line.size - 1 - model->members.size;
+
+    for (size_t i = 0; i < gaps.count; i++)
+        gaps.offsets[i] = size_max(gaps.offsets[i], start) - start;
+    model->gaps = gaps;
     model->number = (uint32_t)number;
     ALLOC_GROW(parser->models, parser->model_capacity, (size_t)number + 1);
     free(parser->models[number]);
@@ -197,6 +221,7 @@ const char *record_parse_abbreviated(struct record_parser *parser, struct text t
         return NULL;
     model_apply(model, record);
     record->is_abbreviated = true;
+    record->own_members = 0;
     if (*at != '}' &&
         !(at = scan_members(at, text_end(text), parser->tags,
                             model->written | TIME_FIELDS | FIELD_BIT(FIELD_EVENT_NS), record)))
@@ -238,20 +263,6 @@ bool record_parse(struct record_parser *parser, struct text line, struct record 
         return false;
     endings_learn(parser, record);
     return record->kind != KIND_MODEL || declare_model(parser, record, error);
-}
-
-bool record_skim(struct record_parser *parser, struct text line, uint32_t kinds,
-                 struct record *record)
-{
-    record->values = record->own_values;
-    if (!scan_kind(parser, line, &record->kind, &record->values[FIELD_KIND].text) ||
-        !(kinds & KIND_BIT(record->kind)) || line.data[line.size - 1] != '}')
-        return false;
-    record->line = line;
-    record->model = NULL;
-    record->is_abbreviated = false;
-    record->present = record->written = FIELD_BIT(FIELD_KIND);
-    return true;
 }
 
 void record_parser_free(struct record_parser *parser)

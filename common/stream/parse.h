@@ -57,10 +57,6 @@ bool record_parse(struct record_parser *parser, struct text line, struct record 
 const char *record_parse_abbreviated(struct record_parser *parser, struct text text,
                                      struct record *record);
 
-/* Reads only the kind, if that is among `kinds` and the line looks as our programs write it. */
-bool record_skim(struct record_parser *parser, struct text line, uint32_t kinds,
-                 struct record *record);
-
 /* The two routes alone, without the checks on events, for tests to hold against each other. */
 bool record_parse_quick(struct record_parser *parser, struct text line, struct record *record);
 bool record_parse_general(struct record_parser *parser, struct text line, struct record *record,

@@ -4,13 +4,11 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "decode/formats.h"
+#include "stream/consent.h"
 #include "stream/device_word.h"
 #include "stream/home_folders.h"
 #include "stream/writer.h"
 #include "json/escape.h"
-
-/* Files, and this much of a pipe, are checked whole. What follows comes from a program. */
-enum { CHECKED_BYTES = 1 << 20 };
 
 void reader_open(struct reader *reader, struct list paths)
 {
@@ -22,11 +20,20 @@ void reader_open(struct reader *reader, struct list paths)
     };
 }
 
+static void begin_input(struct reader *reader)
+{
+    reader->input_is_open = true;
+    reader->input_has_records = false;
+    reader->line_number = 0;
+    if (reader->input.file_size < 0)
+        consent_give(reader->input.fd);
+}
+
 void reader_adopt(struct reader *reader, const struct input *input)
 {
     reader_open(reader, (struct list){0});
     reader->input = *input;
-    reader->input_is_open = true;
+    begin_input(reader);
     reader->next_path = reader->paths.count;
 }
 
@@ -98,7 +105,9 @@ static inline bool parse(struct reader *reader, struct text line, struct json_er
 
     if (!record_parse(reader->parser, line, record, error))
         return false;
-    if (record->is_abbreviated && !reader->keeps_models) {
+    if (record->is_abbreviated &&
+        !(reader->keeps_models &&
+          (!reader->passes_events || writer_may_abbreviate(reader->passes_to)))) {
         whole->size = 0;
         model_expand(record->model, line, whole);
         memset(buffer_reserve(whole, INPUT_PADDING), 0, INPUT_PADDING);
@@ -120,10 +129,6 @@ static bool read_record(struct reader *reader)
         struct json_error error;
 
         line.size -= has_newline;
-        if (reader->unread_kinds && has_newline && reader->input.offset > CHECKED_BYTES &&
-            reader->input.file_size < 0 &&
-            record_skim(reader->parser, line, reader->unread_kinds, &reader->record))
-            return reader->record.in_place = true;
         line.size -= text_ends(line, TEXT("\r"));
         text_take(&line, TEXT(UTF8_BOM)); /* On any line, since cat joins files. */
         if (reader->hides_homes && home_folders_hide(line, &reader->rewritten)) {
@@ -132,9 +137,10 @@ static bool read_record(struct reader *reader)
         }
         if (parse(reader, line, &error)) {
             reader->input_has_records = true;
-            if (reader->record.kind == KIND_MODEL)
-                continue;
-            return true;
+            if (reader->record.kind != KIND_MODEL)
+                return true;
+            reader->line_number--; /* A message names the same line, abbreviated or not. */
+            continue;
         }
         if (text_trim(line).size == 0)
             continue;
@@ -161,9 +167,7 @@ static bool open_next_input(struct reader *reader)
         return false;
     input_open(&reader->input, reader->paths.items[reader->next_path++]);
     reader->input.tolerate_cut = reader->partial;
-    reader->input_is_open = true;
-    reader->input_has_records = false;
-    reader->line_number = 0;
+    begin_input(reader);
 
     enum file_format format = sniff(&reader->input).format;
 
@@ -308,7 +312,7 @@ static const struct record *take_any(struct reader *reader)
         dropped_add(&reader->dropped, &reader->record);
     if (reader->needs_order)
         check_order(reader);
-    reader->is_amid_abbreviations = reader->record.is_abbreviated && !reader->hides_homes;
+    reader->is_amid_abbreviations = reader->record.is_abbreviated;
     return &reader->record;
 }
 

@@ -21,12 +21,12 @@ struct writer;
 
 struct reader {
     /* The caller may set these after reader_open(). */
-    bool partial;             /* a broken frame yields a note, not a failure */
-    bool needs_order;         /* events out of stream order are a failure */
-    bool hides_homes;         /* for formatters; see home_folders.h */
-    bool keeps_models;        /* lines stay abbreviated, and events may have models */
-    bool needs_events;        /* a source whose events were dropped is a failure */
-    uint32_t unread_kinds;    /* events of which the caller needs only the kind and the line */
+    bool partial;       /* a broken frame yields a note, not a failure */
+    bool needs_order;   /* events out of stream order are a failure */
+    bool hides_homes;   /* for formatters, in all but abbreviated events; see home_folders.h */
+    bool keeps_models;  /* events may have models, and their lines be abbreviated */
+    bool needs_events;  /* a source whose events were dropped is a failure */
+    bool passes_events; /* so they stay abbreviated only if `passes_to` may write them so */
     struct writer *passes_to; /* settled before lines that are `in_place` move */
 
     /* About the current source. */

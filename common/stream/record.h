@@ -98,8 +98,6 @@ enum kind kind_named(struct text name);
 enum field field_named(struct text name);
 
 #define KIND_BIT(kind) (UINT32_C(1) << (kind))
-#define SPAN_KINDS (KIND_BIT(KIND_RANGE) | KIND_BIT(KIND_CALL) | KIND_BIT(KIND_FRAME))
-#define EVENT_KINDS (KIND_BIT(KIND_FLOW + 1) - 1)
 
 #define FIELD_BIT(field) (UINT64_C(1) << (field))
 
@@ -116,6 +114,7 @@ struct record {
     struct text line; /* without its line end */
     bool in_place;    /* the line lies in a reader's window, with a newline after it */
     bool is_abbreviated;
+    uint32_t own_members;            /* those that follow the times of an abbreviated line */
     uint64_t present;                /* a FIELD_BIT for each field that is there and not null */
     uint64_t written;                /* the same, with the null ones */
     struct value *values;            /* by field; they are its model's, or else its own */

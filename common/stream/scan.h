@@ -170,8 +170,9 @@ static ALWAYS_INLINE const char *scan_members(const char *at, const char *end,
 {
     const struct member_guess *last = guess + GUESSED_KEYS - 1;
     uint64_t present = 0;
+    uint32_t count = 0;
 
-    for (; *at != '}'; guess += guess < last) {
+    for (; *at != '}'; guess += guess < last, count++) {
         struct guess *key = &guess->key;
         enum field field = (enum field)key->meaning;
 
@@ -185,6 +186,7 @@ static ALWAYS_INLINE const char *scan_members(const char *at, const char *end,
             return NULL;
         present |= FIELD_BIT(field);
     }
+    record->own_members = count;
     record->present |= present & ~FIELD_BIT(FIELD_UNKNOWN);
     record->written |= present & ~FIELD_BIT(FIELD_UNKNOWN);
     return at;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "stream/consent.h"
 #include "stream/device_word.h"
 #include "stream/home_folders.h"
 
@@ -24,6 +25,14 @@ void writer_open(struct writer *writer, const char *path)
 {
     *writer = (struct writer){0};
     output_open(&writer->output, path);
+}
+
+bool writer_seek_consent(struct writer *writer)
+{
+    enum { EVENTS_BETWEEN_ASKING = 1024 };
+
+    return writer->abbreviates = writer->unabbreviated++ % EVENTS_BETWEEN_ASKING == 0 &&
+                                 !writer->output.zlib && consent_is_given(writer->output.fd);
 }
 
 void writer_settle(struct writer *writer)
@@ -143,7 +152,7 @@ void writer_tag(struct writer *writer, const struct record *event, uint64_t repl
     if (writer->passing.size)
         writer_settle(writer);
     if (event->is_abbreviated && tags.size && !(event->written & replaced))
-        number = abbreviator_number_tagged(&writer->abbreviator, event->model, tags, out);
+        number = abbreviator_number_tagged(&writer->abbreviator, event, tags, out);
     if (number == INTERN_NONE) {
         writer_amend(writer, event, replaced);
         buffer_add(out, tags);

@@ -17,15 +17,13 @@ struct writer {
     struct output output;
     struct text passing; /* adjacent lines, still in a reader's window, that come next */
     bool in_source;
-    bool hides_homes;    /* set by a decoder; see home_folders.h */
-    bool abbreviates;    /* set by a decoder; see models.h */
-    size_t record_start; /* in the output's buffer */
+    bool hides_homes;       /* set by a decoder; see home_folders.h */
+    bool abbreviates;       /* see consent.h */
+    uint64_t unabbreviated; /* events so far */
+    size_t record_start;    /* in the output's buffer */
     struct buffer scratch;
     struct abbreviator abbreviator;
 };
-
-#define OPTION_ABBREVIATE(flag)                                                                    \
-    OPTION_FLAG(0, "abbreviate", flag, "write what events repeat only once, for filters to read")
 
 void writer_open(struct writer *writer, const char *path);
 void writer_close(struct writer *writer);
@@ -45,6 +43,15 @@ void writer_make_begin(struct buffer *line, struct text source);
 
 /* Makes a `begin` say that the source's events were dropped. */
 void writer_mark_no_events(struct buffer *line);
+
+/* Call it for each event until it is true. It sets `abbreviates`. */
+bool writer_seek_consent(struct writer *writer);
+
+/* Whether the next event may be abbreviated. Once it is true, it stays so. */
+static inline bool writer_may_abbreviate(struct writer *writer)
+{
+    return writer->abbreviates || writer_seek_consent(writer);
+}
 
 /* Writes out `passing`. The reader must call it before its window moves. */
 void writer_settle(struct writer *writer);
