@@ -56,8 +56,6 @@ bool endings_recall(struct record_parser *parser, struct text line, struct recor
         model->values[field].text = start.values[field - FIELD_TS].text;
         model->values[field].integer = start.values[field - FIELD_TS].integer;
     }
-    if (model->values[FIELD_DUR].integer < 0)
-        return false;
     endings->debts[start.kind] -= endings->debts[start.kind] > 0;
     model_apply(model, record);
     return true;

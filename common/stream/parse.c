@@ -200,10 +200,29 @@ static ALWAYS_INLINE const char *scan_model(const struct record_parser *parser, 
                                             struct event_model **model)
 {
     int64_t number = -1;
-    const char *at = scan_integer(line + strlen(ABBREVIATED_START), &number);
+    const char *at = scan_digits(line + strlen(ABBREVIATED_START), &number);
 
     *model = (uint64_t)number < parser->model_capacity ? parser->models[number] : NULL;
     return *model ? at : NULL;
+}
+
+static __attribute__((noinline)) const char *
+scan_own_members(struct record_parser *parser, struct text rest, struct record *record)
+{
+    const char *brace =
+        scan_members(rest.data, text_end(rest), parser->tags,
+                     record->written | TIME_FIELDS | FIELD_BIT(FIELD_EVENT_NS), record);
+
+    return brace ? brace + 1 : NULL;
+}
+
+/* It passes NULL on. */
+static ALWAYS_INLINE const char *scan_listed_time(const char *at, struct event_model *model,
+                                                  enum field field)
+{
+    if (!at || !(model->present & FIELD_BIT(field)))
+        return at;
+    return *at == ',' ? scan_time(at + 1, &model->values[field]) : NULL;
 }
 
 const char *record_parse_abbreviated(struct record_parser *parser, struct text text,
@@ -212,21 +231,14 @@ const char *record_parse_abbreviated(struct record_parser *parser, struct text t
     struct event_model *model;
     const char *at = scan_model(parser, text.data, &model);
 
-    if (!at)
-        return NULL;
-    for (uint64_t times = model->present & TIME_FIELDS; times; times &= times - 1)
-        if (*at != ',' || !(at = scan_time(at + 1, &model->values[__builtin_ctzll(times)])))
-            return NULL;
-    if (*at++ != ']' || model->values[FIELD_DUR].integer < 0)
+    at = scan_listed_time(scan_listed_time(at, model, FIELD_TS), model, FIELD_DUR);
+    at = scan_listed_time(scan_listed_time(at, model, FIELD_LAUNCH), model, FIELD_CALL_NS);
+    if (!at || *at++ != ']')
         return NULL;
     model_apply(model, record);
     record->is_abbreviated = true;
     record->own_members = 0;
-    if (*at != '}' &&
-        !(at = scan_members(at, text_end(text), parser->tags,
-                            model->written | TIME_FIELDS | FIELD_BIT(FIELD_EVENT_NS), record)))
-        return NULL;
-    return at + 1;
+    return *at == '}' ? at + 1 : scan_own_members(parser, text_between(at, text_end(text)), record);
 }
 
 /* Where a tag overrides the model, or needs the general route, the line is written out. */

@@ -97,8 +97,6 @@ extern const struct text kind_names[KIND_UNKNOWN], field_names[FIELD_UNKNOWN];
 enum kind kind_named(struct text name);
 enum field field_named(struct text name);
 
-#define KIND_BIT(kind) (UINT32_C(1) << (kind))
-
 #define FIELD_BIT(field) (UINT64_C(1) << (field))
 
 struct value {

@@ -46,26 +46,47 @@ static inline const char *find_quote(const char *at, const char *end)
     }
 }
 
+/* The end of 1 to 15 digits with no leading zero, or NULL. The caller checks what follows. */
+static ALWAYS_INLINE const char *scan_digits(const char *at, int64_t *result)
+{
+    static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
+    uint64_t first = word_load(at), marks = word_marks_non_digit(first);
+
+    if (marks) {
+        size_t count = word_first(marks);
+
+        if (count == 0 || (*at == '0' && count > 1))
+            return NULL;
+        *result = (int64_t)word_digits_value(first, count);
+        return at + count;
+    }
+
+    uint64_t second = word_load(at + 8);
+
+    if (!(marks = word_marks_non_digit(second)) || *at == '0')
+        return NULL;
+
+    size_t count = word_first(marks);
+
+    *result = (int64_t)(word_digits_value(first, 8) * powers[count] +
+                        (count ? word_digits_value(second, count) : 0));
+    return at + 8 + count;
+}
+
 /* The end of an integer as `struct value` defines one, or NULL. */
 static ALWAYS_INLINE const char *scan_integer(const char *start, int64_t *result)
 {
-    const char *digits = start + (*start == '-'), *at = digits;
-    uint64_t value = 0;
+    const char *digits = start + (*start == '-'), *at = scan_digits(digits, result);
 
-    /* A loop over digits would be mispredicted as often as the lengths of numbers change. */
-    for (size_t count = 8; count == 8 && at - digits <= INTEGER_DIGITS; at += count) {
-        static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
-                                          100000, 1000000, 10000000, 100000000};
-        uint64_t word = word_load(at), marks = word_marks_non_digit(word);
-
-        if (!(count = marks ? word_first(marks) : 8))
-            break;
-        value = powers[count] * value + word_digits_value(word, count);
+    if (!at && *digits != '0') {
+        for (at = digits, *result = 0; (unsigned)(*at - '0') <= 9 && at - digits < INTEGER_DIGITS;
+             at++)
+            *result = 10 * *result + (*at - '0');
+        at = at == digits || (unsigned)(*at - '0') <= 9 ? NULL : at;
     }
-    if (at == digits || at - digits > INTEGER_DIGITS || (*digits == '0' && at - digits > 1) ||
-        *at == '.' || (*at | 0x20) == 'e')
+    if (!at || *at == '.' || (*at | 0x20) == 'e')
         return NULL;
-    *result = *start == '-' ? -(int64_t)value : (int64_t)value;
+    *result = *start == '-' ? -*result : *result;
     return at;
 }
 
@@ -154,10 +175,10 @@ static inline const char *scan_kind(struct record_parser *parser, struct text li
     return quote + 1;
 }
 
-/* Reads a whole number of nanoseconds into the value of a time. Returns what follows, or NULL. */
+/* As scan_digits(), into the value of a time. */
 static ALWAYS_INLINE const char *scan_time(const char *at, struct value *time)
 {
-    const char *after = scan_integer(at, &time->integer);
+    const char *after = scan_digits(at, &time->integer);
 
     time->text = text_between(at, after ? after : at);
     return after;
@@ -207,7 +228,7 @@ static ALWAYS_INLINE void line_start_take_time(struct line_start *start, struct 
     const char *after =
         text_take(&rest, key) ? scan_time(rest.data, &start->values[field - FIELD_TS]) : NULL;
 
-    if (after) {
+    if (after && (*after == ',' || *after == '}')) {
         start->times |= FIELD_BIT(field);
         start->members = text_between(after, text_end(rest));
     }
