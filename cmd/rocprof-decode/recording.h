@@ -67,9 +67,6 @@ struct device {
     bool is_used;
 };
 
-/* Threads slow each other down if they write within this many bytes. */
-enum { CACHE_LINE = 64 };
-
 struct recording {
     const char *type; /* for the `profile` record */
     bool has_counters;

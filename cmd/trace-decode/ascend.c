@@ -68,6 +68,7 @@ static void add_collective(struct trace *trace, struct interval interval)
     if (!trace->settings->raw_names)
         trace->scanner.event.tokens[KEY_NAME].text = ascend_without_call_numbers(name);
     gpu_describe(trace, device_of_lane(trace), TEXT("HCCL"));
+    trace->scanner.event.tokens[KEY_NAME].text = name; /* Later events may share the token. */
     number_parse_int(members_find(args, "rank_size"), &group_size);
     if (!number_parse_int(members_find(args, "count"), &count))
         count = -1;

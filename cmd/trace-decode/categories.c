@@ -66,7 +66,14 @@ struct text category_name(uint32_t number)
     return roles[number].category;
 }
 
-enum role role_of(struct text category)
+uint32_t category_of(const struct trace_event *event)
 {
-    return roles[category_number(category)].role;
+    if (!event->memos[MEMO_CATEGORY])
+        event->memos[MEMO_CATEGORY] = category_number(event_raw(event, KEY_CATEGORY)) + 1;
+    return event->memos[MEMO_CATEGORY] - 1;
+}
+
+enum role role_of(const struct trace_event *event)
+{
+    return roles[category_of(event)].role;
 }

@@ -2,7 +2,7 @@
 #ifndef TRACE_DECODE_CATEGORIES_H
 #define TRACE_DECODE_CATEGORIES_H
 
-#include "base/text.h"
+#include "trace/event.h"
 
 enum role {
     ROLE_OPERATOR,
@@ -20,8 +20,9 @@ enum role {
 
 /* PyTorch's categories are numbered. Any other gets the number of the category "". */
 uint32_t category_number(struct text category);
+uint32_t category_of(const struct trace_event *event);
 struct text category_name(uint32_t number);
 
-enum role role_of(struct text category);
+enum role role_of(const struct trace_event *event);
 
 #endif

@@ -78,8 +78,12 @@ void gpu_add_call(struct trace *trace, struct interval interval)
 {
     struct text name = event_text(trace->event, KEY_NAME, &trace->scratch);
     struct calls *calls = &trace->events.calls;
-    uint16_t number =
-        call_names_add(&calls->names, category_number(event_raw(trace->event, KEY_CATEGORY)), name);
+    uint32_t *known = &trace->event->memos[MEMO_OTHER];
+
+    if (!*known)
+        *known = call_names_add(&calls->names, category_of(trace->event), name) + 1U;
+
+    uint16_t number = (uint16_t)(*known - 1);
     bool is_launch = calls->names.items[number].launches;
     struct launch call = {interval.start, interval_is_lost(interval) ? -1 : interval.dur,
                           lanes_find(&trace->lanes, trace->event), number, .rank = !is_launch};

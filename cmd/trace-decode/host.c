@@ -132,7 +132,7 @@ void host_add_range(struct trace *trace, enum role role, struct interval interva
 /* A beginning carries a `struct event` and its payload, or nothing if its range is not wanted. */
 void host_add_endpoint(struct trace *trace)
 {
-    enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
+    enum role role = role_of(trace->event);
     uint32_t lane = lanes_find(&trace->lanes, trace->event);
     /* PyTorch writes no such events, so a category such as "kernel" has no meaning here. */
     bool is_wanted = begin_end_is_beginning(trace->event) &&

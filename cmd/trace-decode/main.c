@@ -93,7 +93,7 @@ static void trace_free(struct trace *trace)
 static void take_span(struct trace *trace)
 {
     static const enum kind kinds[] = {KIND_KERNEL, KIND_MEMCPY, KIND_MEMSET};
-    enum role role = role_of(event_raw(trace->event, KEY_CATEGORY));
+    enum role role = role_of(trace->event);
     struct interval interval = trace_span(&trace->scanner, trace->defects);
 
     /* An unwanted span extends the trace too, so the origin does not depend on the options. */

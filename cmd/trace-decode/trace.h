@@ -107,7 +107,13 @@ static inline enum trace_item trace_next(struct trace *trace)
 static inline bool trace_begin_label(struct trace *trace, unsigned sort,
                                      const struct token *const *tokens, size_t count)
 {
-    uint32_t label = label_cache_find(&trace->labels, sort, tokens, count);
+    uint32_t *known = &trace->event->memos[MEMO_LABEL];
+
+    /* XLA's labels are made of arguments that a template may leave open. */
+    if (*known >> LABEL_BITS != sort + 1 || trace->xla)
+        *known = (sort + 1) << LABEL_BITS | label_cache_find(&trace->labels, sort, tokens, count);
+
+    uint32_t label = *known % (1U << LABEL_BITS);
 
     trace->members.size = 0;
     trace->attributes = (struct attributes){.label = label % (1U << LABEL_BITS)};

@@ -21,6 +21,11 @@ void *alloc_zeroed(size_t count, size_t size)
     return checked(calloc(count ? count : 1, size));
 }
 
+void *alloc_aligned(size_t alignment, size_t size)
+{
+    return checked(aligned_alloc(alignment, size));
+}
+
 void *alloc_resize(void *memory, size_t count, size_t size)
 {
     return checked(count && size ? reallocarray(memory, count, size) : realloc(memory, 1));

@@ -4,6 +4,7 @@
 
 void *alloc_bytes(size_t size);
 void *alloc_zeroed(size_t count, size_t size);
+void *alloc_aligned(size_t alignment, size_t size); /* a multiple of it */
 void *alloc_resize(void *memory, size_t count, size_t size);
 char *alloc_string(const char *string);
 char *alloc_printf(const char *format, ...) PRINTF_LIKE(1);

@@ -17,6 +17,9 @@
 /* For the few inner loops where the compiler's own choice is measurably worse. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
+/* Threads slow each other down if one writes within this many bytes of what another uses. */
+enum { CACHE_LINE = 64 };
+
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 /* For times and counts, see number_min() and number_max(). */

@@ -16,15 +16,11 @@ enum { OBJECT_END = TRACE_KEY_UNKNOWN + 1 };
 
 void event_keys_init(struct event_keys *keys)
 {
-    *keys = (struct event_keys){.caches = alloc_zeroed(2, sizeof *keys->caches),
-                                .arrays = alloc_zeroed(1, sizeof *keys->arrays)};
+    *keys = (struct event_keys){.caches = alloc_zeroed(2, sizeof *keys->caches)};
 }
 
 void event_keys_free(struct event_keys *keys)
 {
-    if (keys->arrays)
-        intern_free(&keys->arrays->known);
-    free(keys->arrays);
     free(keys->caches);
     buffer_free(&keys->scratch);
 }
@@ -41,8 +37,13 @@ static enum trace_key identify(struct event_keys *keys, bool in_args, const stru
     return TRACE_KEY_UNKNOWN;
 }
 
-static inline void set_presence(struct trace_event *event, enum trace_key key)
+static inline void take_value(struct event_keys *keys, struct trace_event *event,
+                              enum trace_key key)
 {
+    if (event->tokens[key].type == TOKEN_NUMBER && key_varies(key) &&
+        keys->number_count < EVENT_NUMBER_LIMIT)
+        keys->numbers[keys->number_count++] =
+            (struct event_number){event->tokens[key].text, (uint8_t)key};
     event->present |= UINT64_C(1) << key;
     if (event->tokens[key].type == TOKEN_NULL)
         event->present &= ~(UINT64_C(1) << key);
@@ -153,12 +154,8 @@ static const char *lex_args(struct lexer *lexer, const char *at, struct event_ke
     struct cursor cursor = {at + 1, &keys->caches[true].opening};
 
     while (next_member(lexer, keys, true, &cursor, event)) {
-        struct token *token = &event->tokens[cursor.key];
-
-        cursor.at = *cursor.at == '['
-                        ? lex_cached_array(lexer, keys->arrays, cursor.at, token, EVENT_DEPTH + 1)
-                        : lex_value(lexer, cursor.at, token, EVENT_DEPTH + 1);
-        set_presence(event, cursor.key);
+        if ((cursor.at = lex_value(lexer, cursor.at, &event->tokens[cursor.key], EVENT_DEPTH + 1)))
+            take_value(keys, event, cursor.key);
     }
     if (cursor.at)
         event->tokens[KEY_ARGS] = (struct token){text_between(at, cursor.at), TOKEN_OTHER};
@@ -172,7 +169,8 @@ const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *ke
 
     if (*at != '{')
         return lex_fail(lexer, at, "expected an event, which is an object");
-    event->present = 0;
+    event_reset(event);
+    keys->number_count = 0;
     while (next_member(lexer, keys, false, &cursor, event)) {
         enum trace_key key = cursor.key;
 
@@ -183,7 +181,8 @@ const char *lex_event(struct lexer *lexer, const char *at, struct event_keys *ke
         cursor.at = key == KEY_ARGS && *cursor.at == '{'
                         ? lex_args(lexer, cursor.at, keys, event)
                         : lex_value(lexer, cursor.at, &event->tokens[key], EVENT_DEPTH);
-        set_presence(event, key);
+        if (cursor.at)
+            take_value(keys, event, key);
     }
     return cursor.at;
 }

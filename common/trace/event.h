@@ -2,8 +2,8 @@
 #ifndef TRACE_EVENT_H
 #define TRACE_EVENT_H
 
-#include "trace/array_cache.h"
 #include "trace/key_cache.h"
+#include "trace/lexer.h"
 
 /* The event's own members, and from ARG_CORRELATION on those of its "args". */
 #define EACH_TRACE_KEY(X)                                                                          \
@@ -50,10 +50,32 @@ enum trace_key { EACH_TRACE_KEY(AS_TRACE_KEY) TRACE_KEY_UNKNOWN };
 
 extern const struct text trace_key_names[TRACE_KEY_UNKNOWN];
 
+/* What a decoder works out from an event's members, as long as it uses none that key_varies(). */
+enum event_memo { MEMO_LANE, MEMO_CATEGORY, MEMO_LABEL, MEMO_OTHER, EVENT_MEMOS };
+
+/* The two arrays are its own, or those of its template. See templates.h. */
 struct trace_event {
     uint64_t present; /* a bit for each key that is there and not null */
-    struct token tokens[TRACE_KEY_UNKNOWN + 1];
+    struct token *tokens;
+    uint32_t *memos; /* each is 0, unless it was set for an earlier event of the same template */
+    uint32_t own_memos[EVENT_MEMOS];
+    struct token own_tokens[TRACE_KEY_UNKNOWN + 1];
 };
+
+static inline void event_reset(struct trace_event *event)
+{
+    event->present = 0;
+    event->tokens = event->own_tokens;
+    event->memos = memset(event->own_memos, 0, sizeof event->own_memos);
+}
+
+/* Whether a number under this key may differ between the events of one template. */
+static inline bool key_varies(enum trace_key key)
+{
+    return key == KEY_TS || key == KEY_DUR || key == KEY_ID || key == ARG_CORRELATION ||
+           key == ARG_BYTES || (key >= ARG_MEMORY_BYTES && key <= ARG_RESERVED) ||
+           key == TRACE_KEY_UNKNOWN;
+}
 
 /* NULL if it is absent. */
 static inline const struct token *event_find(const struct trace_event *event, enum trace_key key)
@@ -84,11 +106,17 @@ static inline char event_phase(const struct trace_event *event)
 /* Ids are numbers, of 64 bits or more, or strings. A hash stands in for those that do not fit. */
 int64_t event_id_number(struct text id);
 
+enum { EVENT_NUMBER_LIMIT = 24 };
+
 /* What a lexer of events remembers. Events and arguments each have their own cache of keys. */
 struct event_keys {
     struct key_cache *caches;
-    struct array_cache *arrays;
     struct buffer scratch;
+    struct event_number {
+        struct text text;
+        uint8_t key;
+    } numbers[EVENT_NUMBER_LIMIT]; /* the first of the latest event that may vary */
+    size_t number_count;
 };
 
 void event_keys_init(struct event_keys *keys);

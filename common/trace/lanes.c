@@ -49,7 +49,7 @@ uint32_t lanes_add(struct lanes *lanes, struct text pid, struct text tid)
     return add_thread(lanes, intern_add(&lanes->pids, 0, pid), tid);
 }
 
-uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
+static uint32_t look_up(struct lanes *lanes, const struct trace_event *event)
 {
     if (lanes->tids.count > 0 &&
         text_equal(event_raw(event, KEY_TID), lanes_tid(lanes, lanes->latest)) &&
@@ -59,6 +59,13 @@ uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
     uint32_t pid = intern_add(&lanes->pids, 0, event_text(event, KEY_PID, &lanes->scratch));
 
     return add_thread(lanes, pid, event_text(event, KEY_TID, &lanes->scratch));
+}
+
+uint32_t lanes_find(struct lanes *lanes, const struct trace_event *event)
+{
+    if (!event->memos[MEMO_LANE])
+        event->memos[MEMO_LANE] = look_up(lanes, event) + 1;
+    return event->memos[MEMO_LANE] - 1;
 }
 
 void lanes_take_metadata(struct lanes *lanes, const struct trace_event *event)

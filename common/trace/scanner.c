@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "trace/event_notes.h"
 #include "trace/parallel_lexer.h"
 #include "json/walk.h"
 
@@ -11,7 +12,8 @@ typedef const char *piece_reader(struct scanner *scanner, struct lexer *lexer, c
 void scanner_init(struct scanner *scanner, struct input *input, size_t threads)
 {
     *scanner = (struct scanner){.input = input};
-    event_keys_init(&scanner->keys);
+    scanner->noter = event_noter_new();
+    event_reset(&scanner->event);
     if (threads > 1)
         scanner->parallel = parallel_lexer_start(input, threads);
 }
@@ -21,7 +23,8 @@ void scanner_free(struct scanner *scanner)
     if (scanner->parallel)
         parallel_lexer_free(scanner->parallel);
     buffer_free(&scanner->key);
-    event_keys_free(&scanner->keys);
+    buffer_free(&scanner->note);
+    event_noter_free(scanner->noter);
 }
 
 void scanner_die(const struct scanner *scanner, const char *format, ...)
@@ -175,7 +178,7 @@ static const char *read_value(struct scanner *scanner, struct lexer *lexer, cons
 
 static const char *read_event(struct scanner *scanner, struct lexer *lexer, const char *at)
 {
-    const char *after = lex_event(lexer, at, &scanner->keys, &scanner->event);
+    const char *after = lex_event(lexer, at, &scanner->noter->keys, &scanner->event);
     const char *next = after ? lex_space(after) : NULL;
 
     /* As in read_value(), but a whole event at the very end of a cut file is still an event. */
@@ -241,7 +244,7 @@ static bool next_in_document(struct scanner *scanner)
     if (!read_piece(scanner, read_key))
         return false;
     scanner->key.size = 0;
-    buffer_add(&scanner->key, token_text(&scanner->token, &scanner->keys.scratch));
+    buffer_add(&scanner->key, token_text(&scanner->token, &scanner->noter->keys.scratch));
     if (text_is(buffer_text(&scanner->key), "traceEvents") && peek(scanner) == '[') {
         enter_events(scanner);
         return false;
@@ -254,12 +257,13 @@ static bool next_in_document(struct scanner *scanner)
 static bool take_plain_event(struct scanner *scanner)
 {
     struct text window = input_window(scanner->input);
-    struct lexer lexer = {.end = text_end(window)};
-    const char *after = lex_event(&lexer, window.data, &scanner->keys, &scanner->event);
+    const char *at = window.data;
 
-    if (!after || lexer.repairs || !(after = lex_to_next_event(after)))
+    scanner->note.size = 0;
+    if (!event_note_add(scanner->noter, at, text_end(window), &scanner->note))
         return false;
-    input_consume(scanner->input, (size_t)(after - window.data));
+    event_note_take(&(const char *){scanner->note.data}, &at, &scanner->event);
+    input_consume(scanner->input, (size_t)(at - window.data));
     return true;
 }
 

@@ -37,7 +37,8 @@ struct scanner {
     bool is_bare, is_first;
     struct parallel_lexer *parallel; /* NULL on one thread */
     bool is_at_event;                /* the comma before the next has been passed */
-    struct event_keys keys;
+    struct event_noter *noter;
+    struct buffer note;
     struct token token;
     char close;
 };

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include "trace/clock.h"
+#include "trace/event_notes.h"
 #include "trace/scanner.h"
 #include "json/json.h"
 
@@ -294,6 +295,68 @@ TEST(what_was_learned_never_changes_the_result)
     buffer_free(&text);
 }
 
+/* Gives each run of digits another length and other digits, which may spoil a number or an escape.
+ */
+static void add_with_other_digits(struct buffer *out, struct text text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        bool changes = text.data[i] >= '0' && text.data[i] <= '9' && random_below(4) == 0;
+
+        for (size_t count = changes ? random_below(3) : 0; count > 0; count--)
+            buffer_add_char(out, (char)('0' + random_below(10)));
+        if (!changes)
+            buffer_add_char(out, text.data[i]);
+    }
+}
+
+TEST(an_event_that_fits_a_template_is_what_the_lexer_would_read)
+{
+    struct event_noter *noter = event_noter_new();
+    struct buffer usual = {0}, text = {0}, note = {0};
+    struct event_keys keys;
+    size_t matched = 0;
+
+    event_keys_init(&keys);
+    for (int round = 0; round < 20000; round++) {
+        struct trace_event noted, lexed;
+
+        if (round % 40 == 0) {
+            usual.size = 0;
+            buffer_add(&usual, TEXT("{\"ph\":\"X\",\"ts\":12.5,\"pid\":3,\"ts\":-7,\"args\":"));
+            add_object(&usual, 1);
+            buffer_add(&usual, TEXT(",\"dur\": 40}, {"));
+        }
+        text.size = note.size = 0;
+        if (round % 40 < 5)
+            buffer_add(&text, buffer_text(&usual));
+        else
+            add_with_other_digits(&text, buffer_text(&usual));
+        if (round % 40 > 30)
+            mutate(&text);
+        memset(buffer_reserve(&text, INPUT_PADDING), 0, INPUT_PADDING);
+
+        struct lexer lexer = {.end = text.data + text.size};
+        const char *at = text.data, *next = event_note_add(noter, at, lexer.end, &note);
+        const char *after = lex_event(&lexer, at, &keys, &lexed);
+        bool is_sound = after && !lexer.repairs && event_find(&lexed, KEY_PHASE);
+
+        assert_ptr_equal(next, is_sound ? lex_to_next_event(after) : NULL);
+        if (!next)
+            continue;
+        event_note_take(&(const char *){note.data}, &at, &noted);
+        assert_ptr_equal(at, next);
+        matched += noted.tokens != noted.own_tokens;
+        for (enum trace_key key = 0; key < TRACE_KEY_UNKNOWN; key++)
+            assert_text_equal(event_raw(&noted, key), event_raw(&lexed, key));
+    }
+    assert_in_range(matched, 2000, 20000);
+    event_noter_free(noter);
+    event_keys_free(&keys);
+    buffer_free(&usual);
+    buffer_free(&text);
+    buffer_free(&note);
+}
+
 TEST(repairs_do_not_depend_on_where_the_buffer_ends)
 {
     struct text text =
@@ -316,7 +379,7 @@ TEST(repairs_do_not_depend_on_where_the_buffer_ends)
 
 TEST(times_equal_the_general_parser)
 {
-    struct scanner scanner = {.event.present = 1U << KEY_TS};
+    struct scanner scanner = {.event = {1U << KEY_TS, scanner.event.own_tokens}};
     struct buffer text = {0};
 
     for (int round = 0; round < 20000; round++) {
