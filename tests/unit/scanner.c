@@ -404,6 +404,7 @@ int main(void)
         cmocka_unit_test(every_prefix_is_cut_and_yields_only_whole_events),
         cmocka_unit_test(the_lexer_takes_without_repair_exactly_what_is_json),
         cmocka_unit_test(what_was_learned_never_changes_the_result),
+        cmocka_unit_test(an_event_that_fits_a_template_is_what_the_lexer_would_read),
         cmocka_unit_test(repairs_do_not_depend_on_where_the_buffer_ends),
         cmocka_unit_test(times_equal_the_general_parser),
     };
