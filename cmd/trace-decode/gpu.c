@@ -78,7 +78,7 @@ void gpu_add_call(struct trace *trace, struct interval interval)
 {
     struct text name = event_text(trace->event, KEY_NAME, &trace->scratch);
     struct calls *calls = &trace->events.calls;
-    uint32_t *known = &trace->event->memos[MEMO_OTHER];
+    uint32_t *known = &trace->event->memos[MEMO_CALL];
 
     if (!*known)
         *known = call_names_add(&calls->names, category_of(trace->event), name) + 1U;

@@ -62,7 +62,7 @@ static bool describe(struct trace *trace, enum role role, int64_t dur)
     const char *domain = domain_of(trace, role, dur >= LONG_FRAME_NS, &name);
 
     if (!domain && role != ROLE_PLAIN) {
-        metadata_count_skipped(&trace->metadata, event_raw(trace->event, KEY_CATEGORY));
+        trace_count_skipped(trace, event_raw(trace->event, KEY_CATEGORY));
         return false;
     }
 

@@ -130,7 +130,7 @@ static void take_event(struct trace *trace)
     case 't':
     case 'f': /* Kineto's flows add nothing to its correlation ids, and cannot be trusted. */
         if (letter == 't' || !ascend_add_flow(trace, letter == 's'))
-            metadata_count_skipped(&trace->metadata, TEXT("flow"));
+            trace_count_skipped(trace, TEXT("flow"));
         break;
     case 'B':
     case 'E':

@@ -125,6 +125,19 @@ static inline void trace_end_label(struct trace *trace)
     label_cache_keep(&trace->labels, trace->attributes.label, &trace->members);
 }
 
+/* As metadata_count_skipped(), for a sort that the event's template decides. */
+static inline void trace_count_skipped(struct trace *trace, struct text sort)
+{
+    uint32_t *known = &trace->event->memos[MEMO_SKIPPED];
+
+    if (!*known) {
+        const int64_t *count = metadata_skipped(&trace->metadata, sort);
+
+        *known = (uint32_t)(count - trace->metadata.skipped_counts) + 1;
+    }
+    trace->metadata.skipped_counts[*known - 1]++;
+}
+
 /* Adds a member to `members`. */
 static inline void trace_add_text(struct trace *trace, const char *key, struct text value)
 {

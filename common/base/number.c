@@ -4,7 +4,12 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/word.h"
+
+static const char digit_pairs[] = "0001020304050607080910111213141516171819"
+                                  "2021222324252627282930313233343536373839"
+                                  "4041424344454647484950515253545556575859"
+                                  "6061626364656667686970717273747576777879"
+                                  "8081828384858687888990919293949596979899";
 
 /* Each is exact as a double too. */
 static const uint64_t powers_of_ten[] = {1,
@@ -27,22 +32,40 @@ static const uint64_t powers_of_ten[] = {1,
                                          100000000000000000,
                                          1000000000000000000};
 
-static inline char *put_eight_digits(char *at, uint32_t value)
+static inline char *put_four_digits(char *at, uint32_t value)
 {
-    word_store(at, word_of_digits(value) | WORD_OF('0'));
-    return at + 8;
+    memcpy(at, digit_pairs + 2 * (value / 100), 2);
+    memcpy(at + 2, digit_pairs + 2 * (value % 100), 2);
+    return at + 4;
 }
 
-/* Without zeros in front. It has no branch, which would go wrong as often as lengths change. */
+/* Up to four digits, without zeros in front. */
+static inline char *put_leading_four(char *at, uint32_t value)
+{
+    uint32_t high = value / 100;
+
+    if (high) {
+        memcpy(at, digit_pairs + 2 * high + (high < 10), 2);
+        at += 2 - (high < 10);
+        memcpy(at, digit_pairs + 2 * (value % 100), 2);
+        return at + 2;
+    }
+    memcpy(at, digit_pairs + 2 * value + (value < 10), 2);
+    return at + 2 - (value < 10);
+}
+
 static inline char *put_leading_eight(char *at, uint32_t value)
 {
-    uint64_t digits = word_of_digits(value);
-    size_t zeros = word_first(digits | UINT64_C(1) << 56);
-
-    word_store(at, (digits | WORD_OF('0')) >> 8 * zeros);
-    return at + 8 - zeros;
+    return value < 10000 ? put_leading_four(at, value)
+                         : put_four_digits(put_leading_four(at, value / 10000), value % 10000);
 }
 
+static inline char *put_eight_digits(char *at, uint32_t value)
+{
+    return put_four_digits(put_four_digits(at, value / 10000), value % 10000);
+}
+
+/* In groups, whose divisions do not wait for each other. */
 size_t number_format_int(char *out, int64_t value)
 {
     enum { EIGHT = 100000000 };
@@ -55,7 +78,7 @@ size_t number_format_int(char *out, int64_t value)
     if (high < EIGHT)
         at = put_leading_eight(at, (uint32_t)high);
     else
-        at = put_eight_digits(put_leading_eight(at, (uint32_t)(high / EIGHT)),
+        at = put_eight_digits(put_leading_four(at, (uint32_t)(high / EIGHT)),
                               (uint32_t)(high % EIGHT));
     return (size_t)(put_eight_digits(at, (uint32_t)(all % EIGHT)) - out);
 }

@@ -52,15 +52,4 @@ static inline uint64_t word_digits_value(uint64_t word, size_t count)
     return word * (UINT64_C(10000) << 32 | 1) >> 32;
 }
 
-/* The eight decimal digits of a number below 10^8, each from 0 to 9. */
-static inline uint64_t word_of_digits(uint32_t value)
-{
-    uint64_t word = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t high = word * 10486 >> 20 & UINT64_C(0x0000007f0000007f); /* each half by 100 */
-
-    word = (word - 100 * high) << 16 | high;
-    high = word * 103 >> 10 & UINT64_C(0x000f000f000f000f); /* each quarter by 10 */
-    return (word - 10 * high) << 8 | high;
-}
-
 #endif

@@ -20,6 +20,7 @@ static void follow(struct templates *templates, uint16_t id)
         templates->items[templates->latest]->successor = id;
     *guess_of(templates) = templates->latest = id;
     templates->history = templates->history << BITS_FOR_EACH ^ id;
+    __builtin_prefetch(guess_of(templates));
 }
 
 /* The zeros after the text end the comparison, since the template has none in its `size` bytes. */
