@@ -38,7 +38,7 @@ struct sorter {
     size_t block_count;
     bool block_in_order;
     struct sort_key latest;
-    struct buffer spare;  /* where a block is rearranged */
+    struct buffer spare;  /* where a block is rearranged, and then packed */
     struct place *places; /* two for each item of the block */
     size_t place_capacity;
 
@@ -111,14 +111,20 @@ static void sort_block(struct sorter *sorter)
     sorter->spare = unsorted;
 }
 
-/* Moves the block to the end of the temporary file. */
-static void spill_block(struct sorter *sorter)
+/* Empties the block into `spare`. */
+static void pack_block(struct sorter *sorter, struct spool_latest *latest)
+{
+    sorter->spare.size = 0;
+    spool_pack(buffer_text(&sorter->block), latest, &sorter->spare);
+    sorter->block.size = 0;
+}
+
+static void spill_packed(struct sorter *sorter)
 {
     if (sorter->fd < 0)
         sorter->fd = temporary_create_unlinked();
-    temporary_write(sorter->fd, buffer_text(&sorter->block));
-    sorter->file_size += (int64_t)sorter->block.size;
-    sorter->block.size = 0;
+    temporary_write(sorter->fd, buffer_text(&sorter->spare));
+    sorter->file_size += (int64_t)sorter->spare.size;
 }
 
 static struct run run_on_disk(const struct sorter *sorter, int64_t start)
@@ -137,13 +143,13 @@ static void finish_block(struct sorter *sorter)
         sort_block(sorter);
     sorter->block_count = 0;
     ALLOC_GROW(sorter->runs, sorter->run_capacity, sorter->run_count + 1);
-    if (sorter->fd < 0 && sorter->resident_size + sorter->block.size <= sorter->memory / 4 * 3) {
-        sorter->resident_size += sorter->block.size;
+    pack_block(sorter, &(struct spool_latest){0});
+    if (sorter->fd < 0 && sorter->resident_size + sorter->spare.size <= sorter->memory / 4 * 3) {
+        sorter->resident_size += sorter->spare.size;
         sorter->resident_count++;
-        sorter->runs[sorter->run_count++].cursor.window = sorter->block;
-        sorter->block = (struct buffer){0};
+        buffer_add(&sorter->runs[sorter->run_count++].cursor.window, buffer_text(&sorter->spare));
     } else {
-        spill_block(sorter);
+        spill_packed(sorter);
         sorter->runs[sorter->run_count++] = run_on_disk(sorter, start);
     }
 }
@@ -239,16 +245,20 @@ static void merge_on_disk(struct sorter *sorter, size_t fan_in)
     sorter->run_count = sorter->resident_count;
     for (size_t first = sorter->resident_count; first < old_count; first += fan_in) {
         int64_t start = sorter->file_size;
+        struct spool_latest latest = {0};
         struct merge merge;
 
         merge_start(&merge, sorter->runs + first, clamp(old_count - first, 1, fan_in),
                     SMALLEST_READ);
         for (const struct sorted_item *item; (item = merge_next(&merge));) {
             buffer_add_bytes(&sorter->block, item, spool_stride(item->keyed_size));
-            if (sorter->block.size >= sorter->block_size)
-                spill_block(sorter);
+            if (sorter->block.size >= sorter->block_size) {
+                pack_block(sorter, &latest);
+                spill_packed(sorter);
+            }
         }
-        spill_block(sorter);
+        pack_block(sorter, &latest);
+        spill_packed(sorter);
         free(merge.heap);
         sorter->runs[sorter->run_count++] = run_on_disk(sorter, start);
     }

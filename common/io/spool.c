@@ -5,7 +5,48 @@
 #include "io/temporary.h"
 
 /* Once on disk, a spool gains nothing from a large buffer. */
-enum { TRANSFER_SIZE = 256 << 10 };
+enum { TRANSFER_SIZE = 128 << 10 };
+
+/* A reader's window must hold a whole packed item. */
+enum { PACKED_SIZE = 2 << 10, PACKED_ROOM = PACKED_SIZE + 2 * sizeof(struct spool_latest) };
+
+static size_t stride_at(const char *item)
+{
+    return spool_stride(((const struct spool_item *)(const void *)item)->size & ~SPOOL_PACKED);
+}
+
+/* Packs small items from the front, each after its count of words. Returns the rest. */
+static const char *pack_some(const char *at, const char *end, struct spool_latest *latest,
+                             struct buffer *out)
+{
+    struct spool_item *packed = (void *)buffer_reserve(out, PACKED_ROOM);
+    char *to = packed->bytes;
+
+    for (size_t stride;
+         at < end && (stride = stride_at(at)) <= sizeof *latest && to < packed->bytes + PACKED_SIZE;
+         at += stride) {
+        *to = (char)(stride / 8);
+        to = changes_pack(to + 1, latest, at, stride);
+    }
+    memset(to, 0, 16);
+    packed->size = (size_t)(to + 8 - packed->bytes) | SPOOL_PACKED;
+    out->size += stride_at((const char *)packed);
+    return at;
+}
+
+void spool_pack(struct text items, struct spool_latest *latest, struct buffer *out)
+{
+    for (const char *at = items.data; at < text_end(items);) {
+        size_t stride = stride_at(at);
+
+        if (stride <= sizeof *latest) {
+            at = pack_some(at, text_end(items), latest, out);
+        } else {
+            buffer_add_bytes(out, at, stride);
+            at += stride;
+        }
+    }
+}
 
 /* Makes sure that the window holds `size` bytes from `position` on, if the file has any left. */
 static void load(struct spool_cursor *cursor, size_t size)
@@ -29,25 +70,24 @@ static void load(struct spool_cursor *cursor, size_t size)
     cursor->offset += (int64_t)wanted;
 }
 
-static const struct spool_item *item_at(const struct spool_cursor *cursor)
-{
-    return (const void *)(cursor->window.data + cursor->position);
-}
-
 const struct spool_item *spool_cursor_load_next(struct spool_cursor *cursor)
 {
+    cursor->packed = NULL;
     load(cursor, sizeof(struct spool_item));
     if (cursor->position == cursor->window.size)
         return NULL;
 
-    size_t stride = spool_stride(item_at(cursor)->size);
+    size_t stride = stride_at(cursor->window.data + cursor->position);
 
     load(cursor, stride);
 
-    const struct spool_item *item = item_at(cursor);
+    const struct spool_item *item = (const void *)(cursor->window.data + cursor->position);
 
     cursor->position += stride;
-    return item;
+    if (!(item->size & SPOOL_PACKED))
+        return item;
+    cursor->packed = item->bytes;
+    return spool_cursor_next(cursor);
 }
 
 void spool_init(struct spool *spool, size_t memory)
@@ -57,8 +97,10 @@ void spool_init(struct spool *spool, size_t memory)
 
 static void spill(struct spool *spool)
 {
-    temporary_write(spool->fd, buffer_text(&spool->block));
-    spool->file_size += (int64_t)spool->block.size;
+    spool->packed.size = 0;
+    spool_pack(buffer_text(&spool->block), &spool->latest, &spool->packed);
+    temporary_write(spool->fd, buffer_text(&spool->packed));
+    spool->file_size += (int64_t)spool->packed.size;
     spool->block.size = 0;
 }
 
@@ -71,6 +113,7 @@ void *spool_add(struct spool *spool, size_t size)
         if (spool->memory > TRANSFER_SIZE) {
             spool->memory = TRANSFER_SIZE;
             buffer_free(&spool->block);
+            buffer_free(&spool->packed);
         }
     }
     return spool_block_add(&spool->block, size);
@@ -99,6 +142,7 @@ void spool_free(struct spool *spool)
     if (spool->fd >= 0)
         close(spool->fd);
     buffer_free(&spool->block);
+    buffer_free(&spool->packed);
     buffer_free(&spool->cursor.window);
     spool->fd = -1;
 }

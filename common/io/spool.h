@@ -6,6 +6,7 @@
 #define IO_SPOOL_H
 
 #include "base/buffer.h"
+#include "io/changes.h"
 
 /* An item as spools and sorters store it. Its bytes follow, padded to a multiple of eight. */
 struct spool_item {
@@ -30,37 +31,48 @@ static inline void *spool_block_add(struct buffer *block, size_t size)
     return item->bytes;
 }
 
+/*
+ * Fresh memory and temporary files cost more than packing does. So small items that are to be kept
+ * become their changes from the one before, many of them in one item whose size has this bit.
+ */
+#define SPOOL_PACKED (UINT64_C(1) << 63)
+
+/* The latest item that was packed or unpacked. All zero at the start of a series. */
+struct spool_latest {
+    uint64_t words[24];
+};
+
+/* Appends a block of items to `out`, packed. */
+void spool_pack(struct text items, struct spool_latest *latest, struct buffer *out);
+
 /* Walks the items of a block in memory, or of a stretch of a temporary file. */
 struct spool_cursor {
     struct buffer window;
-    size_t position; /* of the next item in the window */
+    size_t position;    /* of the next item in the window */
+    const char *packed; /* the rest of the packed item before that, which ends in a zero; or NULL */
     int fd;
     int64_t offset, end; /* of what the file has left */
     size_t read_size;
+    struct spool_latest latest;
 };
 
-/* For spool_cursor_next(), where the window may not hold the whole item. */
+/* For spool_cursor_next(), where no packed item has been begun. */
 const struct spool_item *spool_cursor_load_next(struct spool_cursor *cursor);
 
 /* The next item, valid until the call after; or NULL. */
 static inline const struct spool_item *spool_cursor_next(struct spool_cursor *cursor)
 {
-    size_t held = cursor->window.size - cursor->position;
-
-    if (held < sizeof(struct spool_item))
+    if (!cursor->packed || !*cursor->packed)
         return spool_cursor_load_next(cursor);
-
-    const struct spool_item *item = (const void *)(cursor->window.data + cursor->position);
-
-    if (held < spool_stride(item->size))
-        return spool_cursor_load_next(cursor);
-    cursor->position += spool_stride(item->size);
-    return item;
+    cursor->packed =
+        changes_apply(cursor->packed + 1, &cursor->latest, 8 * (size_t)*cursor->packed);
+    return (const void *)&cursor->latest;
 }
 
 struct spool {
     size_t memory;
-    struct buffer block;
+    struct buffer block, packed;
+    struct spool_latest latest;
     int fd;
     int64_t file_size;
     struct spool_cursor cursor;
