@@ -13,7 +13,8 @@
 
 /* Set the first three, and leave the rest zero. */
 struct gpu {
-    const struct capture *capture;
+    _Alignas(CACHE_LINE) const
+        struct capture *capture; /* apart from what the other thread writes */
     struct database *database;
     struct event_writer *events; /* the key of a launch is its correlation id, then its process */
     struct string_table strings;

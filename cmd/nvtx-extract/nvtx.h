@@ -14,7 +14,7 @@
 
 /* Set the first three, and leave the rest zero. */
 struct nvtx {
-    const struct capture *capture;
+    _Alignas(CACHE_LINE) const struct capture *capture;
     struct database *database;
     struct event_writer *events; /* an event's thread is its lane, and its payload has a label */
     struct string_table strings;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/word.h"
 
 static const char digit_pairs[] = "0001020304050607080910111213141516171819"
                                   "2021222324252627282930313233343536373839"
@@ -275,6 +276,16 @@ bool number_parse_int(struct text text, int64_t *value)
 {
     struct short_decimal quick;
 
+    if (text.size >= 8 && text.size <= 16) {
+        uint64_t first = word_load(text.data), last = word_load(text_end(text) - 8);
+
+        if (!word_marks_non_digit(first) && !word_marks_non_digit(last)) {
+            *value = (int64_t)(word_digits_value(last, 8) +
+                               (text.size > 8 ? word_digits_value(first, text.size - 8) * 100000000
+                                              : 0));
+            return true;
+        }
+    }
     if (read_short_decimal(text, &quick)) {
         uint64_t unit = powers_of_ten[quick.places];
         uint64_t whole = quick.places ? (quick.digits + unit / 2) / unit : quick.digits;

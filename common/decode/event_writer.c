@@ -26,17 +26,17 @@ void event_writer_free(struct event_writer *events)
 }
 
 /* The length of the launch is stored in front of the payload. */
-static void *add_work(struct event_writer *events, struct event work, const struct launch *launch,
-                      size_t size)
+static inline void *add_work(struct event_writer *events, const struct event *work,
+                             const struct launch *launch, size_t size)
 {
-    int64_t host_ns = launch ? launch->start : work.lacks_start ? INT64_MIN : work.start;
+    int64_t host_ns = launch ? launch->start : work->lacks_start ? INT64_MIN : work->start;
+    struct event *stored =
+        sorter_add(events->work, order_of_work(host_ns, work->lacks_start ? host_ns : work->start),
+                   sizeof *stored + sizeof(int64_t) + size);
+    int64_t *call_ns = (void *)(stored + 1);
 
-    events->no_launch[work.kind] += !launch && !work.needs_no_launch;
-
-    int64_t *call_ns =
-        event_store(events->work, order_of_work(host_ns, work.lacks_start ? host_ns : work.start),
-                    work, sizeof *call_ns + size);
-
+    events->no_launch[work->kind] += !launch && !work->needs_no_launch;
+    *stored = *work;
     *call_ns = launch ? launch->dur : -1;
     return call_ns + 1;
 }
@@ -55,7 +55,7 @@ void *event_writer_add_beside_work(struct event_writer *events, struct event eve
 void *event_writer_add(struct event_writer *events, struct event event, size_t size)
 {
     if (kind_is_gpu_work(event.kind))
-        return add_work(events, event, NULL, size);
+        return add_work(events, &event, NULL, size);
 
     char *stored = sorter_add(events->host, order_of_host_event(event), HOST_EVENT_SIZE + size);
 
@@ -80,7 +80,7 @@ void event_writer_join(struct event_writer *events, join_hook *hook, void *conte
         }
         if (hook)
             payload = hook(context, &work, item->key, launch, payload);
-        memcpy(add_work(events, work, launch, payload.size), payload.data, payload.size);
+        memcpy(add_work(events, &work, launch, payload.size), payload.data, payload.size);
     }
     join_free(&events->join);
     calls_finish(&events->calls);

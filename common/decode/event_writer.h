@@ -17,7 +17,7 @@ struct event_writer {
     struct sorter *host, *work; /* each in stream order; `call` records go with the work */
     int64_t origin_ns;          /* the decoder may set it; it is subtracted from every time */
     bool only_unjoined_calls;   /* the decoder sets it if no launch is to become a `call` record */
-    int64_t no_launch[KIND_GRAPH + 1];
+    _Alignas(CACHE_LINE) int64_t no_launch[KIND_GRAPH + 1];
     struct join join; /* work goes here by event_store(), with the key of its launch */
     struct calls calls;
     struct text_cache endings; /* what followed the times in earlier lines */

@@ -31,7 +31,8 @@ struct place {
 };
 
 struct sorter {
-    size_t memory, block_size, resident_size;
+    _Alignas(CACHE_LINE) size_t memory; /* Each of a decoder's threads fills its own. */
+    size_t block_size, resident_size;
     int64_t count;
 
     struct buffer block;
@@ -57,7 +58,7 @@ static size_t clamp(size_t value, size_t least, size_t most)
 
 struct sorter *sorter_new(size_t memory)
 {
-    struct sorter *sorter = alloc_bytes(sizeof *sorter);
+    struct sorter *sorter = alloc_aligned(CACHE_LINE, sizeof *sorter);
 
     *sorter = (struct sorter){.memory = memory,
                               .block_size = clamp(memory / 32, SMALLEST_BLOCK, LARGEST_BLOCK),
