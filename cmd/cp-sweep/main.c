@@ -140,6 +140,8 @@ static void sweep_source(struct filter *filter)
 
         if (domain_choice_takes(&domains, record))
             add_range(&sweep, &filter->reader, origin);
+        else if (!settings.rows.by_path && record->kind != KIND_RANGE)
+            reader_skip_like(&filter->reader, PASS_THEM);
         if (!table_absorb(&sweep.rows.table, &filter->reader, record))
             filter_pass(filter, record);
     }

@@ -57,9 +57,10 @@ static void add_event_counts(struct reading *reading)
     struct stored_table *table = NULL;
 
     for (enum kind kind = 0; kind_is_event(kind); kind++) {
-        struct cell cells[] = {cell_of_text(kind_names[kind]), cell_of_int(reading->counts[kind])};
+        int64_t count = reading->counts[kind] + reading->reader->skipped[kind];
+        struct cell cells[] = {cell_of_text(kind_names[kind]), cell_of_int(count)};
 
-        if (reading->counts[kind] == 0)
+        if (count == 0)
             continue;
         if (!table) {
             table = start_built_in(reading, "event_counts", counts_header);
@@ -133,7 +134,8 @@ static void read_source(struct sources *sources, struct reader *reader)
     if (settings.format == AS_NDJSON)
         copy_source(&reading, reader);
     else
-        for (const struct record *record; (record = reader_next(reader));)
+        for (const struct record *record; (record = reader_next(reader));
+             reader_skip_like(reader, DROP_THEM))
             take_record(&reading, record);
     if (reading.events) { /* It was started first, and is shown last. */
         struct stored_table **tables = source->tables.tables;

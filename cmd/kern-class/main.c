@@ -50,6 +50,7 @@ static void classify_source(struct filter *filter)
                 write_tagged(&filter->writer, record, classifier_name(&classifier, class_id));
         } else if (!totals_absorb(&totals, &filter->reader, record)) {
             filter_pass(filter, record);
+            reader_skip_like(&filter->reader, PASS_THEM);
         }
     }
     totals_finish(&totals, &filter->writer);

@@ -95,10 +95,11 @@ static void cost_source(struct filter *filter)
             is_xla = json_string_is(json_member(record_json(record), "type"), "xla");
         else if (record->kind == KIND_DEVICE)
             costing_add_device(&costing, record);
-        else if (record->kind == KIND_RANGE)
-            step_marks_add(&costing.marks, record);
         else if (kind_is_copy(record->kind))
             costing_add_copy(&costing, record);
+        else if (!kind_is_kernel(record->kind) &&
+                 !(record->kind == KIND_RANGE && step_marks_add(&costing.marks, record)))
+            reader_skip_like(&filter->reader, PASS_THEM);
 
         if (kind_is_kernel(record->kind))
             add_kernel(&costing, record, filter);

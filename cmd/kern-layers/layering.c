@@ -42,15 +42,18 @@ void layering_init(struct layering *layering, enum method method, size_t memory)
     table_init(&layering->time_table, &time_spec);
 }
 
-void layering_add_range(struct layering *layering, const struct record *range)
+bool layering_add_range(struct layering *layering, const struct record *range)
 {
     struct text name = record_text(range, FIELD_NAME);
 
-    if (text_equal(record_domain(range), TEXT("module")))
+    bool is_module = text_equal(record_domain(range), TEXT("module"));
+
+    if (is_module)
         modules_open(&layering->modules, threads_find(&layering->threads, range), name,
                      record_time(range, FIELD_TS), record_end(range));
     else if (!layering->has_backward)
         layering->has_backward = text_starts(name, TEXT("autograd::engine::"));
+    return is_module;
 }
 
 static uint8_t find_symbol(struct layering *layering, const struct record *kernel)

@@ -41,7 +41,8 @@ struct layering {
 void layering_init(struct layering *layering, enum method method, size_t memory);
 
 /* The first look, in stream order. */
-void layering_add_range(struct layering *layering, const struct record *range);
+/* False if the like of it need not be added again. */
+bool layering_add_range(struct layering *layering, const struct record *range);
 struct work layering_add_work(struct layering *layering, const struct record *record);
 
 /* Dies if neither method has anything to go on. `source` is for that message. */

@@ -61,8 +61,8 @@ static void layer_source(struct filter *filter)
         /* One event stays, or a source without GPU work would seem to have lost its events. */
         if (settings.only_work && kind_is_event(record->kind) && events++ > 0)
             is_wanted &= kind_is_gpu_work(record->kind);
-        if (record->kind == KIND_RANGE)
-            layering_add_range(&layering, record);
+        if (record->kind == KIND_RANGE && !layering_add_range(&layering, record) && !is_wanted)
+            reader_skip_like(&filter->reader, DROP_THEM);
         if (kind_is_gpu_work(record->kind))
             hold_work(&held, layering_add_work(&layering, record), is_wanted ? record : NULL);
         else if (is_wanted && !table_absorb(&layering.summary, &filter->reader, record) &&

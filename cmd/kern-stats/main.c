@@ -53,6 +53,8 @@ static void measure_source(struct filter *filter)
                  stats_absorb(of_copies, &filter->reader, record) ||
                  (settings.layers && layer_table_replaces(record)))
             continue;
+        else
+            reader_skip_like(&filter->reader, PASS_THEM);
         filter_pass(filter, record);
     }
     grouping_end_source(&grouping, &filter->writer);

@@ -60,7 +60,13 @@ static void treat_alone(struct filter *filter)
 
     gatherer_init(&gatherer, &job, &filter->reader);
     for (const struct record *record; (record = filter_next(filter));) {
+        bool was_distributed = gatherer.is_distributed;
+
         gatherer_add(&gatherer, record);
+        if (!gatherer.is_distributed && !kind_is_gpu_work(record->kind))
+            reader_skip_like(&filter->reader, PASS_THEM);
+        else if (gatherer.is_distributed && !was_distributed)
+            reader_skip_none(&filter->reader);
         if (!is_earlier_result(record))
             filter_pass(filter, record);
     }

@@ -55,14 +55,16 @@ static struct step_mark *latest_mark(struct step_marks *marks, const struct reco
     return &marks->latest[process];
 }
 
-void step_marks_add(struct step_marks *marks, const struct record *range)
+bool step_marks_add(struct step_marks *marks, const struct record *range)
 {
     struct text name = record_text(range, FIELD_NAME);
     struct step_tokens prefill, decode;
 
-    if (text_starts(name, TEXT("execute_")) && name_gives_tokens(name, &prefill, &decode))
-        *latest_mark(marks, range) =
-            (struct step_mark){++marks->count, record_end(range), prefill, decode};
+    if (!text_starts(name, TEXT("execute_")) || !name_gives_tokens(name, &prefill, &decode))
+        return false;
+    *latest_mark(marks, range) =
+        (struct step_mark){++marks->count, record_end(range), prefill, decode};
+    return true;
 }
 
 int64_t step_marks_find(struct step_marks *marks, const struct record *kernel)

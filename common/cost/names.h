@@ -19,7 +19,8 @@ struct step_marks {
  * Takes note of a range whose name has both groups of sums:
  * execute_32_context_0(sq0sk0sqsq0sqsk0)_generation_32(sq32sk55086sqsq32sqsk55086)
  */
-void step_marks_add(struct step_marks *marks, const struct record *range);
+/* False if its name gives no tokens. */
+bool step_marks_add(struct step_marks *marks, const struct record *range);
 
 /* The number, from 1, of the mark whose tokens the kernel would be given; or 0. */
 int64_t step_marks_find(struct step_marks *marks, const struct record *kernel);

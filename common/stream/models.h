@@ -27,6 +27,8 @@ struct event_model {
     uint32_t serial; /* from 1; no other model of this process has it */
     uint32_t number; /* in an abbreviated stream */
     enum kind kind;
+    uint32_t skipping; /* these two are reader_skip_like()'s */
+    bool is_passed;
     uint64_t present, written; /* as in a record, with the times */
     struct text members;       /* those after the times, each with a comma in front */
     struct model_gaps gaps;

@@ -195,19 +195,7 @@ static bool declare_model(struct record_parser *parser, const struct record *dec
     return true;
 }
 
-/* Reads the number of an abbreviated line's model. Returns what follows, or NULL. */
-static ALWAYS_INLINE const char *scan_model(const struct record_parser *parser, const char *line,
-                                            struct event_model **model)
-{
-    int64_t number = -1;
-    const char *at = scan_digits(line + strlen(ABBREVIATED_START), &number);
-
-    *model = (uint64_t)number < parser->model_capacity ? parser->models[number] : NULL;
-    return *model ? at : NULL;
-}
-
-static __attribute__((noinline)) const char *
-scan_own_members(struct record_parser *parser, struct text rest, struct record *record)
+const char *scan_own_members(struct record_parser *parser, struct text rest, struct record *record)
 {
     const char *brace =
         scan_members(rest.data, text_end(rest), parser->tags,
@@ -216,41 +204,18 @@ scan_own_members(struct record_parser *parser, struct text rest, struct record *
     return brace ? brace + 1 : NULL;
 }
 
-/* It passes NULL on. */
-static ALWAYS_INLINE const char *scan_listed_time(const char *at, struct event_model *model,
-                                                  enum field field)
-{
-    if (!at || !(model->present & FIELD_BIT(field)))
-        return at;
-    return *at == ',' ? scan_time(at + 1, &model->values[field]) : NULL;
-}
-
-const char *record_parse_abbreviated(struct record_parser *parser, struct text text,
-                                     struct record *record)
-{
-    struct event_model *model;
-    const char *at = scan_model(parser, text.data, &model);
-
-    at = scan_listed_time(scan_listed_time(at, model, FIELD_TS), model, FIELD_DUR);
-    at = scan_listed_time(scan_listed_time(at, model, FIELD_LAUNCH), model, FIELD_CALL_NS);
-    if (!at || *at++ != ']')
-        return NULL;
-    model_apply(model, record);
-    record->is_abbreviated = true;
-    record->own_members = 0;
-    return *at == '}' ? at + 1 : scan_own_members(parser, text_between(at, text_end(text)), record);
-}
-
 /* Where a tag overrides the model, or needs the general route, the line is written out. */
 static bool parse_abbreviated(struct record_parser *parser, struct text line, struct record *record,
                               struct json_error *error)
 {
     struct event_model *model;
+    const char *times = scan_model(parser, line.data, &model);
 
-    if (record_parse_abbreviated(parser, line, record) == text_end(line))
+    if (times && scan_abbreviated(parser, model, text_between(times, text_end(line)), record) ==
+                     text_end(line))
         return true;
     parser->expansion.size = 0;
-    if (!scan_model(parser, line.data, &model) || !model_expand(model, line, &parser->expansion))
+    if (!times || !model_expand(model, line, &parser->expansion))
         return fail("an abbreviated event fits no earlier _model, so lines were lost or changed",
                     error);
     record->model = NULL;

@@ -49,14 +49,6 @@ struct record_parser {
 bool record_parse(struct record_parser *parser, struct text line, struct record *record,
                   struct json_error *error);
 
-/*
- * Reads an abbreviated event at the start of `text`, which may hold more lines, into a record that
- * record_parse() has filled before. Returns the end of the event, or NULL if that function must see
- * it.
- */
-const char *record_parse_abbreviated(struct record_parser *parser, struct text text,
-                                     struct record *record);
-
 /* The two routes alone, without the checks on events, for tests to hold against each other. */
 bool record_parse_quick(struct record_parser *parser, struct text line, struct record *record);
 bool record_parse_general(struct record_parser *parser, struct text line, struct record *record,

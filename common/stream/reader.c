@@ -7,6 +7,7 @@
 #include "stream/consent.h"
 #include "stream/device_word.h"
 #include "stream/home_folders.h"
+#include "stream/scan.h"
 #include "stream/writer.h"
 #include "json/escape.h"
 
@@ -211,6 +212,8 @@ bool reader_next_source(struct reader *reader)
     reader->source.size = reader->begin.size = 0;
     reader->latest = (struct sort_key){INT64_MIN, INT64_MIN};
     reader->dropped = (struct dropped){0};
+    memset(reader->skipped, 0, sizeof reader->skipped);
+    reader_skip_none(reader);
     reader->parser->finds_models = reader->keeps_models;
     for (;;) {
         if (!reader->input_is_open && !open_next_input(reader))
@@ -283,7 +286,7 @@ static void learn_unit(const struct record *profile)
     buffer_free(&scratch);
 }
 
-static const struct record *take_any(struct reader *reader)
+static __attribute__((noinline)) const struct record *take_any(struct reader *reader)
 {
     reader->is_amid_abbreviations = false;
     if (reader->source_over)
@@ -316,23 +319,49 @@ static const struct record *take_any(struct reader *reader)
     return &reader->record;
 }
 
-/* An abbreviated line shows its own end, so it needs no search for the newline. */
-static inline bool take_abbreviated(struct reader *reader)
+static inline void consume_abbreviated(struct reader *reader, const char *newline)
 {
-    struct text window = input_window(&reader->input);
-    const char *end = text_starts(window, TEXT(ABBREVIATED_START))
-                          ? record_parse_abbreviated(reader->parser, window, &reader->record)
-                          : NULL;
-
-    if (!end || *end != '\n')
-        return false;
-    reader->record.line = text_between(window.data, end);
+    reader->record.line = text_between(input_window(&reader->input).data, newline);
     reader->record.in_place = true;
     reader->line_number++;
     input_consume(&reader->input, reader->record.line.size + 1);
-    if (reader->needs_order)
-        check_order(reader);
-    return true;
+}
+
+/* The end of a line that has only times after its model's number, or NULL. */
+static inline const char *end_of_times(const char *at)
+{
+    at = wide_find_special(at);
+    return *at == '\n' ? at : NULL;
+}
+
+/* An abbreviated line shows its own end, so it needs no search for the newline. */
+static inline bool take_abbreviated(struct reader *reader)
+{
+    struct record *record = &reader->record;
+
+    for (struct text window;
+         text_starts(window = input_window(&reader->input), TEXT(ABBREVIATED_START));) {
+        const char *times = scan_model(reader->parser, window.data, &record->model), *end;
+
+        if (!times)
+            return false;
+        if (record->model->skipping == reader->skipping && (end = end_of_times(times))) {
+            consume_abbreviated(reader, end);
+            reader->skipped[record->model->kind]++;
+            if (record->model->is_passed)
+                writer_pass(reader->passes_to, record);
+            continue;
+        }
+        end = scan_abbreviated(reader->parser, record->model, text_between(times, text_end(window)),
+                               record);
+        if (!end || *end != '\n')
+            return false;
+        consume_abbreviated(reader, end);
+        if (reader->needs_order)
+            check_order(reader);
+        return true;
+    }
+    return false;
 }
 
 const struct record *reader_next(struct reader *reader)

@@ -31,9 +31,10 @@ struct reader {
 
     /* About the current source. */
     bool framed;
-    bool lost_events;     /* its `begin` says that they were dropped */
-    struct buffer source; /* its name; for an anonymous source, that of the file */
-    struct buffer begin;  /* its first line, if framed */
+    bool lost_events;              /* its `begin` says that they were dropped */
+    int64_t skipped[KIND_UNKNOWN]; /* see reader_skip_like() */
+    struct buffer source;          /* its name; for an anonymous source, that of the file */
+    struct buffer begin;           /* its first line, if framed */
 
     struct list paths;
     size_t next_path;
@@ -46,6 +47,7 @@ struct reader {
     struct buffer rewritten;   /* the record's line, if it named a home folder */
     struct buffer written_out; /* the same, if it was abbreviated */
     bool record_held;          /* read, and not yet handed out */
+    uint32_t skipping;         /* the models that have this number are skipped; it is never 0 */
     bool source_over, is_amid_abbreviations;
     struct sort_key latest;
     struct dropped dropped;
@@ -69,6 +71,25 @@ bool reader_next_source(struct reader *reader);
 
 /* Each record between `begin` and `end`, valid until the next call; then NULL. */
 const struct record *reader_next(struct reader *reader);
+
+enum skipped_events { PASS_THEM, DROP_THEM };
+
+/*
+ * Says that later events of the latest record's model are of no use to the caller, so that the
+ * reader may deal with them itself. That holds until the source ends, or until reader_skip_none().
+ */
+static inline void reader_skip_like(struct reader *reader, enum skipped_events fate)
+{
+    if (reader->record.is_abbreviated && reader->record.own_members == 0) {
+        reader->record.model->skipping = reader->skipping;
+        reader->record.model->is_passed = fate == PASS_THEM && reader->passes_events;
+    }
+}
+
+static inline void reader_skip_none(struct reader *reader)
+{
+    reader->skipping++;
+}
 
 /* Dies, with the file and line of the latest record in front of the message. */
 _Noreturn void reader_die(const struct reader *reader, const char *format, ...) PRINTF_LIKE(2);

@@ -112,13 +112,13 @@ struct record {
     struct text line; /* without its line end */
     bool in_place;    /* the line lies in a reader's window, with a newline after it */
     bool is_abbreviated;
-    uint32_t own_members;            /* those that follow the times of an abbreviated line */
-    uint64_t present;                /* a FIELD_BIT for each field that is there and not null */
-    uint64_t written;                /* the same, with the null ones */
-    struct value *values;            /* by field; they are its model's, or else its own */
-    const struct event_model *model; /* may be NULL, unless the line is abbreviated */
-    struct json_parser *tree;        /* where record_json() builds its result... */
-    struct buffer *expansion;        /* ...and record_whole_line() its own */
+    uint32_t own_members;      /* those that follow the times of an abbreviated line */
+    uint64_t present;          /* a FIELD_BIT for each field that is there and not null */
+    uint64_t written;          /* the same, with the null ones */
+    struct value *values;      /* by field; they are its model's, or else its own */
+    struct event_model *model; /* may be NULL, unless the line is abbreviated */
+    struct json_parser *tree;  /* where record_json() builds its result... */
+    struct buffer *expansion;  /* ...and record_whole_line() its own */
     struct value own_values[FIELD_UNKNOWN + 1];
 };
 

@@ -213,6 +213,46 @@ static ALWAYS_INLINE const char *scan_members(const char *at, const char *end,
     return at;
 }
 
+/* Reads the number of an abbreviated line's model. Returns what follows, or NULL. */
+static ALWAYS_INLINE const char *scan_model(const struct record_parser *parser, const char *line,
+                                            struct event_model **model)
+{
+    int64_t number = -1;
+    const char *at = scan_digits(line + strlen(ABBREVIATED_START), &number);
+
+    *model = (uint64_t)number < parser->model_capacity ? parser->models[number] : NULL;
+    return *model ? at : NULL;
+}
+
+/* For scan_abbreviated(). */
+const char *scan_own_members(struct record_parser *parser, struct text rest, struct record *record);
+
+/* It passes NULL on. */
+static ALWAYS_INLINE const char *scan_listed_time(const char *at, struct event_model *model,
+                                                  enum field field)
+{
+    if (!at || !(model->present & FIELD_BIT(field)))
+        return at;
+    return *at == ',' ? scan_time(at + 1, &model->values[field]) : NULL;
+}
+
+/* Reads on from the model's number, in a text that may hold more lines. Returns the event's end. */
+static ALWAYS_INLINE const char *scan_abbreviated(struct record_parser *parser,
+                                                  struct event_model *model, struct text rest,
+                                                  struct record *record)
+{
+    const char *at =
+        scan_listed_time(scan_listed_time(rest.data, model, FIELD_TS), model, FIELD_DUR);
+
+    at = scan_listed_time(scan_listed_time(at, model, FIELD_LAUNCH), model, FIELD_CALL_NS);
+    if (!at || *at++ != ']')
+        return NULL;
+    model_apply(model, record);
+    record->is_abbreviated = true;
+    record->own_members = 0;
+    return *at == '}' ? at + 1 : scan_own_members(parser, text_between(at, text_end(rest)), record);
+}
+
 /* An event's line, split where its model begins. */
 struct line_start {
     enum kind kind;

@@ -21,6 +21,8 @@ SAMPLES=(synthetic-baseline.json.gz synthetic-training.sqlite.gz synthetic-polar
     for sample in "${SAMPLES[@]}"; do
         prof-decode --shapes "$DATA/$sample" >whole
         abbreviated prof-decode --shapes "$DATA/$sample" >short
+        fmt-table short | cmp - <(fmt-table whole)
+        abbreviated kern-class short | kern-layers --only-work | cmp - <(kern-class whole | kern-layers --only-work)
         span-filter --from 9ms short | cmp - <(span-filter --from 9ms whole)
         for filter in "${filters[@]}"; do
             read -ra words <<<"$filter"
