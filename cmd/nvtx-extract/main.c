@@ -67,7 +67,7 @@ static void *read_nvtx(void *nvtx)
     return NULL;
 }
 
-static bool find_collective(void *context, struct outgoing_event *outgoing, struct writer *writer)
+static bool admit(void *context, struct outgoing_event *outgoing, struct writer *writer)
 {
     struct readers *readers = context;
     struct gpu *gpu = &readers->gpu;
@@ -76,6 +76,8 @@ static bool find_collective(void *context, struct outgoing_event *outgoing, stru
 
     (void)writer;
     readers->collective.size = 0;
+    if (event->kind == KIND_COUNTER)
+        allocations_admit(&readers->memory.allocations, outgoing);
     outgoing->varies |= gpu->strings.misses > 0; /* Each event that lacks its name is counted. */
     if (event->kind != KIND_KERNEL || !event->has_launch)
         return true;
@@ -122,7 +124,7 @@ static void describe(void *context, const struct event *event, struct text paylo
 /* Closes `input`, which is an SQLite database. `export` is its path, if a report was named. */
 static void decode_export(struct input *input, const char *export, struct writer *writer)
 {
-    static const struct event_hooks hooks = {find_collective, name_thread, describe};
+    static const struct event_hooks hooks = {admit, name_thread, describe};
     struct database connections[2];
     struct event_writer events;
     struct capture capture;

@@ -42,11 +42,13 @@ static void visit_usage(void *context, const struct sql_row *row)
         return;
 
     size_t size = number_format_int(device, gpu_device_of(memory->gpu, row, DEVICE, PROCESS));
-    struct allocation allocation = {
-        operation == RELEASES ? -bytes : bytes, .address = (uint64_t)sql_int_or(row, ADDRESS, 0),
-        .pool = allocations_pool(&memory->allocations, number_thread(memory->gpu, process),
-                                 (struct text){device, size}),
-        .has_address = sql_has(row, ADDRESS)};
+    struct allocation allocation = {.bytes = operation == RELEASES ? -bytes : bytes,
+                                    .reserved = -1,
+                                    .address = (uint64_t)sql_int_or(row, ADDRESS, 0),
+                                    .pool = allocations_pool(&memory->allocations,
+                                                             number_thread(memory->gpu, process),
+                                                             (struct text){device, size}),
+                                    .has_address = sql_has(row, ADDRESS)};
     struct sort_key key = {sql_int_or(row, CORRELATION, -1), process};
 
     *(struct usage *)sorter_add(reading->join.work, key, sizeof(struct usage)) =
@@ -100,10 +102,9 @@ void memory_name_thread(const struct memory *memory, uint32_t thread, struct wri
 
 void memory_describe(struct memory *memory, struct text payload, struct writer *writer)
 {
-    const struct allocation *allocation = (const void *)payload.data;
+    const uint32_t *pool = (const void *)payload.data;
 
-    allocations_describe(&memory->allocations, allocation,
-                         intern_text(&memory->allocations.devices, allocation->pool), writer);
+    allocations_describe("allocated", intern_text(&memory->allocations.devices, *pool), writer);
 }
 
 void memory_write_notes(const struct memory *memory, struct writer *writer)

@@ -91,10 +91,10 @@ static bool admit(void *context, struct outgoing_event *outgoing, struct writer 
         follow_device(trace, outgoing);
     if (event->kind == KIND_RANGE && !is_wanted(trace, event, (const void *)outgoing->payload.data))
         return false;
-    if (event->kind == KIND_COUNTER && !memory_admit(trace, outgoing->payload))
-        return false;
     if (event_has_thread(event) && !trace->lanes.threads[event->thread].written)
         lanes_introduce(&trace->lanes, event->thread, TEXT(""), writer);
+    if (event->kind == KIND_COUNTER)
+        memory_admit(trace, outgoing, writer);
     return true;
 }
 
@@ -132,8 +132,7 @@ static void describe(void *context, const struct event *event, struct text paylo
     struct text members = text_after(payload, sizeof *attributes);
 
     if (attributes->is_of_pool && event->kind == KIND_COUNTER) {
-        allocations_describe(&trace->allocations, (const void *)members.data,
-                             trace->pool_devices[attributes->device], writer);
+        allocations_describe("allocated", trace->pool_devices[attributes->device], writer);
         return;
     }
     if (event->kind == KIND_FRAME)

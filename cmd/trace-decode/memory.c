@@ -31,35 +31,32 @@ static uint32_t pool_of(struct trace *trace, uint32_t lane, struct text device)
                             buffer_text(&trace->scratch));
 }
 
-static void add_counter(struct trace *trace, struct event event, struct allocation allocation)
-{
-    struct attributes *payload =
-        event_writer_add(&trace->events, event, sizeof *payload + sizeof allocation);
-
-    *payload = (struct attributes){allocation.pool, .is_of_pool = true};
-    memcpy(payload + 1, &allocation, sizeof allocation);
-}
-
 /* These events do not extend the trace, so its origin does not depend on profile_memory. */
 bool memory_add(struct trace *trace)
 {
     const struct trace_event *event = trace->event;
-    struct text device = device_of(event);
-    struct allocation change = {0}, reserve = {.has_level = true, .is_reserve = true};
+    uint32_t *pool = &event->memos[MEMO_POOL];
+    struct allocation change = {0};
 
-    if (device.size == 0 || !number_parse_int(event_raw(event, ARG_MEMORY_BYTES), &change.bytes))
+    if ((!*pool && device_of(event).size == 0) ||
+        !number_parse_int(event_raw(event, ARG_MEMORY_BYTES), &change.bytes))
         return false;
 
     uint32_t lane = lanes_find(&trace->lanes, event);
     struct event counter = {lane, KIND_COUNTER, .start = trace_time(&trace->scanner, KEY_TS)};
+    struct attributes *payload =
+        event_writer_add(&trace->events, counter, sizeof *payload + sizeof change);
 
-    change.pool = reserve.pool = pool_of(trace, lane, device);
+    if (!*pool)
+        *pool = pool_of(trace, lane, device_of(event)) + 1;
+    change.pool = *pool - 1;
     change.has_level = parse_level(event_raw(event, ARG_ALLOCATED), &change.level);
     change.has_address = event_raw(event, ARG_MEMORY_ADDRESS).size > 0;
     change.address = (uint64_t)event_id_number(event_raw(event, ARG_MEMORY_ADDRESS));
-    if (parse_level(event_raw(event, ARG_RESERVED), &reserve.level))
-        add_counter(trace, counter, reserve);
-    add_counter(trace, counter, change);
+    if (!parse_level(event_raw(event, ARG_RESERVED), &change.reserved))
+        change.reserved = -1;
+    *payload = (struct attributes){change.pool, .is_of_pool = true};
+    memcpy(payload + 1, &change, sizeof change);
     return true;
 }
 
@@ -133,10 +130,18 @@ void memory_name_devices(struct trace *trace)
     }
 }
 
-bool memory_admit(struct trace *trace, struct text payload)
+void memory_admit(struct trace *trace, struct outgoing_event *counter, struct writer *writer)
 {
-    const struct attributes *attributes = (const void *)payload.data;
+    const struct attributes *attributes = (const void *)counter->payload.data;
+    int64_t reserved =
+        attributes->is_of_pool ? allocations_admit(&trace->allocations, counter) : -1;
 
-    return !attributes->is_of_pool ||
-           allocations_admit(&trace->allocations, (const void *)(attributes + 1));
+    if (reserved < 0)
+        return;
+    writer_start(writer, KIND_COUNTER);
+    writer_int(writer, "ts_ns", counter->event.start - trace->events.origin_ns);
+    writer_members(writer, trace->lanes.threads[counter->event.thread].members);
+    allocations_describe("reserved", trace->pool_devices[attributes->device], writer);
+    writer_int(writer, "value", reserved);
+    writer_finish(writer);
 }

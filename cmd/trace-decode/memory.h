@@ -10,8 +10,8 @@ bool memory_add(struct trace *trace);
 /* Adds the device and the request of the current "[OutOfMemory]" event to its payload. */
 void memory_add_failure(struct trace *trace);
 
-/* Whether the counter with this payload is worth writing. */
-bool memory_admit(struct trace *trace, struct text payload);
+/* Prepares a counter, and writes one of reserved memory in front if that has changed. */
+void memory_admit(struct trace *trace, struct outgoing_event *counter, struct writer *writer);
 
 /* Sets `pool_devices`. It follows devices_name(). */
 void memory_name_devices(struct trace *trace);

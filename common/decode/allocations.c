@@ -17,19 +17,6 @@ uint32_t allocations_pool(struct allocations *allocations, uint32_t process, str
     return pool;
 }
 
-bool allocations_admit(struct allocations *allocations, const struct allocation *allocation)
-{
-    struct allocation_pool *pool = &allocations->pools[allocation->pool];
-
-    if (!allocation->is_reserve)
-        return true;
-    if (pool->has_reserved && pool->reserved == allocation->level)
-        return false;
-    pool->has_reserved = true;
-    pool->reserved = allocation->level;
-    return true;
-}
-
 /* Returns 0 for the release of what was allocated before the recording. */
 static int64_t serial_number(struct allocations *allocations, const struct allocation *allocation)
 {
@@ -47,10 +34,34 @@ static int64_t serial_number(struct allocations *allocations, const struct alloc
     return number;
 }
 
-void allocations_describe(struct allocations *allocations, const struct allocation *allocation,
-                          struct text device, struct writer *writer)
+int64_t allocations_admit(struct allocations *allocations, struct outgoing_event *counter)
 {
+    const struct allocation *allocation =
+        (const void *)(text_end(counter->payload) - sizeof *allocation);
     struct allocation_pool *pool = &allocations->pools[allocation->pool];
+    struct buffer *out = counter->readings;
+
+    counter->payload.size -= sizeof *allocation - sizeof allocation->pool;
+    counter->varies = false;
+    number_add(&pool->change, allocation->bytes);
+    buffer_add(out, TEXT(",\"value\":"));
+    json_add_int(out, allocation->has_level ? allocation->level : pool->change);
+    buffer_add(out, TEXT(",\"bytes\":"));
+    json_add_int(out, allocation->bytes);
+    if (allocation->has_address) {
+        buffer_add(out, TEXT(",\"id\":"));
+        json_add_int(out, serial_number(allocations, allocation));
+    }
+    if (!allocation->has_level)
+        buffer_add(out, TEXT(",\"relative\":true"));
+    if (allocation->reserved < 0 || (pool->has_reserved && pool->reserved == allocation->reserved))
+        return -1;
+    pool->has_reserved = true;
+    return pool->reserved = allocation->reserved;
+}
+
+void allocations_describe(const char *series, struct text device, struct writer *writer)
+{
     struct text bare = device;
 
     /* Viewers tell the counters of a process apart by name and series alone. */
@@ -62,18 +73,9 @@ void allocations_describe(struct allocations *allocations, const struct allocati
     buffer_add(name, TEXT("\"Device "));
     buffer_add(name, bare);
     buffer_add(name, TEXT(" memory\""));
-    writer_string(writer, "series", allocation->is_reserve ? "reserved" : "allocated");
+    writer_string(writer, "series", series);
     writer_string(writer, "unit", "bytes");
     writer_json(writer, "device", device);
-    number_add(&pool->change, allocation->bytes);
-    writer_int(writer, "value", allocation->has_level ? allocation->level : pool->change);
-    if (allocation->is_reserve)
-        return;
-    writer_int(writer, "bytes", allocation->bytes);
-    if (allocation->has_address)
-        writer_int(writer, "id", serial_number(allocations, allocation));
-    if (!allocation->has_level)
-        writer_true(writer, "relative");
 }
 
 void allocations_free(struct allocations *allocations)

@@ -8,15 +8,15 @@
 
 #include "base/intern.h"
 #include "base/intmap.h"
-#include "stream/writer.h"
+#include "decode/event_writer.h"
 
 struct allocation {
-    int64_t bytes; /* negative for a release */
-    int64_t level; /* the total after it, if `has_level` */
-    uint64_t address;
     uint32_t pool; /* from allocations_pool() */
     bool has_level, has_address;
-    bool is_reserve; /* it is a sample of reserved memory, and has only a level */
+    int64_t bytes;    /* negative for a release */
+    int64_t level;    /* the total after it, if `has_level` */
+    int64_t reserved; /* what the allocator then held of the device; negative if unknown */
+    uint64_t address;
 };
 
 /* All zero to begin with. */
@@ -30,12 +30,15 @@ struct allocations {
 /* Numbers the memory that one process has on one device. `process` is any number. */
 uint32_t allocations_pool(struct allocations *allocations, uint32_t process, struct text device);
 
-/* False for a sample of reserved memory that repeats the last, and so is not worth writing. */
-bool allocations_admit(struct allocations *allocations, const struct allocation *allocation);
+/*
+ * For the hook `admit`, with an event whose payload ends in an allocation. It leaves only the pool
+ * of that, and sets the event's readings. Returns the reserved memory if it has changed, or else
+ * -1.
+ */
+int64_t allocations_admit(struct allocations *allocations, struct outgoing_event *counter);
 
-/* Writes the members of the counter that follow its thread. `device` is its id, as JSON. */
-void allocations_describe(struct allocations *allocations, const struct allocation *allocation,
-                          struct text device, struct writer *writer);
+/* Writes the members of a counter that follow its thread. `device` is its id, as JSON. */
+void allocations_describe(const char *series, struct text device, struct writer *writer);
 
 void allocations_free(struct allocations *allocations);
 

@@ -105,7 +105,7 @@ void event_writer_note_no_launch(const struct event_writer *events, struct write
     buffer_free(&what);
 }
 
-static void load(const struct event_writer *events, const struct sorted_item *item, bool is_whole,
+static void load(struct event_writer *events, const struct sorted_item *item, bool is_whole,
                  struct outgoing_event *outgoing)
 {
     struct event *event = &outgoing->event;
@@ -120,6 +120,8 @@ static void load(const struct event_writer *events, const struct sorted_item *it
     outgoing->payload = text_after(sorted_text(item), is_whole ? sizeof *event : HOST_EVENT_SIZE);
     outgoing->launch_ns = item->key.major;
     outgoing->call_ns = -1;
+    outgoing->readings = &events->readings;
+    events->readings.size = 0;
     outgoing->call = event->has_launch ? events->calls.names.items[event->call].json : TEXT("");
     if (kind_is_gpu_work(event->kind)) {
         memcpy(&outgoing->call_ns, outgoing->payload.data, sizeof outgoing->call_ns);
@@ -186,7 +188,7 @@ static bool scope_of(const struct event *event, uint32_t *scope)
     return event->thread < 1 << 11;
 }
 
-/* Writes the whole line, and returns what follows its times. */
+/* Writes the whole line, and returns its members between the times and the readings. */
 static struct text write_in_full(struct event_writer *events, const struct outgoing_event *outgoing,
                                  const struct event_hooks *hooks, void *context,
                                  struct writer *writer)
@@ -207,8 +209,10 @@ static struct text write_in_full(struct event_writer *events, const struct outgo
         calls_describe(&events->calls, event, outgoing->payload, events->origin_ns, writer);
     else
         hooks->describe(context, event, outgoing->payload, writer);
+    writer_members(writer, buffer_text(&events->readings));
     writer_end_line(writer);
-    return text_after(buffer_text(out), start);
+    return (struct text){out->data + start,
+                         out->size - start - events->readings.size - strlen("}\n")};
 }
 
 /* What the cache has for an ending, if the stream is abbreviated. */
@@ -226,17 +230,7 @@ static struct known_model abbreviate(struct event_writer *events,
 
     if (abbreviator_is_full(&writer->abbreviator))
         text_cache_free(&events->endings);
-    ending.size -= strlen("}\n");
-    declaration->size = events->readings.size = 0;
-
-    /* What follows a counter's series changes each time. */
-    const char *value =
-        outgoing->event.kind == KIND_COUNTER ? text_find(ending, TEXT(",\"value\":")) : NULL;
-
-    if (value) {
-        buffer_add(&events->readings, text_between(value, text_end(ending)));
-        ending = text_between(ending.data, value);
-    }
+    declaration->size = 0;
 
     uint32_t number = abbreviator_number(&writer->abbreviator, outgoing->event.kind, times.fields,
                                          ending, declaration);
@@ -259,12 +253,15 @@ static bool write_as_before(const struct event_writer *events,
 
     if (!writer->abbreviates) {
         write_start(writer, outgoing->event.kind, &times);
-        buffer_add(&writer->output.buffer, known);
+        writer_members(writer, known);
+        writer_members(writer, buffer_text(&events->readings));
+        buffer_add(&writer->output.buffer, TEXT("}\n"));
         return true;
     }
     memcpy(&model, known.data, sizeof model);
     if (model.times == times.fields)
-        write_abbreviated(&writer->output.buffer, model.number, &times, TEXT(""));
+        write_abbreviated(&writer->output.buffer, model.number, &times,
+                          buffer_text(&events->readings));
     return model.times == times.fields;
 }
 
@@ -285,7 +282,7 @@ static void write_event(struct event_writer *events, const struct outgoing_event
     struct text ending = write_in_full(events, outgoing, hooks, context, writer);
     struct known_model model = {INTERN_NONE};
 
-    if (writer->abbreviates)
+    if (writer->abbreviates && !(outgoing->varies && outgoing->event.kind == KIND_COUNTER))
         model = abbreviate(events, outgoing, ending, writer);
     if (recurs && !writer->abbreviates)
         text_cache_add(&events->endings, scope, outgoing->payload, ending);

@@ -21,7 +21,7 @@ struct event_writer {
     struct join join; /* work goes here by event_store(), with the key of its launch */
     struct calls calls;
     struct text_cache endings; /* what followed the times in earlier lines */
-    struct buffer readings;    /* of the counter that is being abbreviated */
+    struct buffer readings;    /* of the event that is being written */
 };
 
 void event_writer_init(struct event_writer *events, size_t memory);
@@ -47,6 +47,7 @@ struct outgoing_event {
     struct event event;
     struct text payload;
     bool varies; /* more than its kind, thread, call and payload decides what follows its times */
+    struct buffer *readings; /* empty; `admit` may add members that end the line, and may vary */
 
     /* Of work that has a launch. */
     int64_t launch_ns;
@@ -56,7 +57,7 @@ struct outgoing_event {
 
 /*
  * The decoder's part in writing an event. The ending of an earlier line is copied where it fits, so
- * only `admit` is sure to be called, unless the event varies. Counters always do.
+ * only `admit` is sure to be called, unless the event varies. Counters do at first.
  */
 struct event_hooks {
     /* False drops the event. It may change the event, and write records in front. May be NULL. */

@@ -133,7 +133,17 @@ static struct run run_on_disk(const struct sorter *sorter, int64_t start)
     return (struct run){.cursor = {.fd = sorter->fd, .offset = start, .end = sorter->file_size}};
 }
 
-/* A quarter of the budget is kept for sorting a block and for reading the runs on disk. */
+static void keep_run(struct sorter *sorter, struct buffer items)
+{
+    sorter->resident_size += items.size;
+    sorter->resident_count++;
+    sorter->runs[sorter->run_count++].cursor.window = items;
+}
+
+/*
+ * Packing pays only where it spares the disk, so the first runs stay as they are. A quarter of the
+ * budget is kept for sorting a block and for reading the runs on disk.
+ */
 static void finish_block(struct sorter *sorter)
 {
     int64_t start = sorter->file_size;
@@ -144,11 +154,17 @@ static void finish_block(struct sorter *sorter)
         sort_block(sorter);
     sorter->block_count = 0;
     ALLOC_GROW(sorter->runs, sorter->run_capacity, sorter->run_count + 1);
+    if (sorter->fd < 0 && sorter->resident_size + sorter->block.size <= sorter->memory / 3) {
+        keep_run(sorter, sorter->block);
+        sorter->block = (struct buffer){0};
+        return;
+    }
     pack_block(sorter, &(struct spool_latest){0});
     if (sorter->fd < 0 && sorter->resident_size + sorter->spare.size <= sorter->memory / 4 * 3) {
-        sorter->resident_size += sorter->spare.size;
-        sorter->resident_count++;
-        buffer_add(&sorter->runs[sorter->run_count++].cursor.window, buffer_text(&sorter->spare));
+        struct buffer packed = {0};
+
+        buffer_add(&packed, buffer_text(&sorter->spare));
+        keep_run(sorter, packed);
     } else {
         spill_packed(sorter);
         sorter->runs[sorter->run_count++] = run_on_disk(sorter, start);

@@ -3,7 +3,7 @@
  * budget.
  *
  * Items gather in a block small enough to sort in the processor's cache. A full block is sorted,
- * unless it already was, and is packed as a run. Runs stay in memory while the budget lasts, and
+ * unless it already was, and becomes a run. Runs stay in memory while the budget lasts, and
  * later ones go to an unlinked temporary file. Reading merges them. Profiles are nearly in order,
  * so few runs overlap at any moment and the merge costs a comparison or two for each item.
  */

@@ -51,7 +51,15 @@ enum trace_key { EACH_TRACE_KEY(AS_TRACE_KEY) TRACE_KEY_UNKNOWN };
 extern const struct text trace_key_names[TRACE_KEY_UNKNOWN];
 
 /* What a decoder works out from an event's members, as long as it uses none that key_varies(). */
-enum event_memo { MEMO_LANE, MEMO_CATEGORY, MEMO_LABEL, MEMO_CALL, MEMO_SKIPPED, EVENT_MEMOS };
+enum event_memo {
+    MEMO_LANE,
+    MEMO_CATEGORY,
+    MEMO_LABEL,
+    MEMO_CALL,
+    MEMO_POOL,
+    MEMO_SKIPPED,
+    EVENT_MEMOS
+};
 
 /* The two arrays are its own, or those of its template. See templates.h. */
 struct trace_event {

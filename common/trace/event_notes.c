@@ -65,12 +65,13 @@ static const void *note_numbers(struct note *note, struct event_template *templa
     struct noted_number *first = (void *)(note + 1), *out = first;
 
     for (size_t i = 0; i < template->hole_count; i++) {
+        if (template->holes[i].key == TRACE_KEY_UNKNOWN)
+            continue;
         if (numbers[i].size >= sizeof out->text)
             return NULL;
         memcpy(out, numbers[i].data, sizeof *out);
         out->size = (uint8_t)numbers[i].size;
-        out->key = template->holes[i].key;
-        out += template->holes[i].key != TRACE_KEY_UNKNOWN;
+        out++->key = template->holes[i].key;
     }
     *note = (struct note){template,
                           position_of((struct text_place){template->hole_count, template->size},

@@ -39,8 +39,10 @@ static inline bool begins_with(const char *at, const char *template, size_t size
 /* The end of a number with no exponent, as far as the template checks what follows; or NULL. */
 static inline const char *plain_number_end(const char *at)
 {
-    const char *digits = at + (*at == '-'), *stop = lex_digits(digits);
+    const char *digits = at, *stop = lex_digits(at);
 
+    if (stop == at && *at == '-')
+        stop = lex_digits(++digits);
     if (stop == digits || (*digits == '0' && stop > digits + 1))
         return NULL;
     return *stop == '.' && (unsigned)(stop[1] - '0') <= 9 ? lex_digits(stop + 1) : stop;
