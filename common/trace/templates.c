@@ -5,7 +5,7 @@
 /* Beyond these, what is known is still matched. */
 enum { TEMPLATE_LIMIT = 1 << 12, BYTE_LIMIT = 3 << 20, TEXT_LIMIT = 16 << 10 };
 
-enum { BITS_FOR_EACH = 8 };
+enum { BITS_FOR_EACH = 3 };
 
 static uint16_t *guess_of(struct templates *templates)
 {
