@@ -7,7 +7,7 @@
 
 enum {
     SMALLEST_BLOCK = 4 << 10,
-    LARGEST_BLOCK = 2 << 20,
+    LARGEST_BLOCK = 256 << 10,
     SMALLEST_READ = 4 << 10,
     LARGEST_READ = 64 << 10,
 };
