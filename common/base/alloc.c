@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 
 #include <stdarg.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 
@@ -24,6 +25,14 @@ void *alloc_zeroed(size_t count, size_t size)
 void *alloc_aligned(size_t alignment, size_t size)
 {
     return checked(aligned_alloc(alignment, size));
+}
+
+void *alloc_huge_page(void)
+{
+    void *page = alloc_aligned(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+
+    madvise(page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    return page;
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size)

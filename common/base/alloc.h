@@ -9,6 +9,11 @@ void *alloc_resize(void *memory, size_t count, size_t size);
 char *alloc_string(const char *string);
 char *alloc_printf(const char *format, ...) PRINTF_LIKE(1);
 
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+/* For memory that will be filled. The system may provide it as one page, which is much quicker. */
+void *alloc_huge_page(void);
+
 /* Makes room for `needed` items in a heap array, doubling its capacity. New items are zero. */
 #define ALLOC_GROW(array, capacity, needed)                                                        \
     ((size_t)(needed) > (capacity)                                                                 \

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 
-enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 1 << 10, SMALL_ARENA = 1 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -15,9 +15,11 @@ static char *take(struct arena *arena, size_t size, size_t alignment)
     size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
 
     if (!arena->newest || start + size > arena->newest->capacity) {
-        size_t usual = arena->size < LARGEST_BLOCK ? arena->size + SMALLEST_BLOCK : LARGEST_BLOCK;
-        size_t capacity = size_max(size, usual);
-        struct arena_block *block = alloc_bytes(sizeof *block + capacity);
+        size_t huge = HUGE_PAGE_SIZE - sizeof(struct arena_block);
+        size_t capacity =
+            size_max(size, arena->size < SMALL_ARENA ? arena->size + SMALLEST_BLOCK : huge);
+        struct arena_block *block =
+            capacity == huge ? alloc_huge_page() : alloc_bytes(sizeof *block + capacity);
 
         block->older = arena->newest;
         block->capacity = capacity;
@@ -32,6 +34,11 @@ static char *take(struct arena *arena, size_t size, size_t alignment)
 void *arena_alloc(struct arena *arena, size_t size)
 {
     return memset(take(arena, size, sizeof(int64_t)), 0, size);
+}
+
+void *arena_duplicate(struct arena *arena, const void *bytes, size_t size)
+{
+    return memcpy(take(arena, size, sizeof(int64_t)), bytes, size);
 }
 
 struct text arena_copy(struct arena *arena, struct text text)

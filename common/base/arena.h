@@ -13,6 +13,9 @@ struct arena {
 /* Zeroed, and aligned for pointers and 64-bit numbers. */
 void *arena_alloc(struct arena *arena, size_t size);
 
+/* A copy that is aligned in the same way. */
+void *arena_duplicate(struct arena *arena, const void *bytes, size_t size);
+
 /* The copy is followed by a NUL, so its data is also a C string. */
 struct text arena_copy(struct arena *arena, struct text text);
 

@@ -3,11 +3,12 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/arena.h"
 #include "io/temporary.h"
 
 enum {
     SMALLEST_BLOCK = 4 << 10,
-    LARGEST_BLOCK = 256 << 10,
+    LARGEST_BLOCK = 255 << 10, /* so that eight fill a block of an arena */
     SMALLEST_READ = 4 << 10,
     LARGEST_READ = 64 << 10,
 };
@@ -45,6 +46,7 @@ struct sorter {
 
     struct run *runs; /* in order of arrival: those in memory, then those on disk */
     size_t run_count, run_capacity, resident_count;
+    struct arena resident;
     int fd;
     int64_t file_size;
 
@@ -133,11 +135,13 @@ static struct run run_on_disk(const struct sorter *sorter, int64_t start)
     return (struct run){.cursor = {.fd = sorter->fd, .offset = start, .end = sorter->file_size}};
 }
 
-static void keep_run(struct sorter *sorter, struct buffer items)
+static void keep_run(struct sorter *sorter, struct buffer *items)
 {
-    sorter->resident_size += items.size;
+    sorter->resident_size += items->size;
     sorter->resident_count++;
-    sorter->runs[sorter->run_count++].cursor.window = items;
+    sorter->runs[sorter->run_count++].cursor.window =
+        (struct buffer){arena_duplicate(&sorter->resident, items->data, items->size), items->size};
+    items->size = 0;
 }
 
 /*
@@ -155,16 +159,12 @@ static void finish_block(struct sorter *sorter)
     sorter->block_count = 0;
     ALLOC_GROW(sorter->runs, sorter->run_capacity, sorter->run_count + 1);
     if (sorter->fd < 0 && sorter->resident_size + sorter->block.size <= sorter->memory / 3) {
-        keep_run(sorter, sorter->block);
-        sorter->block = (struct buffer){0};
+        keep_run(sorter, &sorter->block);
         return;
     }
     pack_block(sorter, &(struct spool_latest){0});
     if (sorter->fd < 0 && sorter->resident_size + sorter->spare.size <= sorter->memory / 4 * 3) {
-        struct buffer packed = {0};
-
-        buffer_add(&packed, buffer_text(&sorter->spare));
-        keep_run(sorter, packed);
+        keep_run(sorter, &sorter->spare);
     } else {
         spill_packed(sorter);
         sorter->runs[sorter->run_count++] = run_on_disk(sorter, start);
@@ -213,7 +213,7 @@ static void sift_down(struct merge *merge, size_t at)
 static inline bool advance(struct run *run)
 {
     run->head = (const void *)spool_cursor_next(&run->cursor);
-    if (!run->head)
+    if (!run->head && run->cursor.end > 0) /* It is on disk, and has a window of its own. */
         buffer_free(&run->cursor.window);
     return run->head != NULL;
 }
@@ -322,8 +322,9 @@ void sorter_free(struct sorter *sorter)
 {
     if (!sorter)
         return;
-    for (size_t i = 0; i < sorter->run_count; i++)
+    for (size_t i = sorter->resident_count; i < sorter->run_count; i++)
         buffer_free(&sorter->runs[i].cursor.window);
+    arena_free(&sorter->resident);
     if (sorter->fd >= 0)
         close(sorter->fd);
     free_block(sorter);
