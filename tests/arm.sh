@@ -41,12 +41,14 @@ END
 
 [ -d "$folder/usr" ] || fetch_libraries
 
+helpers=("$folder"/build/tests/{abbreviated,prof-{synth,simulate,job},fuzz-{json,stream,trace,msop,yaml}})
+
 # Static programs start several times faster under emulation.
 make BUILD="$folder/build" CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar WERROR=1 CFLAGS=-O1 \
     CPPFLAGS="-isystem $folder/usr/include" LDFLAGS="-static -L$folder/usr/lib/aarch64-linux-gnu" \
-    all "$folder"/build/tests/{prof-synth,prof-simulate,prof-job,fuzz-{json,stream,trace,msop,yaml}}
+    all "${helpers[@]}"
 
-for program in "$folder"/build/{bin/*,tests/{prof-synth,prof-simulate,prof-job,fuzz-*}}; do
+for program in "$folder"/build/bin/* "${helpers[@]}"; do
     wrap "${program#"$folder/build/"}"
 done
 cp -R "$folder/build/share" "$folder/emulated"
