@@ -80,3 +80,12 @@ browserTest("figures per step and of all steps have different titles", async (op
   assert.deepEqual(titles.filter((title) => title.startsWith("count")), ["count, per step", "count, all steps"]);
   assert.equal(new Set(titles).size, titles.length);
 });
+
+browserTest("a comparison that the first release saved opens into its groups", async (open) => {
+  const page = await open("gunzip <$DATA/format-1/comparison.ndjson.gz");
+  const row = page.locator(".gaps-row", { has: page.getByTitle("attention", { exact: true }) });
+  await row.locator("summary").click();
+  await row.locator(".gaps-entry").first().waitFor();
+  assert.deepEqual(await texts(row.locator(".gaps-detail .gaps-name")),
+    ["aten::_flash_attention_forward [[4,16,512,64],[4,16,512,64],[4,16,512,64]]"]);
+});

@@ -72,6 +72,19 @@ function gapsTwins(view, table, row) {
 }
 
 /**
+ * A view of the first release has no `parts`. Its `groups` tell their operation only by a kernel.
+ * @param {Context} context
+ * @param {Row[]} kernels
+ */
+function gapsRelatedGroups(context, kernels) {
+  const names = new Set(kernels.map((kernel) => `${kernel.side} ${kernel.name}`));
+  const groups = context.table(context.view.groups);
+  const related = groups?.rows.filter((each) => names.has(`a ${each.a_kernel}`) || names.has(`b ${each.b_kernel}`));
+  if (!groups || !related?.length) return undefined;
+  return [html("h3", {}, `${groups.title}, where the costliest kernel is one of these`), gapsChart(context, groups, related)];
+}
+
+/**
  * @param {Context} context
  * @param {Table} table
  * @param {Row} row
@@ -89,5 +102,6 @@ function gapsDetail(context, table, row) {
     gapsBothSides(view, "Kernels", kernels, ({ name }) => [gapsBrief(forms(String(name ?? ""))), name]),
     parts && html("h3", {}, "The parts that add up to this gap"),
     parts && gapsChart(context, { ...parts, key: parts.key.filter((name) => name !== "operation") }, rowsOf(view.parts)),
+    gapsRelatedGroups(context, kernels),
     gapsBothSides(view, "Python stacks", rowsOf(view.stacks), gapsDescribeStack));
 }
