@@ -38,7 +38,7 @@ setup_file() {
 
     prof-synth --steps 1 --format rocpd -o rocpd.db
     # These are too large for the least --memory, and the frame for any.
-    prof-synth --steps 60 -o large.sqlite
+    prof-synth --steps 180 -o large.sqlite
     prof-synth --steps 60 -o large.json
     nvtx-extract -o large.stream large.sqlite
     { frame_header 5 $((1 << 20)) && printf "%-$((1 << 20))s" '{"name":"add"}'; } >large.bin
