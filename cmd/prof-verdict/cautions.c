@@ -72,6 +72,23 @@ static void say_start_up(struct draft *draft)
     }
 }
 
+/* Inferred steps may be many short ones beside a few long launches, as decode is beside prefill. */
+static void say_outside_steps(struct draft *draft)
+{
+    const struct path_facts *path = &draft->facts->path;
+    double outside_ns = (double)path->all_kernel_ns - (double)path->kernel_ns * (double)path->steps;
+
+    if (path->steps == 0 || !draft->facts->has_inferred_steps || draft->facts->is_selection ||
+        outside_ns <= (double)path->step_ns * (double)path->steps)
+        return;
+    begin_sentence(draft);
+    buffer_printf(
+        draft->text,
+        "Kernels outside the judged steps take %s of the path, more than all those steps. "
+        "Judge them with --from and --to.",
+        words_time(outside_ns).text);
+}
+
 static void say_waiting_for_input(struct draft *draft)
 {
     const struct path_facts *path = &draft->facts->path;
@@ -108,6 +125,7 @@ void say_cautions(struct draft *draft)
     } else if (is_judged) {
         say_unrecorded(draft);
         say_start_up(draft);
+        say_outside_steps(draft);
         say_waiting_for_input(draft);
     }
     say_python(draft);

@@ -138,6 +138,8 @@ static void add_path_cause(struct facts *facts, struct row row)
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (row_is(row, "cause", parts[i].cause))
             number_add(parts[i].ns, amount(row, "step_ns"));
+    if (row_is(row, "cause", "kernel"))
+        path->all_kernel_ns = amount(row, "ns");
 }
 
 static void add_path_basis(struct facts *facts, struct row row)

@@ -44,6 +44,7 @@ struct path_facts {
     bool is_found;
     int64_t step_ns, steps, inferred_ns, stall_ns, unranged_ns, launches;
     int64_t host_ns, launch_ns, queue_ns, kernel_ns, collective_ns, copy_ns, unrecorded_ns;
+    int64_t all_kernel_ns; /* of the whole run */
     int64_t backlog_ns, processes, work, replayed, unlaunched, lost, captured, corrupt; /* in all */
     bool has_waits, is_capture;
     struct place pieces[PIECE_COUNT]; /* the longest of each cause, where known */

@@ -85,7 +85,7 @@ void ascend_note_not_work(struct writer *writer, int64_t tasks)
 {
     if (tasks > 0)
         writer_info(writer, "tasks_not_work",
-                    "not counted as work: %lld device task%s, which are waits, signals, "
+                    "not counted as work: %lld device task%s for waits, signals, "
                     "bookkeeping or the steps of a collective",
                     (long long)tasks, number_plural(tasks));
 }

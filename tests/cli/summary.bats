@@ -70,6 +70,24 @@ ahead() {
     contains "$(says caution)" "cannot tell whether the stalls recur"
 }
 
+@test "kernels outside the inferred steps are pointed out where they outweigh them" {
+    run_with_prefill() {
+        local i start
+        launched prefill_gemm 0 7 $((7 + $1))
+        for ((i = 0; i < 20; i++)); do
+            start=$(($1 + 10 + i * 120))
+            launched my_sgemm $start $((start + 7)) $((start + 57))
+            launched my_softmax $((start + 5)) $((start + 57)) $((start + 107))
+            runtime sync_device $((start + 10)) $((start + 110))
+        done
+    }
+    run_with_prefill 9000 | judge
+    contains "$(says caution)" 'Kernels outside the judged steps take 9.'
+    run_with_prefill 900 | judge
+    contains "$(says steps)" 'found by repetition'
+    same "$(says caution)" -
+}
+
 @test "a host that is close behind the kernels is said to be so" {
     { launched my_sgemm 0 7 900 && span range busy 4 804 && runtime sync_device 804 903; } | judge
     same "$(says limit)" kernels
