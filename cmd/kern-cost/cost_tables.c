@@ -192,6 +192,8 @@ static void put_point(struct rows *out, const struct cost_row *row, struct text 
     PUT(out, cell_if_finite(sums->flops / sums_work_ns(sums) / 1e3), "achieved", "Achieved",
         "TFLOP/s");
     PUT(out, cell_if_finite(peak_share(sums)), "peak_share", "Of peak", "share");
+    PUT(out, cell_if(sums_gain_ns(sums) > 0, cell_of_int(llround(sums_gain_ns(sums)))), "gain_ns",
+        "Gain", "ns");
     PUT(out, bound_of(sums), "bound", "Bound");
     PUT(out, cell_if_finite(sums->bytes / sums->memory_ns / 1e3), "bandwidth", "Bandwidth roof",
         "TB/s");
@@ -220,7 +222,8 @@ static void write_roofline(const struct cost_rows *rows, const struct cost_row *
     writer_start_view(writer, "efficiency", "roofline", NULL, ROOFLINE_TABLE);
     writer_members(writer, TEXT(",\"chart\":\"model\",\"label\":\"name\",\"x\":\"intensity\","
                                 "\"y\":\"achieved\",\"slope\":\"bandwidth\","
-                                "\"ceiling\":\"compute_roof\",\"ratio\":\"peak_share\""));
+                                "\"ceiling\":\"compute_roof\",\"ratio\":\"peak_share\","
+                                "\"gain\":\"gain_ns\""));
     writer_finish(writer);
 }
 

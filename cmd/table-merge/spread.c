@@ -117,8 +117,8 @@ static void add_spread_columns(struct writer *writer, const struct merged_column
 
 static void finish_columns(struct writer *writer)
 {
-    add_json(writer, ",{\"name\":\"min_in\",\"title\":\"Least in\"}"
-                     ",{\"name\":\"max_in\",\"title\":\"Most in\"}]");
+    add_json(writer, ",{\"name\":\"min_in\",\"title\":\"Least in\",\"member\":true}"
+                     ",{\"name\":\"max_in\",\"title\":\"Most in\",\"member\":true}]");
 }
 
 static void finish_row(struct writer *writer, const struct spread *spread, bool names_key)

@@ -36,7 +36,7 @@ void operations_write_collectives(struct comparison *comparison);
 
 /* `leads`, and a sentence on the first of them, if there is any. */
 void bug_reports_write(const struct groups *groups, struct comparison *comparison);
-void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
+void bug_reports_add_sentence(struct buffer *out, struct buffer *links, const struct groups *groups,
                               const struct comparison *comparison);
 
 /* `gap_kernels` and `kernels`; `gap_stacks` and `stacks`. */

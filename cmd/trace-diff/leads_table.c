@@ -1,6 +1,7 @@
 /* The groups that are most worth a bug report, with what the report needs. */
 #include "analysis.h"
 #include "layouts.h"
+#include "table/links.h"
 #include "text/display.h"
 #include "text/shorten.h"
 #include "text/words.h"
@@ -64,7 +65,7 @@ static void add_rates(struct buffer *out, const struct calls *a, const struct ca
                       words_share(a->peak_share).text);
 }
 
-void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
+void bug_reports_add_sentence(struct buffer *out, struct buffer *links, const struct groups *groups,
                               const struct comparison *comparison)
 {
     size_t chosen[REPORT_LIMIT], start = out->size;
@@ -73,9 +74,14 @@ void bug_reports_add_sentence(struct buffer *out, const struct groups *groups,
         return;
 
     const struct gap_row *row = &groups->breakdown.rows[chosen[0]];
+    struct buffer name = {0};
 
-    groups_add_name(out, groups, row);
+    groups_add_name(&name, groups, row);
+    buffer_add(out, buffer_text(&name));
     display_abridge(out, start + LONGEST_NAME);
+    links_add(links, text_after(buffer_text(out), start),
+              (struct place){"group", buffer_text(&name), .table = "leads"});
+    buffer_free(&name);
     buffer_add_string(out, ": ");
     add_gap(out, row, comparison);
     add_rates(out, &groups->calls[SIDE_A][chosen[0]], &groups->calls[SIDE_B][chosen[0]], row->gap);

@@ -356,7 +356,7 @@ void sentences_write(const struct analysis *analysis, struct comparison *compari
     if (subject.can_rank) {
         gaps_add_sentence(gaps, operations->rows, operations->count, sizeof *operations->rows,
                           &comparison->sides);
-        bug_reports_add_sentence(lead, &analysis->groups, comparison);
+        bug_reports_add_sentence(lead, verdict_links(&verdict), &analysis->groups, comparison);
     }
     say_operations(verdict_say(&verdict, "operations", "Operations"), &subject);
     layers_add_sentence(verdict_say(&verdict, "layers", "Layers"), &analysis->layers, comparison);

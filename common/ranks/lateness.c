@@ -164,6 +164,7 @@ double lateness_explain(const struct straggler *straggler, const struct job *job
     bool is_no_slower =
         cost_ns < worth_naming * straggler->wait_ns && cost_ns < 0.01 * straggler->step_ns;
     bool began_late = straggler->periods == 1 && straggler->start_ns > straggler->wait_ns / 2;
+    struct place path = lateness_place(job, late, (struct place){.is_critical = true}, false);
 
     if (cost_ns > 0 && !is_no_slower)
         buffer_printf(cost, "%s %s (%s)%s. ", words_time(cost_ns).text, lateness_period(late),
@@ -172,14 +173,18 @@ double lateness_explain(const struct straggler *straggler, const struct job *job
                                               : "");
     if (!is_no_slower)
         say_excesses(cause, &comparison, isnan(cost_ns) ? straggler->wait_ns : cost_ns);
-    if (began_late)
+    if (began_late) {
+        links_add(cause_links, TEXT("It began"), path);
         buffer_printf(cause,
                       "%sIt began %s %s after the median rank, so what delayed it lies before the "
                       "recording; record several steps.",
                       cause->size ? " " : "", late->steps ? "the step" : "its work",
                       words_time(straggler->start_ns).text);
-    if (is_no_slower)
+    }
+    if (is_no_slower) {
+        links_add(cause_links, TEXT("Its own work"), path);
         buffer_printf(cause, "%sIts own work is no slower. ", cause->size ? " " : "");
+    }
     if (!isnan(cost_ns))
         buffer_printf(is_no_slower ? cause : cost,
                       "Without collectives it would need %s, and the median rank %s.",

@@ -235,3 +235,13 @@ browserTest("a Python frame on the path, and faster GPU work where copies are th
     assert.equal(await fact(page, "Duration"), duration, text);
   }
 });
+
+browserTest("what a comparison says to look at first leads to its lead", async (open) => {
+  shell(`profpipe compare "$DATA"/synthetic-{baseline,candidate}.json.gz -o compare.html`);
+  const page = await open(scratchUrl("compare.html"));
+  const link = page.locator("dt:has-text('Look first at') + dd a");
+  const name = await link.textContent();
+  await go(page, () => link.click());
+  const lead = page.locator("[data-table=leads]").getByText(name, { exact: true }).first();
+  assert.ok(await lead.evaluate((element) => element.getBoundingClientRect().top >= 0 && element.getBoundingClientRect().bottom <= innerHeight));
+});

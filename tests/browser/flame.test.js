@@ -77,3 +77,15 @@ browserTest("takes 100,000 paths, and one of great depth", async (open) => {
   await page.getByLabel("Search frames").fill("leaf");
   assert.equal(await page.textContent(".flame-matches"), "100,000 frames: 100.0 µs (50.0%)");
 });
+
+browserTest("a frame leads to a judged call of its own class of module", async (open) => {
+  const records = ["Conv1d_0", "Conv2d_0"].map((name, i) =>
+    ({ kind: "range", ts_ns: 1000 * i, dur_ns: 100, pid: 1, tid: 1, domain: "module", name }));
+  const page = await open([...stream([["Conv2d_*", 100, 100]]).slice(0, -1), ...records, { kind: "end" }], "#page=flame-graph");
+  await page.focus(".flame-canvas");
+  await page.keyboard.press("ArrowDown");
+  assert.match(decodeURIComponent(await page.getAttribute(".flame-link", "href")), /"judged":true/);
+  await page.click(".flame-link");
+  await page.locator(".timeline-matches", { hasText: /^1 of 1$/ }).waitFor();
+  assert.match(await page.textContent(".timeline-detail h3"), /Conv2d_0/);
+});

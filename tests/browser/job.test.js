@@ -165,3 +165,18 @@ browserTest("where ranks share no timeline, a rank's bar leads to its own", asyn
   assert.equal(await page.textContent("h1"), "apart/worker1");
   assert.match(await page.textContent(".timeline-span"), /^4\.000 ms shown/);
 });
+
+browserTest("a cell that names a rank leads to it, and the list of sources names the job", async (open) => {
+  shell("for r in 0 1 2; do $DATA/skewed-job.sh 2 $r >cell$r.ndjson; done; profpipe report cell?.ndjson -o ranks.html");
+  const page = await open(scratchUrl("ranks.html"));
+  const heading = await page.textContent("h1");
+  const link = page.locator("td:last-child a", { hasText: /^rank \d$/ }).first();
+  const rank = await link.textContent();
+  await go(page, () => link.click());
+  await page.reload();
+  await settled(page);
+  assert.match(await page.textContent("h1"), new RegExp(`^worker${rank.at(-1)}$`));
+  assert.equal(await page.textContent("#source option"), heading);
+  const sides = await open(scratchUrl("ranks.html"), "#page=more-tables&table.table=profiles");
+  assert.equal(await sides.locator("[data-table=profiles] a[href*='page=summary']").count(), 3);
+});

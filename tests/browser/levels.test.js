@@ -15,5 +15,5 @@ browserTest("levels have a panel for each group, and a line for each column", as
     ["Device 0", "Used", "Held", `Device ${hostile}`, "Used"]);
   await page.waitForSelector(".levels-plot svg");
   assert.equal(await page.locator(".levels-plot .levels-line").count(), 3);
-  assert.match(await page.textContent(".levels-plot"), /4\.000 KiB/);
+  assert.match(await page.textContent(".levels-plot"), /^0512 B1 KiB1\.5 KiB2 KiB2\.5 KiB3 KiB3\.5 KiB4 KiB02468Peak/);
 });

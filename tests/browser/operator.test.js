@@ -163,3 +163,52 @@ browserTest("the slowest block leads to its row", async (open) => {
   await go(page, () => page.click(".verdict a:text-is('block 2')"));
   assert.match(await page.textContent("[data-table=block_durations] tr[aria-current]"), /^2.*90\.00 µs/);
 });
+
+browserTest("a profile that has no timeline does not promise one", async (open) => {
+  shell("mkdir plain; cat >plain/PipeUtilization.csv", "block_id,sub_block_id,aiv_time(us)\n0,vector0,10\n");
+  shell("profpipe report plain -o plain.html");
+  assert.equal(await (await open(scratchUrl("plain.html"))).locator(".verdict, .verdict-no-timeline").count(), 1);
+});
+
+browserTest("a pipe has one colour on all timelines, and its own, even where it waits", async (open) => {
+  const tracks = { one: ["CUBE", "MTE2"], two: ["MTE2", "RVECST"] };
+  const records = Object.entries(tracks).flatMap(([track, pipes]) => [
+    ...pipes.map((pipe) => ({ kind: "row", table: track, pid: 1, tid: pipe, pipe })),
+    { kind: "view", page: track, type: "timeline", tables: [track], track, lanes: track, label: "pipe" },
+    ...pipes.map((tid) => ({ kind: "range", ts_ns: 0, dur_ns: 10, pid: 1, tid, track, domain: "wait", name: `${track} ${tid}` })),
+  ]);
+  const colours = [];
+  for (const [track, pipes] of Object.entries(tracks)) {
+    const page = await open(records, `#page=${track}`);
+    assert.doesNotMatch(await page.textContent(".timeline-keys"), /critical path/);
+    for (const pipe of pipes) {
+      await page.getByLabel("Find by name").fill(pipe);
+      await page.keyboard.press("Enter");
+      colours.push(await background(page.locator(".timeline-detail .swatch").first()));
+    }
+  }
+  assert.equal(colours[1], colours[2]);
+  assert.equal(new Set(colours).size, 3);
+});
+
+browserTest("the block that a strip names becomes the chosen one", async (open) => {
+  const page = await open(operator(), "#page=details");
+  const [opening] = await blocks(page);
+  const link = page.locator(".strip-chart a", { hasNotText: `block ${opening}` }).first();
+  const block = (await link.textContent()).replace("block ", "");
+  await go(page, () => link.click());
+  assert.deepEqual(await blocks(page), Array(4).fill(block));
+});
+
+browserTest("beside an address, a line leads to that line", async (open) => {
+  for (const [name, table] of [["source", "source_hot_instructions"], ["warp-stall", "stall_addresses"]]) {
+    const page = await open(sampled(), `#page=${name}`);
+    await go(page, () => page.click(`[data-table=${table}] a:text-is('k.asc:59')`));
+    assert.match(await urlOf(page), /page=source&source.file=k.asc&source.line=59/);
+  }
+});
+
+browserTest("a tab is spelt as its heading is", async (open) => {
+  const page = await open([{ kind: "view", page: "onchip-memory", type: "table", title: "On-chip memory" }]);
+  assert.equal(await page.textContent("nav [aria-current]"), "On-chip memory");
+});

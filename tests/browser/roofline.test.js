@@ -116,5 +116,15 @@ browserTest("a point links to its event, if there is a timeline", async (open) =
   assert.equal(await (await open(stream)).locator(".roofline a").count(), 0);
   const page = await open([...stream, { kind: "kernel", ts_ns: 0, dur_ns: 9, device: 0, stream: 7, name: "gemm" }]);
   const link = new URLSearchParams((await page.getAttribute(".roofline a", "href")).slice(1));
-  assert.deepEqual(JSON.parse(link.get("timeline.place")), { name: "gemm" });
+  assert.deepEqual(JSON.parse(link.get("timeline.place")), { name: "gemm", judged: true });
+});
+
+browserTest("opens on the point with most to gain, and offers no choice of one chart", async (open) => {
+  const page = await open([
+    { ...point("only", "near", 10, 19, 2, 100, 0.95), gain: 1 },
+    { ...point("only", "far", 10, 5, 2, 100, 0.25), gain: 9 },
+    { kind: "view", type: "roofline", tables: ["t"], ...fields, gain: "gain" },
+  ]);
+  assert.match(await page.textContent(".roofline-legend [aria-pressed=true]"), /^far/);
+  assert.equal(await page.locator("main select").count(), 0);
 });

@@ -50,7 +50,7 @@ browserTest("in a job, a row of one rank leads to that rank's event", async (ope
     { kind: "end" },
   ];
   const page = await open([...merged, ...ranks]);
-  const hrefs = await page.$$eval("[data-table=rank_waits] a", (links) => links.map((link) => link.href));
+  const hrefs = await page.$$eval("[data-table=rank_waits] a[href*=timeline]", (links) => links.map((link) => link.href));
   assert.equal(hrefs.length, 3);
   for (const [rank, href] of hrefs.entries()) assert.match(await fact(await open(href), "Lane"), new RegExp(`^Rank ${rank} `));
 });

@@ -82,3 +82,17 @@ browserTest("no time and no bytes are a bare 0, as in the text", async (open) =>
   const page = await open([{ kind: "table", id: "t", key: [], columns }, { kind: "row", table: "t", time: 0, size: 0 }]);
   assert.deepEqual(await page.locator("tbody td").allTextContents(), ["0", "0"]);
 });
+
+browserTest("in a narrow window, the column that orders the rows is in sight and prose wraps", async (open) => {
+  const columns = [{ name: "a" }, { name: "b" }, { name: "c" }, { name: "why" }, { name: "gpu", unit: "ns", detail: true }];
+  const [long, why] = ["x".repeat(80), "it was not collected, and so there is nothing at all to show here"];
+  const page = await open([
+    { kind: "table", id: "t", key: ["a", "b", "c"], sort: ["gpu"], columns },
+    ...[1, 2].map((gpu) => ({ kind: "row", table: "t", a: long + gpu, b: long, c: long, why, gpu })),
+  ]);
+  await page.setViewportSize({ width: 700, height: 800 });
+  await page.waitForFunction(() =>
+    document.querySelector("th[aria-sort]").getBoundingClientRect().right <= document.querySelector(".table-box").getBoundingClientRect().right);
+  assert.equal(await page.textContent("th[aria-sort]"), "gpu");
+  assert.ok(await page.locator("td", { hasText: why }).first().evaluate((cell) => cell.scrollWidth <= cell.clientWidth));
+});

@@ -293,3 +293,10 @@ browserTest("a frame of the flame graph leads to the ranges on its path, in all 
   assert.equal(await fact(page, "Start"), "510 ns");
   assert.equal(await page.textContent(".timeline-matches"), "1 of 2");
 });
+
+browserTest("a thread that launches work stands above one that began earlier", async (open) => {
+  const idle = [range("idle", 0, 1000, { pid: 0 }), range("idle", 0, 1000, { tid: 9 })];
+  const page = await open([...idle, range("busy", 10, 990), run.find(({ name }) => name === "gemm")], "#page=timeline");
+  await click(page, 500, line.marks);
+  assert.match(await page.textContent(".timeline-detail h3"), /busy/);
+});

@@ -47,15 +47,18 @@ function seriesOfClasses(source) {
 }
 
 /**
- * Gives each name of a series the first colour that no name beside it, in any view, has.
+ * Gives each name of a series the first colour that no name beside it, in any view, has. The lanes
+ * of all timelines count as side by side.
  * A name in a view's `colours` keeps the colour that it has there.
  * @param {Source} source
  */
 function assignColours(source) {
-  const groups = source.records("view").map((view) => seriesOfView(source, { ...view, own: undefined }));
-  groups.unshift(seriesOfClasses(source));
+  const views = source.records("view");
+  const named = views.map((view) => seriesOfView(source, { ...view, own: undefined }));
+  const lanes = named.filter((_, at) => views[at].type === "timeline").flat();
+  const groups = [seriesOfClasses(source), ...named, lanes];
   seriesColours.clear();
-  for (const view of source.records("view")) {
+  for (const view of views) {
     listOf(view.colours).forEach((name, index) => seriesColours.set(name, categoryColour(index)));
   }
   for (const name of new Set(groups.flat().filter((each) => !seriesColours.has(each)))) {

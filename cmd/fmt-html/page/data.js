@@ -13,6 +13,7 @@
  * @property {string} [event]
  * @property {string} [code]
  * @property {unknown} [links]
+ * @property {boolean} [member]
  * @property {boolean} [share]
  * @property {boolean} [overlaps]
  * @property {boolean} [detail]

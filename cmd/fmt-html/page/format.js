@@ -107,6 +107,15 @@ function formatValue(value, { unit, merge, hasFractions }) {
 }
 
 /**
+ * A round value on an axis, without trailing zeros.
+ * @param {number} value
+ * @param {Column} column
+ */
+function formatTick(value, column) {
+  return formatValue(value, column).replace(/\.0+\b|(\.\d*[1-9])0+\b/, "$1");
+}
+
+/**
  * A row as facts, for a tip or a panel of details.
  * @param {Table} table
  * @param {Row} row

@@ -64,9 +64,13 @@ function pagesOf(source) {
   return pages.size > 0 ? pages : new Map([["summary", []]]);
 }
 
-/** @param {string} page */
-function pageTitle(page) {
-  return page.charAt(0).toUpperCase() + page.slice(1).replace(/[-_]/g, " ");
+/**
+ * @param {string} page
+ * @param {Row[]} views One whose title has the same letters gives the spelling.
+ */
+function pageTitle(page, views = []) {
+  const letters = (/** @type {unknown} */ text) => String(text).toLowerCase().replace(/[-_ ]/g, "");
+  return views.find(({ title }) => letters(title) === letters(page))?.title ?? page.charAt(0).toUpperCase() + page.slice(1).replace(/[-_]/g, " ");
 }
 
 /**

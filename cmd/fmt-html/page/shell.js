@@ -49,16 +49,16 @@ async function drawView(context) {
 /**
  * @param {Row[]} index
  * @param {Source} source
- * @param {string[]} pages
+ * @param {Map<string, Row[]>} pages
  * @param {string} page
  */
 function drawHeader(index, source, pages, page) {
   const choose = (/** @type {number} */ number) => {
     location.hash = tabLink(number, page);
   };
-  const sources = picker("Source", index.map((entry) => entry.name), source.number, choose);
-  const links = pages.map((name) =>
-    html("a", { href: tabLink(source.number, name), "aria-current": name === page && "page" }, pageTitle(name)));
+  const sources = picker("Source", index.map((entry) => entry.heading ?? entry.name), source.number, choose);
+  const links = [...pages].map(([name, views]) =>
+    html("a", { href: tabLink(source.number, name), "aria-current": name === page && "page" }, pageTitle(name, views)));
   const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
 
   /** @type {Element} */ (sources.lastElementChild).id = "source";
@@ -102,6 +102,11 @@ async function start() {
     delete document.body.dataset.ready;
     if (loaded?.number !== number) discardViews();
     const source = loaded?.number === number ? loaded : (loaded = await loadSource(number, index[number]));
+    // A merge comes first, and only its own tables say what it is of.
+    if (index[0].eventCount === 0 && !index[0].heading) {
+      const first = number === 0 ? source : await loadSource(0, index[0]);
+      index[0].heading = headingOf({ ...first, job: jobOf(index, first) });
+    }
     if (turn !== latest) return;
     source.index = index;
     source.job = jobOf(index, source);
@@ -119,9 +124,9 @@ async function start() {
 
     const focused = focusedInHeader();
     const empty = views.length === 0 && html("p", { class: "faint" }, "There are no tables and no events.");
-    document.title = `${pageTitle(page)} · ${headingOf(source)}`;
+    document.title = `${pageTitle(page, views)} · ${headingOf(source)}`;
     showTip();
-    root.replaceChildren(...drawHeader(index, source, names, page), html("main", {}, drawNotes(source, page === names[0]), layOut(views, sections), empty));
+    root.replaceChildren(...drawHeader(index, source, pages, page), html("main", {}, drawNotes(source, page === names[0]), layOut(views, sections), empty));
     if (focused) /** @type {HTMLElement | null} */ (root.querySelector(focused))?.focus({ preventScroll: true });
 
     // Views that need their width draw a frame after they are laid out, which moves what is below.

@@ -68,7 +68,9 @@ function barsLabel(view, table, row) {
   return view.label.filter((name) => tableHas(row[name])).map((name) => {
     const column = columnOf(table, name);
     const text = formatValue(row[name], column);
-    return typeof row[name] === "number" && !column.unit ? `${column.title} ${text}` : text;
+    if (typeof row[name] !== "number" || column.unit) return text;
+    // A plural title counts, as in "8 ranks", and any other numbers, as in "Rank 8".
+    return /[^su]s$/.test(column.title) && row[name] !== 1 ? `${text} ${column.title.toLowerCase()}` : `${column.title} ${text}`;
   }).join(" · ");
 }
 

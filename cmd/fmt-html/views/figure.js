@@ -1,4 +1,4 @@
-// What the roofline, the heat maps and the memory diagram have in common.
+// What the charts and the memory diagram have in common.
 
 /**
  * A drop-down list whose choice lives in the fragment. `choose` is called at once, too.
@@ -67,6 +67,21 @@ function figureRange(values) {
   const finite = values.filter(Number.isFinite);
   if (finite.length === 0) return [NaN, NaN];
   return [finite.reduce((a, b) => Math.min(a, b)), finite.reduce((a, b) => Math.max(a, b))];
+}
+
+/**
+ * @param {number} low
+ * @param {number} high
+ * @param {number[]} multiples Of a power of `base`; a step is one of them.
+ * @param {number} base
+ * @returns {number[]} At most nine round numbers.
+ */
+function figureTicks(low, high, multiples, base) {
+  const least = Math.max(1, (high - low) / 8);
+  const power = base ** Math.floor(Math.log(least) / Math.log(base));
+  const step = power * (multiples.find((multiple) => multiple * power >= least) ?? base);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
 /**

@@ -172,10 +172,8 @@ class FlameGraph {
   draw() {
     const { canvas, cursor } = this;
     this.status.textContent = `${cursor.name}: ${this.amount(cursor.total)}`;
-    // In a place, a folded name has * for every number, even where the frame's name keeps some.
-    const frames = flameAncestry(cursor).slice(1)
-      .map(({ name }) => (name.endsWith("_*") ? name.replace(/\d+/g, "*") : name).replace(/[;\\]/g, "\\$&")).join(";");
-    const href = frames && placeLink(this.context, { frames });
+    const frames = flameAncestry(cursor).slice(1).map(({ name }) => name.replace(/[;\\]/g, "\\$&")).join(";");
+    const href = frames && placeLink(this.context, { frames, judged: true });
     this.link.hidden = !href;
     this.link.href = href ?? "";
     this.levels = flameLayOut(this.top, this.width);

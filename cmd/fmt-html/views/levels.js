@@ -2,6 +2,8 @@
 
 const LEVELS_HEIGHT = 240;
 const LEVELS_MARGINS = { left: 84, right: 40, top: 24, bottom: 24 };
+/** A plot that is no wider has room for only every other time. */
+const LEVELS_NARROW = 560;
 const LEVELS_MOST_PANELS = 16;
 
 /**
@@ -31,23 +33,24 @@ function levelsPlot(context, table, rows, names, width) {
     const d = `${steps.join("")}H${width - right}`;
     return svg("path", { class: "levels-line", stroke: categoryColour(index), d });
   });
-  const axes = [0, 0.25, 0.5, 0.75, 1].flatMap((part) => {
-    const [value, time] = [low + part * (high - low), from + part * (to - from)];
-    return [
+  const column = columnOf(table, names[0]);
+  const amounts = column.unit === "bytes" ? figureTicks(low, high, [1], 2) : figureTicks(low, high, [1, 2, 5], 10);
+  const moments = figureTicks(from, to, [1, 2, 5], 10).filter((_, at) => width > LEVELS_NARROW || at % 2 === 0);
+  const axes = [
+    ...amounts.flatMap((value) => [
       svg("path", { class: "strip-grid", d: `M${left} ${y(value)}H${width - right}` }),
-      svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" },
-        formatValue(Math.round(value), columnOf(table, names[0]))),
-      svg("text", { x: x(time), y: LEVELS_HEIGHT - 4, "text-anchor": "middle" },
-        formatValue(Math.round(time), columnOf(table, view.time))),
-    ];
-  });
+      svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, formatTick(value, column)),
+    ]),
+    ...moments.map((time) => svg("text", { x: x(time), y: LEVELS_HEIGHT - 4, "text-anchor": "middle" },
+      formatTick(time, columnOf(table, view.time)))),
+  ];
   const peak = rows.reduce((a, b) => (numberOf(b[names[0]]) > numberOf(a[names[0]]) ? b : a));
   const [cx, cy] = [x(numberOf(peak[view.time])), y(numberOf(peak[names[0]]))];
   const href = placeLink(context, { ts_ns: peak[view.time], dur_ns: 0 });
   const mark = Number.isFinite(cy) && svg(href ? "a" : "g", { href, class: "levels-peak" },
     svg("circle", { cx, cy, r: 4 }),
     svg("text", { x: Math.max(left + 50, Math.min(cx, width - 70)), y: cy - 9, "text-anchor": "middle" },
-      `Peak ${formatValue(peak[names[0]], columnOf(table, names[0]))}`));
+      `Peak ${formatValue(peak[names[0]], column)}`));
   return svg("svg", { height: LEVELS_HEIGHT, role: "group", "aria-label": table.title }, axes, lines, mark);
 }
 

@@ -24,21 +24,6 @@ const LIFETIMES_KINDS = { single: "Buffer", copy: "Multi-buffered copy", tempora
 const LIFETIMES_FRAME = { left: 84, right: 16, top: 26, plot: 380, lane: 20, bottom: 44 };
 
 /**
- * @param {number} low
- * @param {number} high
- * @param {number[]} multiples Of a power of `base`; a step is one of them.
- * @param {number} base
- * @returns {number[]} At most nine round numbers.
- */
-function lifetimesTicks(low, high, multiples, base) {
-  const least = Math.max(1, (high - low) / 8);
-  const power = base ** Math.floor(Math.log(least) / Math.log(base));
-  const step = power * (multiples.find((multiple) => multiple * power >= least) ?? base);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
-}
-
-/**
  * @param {LifetimesBox} box
  * @param {DOMRect} area
  * @param {Attributes} attributes
@@ -60,7 +45,7 @@ function lifetimesDrawBox(box, { x, y, width, height }, attributes) {
  */
 function lifetimesAddressAxis(y, { low, high }, right) {
   const { left } = LIFETIMES_FRAME;
-  return lifetimesTicks(low, high, [1], 2).flatMap((address) => [
+  return figureTicks(low, high, [1], 2).flatMap((address) => [
     svg("line", { class: "lifetimes-grid", x1: left, x2: right, y1: y(address), y2: y(address) }),
     svg("text", { class: "lifetimes-address", x: left - 8, y: y(address) + 4 },
       `0x${address.toString(16)}`),
@@ -112,7 +97,7 @@ function lifetimesChart(boxes, peak, shown, width, attributesOf) {
     placed.length > 0 && lifetimesAddressAxis(y, shown, right),
     placed.length > 0 && caption(left / 2 + 6, 13, "Address"),
     loose.length > 0 && caption(left / 2, lanes + 14, "No address"),
-    lifetimesTicks(from, to - 1, [1, 2, 5], 10).map((position) =>
+    figureTicks(from, to - 1, [1, 2, 5], 10).map((position) =>
       caption(x(position + 0.5), floor + 17, String(position))),
     caption((left + right) / 2, floor + 36, "Position in the program"),
     peak.bytes >= 0 && peak.at >= from && peak.at < to && lifetimesPeakMark(x(peak.at + 0.5), floor,

@@ -236,21 +236,21 @@ viewTypes.set("roofline", (context) => {
     draw();
   }
 
-  // The point nearest its roof is the likeliest limit, so it is shown first.
-  const nearest = (/** @type {Row[]} */ rows) =>
-    rows.reduce((a, b) => (b[view.ratio] > (a[view.ratio] ?? 0) ? b : a));
+  // Without gains, the point nearest its roof is shown first, as the likeliest limit.
+  const measure = view.gain ?? view.ratio;
+  const foremost = (/** @type {Row[]} */ rows) => rows.reduce((a, b) => (b[measure] > (a[measure] ?? 0) ? b : a));
   const list = {
     key: "chart",
     label: "Chart",
     options: [...charts.keys()],
-    first: nearest(table.rows)[view.chart],
+    first: foremost(table.rows)[view.chart],
   };
   const selector = figurePicker(context, list, (chart) => {
     const rows = charts.get(chart) ?? [];
     points = rooflinePoints(view, rows);
     chosen =
       points.find((point) => point.name === context.recall("point")) ??
-      points[rows.indexOf(nearest(rows))];
+      points[rows.indexOf(foremost(rows))];
     legend.replaceChildren(...points.map((point) => rooflineKey(context, point, choose)));
     draw();
   });
@@ -266,7 +266,7 @@ viewTypes.set("roofline", (context) => {
   return html(
     "div",
     {},
-    html("div", { class: "toolbar" }, selector, verdict),
+    html("div", { class: "toolbar" }, charts.size > 1 && selector, verdict),
     html("div", { class: "roofline" }, html("div", {}, canvas, caption, detail), html("div", {}, heading, legend)),
     figureTables(context),
   );

@@ -100,11 +100,23 @@ function stripPlot(table, strip, axis, x, colour) {
 }
 
 /**
- * @param {Row} view
+ * @param {Context} context
+ * @param {unknown} label
+ * @returns {string | undefined} A URL for the first view that offers a choice of such labels, with this one chosen.
+ */
+function stripLink({ source, view }, label) {
+  const pages = pagesOf(source);
+  const target = [...pages.values()].flat().find(({ selector }) => selector === view.label);
+  return target && `${viewLink(source, pages, target, { shown: 1 })}&${new URLSearchParams({ [`chosen-${view.label}`]: tableExact(label) })}`;
+}
+
+/**
+ * @param {Context} context
  * @param {Table} table
  * @param {Strip[]} strips
  */
-function stripChart(view, table, strips) {
+function stripChart(context, table, strips) {
+  const { view } = context;
   const format = (/** @type {number} */ value) => formatValue(value, columnOf(table, view.value));
   const ends = strips.flatMap(({ points }) => [points[0].value, points[points.length - 1].value]);
   const axis = stripAxis(Math.min(...ends), Math.max(...ends));
@@ -114,20 +126,20 @@ function stripChart(view, table, strips) {
   const lines = strips.flatMap(({ name, points, median }, index) => {
     const { row, value } = points[points.length - 1];
     const owner = `${labelTitle} ${tableExact(row[view.label])}`;
+    const href = tableHas(row[view.label]) && stripLink(context, row[view.label]);
     const figures = [formatNumber(points.length), ...[points[0].value, median, value].map(format)];
     return [
       html("span", { class: "bars-label", title: name }, name),
       plots[index],
       ...figures.map((figure) => html("span", { class: "strip-figure" }, figure)),
-      html("span", { class: "bars-label faint" }, tableHas(row[view.label]) && owner),
+      html(href ? "a" : "span", { class: href ? "bars-label" : "bars-label faint", href }, tableHas(row[view.label]) && owner),
     ];
   });
 
   onWidth(ruler, (width) => {
     const scale = (width - 2 * STRIP_MARGIN) / (axis[axis.length - 1] - axis[0]);
     const x = (/** @type {number} */ value) => STRIP_MARGIN + (value - axis[0]) * scale;
-    const round = (/** @type {number} */ value) =>
-      format(value).replace(/\.0+\b|(\.\d*[1-9])0+\b/, "$1");
+    const round = (/** @type {number} */ value) => formatTick(value, columnOf(table, view.value));
     strips.forEach((strip, index) =>
       plots[index].replaceChildren(stripPlot(table, strip, axis, x, nameColour(strip.name))));
     const stride = Math.ceil(STRIP_LABEL_WIDTH / Math.max(1, x(axis[1]) - x(axis[0])));
@@ -147,5 +159,5 @@ viewTypes.set("strip", (context) => barsFrame(context, (table, redraw) => {
   }
   const { control, limit } = barsLimit(context, all.length, redraw);
   const strips = barsLargest(all, limit, ({ median }) => median);
-  return { controls: [control], chart: [stripChart(context.view, table, strips)] };
+  return { controls: [control], chart: [stripChart(context, table, strips)] };
 }));

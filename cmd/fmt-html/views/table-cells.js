@@ -5,6 +5,8 @@ const TABLE_PADDING = 22;
 const TABLE_SHARE_WIDTH = 106;
 const TABLE_LEAST_TEXT = 170;
 const TABLE_LEAST_KEY = 250;
+/** What a text keeps when it gives way to the column that orders the rows. */
+const TABLE_LEAST_YIELDED = 120;
 const TABLE_SAMPLE = 200;
 
 /**
@@ -12,6 +14,7 @@ const TABLE_SAMPLE = 200;
  * @property {Column} column
  * @property {boolean} isNumeric
  * @property {boolean} isPath Its end matters most, so it is cut at the start.
+ * @property {boolean} isProse It wraps, which only the rows of a short table can.
  * @property {number} largest What fills an inline bar; 0 where there are none.
  * @property {number | undefined} whole What shares are of.
  * @property {number} width Of its widest cell, in pixels.
@@ -61,6 +64,8 @@ function tableField(table, column, source, isExact) {
     column,
     isNumeric,
     isPath: column.name === table.tree,
+    isProse: rows.length <= TABLE_SHORT && !column.event && !table.key.includes(column.name)
+      && texts.some((text) => /( [a-z]+[,;]?){3} /.test(text)),
     largest,
     whole: column.merge === "sum" ? total : undefined,
     width: widest + TABLE_PADDING + (largest ? TABLE_SHARE_WIDTH : 0),
@@ -91,9 +96,10 @@ function tableRoomyWidth(field) {
  * To fit, headings wrap and then the longest texts are cut. Numbers are never cut.
  * @param {TableField[]} fields
  * @param {number} room
+ * @param {number} leading For this many fields to fit, texts are cut further, if that is enough.
  * @returns {number[]}
  */
-function tableWidths(fields, room) {
+function tableWidths(fields, room, leading) {
   const sum = (/** @type {number[]} */ widths) => widths.reduce((a, b) => a + b, 0);
   const roomy = fields.map(tableRoomyWidth);
   if (sum(roomy) <= room) {
@@ -102,11 +108,15 @@ function tableWidths(fields, room) {
   }
   const wrapped = fields.map((field) =>
     Math.max(...field.column.title.split(" ").map((word) => tableHeadingWidth(field, word))));
-  const capped = (/** @type {number} */ cap) => fields.map(({ width, isNumeric, isKey }, index) =>
-    Math.max(isNumeric ? width : Math.min(width, Math.max(cap, isKey ? Math.min(TABLE_LEAST_KEY, room / 2) : 0)), wrapped[index]));
+  const capped = (/** @type {number} */ cap, leastKey = Math.min(TABLE_LEAST_KEY, room / 2)) => fields.map(({ width, isNumeric, isKey }, index) =>
+    Math.max(isNumeric ? width : Math.min(width, Math.max(cap, isKey ? leastKey : 0)), wrapped[index]));
   let cap = room;
   while (cap > TABLE_LEAST_TEXT && sum(capped(cap)) > room) cap -= 4;
-  return capped(cap);
+  const leadsFit = (/** @type {number[]} */ widths) => sum(widths.slice(0, leading)) <= room;
+  if (leadsFit(capped(cap)) || !leadsFit(capped(TABLE_LEAST_YIELDED, 0))) return capped(cap);
+  cap = TABLE_LEAST_KEY;
+  while (!leadsFit(capped(cap, 0))) cap--;
+  return capped(cap, 0);
 }
 
 /**
@@ -129,11 +139,11 @@ function tableShare({ largest, whole }, value, hasBar) {
  * @param {{isTotal?: boolean, href?: string}} [role]
  */
 function tableCell(field, value, { isTotal = false, href } = {}) {
-  const fits = (/** @type {string} */ form) => form.length <= 200 && tableTextWidth(form) <= field.room;
+  const fits = (/** @type {string} */ form) => field.isProse || (form.length <= 200 && tableTextWidth(form) <= field.room);
   const plain = tableFittingForm(field.forms(field.format(value)), fits);
   const text = href && plain ? html("a", { href }, plain) : plain;
   if (field.isPath) return html("td", { class: "table-path" }, html("bdi", {}, text));
-  if (!field.isNumeric) return html("td", {}, text);
+  if (!field.isNumeric) return html("td", { class: field.isProse && "table-prose" }, text);
   return html("td", { class: "table-number" },
     text || (!isTotal && html("span", { class: "faint" }, "–")),
     field.largest > 0 && tableShare(field, numberOf(value), !isTotal));

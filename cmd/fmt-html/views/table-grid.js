@@ -59,12 +59,12 @@ function tableTip(event, fields, row) {
 /**
  * @param {string} title
  * @param {TableField[]} fields
+ * @param {number} leading How many of them should be in sight without scrolling.
  * @param {(field: TableField) => void} sortBy
  * @param {TableSelection} selection
- * @param {(row: Row) => string | undefined} linkOf
+ * @param {(row: Row, column: Column) => string | undefined} linkOf
  */
-function tableGrid(title, fields, sortBy, selection, linkOf) {
-  const linked = tableLinkedColumn(fields.map((field) => field.column));
+function tableGrid(title, fields, leading, sortBy, selection, linkOf) {
   const headings = fields.map((field) => tableHeading(field, sortBy));
   const body = html("tbody", { pointerleave: () => showTip() });
   const foot = html("tfoot");
@@ -99,7 +99,7 @@ function tableGrid(title, fields, sortBy, selection, linkOf) {
       html("tr", { "aria-rowindex": first + index + 2, "aria-current": row === selection.row, click: selects(row),
         pointermove: (/** @type {MouseEvent} */ event) => tableTip(event, fields, row) },
       fields.map((field) => tablePinned(tableCell(field, row[field.column.name],
-        { href: field.column === linked ? linkOf(row) : undefined }), field))));
+        { href: linkOf(row, field.column) }), field))));
     body.replaceChildren(...gap(above), ...drawn, ...gap(below));
   }
 
@@ -124,7 +124,7 @@ function tableGrid(title, fields, sortBy, selection, linkOf) {
   /** @param {number} room */
   function fit(room) {
     const scrollbar = 18;
-    const widths = tableWidths(fields, room - scrollbar);
+    const widths = tableWidths(fields, room - scrollbar, leading);
     tablePinKeys(fields, widths, room);
     widths.forEach((width, index) => {
       fields[index].room = width - TABLE_PADDING;

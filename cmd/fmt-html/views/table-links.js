@@ -35,6 +35,23 @@ function tableLink(context, table, row) {
 }
 
 /**
+ * @param {Context} context
+ * @param {Table} table
+ * @param {Row} row
+ * @param {Column} column
+ * @returns {string | undefined} For a cell that names a line of code, or another source of the page.
+ */
+function tableCellLink(context, table, row, column) {
+  if (column.code === "place") {
+    return sourceLink(context, { ...table, columns: table.columns.filter(({ code }) => code !== "address") }, row);
+  }
+  if (!column.member && !(column.name === "source" && table.key.includes("source"))) return undefined;
+  const text = `${row[column.name]},`;
+  const named = context.source.index.filter(({ name, rank }) => text.startsWith(`${name},`) || text.startsWith(`rank ${rank},`));
+  return named.length === 1 ? `#${fragmentFor(named[0].number, "summary")}` : undefined;
+}
+
+/**
  * @param {Table} table
  * @param {Row} row
  * @returns {Place} The source that the row is of, if it is of one.

@@ -69,10 +69,18 @@ function tableWidget(table, context, key) {
   let grid = makeGrid();
 
   function makeGrid() {
-    const columns = hasDetail && !isOn("detail") ? plain : present;
+    const columns = hasDetail && !isOn("detail") ? [...plain] : present;
+    // Rows would look unsorted without the column that orders them.
+    const ordering = present.find(({ name }) => name === orders[0]?.name);
+    if (ordering && !columns.includes(ordering)) {
+      columns.splice(columns.map(({ name }) => table.key.includes(name)).lastIndexOf(true) + 1, 0, ordering);
+    }
     const fields = columns.map((column) => tableField(table, column, context.source, isOn("exact")));
-    const linkOf = (/** @type {Row} */ row) => tableLink(context, table, row);
-    return { ...tableGrid(table.title, fields, sortBy, selection, linkOf), matching: tableSearcher(fields) };
+    const linked = tableLinkedColumn(columns);
+    const linkOf = (/** @type {Row} */ row, /** @type {Column} */ column) =>
+      (column === linked && tableLink(context, table, row)) || tableCellLink(context, table, row, column);
+    const leading = ordering ? columns.indexOf(ordering) + 1 : 0;
+    return { ...tableGrid(table.title, fields, leading, sortBy, selection, linkOf), matching: tableSearcher(fields) };
   }
 
   function filter() {

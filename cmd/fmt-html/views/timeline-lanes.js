@@ -99,12 +99,17 @@ class TimelineModel {
     /** The lane of each template. */
     this.homes = events.templates.map((record, at) => this.#homeOf(record, events.owners?.[at] ?? 0));
     this.#fillLanes();
+    /** Threads that launch work come first, and so do their processes. */
+    const launching = new Set(events.templates.flatMap((record, at) => {
+      const lane = TIMELINE_GPU_KINDS.has(record.kind) && this.threadIn(events.owners?.[at] ?? 0, record);
+      return lane ? [lane, lane.group] : [];
+    }));
     this.groups = [...this.#groups.values()].sort((a, b) => {
       if (a.owner !== b.owner) return a.owner - b.owner;
       if (a.isDevice !== b.isDevice) return a.isDevice ? -1 : 1;
-      return a.isDevice ? a.name.localeCompare(b.name, "en", { numeric: true }) : 0;
+      return a.isDevice ? a.name.localeCompare(b.name, "en", { numeric: true }) : +launching.has(b) - +launching.has(a);
     });
-    for (const group of this.groups) group.lanes.sort((a, b) => a.rank - b.rank);
+    for (const group of this.groups) group.lanes.sort((a, b) => +launching.has(b) - +launching.has(a) || a.rank - b.rank);
     this.lanes = this.groups.flatMap((group) => group.lanes);
     for (const lane of this.lanes) this.#makeRows(lane);
   }

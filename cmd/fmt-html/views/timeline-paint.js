@@ -54,8 +54,9 @@ class TimelinePainter {
     const choose = () => {
       const record = model.record(event);
       if (timelineIsWait(record)) return TIMELINE_WAIT_COLOUR;
-      // An instruction has the colour of its pipe, which is its domain.
-      const colour = (!this.hasClasses && seriesColours.get(record.domain)) || nameColour(String(record.class ?? model.name(event)));
+      // An instruction has the colour of its pipe, which names its lane.
+      const colour = (!this.hasClasses && seriesColours.get(model.laneOf(event)?.name ?? ""))
+        || nameColour(String(record.class ?? model.name(event)));
       return this.hasClasses && !record.class ? timelinePale(colour) : colour;
     };
     return (this.#colours[model.events.template[event]] ??= choose());

@@ -30,10 +30,10 @@ function timelineDescribePlace(place) {
 
 /**
  * @param {string} name
- * @param {string} wanted It may have been folded, and then has * for each number.
+ * @param {string} wanted It may have been folded, and then has * for each number, or for a module's last.
  */
 function timelineNameFits(name, wanted) {
-  return name === wanted || (wanted.includes("*") && name.replace(/\d+/g, "*") === wanted);
+  return name === wanted || (wanted.includes("*") && [/\d+/g, /\d+$/].some((part) => name.replace(part, "*") === wanted));
 }
 
 /**

@@ -1,8 +1,11 @@
 // The timeline view: a toolbar, the plot, and panels for what is selected in it.
 
-const TIMELINE_KEYS = "W, S or Ctrl+wheel: zoom · A, D or drag: pan · click or Enter: select · "
-  + "arrows: move · F: zoom to selection · L: follow link · N, P: next, previous match · C: critical path · "
-  + "Shift+drag or M: statistics · Esc: clear";
+/** @param {boolean} hasPath */
+function timelineKeyHelp(hasPath) {
+  return "W, S or Ctrl+wheel: zoom · A, D or drag: pan · click or Enter: select · "
+    + "arrows: move · F: zoom to selection · L: follow link · N, P: next, previous match · "
+    + `${hasPath ? "C: critical path · " : ""}Shift+drag or M: statistics · Esc: clear`;
+}
 
 /** A job whose hosts have more rows than this opens with them folded, so that its GPUs are in sight. */
 const TIMELINE_MOST_HOST_ROWS = 12;
@@ -243,6 +246,7 @@ function timelineWidget(model, context) {
   const size =
     `${timelineCount(model.count, "slice")} in ${timelineCount(model.lanes.length, "lane")}`;
   const paths = TimelinePath.all(model);
+  const keys = timelineKeyHelp(paths.length > 0);
   const pathPicker = picker("Path of", paths.map(({ owner }) => model.members[owner].label ?? ""), 0,
     (at) => plot.choosePath(paths[at].owner));
   let timer = 0;
@@ -265,13 +269,13 @@ function timelineWidget(model, context) {
     finder.notice, timelineLegend(plot, finder));
   const panels = html("div", { class: "timeline-panels" }, detail, statistics);
 
-  plot.canvas.setAttribute("aria-label", `Timeline of ${size}. ${TIMELINE_KEYS}`);
+  plot.canvas.setAttribute("aria-label", `Timeline of ${size}. ${keys}`);
   timelineListenToPointer(plot);
   timelineListenToKeys(plot, finder);
   timelineRecall(plot, finder, context);
   timelineShareWindow(plot, controls, panels);
   return html("div", { class: "timeline" },
-    controls, plot.element, panels, html("p", { class: "timeline-keys faint" }, TIMELINE_KEYS));
+    controls, plot.element, panels, html("p", { class: "timeline-keys faint" }, keys));
 }
 
 viewTypes.set("timeline", async (context) => {

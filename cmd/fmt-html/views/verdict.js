@@ -86,7 +86,7 @@ viewTypes.set("verdict", (context) => {
   const list = (/** @type {string} */ style, /** @type {Column[]} */ chosen) =>
     chosen.length > 0 && html("dl", { class: style }, chosen.map(line));
   const lacksTimeline = !context.link("timeline") && context.source.index.every((entry) => entry.eventCount === 0)
-    && context.source.tables.some((each) => each.columns.some(({ event }) => event));
+    && context.source.tables.some((each) => each.rows.length > 0 && each.columns.some(({ event }) => event));
   return html("div", { class: "verdict", "data-table": table.id },
     list("verdict-leads", columns.filter(({ name }) => leads.includes(name))),
     list("verdict-rest", columns.filter(({ name }) => !leads.includes(name))),
