@@ -41,7 +41,8 @@ END
 
 [ -d "$folder/usr" ] || fetch_libraries
 
-helpers=("$folder"/build/tests/{abbreviated,prof-{synth,simulate,job},fuzz-{json,stream,trace,msop,yaml}})
+helpers=("$folder"/build/tests/{abbreviated,prof-{synth,simulate,job}}
+    "$folder"/build/tests/fuzz-{json,stream,trace,msop,yaml,rocprof,npu})
 
 # Static programs start several times faster under emulation.
 make BUILD="$folder/build" CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar WERROR=1 CFLAGS=-O1 \
