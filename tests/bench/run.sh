@@ -16,7 +16,7 @@ generator=$bench/../gen
 BUILD=$(cd "$BUILD" && pwd)
 PATH=$BUILD/bin:$BUILD/tests:$PATH
 
-all_workloads=(nsight rocprof trace ascend page ranks startup)
+all_workloads=(nsight rocprof formats trace ascend page ranks startup)
 kernels=${BENCH_KERNELS:-1000000}
 runs=${BENCH_RUNS:-3}
 large_scale=${BENCH_SCALE:-1}
@@ -29,6 +29,7 @@ source "$bench/race.bash"
 source "$bench/check.bash"
 source "$bench/nsight.bash"
 source "$bench/rocprof.bash"
+source "$bench/formats.bash"
 source "$bench/trace.bash"
 source "$bench/ascend.bash"
 source "$bench/page.bash"

@@ -105,6 +105,9 @@ enter_trace() {
     measure "$trace_gzipped | fmt-table" 0.65 'DuckDB on split and gzipped events'
     [ ! -e b.json ] || measure "$trace_compare" 1.0
     measure "$trace_summary"
+    measure 'profpipe efficiency a.json'
+    measure 'profpipe what-if a.json --gpu all:0.5'
+    measure 'profpipe report a.json'
 
     has_peer duckdb || return 0
     if [ ! -e a.events ] && ! split_events a; then
