@@ -22,7 +22,7 @@ stages:
         run: [profpipe, efficiency, {use: job}, {use: selection}]
       - [table-merge]
     else:
-      - [prof-decode, --shapes, "${profile}"]
+      - [prof-decode, --shapes, --no-payloads, "${profile}"]
       - [kern-steps]
       - [kern-class]
       - use: capture

@@ -25,7 +25,7 @@ stages:
         run: [profpipe, summary, {use: job}, {use: selection}]
       - [table-merge]
     else:
-      - [prof-decode, --shapes, "${profile}"]
+      - [prof-decode, --shapes, --no-payloads, "${profile}"]
       # Of msOpProf's output, only the ranges of its timelines are left to analyse.
       - if: profile=msop-folder
         unless: [step, step-rules, capture, from, to, window, phase, device]

@@ -20,7 +20,7 @@ options:
   - use: report
 
 stages:
-  - [prof-decode, "${profile}"]
+  - [prof-decode, --no-payloads, "${profile}"]
   - use: tags
   - use: capture
   - {if: gpu, run: [kern-attr, --ops]}

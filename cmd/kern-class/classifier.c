@@ -103,7 +103,7 @@ static uint32_t class_of_kernel(struct classifier *classifier, const struct reco
     return classifier->known_classes[id];
 }
 
-uint32_t classifier_find(struct classifier *classifier, const struct record *work)
+static uint32_t class_of_work(struct classifier *classifier, const struct record *work)
 {
     switch (work->kind) {
     case KIND_MEMCPY:
@@ -116,6 +116,17 @@ uint32_t classifier_find(struct classifier *classifier, const struct record *wor
         return record_has(work, FIELD_COLLECTIVE) ? CLASS_COLLECTIVE
                                                   : class_of_kernel(classifier, work);
     }
+}
+
+uint32_t classifier_find(struct classifier *classifier, const struct record *work)
+{
+    uint32_t *class_id = model_memo_find(&classifier->known_models, work,
+                                         FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_OWN_CLASS) |
+                                             FIELD_BIT(FIELD_COLLECTIVE));
+
+    if (*class_id == MEMO_NONE)
+        *class_id = class_of_work(classifier, work);
+    return *class_id;
 }
 
 void classifier_free(struct classifier *classifier)

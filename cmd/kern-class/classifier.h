@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "cli/list.h"
-#include "stream/record.h"
+#include "stream/models.h"
 
 /* Classes are numbered. These come first, and those that rules name follow. */
 enum { CLASS_OTHER, CLASS_MEMCPY, CLASS_MEMSET, CLASS_GRAPH, CLASS_COLLECTIVE };
@@ -18,6 +18,7 @@ struct classifier {
     struct intern known_names; /* emptied when it grows too large */
     uint32_t *known_classes;
     size_t known_capacity;
+    struct model_memo known_models;
 
     struct buffer stem, lower_stem, lower_name;
 };

@@ -20,6 +20,8 @@ static const struct option options[] = {
     OPTION_RAW_NAMES(&settings.raw_names),
     OPTION_FLAG(0, "shapes", &settings.shapes, "give ranges the shapes that PyTorch recorded"),
     OPTION_FLAG(0, "grid", &settings.grid, "give kernels their grid and block"),
+    OPTION_FLAG(0, "no-payloads", &settings.no_payloads,
+                "leave out the payloads of ranges, which is quicker"),
     OPTION_CHOICE(0, "kernel-names", &settings.kernel_names, "demangled|short|mangled",
                   "which name a kernel gets (demangled)"),
     OPTION_STRING(0, "sqlite", &exporting.path, "FILE", "where a report's export is (beside it)"),

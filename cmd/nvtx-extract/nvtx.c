@@ -12,32 +12,10 @@ enum event_type {
     IMPORTED_START_END = 71,
 };
 
-enum {
-    START,
-    END,
-    TYPE,
-    THREAD,
-    END_THREAD,
-    DOMAIN_ID,
-    CATEGORY,
-    LABEL,
-    LABEL_ID,
-    DATA,
-    DATA_ID,
-    UINT64,
-    INT64,
-    UINT32,
-    INT32,
-    DOUBLE,
-    FLOAT,
-    BLOB /* read only if the export has the layouts of NCCL's payloads */
-};
-
-static const char *const columns[] = {
-    "start",      "end",         "eventType",  "globalTid",   "endGlobalTid", "domainId",
-    "category",   "text",        "textId",     "jsonText",    "jsonTextId",   "uint64Value",
-    "int64Value", "uint32Value", "int32Value", "doubleValue", "floatValue",   "binaryData",
-};
+/* Even an empty column takes time, so a scan ends after the last group that is needed. */
+enum { START, END, TYPE, THREAD, DOMAIN_ID, CATEGORY, LABEL, LABEL_ID };
+enum { DATA = LABEL_ID + 1, DATA_ID, BLOB };
+enum { END_THREAD = BLOB + 1, UINT64, INT64, UINT32, INT32, DOUBLE, FLOAT };
 
 /* The one column that is set tells the payload's type. */
 static void add_payload(struct buffer *out, const struct sql_row *row)
@@ -84,6 +62,8 @@ static void set_members(struct nvtx *nvtx, const struct sql_row *row, struct tex
 {
     nvtx->members.size = 0;
     range_labels_add(&nvtx->labels, name, &nvtx->members);
+    if (settings.no_payloads)
+        return;
     add_payload(&nvtx->members, row);
     add_data(nvtx, row);
     if (sql_has(row, END_THREAD)) {
@@ -116,7 +96,7 @@ static void add_nccl_range(struct nvtx *nvtx, const struct sql_row *row, struct 
     buffer_add(&nvtx->scratch, text_after(name_of(nvtx, row), strlen("nccl")));
     range.function = buffer_text(&nvtx->scratch);
     range.json = string_table_from_row(&nvtx->strings, row, DATA_ID, DATA);
-    range.blob = nvtx->nccl.schemas.count ? sql_text(row, BLOB) : TEXT("");
+    range.blob = sql_text(row, BLOB);
     nccl_add_range(&nvtx->nccl, &range);
 }
 
@@ -134,7 +114,7 @@ static void visit_range(struct nvtx *nvtx, const struct sql_row *row, struct lan
     bool is_nccl = text_starts(name, TEXT("nccl"));
 
     set_members(nvtx, row, name);
-    if (is_nccl && range.end >= range.start)
+    if (is_nccl && nvtx->reads_nccl && range.end >= range.start)
         add_nccl_range(nvtx, row, lane, &range);
     if (!unclosed_hold(&nvtx->unclosed, &range, buffer_text(&nvtx->members)))
         add_range(nvtx, &range);
@@ -184,14 +164,38 @@ static void add_held_ranges(struct nvtx *nvtx)
     }
 }
 
+static void visit_string(void *context, const struct sql_row *row)
+{
+    struct nvtx *nvtx = context;
+
+    nvtx->reads_nccl = nvtx->reads_nccl || collective_kernel_is_of_library(sql_text(row, 0));
+}
+
+static void scan_events(struct nvtx *nvtx)
+{
+    const char *blob = nvtx->nccl.schemas.count ? "binaryData" : NULL;
+    const char *const columns[] = {
+        "start",       "end",        "eventType",   "globalTid",  "domainId",    "category",
+        "text",        "textId",     "jsonText",    "jsonTextId", blob,          "endGlobalTid",
+        "uint64Value", "int64Value", "uint32Value", "int32Value", "doubleValue", "floatValue"};
+
+    nvtx->reads_nccl = !settings.no_payloads;
+    if (settings.no_payloads)
+        DATABASE_SCAN(nvtx->database, "StringIds", visit_string, nvtx, "value");
+    database_scan(nvtx->database, NVTX_TABLE, columns,
+                  !settings.no_payloads ? COUNT_OF(columns)
+                  : nvtx->reads_nccl    ? END_THREAD
+                                        : DATA,
+                  visit_event, nvtx);
+}
+
 void nvtx_read(struct nvtx *nvtx)
 {
     string_table_init(&nvtx->strings, nvtx->database, "StringIds", "value");
     nvtx->labels = (struct range_labels){settings.raw_names, settings.shapes};
     unclosed_init(&nvtx->unclosed, nvtx->capture, (size_t)settings.memory / 64);
     nccl_init(&nvtx->nccl, nvtx->database, (size_t)settings.memory / 32);
-    database_scan(nvtx->database, NVTX_TABLE, columns,
-                  nvtx->nccl.schemas.count ? COUNT_OF(columns) : BLOB, visit_event, nvtx);
+    scan_events(nvtx);
     add_held_ranges(nvtx);
     lanes_finish(&nvtx->lanes);
 }

@@ -22,6 +22,7 @@ struct nvtx {
     struct range_labels labels;
     struct unclosed unclosed;
     struct nccl nccl;
+    bool reads_nccl; /* false only if no kernel can be NCCL's */
     int64_t ranges, unclosed_count, backwards;
     struct buffer members, scratch;
 };

@@ -5,7 +5,7 @@
 enum kernel_names { DEMANGLED_NAMES, SHORT_NAMES, MANGLED_NAMES };
 
 extern struct settings {
-    bool raw_names, shapes, grid;
+    bool raw_names, shapes, grid, no_payloads;
     int kernel_names;
     int64_t memory, threads;
 } settings;

@@ -9,7 +9,7 @@
 
 enum { NOT_GIVEN = -1 };
 
-static bool python, api, shapes, grid, capture, launching, raw_names, partial;
+static bool python, api, shapes, grid, capture, launching, no_payloads, raw_names, partial;
 static int64_t memory = NOT_GIVEN, threads = NOT_GIVEN;
 static const char *output;
 
@@ -22,6 +22,8 @@ static const struct option options[] = {
                 "decode the capture of graphs, or a folder of them, for kern-capture"),
     OPTION_FLAG(0, "launching", &launching,
                 "keep only the operators and frames that launch GPU work"),
+    OPTION_FLAG(0, "no-payloads", &no_payloads,
+                "leave out the payloads of ranges, which is quicker"),
     OPTION_FLAG(0, "raw-names", &raw_names, "keep the per-call suffixes of names"),
     OPTION_PARTIAL(&partial),
     OPTION_MEMORY(&memory),

@@ -120,7 +120,7 @@ struct collective_thread *collective_calls_find(struct collective_calls *calls, 
 }
 
 /* A call may also launch kernels that copy or check its tensors. */
-static bool is_of_library(struct text kernel)
+bool collective_kernel_is_of_library(struct text kernel)
 {
     static const char *const words[] = {"nccl", "rccl", "msccl", "allreduce", "allgather"};
 
@@ -133,7 +133,7 @@ static bool is_of_library(struct text kernel)
 const struct collective_batch *collective_calls_launch(struct collective_thread *thread,
                                                        struct text kernel)
 {
-    if (!is_of_library(kernel))
+    if (!collective_kernel_is_of_library(kernel))
         return NULL;
     thread->is_batch_over = true;
     thread->open_batches = 0;

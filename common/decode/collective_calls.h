@@ -42,6 +42,9 @@ struct collective_calls {
 };
 
 void collective_calls_init(struct collective_calls *calls, size_t memory);
+/* Whether a kernel of this name can be that of a call. */
+bool collective_kernel_is_of_library(struct text kernel);
+
 void collective_calls_free(struct collective_calls *calls);
 
 /* In any order. */

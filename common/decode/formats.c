@@ -159,14 +159,14 @@ static bool is_rocprof_timeline(const struct head *head)
 }
 
 static const struct decoder rocprof_decode = {"rocprof-decode",
-                                              "----raw-names --shapes --grid --memory --threads"};
-static const struct decoder trace_decode = {
-    "trace-decode", "----raw-names --shapes --grid --capture --python --api "
-                    "--launching --partial --memory --threads"};
-static const struct decoder nvtx_extract = {"nvtx-extract",
-                                            "----raw-names --shapes --grid --memory --threads"};
+                                              "--raw-names --shapes --grid --memory --threads"};
+static const struct decoder trace_decode = {"trace-decode",
+                                            "--raw-names --shapes --grid --capture --python --api "
+                                            "--launching --partial --memory --threads"};
+static const struct decoder nvtx_extract = {
+    "nvtx-extract", "--raw-names --shapes --grid --no-payloads --memory --threads"};
 static const struct decoder npu_decode = {"npu-decode",
-                                          "----raw-names --shapes --python --api --memory"};
+                                          "--raw-names --shapes --python --api --memory"};
 static const struct decoder msop_decode = {"msop-decode", "--partial --memory",
                                            .takes_folders = true};
 

@@ -66,7 +66,9 @@ static uint32_t number_of(struct abbreviator *abbreviator, uint32_t scope,
     }
 
     size_t known = abbreviator->endings.count;
-    uint32_t id = intern_add(&abbreviator->endings, scope, description->members);
+    uint32_t id = intern_add_guessed(
+        &abbreviator->endings, scope, description->members,
+        &abbreviator->guesses.ids[scope / (MODEL_GAPS + 1) % COUNT_OF(abbreviator->guesses.ids)]);
 
     ALLOC_GROW(abbreviator->own, abbreviator->capacity, id + 1);
 

@@ -13,6 +13,7 @@
 struct abbreviator {
     uint32_t declared[MODEL_LIMIT]; /* by number: the serial of the model that has it, or 0 */
     struct intern endings;
+    struct intern_guesses guesses; /* by the model that the tags are added to */
     struct own_model {
         uint32_t serial, number;
     } * own; /* by ending */

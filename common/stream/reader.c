@@ -263,7 +263,7 @@ static const struct record *break_frame(struct reader *reader, const char *cause
     return &reader->note;
 }
 
-static inline void check_order(struct reader *reader)
+static ALWAYS_INLINE void check_order(struct reader *reader)
 {
     struct sort_key key;
 

@@ -217,11 +217,13 @@ static ALWAYS_INLINE const char *scan_members(const char *at, const char *end,
 static ALWAYS_INLINE const char *scan_model(const struct record_parser *parser, const char *line,
                                             struct event_model **model)
 {
-    int64_t number = -1;
-    const char *at = scan_digits(line + strlen(ABBREVIATED_START), &number);
+    const char *at = line + strlen(ABBREVIATED_START);
+    uint64_t word = word_load(at);
+    size_t count = word_first(word_marks_non_digit(word) | UINT64_C(1) << 63);
+    uint64_t number = count ? word_digits_value(word, count) : UINT64_MAX;
 
-    *model = (uint64_t)number < parser->model_capacity ? parser->models[number] : NULL;
-    return *model ? at : NULL;
+    *model = number < parser->model_capacity ? parser->models[number] : NULL;
+    return *model ? at + count : NULL;
 }
 
 /* For scan_abbreviated(). */

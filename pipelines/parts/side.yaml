@@ -4,7 +4,7 @@ format: 1
 stages:
   - unless: [input=annotated, input=msop]
     then:
-      - [prof-decode, --launching]
+      - [prof-decode, --launching, --no-payloads]
       - use: tags
       - [kern-attr, --ops, --no-frames]
   - if: input=msop

@@ -164,6 +164,7 @@ allgather 400 - fffffffffffffffe 4
 reducescatter - - 0000000000000005 -
 broadcast - - - -
 - - - - -"
+    same "$(prof-decode --no-payloads run.sqlite | described)" "$(nvtx-extract run.sqlite | described)"
 }
 
 @test "the kernel of ncclGroupEnd stands for its group, which may be an all-to-all" {

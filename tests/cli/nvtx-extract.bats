@@ -108,6 +108,7 @@ read at 0x10 -'
         nsight_mark g 7 "jsonText='{\"bytes\":' || char(10) || '12}'"
         nsight_mark h 8 "jsonText='{broken'"
     } | make_export run.sqlite
+    same "$(prof-decode --no-payloads run.sqlite | sed -n 's/.*"mark".*"name"://p')" "$(printf '"%s"}\n' {a..h})"
     same "$(nvtx-extract run.sqlite | sed -n 's/.*"mark".*"name"://p')" '"a","payload":"18446744073709551615"}
 "b","payload":"9007199254740993"}
 "c","payload":0}
