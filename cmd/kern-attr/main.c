@@ -78,6 +78,7 @@ static void attribute_source(struct filter *filter)
     for (const struct record *record; (record = filter_next(filter));) {
         if (record->kind == KIND_COUNTER) {
             filter_pass(filter, record);
+            reader_skip_like(&filter->reader, PASS_THEM);
             continue;
         }
 

@@ -327,10 +327,14 @@ static inline void consume_abbreviated(struct reader *reader, const char *newlin
     input_consume(&reader->input, reader->record.line.size + 1);
 }
 
-/* The end of a line that has only times after its model's number, or NULL. */
-static inline const char *end_of_times(const char *at)
+/* The line's newline, or NULL if the window ends first. */
+static inline const char *find_newline(const char *at)
 {
-    at = wide_find_special(at);
+    wide controls;
+
+    while (!wide_any(controls = (wide_load(at) & ~0x1f) == 0))
+        at += WIDE_SIZE;
+    at += wide_first(controls);
     return *at == '\n' ? at : NULL;
 }
 
@@ -345,7 +349,7 @@ static inline bool take_abbreviated(struct reader *reader)
 
         if (!times)
             return false;
-        if (record->model->skipping == reader->skipping && (end = end_of_times(times))) {
+        if (record->model->skipping == reader->skipping && (end = find_newline(times))) {
             consume_abbreviated(reader, end);
             reader->skipped[record->model->kind]++;
             if (record->model->is_passed)

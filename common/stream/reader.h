@@ -75,12 +75,13 @@ const struct record *reader_next(struct reader *reader);
 enum skipped_events { PASS_THEM, DROP_THEM };
 
 /*
- * Says that later events of the latest record's model are of no use to the caller, so that the
- * reader may deal with them itself. That holds until the source ends, or until reader_skip_none().
+ * Says that later events of the latest record's model are of no use to the caller, whatever their
+ * tags, so that the reader may deal with them itself. That holds until the source ends, or until
+ * reader_skip_none().
  */
 static inline void reader_skip_like(struct reader *reader, enum skipped_events fate)
 {
-    if (reader->record.is_abbreviated && reader->record.own_members == 0) {
+    if (reader->record.is_abbreviated) {
         reader->record.model->skipping = reader->skipping;
         reader->record.model->is_passed = fate == PASS_THEM && reader->passes_events;
     }

@@ -26,14 +26,15 @@ static void follow(struct templates *templates, uint16_t id)
 /* The zeros after the text end the comparison, since the template has none in its `size` bytes. */
 static inline bool begins_with(const char *at, const char *template, size_t size)
 {
-    for (size_t done = 0;; done += WIDE_SIZE) {
-        wide differs = wide_load(at + done) != wide_load(template + done);
+    size_t done = 0;
 
-        if (wide_any(differs))
-            return done + wide_first(differs) >= size;
-        if (done + WIDE_SIZE >= size)
-            return true;
-    }
+    for (; done + WIDE_SIZE <= size; done += WIDE_SIZE)
+        if (!wide_all(wide_load(at + done) == wide_load(template + done)))
+            return false;
+
+    wide differs = wide_load(at + done) != wide_load(template + done);
+
+    return !wide_any(differs) || done + wide_first(differs) >= size;
 }
 
 /* The end of a number with no exponent, as far as the template checks what follows; or NULL. */
