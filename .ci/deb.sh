@@ -32,8 +32,8 @@ Suggests: bash-completion
 Section: devel
 Priority: optional
 Description: turn GPU and NPU profiles into answers
- Small programs, joined by pipes of newline-delimited JSON, that read Nsight
- Systems profiles, PyTorch traces and Ascend's msOpProf output.
+ Small programs, joined by pipes of newline-delimited JSON, that read the
+ profiles of Nsight Systems, PyTorch, JAX, ROCm and Ascend.
 END
 
 # A set-group-ID bit that folders inherit is one that dpkg-deb refuses.
