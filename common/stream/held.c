@@ -124,13 +124,13 @@ static const char *replay_text(struct held *held, const char *from, struct buffe
     return from + piece.size;
 }
 
-/* A list has only digits, commas and minus signs, which differ in the low halves of their bytes. */
+/* A list has only digits and commas, which differ in the low halves of their bytes. */
 static uint64_t halves_of(const char *sixteen)
 {
     return (word_load(sixteen) & WORD_OF(0x0f)) | (word_load(sixteen + 8) & WORD_OF(0x0f)) << 4;
 }
 
-/* The characters of the low halves. Digits are 0x30 to 0x39, and the two others 0x2c and 0x2d. */
+/* The characters of the low halves. Digits are 0x30 to 0x39, and a comma is 0x2c. */
 static uint64_t characters_of(uint64_t halves)
 {
     halves &= WORD_OF(0x0f);
