@@ -53,5 +53,6 @@ for program in "$folder"/build/bin/* "${helpers[@]}"; do
     wrap "${program#"$folder/build/"}"
 done
 cp -R "$folder/build/share" "$folder/emulated"
+ln -sfn ../build/obj "$folder/emulated/obj"
 
 EMULATED=1 BUILD=$folder/emulated SUITES=cli bash tests/run.sh "$@"
