@@ -4,7 +4,7 @@
 
 #include "io/temporary.h"
 
-/* Once on disk, a spool gains nothing from a large buffer. */
+/* So much is packed, written or read at a time, which keeps it in the cache. */
 enum { TRANSFER_SIZE = 128 << 10 };
 
 /* A reader's window must hold a whole packed item. */
@@ -95,27 +95,26 @@ void spool_init(struct spool *spool, size_t memory)
     *spool = (struct spool){.memory = memory, .fd = -1};
 }
 
-static void spill(struct spool *spool)
+/* Empties the block. What is packed stays in memory until it exceeds the budget. */
+static void store_block(struct spool *spool)
 {
-    spool->packed.size = 0;
     spool_pack(buffer_text(&spool->block), &spool->latest, &spool->packed);
+    spool->block.size = 0;
+    if (spool->fd < 0 && spool->packed.size < spool->memory)
+        return;
+    if (spool->fd < 0)
+        spool->fd = temporary_create_unlinked();
     temporary_write(spool->fd, buffer_text(&spool->packed));
     spool->file_size += (int64_t)spool->packed.size;
-    spool->block.size = 0;
+    if (spool->packed.size > 2 * TRANSFER_SIZE)
+        buffer_free(&spool->packed);
+    spool->packed.size = 0;
 }
 
 void *spool_add(struct spool *spool, size_t size)
 {
-    if (spool->block.size + spool_stride(size) > spool->memory) {
-        if (spool->fd < 0)
-            spool->fd = temporary_create_unlinked();
-        spill(spool);
-        if (spool->memory > TRANSFER_SIZE) {
-            spool->memory = TRANSFER_SIZE;
-            buffer_free(&spool->block);
-            buffer_free(&spool->packed);
-        }
-    }
+    if (spool->block.size + spool_stride(size) > size_min(spool->memory, TRANSFER_SIZE))
+        store_block(spool);
     return spool_block_add(&spool->block, size);
 }
 
@@ -123,11 +122,11 @@ void spool_rewind(struct spool *spool)
 {
     struct spool_cursor *cursor = &spool->cursor;
 
-    if (spool->block.data) { /* The cursor takes the block over, full or emptied. */
-        if (spool->fd >= 0)
-            spill(spool);
-        cursor->window = spool->block;
-        spool->block = (struct buffer){0};
+    if (spool->block.data) { /* The cursor takes over what is packed, or its emptied buffer. */
+        store_block(spool);
+        buffer_free(&spool->block);
+        cursor->window = spool->packed;
+        spool->packed = (struct buffer){0};
     }
     *cursor = (struct spool_cursor){.window = cursor->window,
                                     .fd = spool->fd,
