@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/error.h"
 
@@ -27,12 +28,16 @@ void *alloc_aligned(size_t alignment, size_t size)
     return checked(aligned_alloc(alignment, size));
 }
 
-void *alloc_huge_page(void)
+/* Huge pages are slower than this in a virtual machine that returns its free memory to the host. */
+void *alloc_populated(size_t size)
 {
-    void *page = alloc_aligned(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    void *memory = alloc_aligned(page, (size + page - 1) / page * page);
 
-    madvise(page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-    return page;
+#ifdef MADV_POPULATE_WRITE
+    madvise(memory, size, MADV_POPULATE_WRITE);
+#endif
+    return memory;
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size)

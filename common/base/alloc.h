@@ -9,10 +9,8 @@ void *alloc_resize(void *memory, size_t count, size_t size);
 char *alloc_string(const char *string);
 char *alloc_printf(const char *format, ...) PRINTF_LIKE(1);
 
-enum { HUGE_PAGE_SIZE = 2 << 20 };
-
-/* For memory that will be filled. The system may provide it as one page, which is much quicker. */
-void *alloc_huge_page(void);
+/* For much memory that will be filled. Its pages come at once, and not with a fault for each. */
+void *alloc_populated(size_t size);
 
 /* Makes room for `needed` items in a heap array, doubling its capacity. New items are zero. */
 #define ALLOC_GROW(array, capacity, needed)                                                        \

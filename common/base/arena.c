@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 
-enum { SMALLEST_BLOCK = 1 << 10, SMALL_ARENA = 1 << 20 };
+enum { SMALLEST_BLOCK = 1 << 10, SMALL_ARENA = 1 << 19, LARGE_BLOCK = 1 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -15,11 +15,11 @@ static char *take(struct arena *arena, size_t size, size_t alignment)
     size_t start = (arena->used + alignment - 1) & ~(alignment - 1);
 
     if (!arena->newest || start + size > arena->newest->capacity) {
-        size_t huge = HUGE_PAGE_SIZE - sizeof(struct arena_block);
+        size_t large = LARGE_BLOCK - sizeof(struct arena_block);
         size_t capacity =
-            size_max(size, arena->size < SMALL_ARENA ? arena->size + SMALLEST_BLOCK : huge);
-        struct arena_block *block =
-            capacity == huge ? alloc_huge_page() : alloc_bytes(sizeof *block + capacity);
+            size_max(size, arena->size < SMALL_ARENA ? arena->size + SMALLEST_BLOCK : large);
+        struct arena_block *block = capacity == large ? alloc_populated(LARGE_BLOCK)
+                                                      : alloc_bytes(sizeof *block + capacity);
 
         block->older = arena->newest;
         block->capacity = capacity;

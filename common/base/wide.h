@@ -24,31 +24,38 @@ static inline wide wide_load(const char *at)
     return bytes;
 }
 
-/* Each takes the lanes of a comparison. For wide_first(), it must hold in one of them. */
+/*
+ * Each takes the lanes of a comparison. wide_bits() gives a bit for each, the first lowest. For
+ * wide_first(), the comparison must hold in one of them.
+ */
 #ifdef __SSE2__
-static inline bool wide_any(wide lanes)
+static inline uint32_t wide_bits(wide lanes)
 {
-    return _mm_movemask_epi8((__m128i)lanes);
+    return (uint32_t)_mm_movemask_epi8((__m128i)lanes);
 }
 
-static inline bool wide_all(wide lanes)
+static inline bool wide_any(wide lanes)
 {
-    return _mm_movemask_epi8((__m128i)lanes) == 0xffff;
+    return wide_bits(lanes);
 }
 
 static inline size_t wide_first(wide lanes)
 {
-    return (unsigned)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)lanes));
+    return (unsigned)__builtin_ctz(wide_bits(lanes));
 }
 #else
+static inline uint32_t wide_bits(wide lanes)
+{
+    const uint64_t bits = UINT64_C(0x8040201008040201);
+    uint64_t low = word_load((const char *)&lanes), high = word_load((const char *)&lanes + 8);
+
+    /* The product's top byte is the sum of all eight. */
+    return (uint32_t)((low & bits) * WORD_OF(1) >> 56 | (high & bits) * WORD_OF(1) >> 56 << 8);
+}
+
 static inline bool wide_any(wide lanes)
 {
     return word_load((const char *)&lanes) | word_load((const char *)&lanes + 8);
-}
-
-static inline bool wide_all(wide lanes)
-{
-    return !wide_any(~lanes);
 }
 
 static inline size_t wide_first(wide lanes)
@@ -59,6 +66,16 @@ static inline size_t wide_first(wide lanes)
     return word_first(low | (high & -(uint64_t)!low)) + 8 * (size_t)!low;
 }
 #endif
+
+static inline bool wide_all(wide lanes)
+{
+    return wide_bits(lanes) == 0xffff;
+}
+
+static inline wide wide_digits(wide bytes)
+{
+    return (bytes > '0' - 1) & ('9' + 1 > bytes);
+}
 
 /* What a JSON string cannot hold unexamined: quotes, backslashes, controls and non-ASCII. */
 static inline wide wide_special(wide bytes)

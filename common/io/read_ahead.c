@@ -94,7 +94,9 @@ struct read_ahead *read_ahead_start(read_ahead_producer *produce, void *context,
     threads = size_min(threads, READ_AHEAD_THREAD_LIMIT);
     *ahead = (struct read_ahead){produce, context, examiner,
                                  .slot_count = threads * BLOCKS_PER_THREAD, .offset = offset};
-    ahead->slots = alloc_zeroed(ahead->slot_count, sizeof *ahead->slots);
+    ahead->slots = alloc_populated(ahead->slot_count * sizeof *ahead->slots);
+    for (size_t i = 0; i < ahead->slot_count; i++)
+        memset(&ahead->slots[i], 0, offsetof(struct slot, data));
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);
 

@@ -8,7 +8,7 @@
 
 enum {
     SMALLEST_BLOCK = 4 << 10,
-    LARGEST_BLOCK = 255 << 10, /* so that eight fill a block of an arena */
+    LARGEST_BLOCK = 255 << 10, /* so that four fill a block of an arena */
     SMALLEST_READ = 4 << 10,
     LARGEST_READ = 64 << 10,
 };

@@ -5,7 +5,7 @@
 /* Beyond these, what is known is still matched. */
 enum { TEMPLATE_LIMIT = 1 << 12, BYTE_LIMIT = 3 << 20, TEXT_LIMIT = 16 << 10 };
 
-enum { BITS_FOR_EACH = 3 };
+enum { BITS_FOR_EACH = 3, STRIDE = 2 * WIDE_SIZE };
 
 static uint16_t *guess_of(struct templates *templates)
 {
@@ -23,63 +23,97 @@ static void follow(struct templates *templates, uint16_t id)
     __builtin_prefetch(guess_of(templates));
 }
 
+/* A bit for each of the next STRIDE bytes that differs. */
+static inline uint32_t differences(const char *a, const char *b)
+{
+    return ~(wide_bits(wide_load(a) == wide_load(b)) |
+             wide_bits(wide_load(a + WIDE_SIZE) == wide_load(b + WIDE_SIZE)) << WIDE_SIZE);
+}
+
 /* The zeros after the text end the comparison, since the template has none in its `size` bytes. */
 static inline bool begins_with(const char *at, const char *template, size_t size)
 {
     size_t done = 0;
 
-    for (; done + WIDE_SIZE <= size; done += WIDE_SIZE)
-        if (!wide_all(wide_load(at + done) == wide_load(template + done)))
+    for (; done + STRIDE <= size; done += STRIDE)
+        if (differences(at + done, template + done))
             return false;
-
-    wide differs = wide_load(at + done) != wide_load(template + done);
-
-    return !wide_any(differs) || done + wide_first(differs) >= size;
+    return !(differences(at + done, template + done) & ((1U << (size - done)) - 1));
 }
 
-/* The end of a number with no exponent, as far as the template checks what follows; or NULL. */
-static inline const char *plain_number_end(const char *at)
+/*
+ * The size of a number with no exponent, as far as the template checks what follows; or 0. Trying
+ * the latest count of digits first lets the processor run on before it has counted them.
+ */
+static inline size_t plain_number_size(const char *at, uint8_t *latest_count)
 {
-    const char *digits = at, *stop = lex_digits(at);
+    const char *digits = at, *stop = at + *latest_count;
+    uint32_t marks = wide_bits(wide_digits(wide_load(at)));
 
-    if (stop == at && *at == '-')
-        stop = lex_digits(++digits);
-    if (stop == digits || (*digits == '0' && stop > digits + 1))
-        return NULL;
-    return *stop == '.' && (unsigned)(stop[1] - '0') <= 9 ? lex_digits(stop + 1) : stop;
-}
-
-static bool fits(const struct event_template *template, const char *at, struct text *numbers)
-{
-    size_t done = 0;
-
-    for (size_t i = 0; i < template->hole_count; done = template->holes[i++].offset + 1) {
-        size_t size = template->holes[i].offset - done;
-        const char *stop =
-            begins_with(at, template->text + done, size) ? plain_number_end(at + size) : NULL;
-
-        if (!stop)
-            return false;
-        numbers[i] = text_between(at + size, stop);
-        at = stop;
+    if (__builtin_expect((marks ^ (marks + 1)) >> *latest_count != 1, 0)) {
+        digits += *at == '-';
+        if ((stop = lex_digits(digits)) == digits)
+            return 0;
+        *latest_count = (uint8_t)size_min((size_t)(stop - digits), WIDE_SIZE - 1);
     }
-    return begins_with(at, template->text + done, template->size - done + 1);
+    if (*digits == '0' && stop > digits + 1)
+        return 0;
+    if (*stop == '.' && (unsigned)(stop[1] - '0') <= 9)
+        stop = lex_digits(stop + 1);
+    return (size_t)(stop - at);
 }
 
-struct event_template *templates_match(struct templates *templates, const char *at,
-                                       struct text *numbers)
+/* `growth` has how much longer than the template the event is, after each number of holes. */
+static inline uint32_t position_of(struct text_place place, const uint32_t *growth)
+{
+    return place.offset + growth[place.holes];
+}
+
+static bool fits(struct event_template *template, const char *start, struct template_match *match)
+{
+    struct matched_number *number = match->numbers;
+    const char *text = template->text;
+    uint32_t growth[EVENT_NUMBER_LIMIT + 1];
+    size_t done = 0, grown = 0, count = template->hole_count;
+
+    growth[0] = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct hole hole = template->holes[i];
+        const char *at = start + grown + hole.offset;
+
+        if (!begins_with(start + grown + done, text + done, hole.offset - done))
+            return false;
+
+        size_t size = plain_number_size(at, &template->holes[i].digits);
+
+        if (size == 0 || size >= sizeof number->text)
+            return false;
+        memcpy(number, at, sizeof *number);
+        number->size = (uint8_t)size;
+        number->key = hole.key;
+        number += hole.key != TRACE_KEY_UNKNOWN;
+        growth[i + 1] = (uint32_t)(grown += size - 1);
+        done = hole.offset + 1;
+    }
+    *match = (struct template_match){
+        template, template->size + (uint32_t)grown, position_of(template->args_start, growth),
+        position_of(template->args_end, growth), (uint32_t)(number - match->numbers)};
+    return begins_with(start + grown + done, text + done, template->size - done + 1);
+}
+
+bool templates_match(struct templates *templates, const char *at, struct template_match *match)
 {
     uint16_t id = *guess_of(templates);
 
-    if (!id || !fits(templates->items[id], at, numbers)) {
+    if (!id || !fits(templates->items[id], at, match)) {
         uint16_t other = templates->latest ? templates->items[templates->latest]->successor : 0;
 
-        if (!other || other == id || !fits(templates->items[other], at, numbers))
-            return NULL;
+        if (!other || other == id || !fits(templates->items[other], at, match))
+            return false;
         id = other;
     }
     follow(templates, id);
-    return templates->items[id];
+    return true;
 }
 
 /* Where a byte of the event lies in its template. */
@@ -98,7 +132,7 @@ static struct event_template *make_template(struct text stored, struct text text
 {
     struct event_template *template = alloc_aligned(CACHE_LINE, sizeof *template);
 
-    *template = (struct event_template){stored.data, (uint32_t)(stored.size - 1 - WIDE_SIZE),
+    *template = (struct event_template){stored.data, (uint32_t)(stored.size - 1 - STRIDE),
                                         (uint32_t)keys->number_count};
     event_reset(&template->event);
     template->event.present = event->present;
@@ -117,7 +151,7 @@ static struct event_template *make_template(struct text stored, struct text text
                       event_raw(event, number->key).data == number->text.data;
 
         template->holes[i] = (struct hole){place_of(number->text.data, text, keys).offset,
-                                           counts ? number->key : TRACE_KEY_UNKNOWN};
+                                           counts ? number->key : TRACE_KEY_UNKNOWN, .digits = 1};
     }
     if (event_find(event, KEY_ARGS)) {
         template->args_start = place_of(event_raw(event, KEY_ARGS).data, text, keys);
@@ -139,8 +173,8 @@ static struct text without_numbers(struct buffer *out, struct text text,
     }
     buffer_add(out, text_between(at, text_end(text)));
     buffer_add_char(out, '{');
-    memset(buffer_reserve(out, WIDE_SIZE), 0, WIDE_SIZE);
-    out->size += WIDE_SIZE;
+    memset(buffer_reserve(out, STRIDE), 0, STRIDE);
+    out->size += STRIDE;
     return buffer_text(out);
 }
 

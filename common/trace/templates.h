@@ -19,6 +19,7 @@ struct event_template {
     struct hole {
         uint32_t offset;
         uint8_t key;
+        uint8_t digits; /* of the latest number, before any point; never 0 */
     } holes[EVENT_NUMBER_LIMIT];
     struct text_place {
         uint32_t holes, offset; /* so many holes come before that offset */
@@ -41,10 +42,25 @@ struct templates {
     struct buffer scratch;
 };
 
-/* The template that the text at `at` fits, if it can be guessed. It sets `numbers`, one for each
- * hole. */
-struct event_template *templates_match(struct templates *templates, const char *at,
-                                       struct text *numbers);
+/* A copy, with the byte that ends it, since the text may lie in another core's cache. */
+struct matched_number {
+    char text[2 * WIDE_SIZE - 2];
+    uint8_t size, key;
+};
+
+/* Positions count from the start of the event. */
+struct template_match {
+    struct event_template *template;
+    uint32_t size, args_start, args_end;
+    uint32_t count;
+    struct matched_number numbers[]; /* those that have a key */
+};
+
+/*
+ * False unless a template can be guessed that the text at `at` fits. The match needs room for
+ * EVENT_NUMBER_LIMIT numbers.
+ */
+bool templates_match(struct templates *templates, const char *at, struct template_match *match);
 
 /* Takes an event that could not be guessed, which lex_event() has just read from `text` with no
  * repair. */
