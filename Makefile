@@ -78,7 +78,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
 
 # Only these files use what the C library has beyond POSIX.1-2008, such as memmem().
-GNU_FILES := base/alloc base/tasks base/text io/output
+GNU_FILES := base/alloc base/tasks base/text io/output io/pipe_ring
 $(GNU_FILES:%=$(BUILD)/obj/common/%.o) $(GNU_FILES:%=$(BUILD)/tidy/common/%.ok): \
 	private LANGUAGE += -D_GNU_SOURCE
 

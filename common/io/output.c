@@ -102,6 +102,8 @@ static void write_or_die(struct output *output, struct text text)
 {
     if (output->is_terminal)
         progress_end();
+    if (output->uses_ring)
+        text = pipe_ring_send(&output->ring, output->fd, text);
     if (!output_write_all(output->fd, text))
         die_errno("%s: cannot write", output->name);
 }
@@ -163,6 +165,7 @@ void output_close(struct output *output)
         overwrite_guard(output->target);
     if (output->temporary && !temporary_keep(output->temporary, output->target))
         die_errno("%s: cannot replace", output->name);
+    pipe_ring_free(&output->ring);
     buffer_free(&output->buffer);
     free(output->target);
     *output = (struct output){.fd = -1};

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include "base/buffer.h"
+#include "io/pipe_ring.h"
 #include "io/write_all.h"
 
 enum { OUTPUT_WRITE_SIZE = 128 << 10 };
@@ -23,6 +24,8 @@ struct output {
     bool is_terminal;
     char *target, *temporary; /* NULL when writing directly */
     struct z_stream_s *zlib;  /* NULL unless compressing */
+    bool uses_ring;           /* the caller may set it, if pipe_ring.h allows that */
+    struct pipe_ring ring;
 };
 
 /* NULL or "-" is standard output. `path` is borrowed. */

@@ -31,8 +31,10 @@ bool writer_seek_consent(struct writer *writer)
 {
     enum { EVENTS_BETWEEN_ASKING = 1024 };
 
-    return writer->abbreviates = writer->unabbreviated++ % EVENTS_BETWEEN_ASKING == 0 &&
-                                 !writer->output.zlib && consent_is_given(writer->output.fd);
+    writer->abbreviates = writer->unabbreviated++ % EVENTS_BETWEEN_ASKING == 0 &&
+                          !writer->output.zlib && consent_is_given(writer->output.fd);
+    writer->output.uses_ring = writer->abbreviates;
+    return writer->abbreviates;
 }
 
 void writer_settle(struct writer *writer)
