@@ -179,15 +179,16 @@ static struct work work_of_row(struct reader *reader)
 static void read_kernel(struct reader *reader)
 {
     struct work work = work_of_row(reader);
+    struct work_size size = {.counts_threads = true};
+    bool has_size = settings.grid && has(reader, GRID);
 
     work.name = cell(reader, KERNEL);
     work.device = device_of(reader, AGENT);
-    work.has_grid = work.counts_threads = settings.grid && has(reader, GRID);
-    for (enum column i = 0; work.has_grid && i < 3; i++) {
-        work.grid[i] = number_or(reader, GRID + i, 1);
-        work.block[i] = number_or(reader, BLOCK + i, 1);
+    for (enum column i = 0; has_size && i < 3; i++) {
+        size.grid[i] = number_or(reader, GRID + i, 1);
+        size.block[i] = number_or(reader, BLOCK + i, 1);
     }
-    recording_add_work(reader->recording, &work);
+    recording_add_work(reader->recording, &work, has_size ? &size : NULL);
 }
 
 static void read_copy(struct reader *reader)
@@ -196,7 +197,7 @@ static void read_copy(struct reader *reader)
     int64_t from = device_of(reader, FROM), to = device_of(reader, TO);
 
     work_set_copy(&work, cell(reader, DIRECTION), from, to);
-    recording_add_work(reader->recording, &work);
+    recording_add_work(reader->recording, &work, NULL);
 }
 
 static void read_call(struct reader *reader)

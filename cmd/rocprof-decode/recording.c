@@ -230,33 +230,34 @@ static uint32_t number_name(struct recording *recording, struct text name)
 }
 
 /* The last block of a grid that counts threads may be partly filled. */
-static size_t format_grid(char *out, size_t room, const struct work *work)
+static size_t format_grid(char *out, size_t room, const struct work_size *size)
 {
     long long grid[3], block[3];
 
     for (size_t i = 0; i < 3; i++) {
-        block[i] = number_max(work->block[i], 1);
-        grid[i] = number_max(work->grid[i], 1);
-        if (work->counts_threads)
+        block[i] = number_max(size->block[i], 1);
+        grid[i] = number_max(size->grid[i], 1);
+        if (size->counts_threads)
             grid[i] = (grid[i] - 1) / block[i] + 1;
     }
     return (size_t)snprintf(out, room, ",\"grid\":[%lld,%lld,%lld],\"block\":[%lld,%lld,%lld]",
                             grid[0], grid[1], grid[2], block[0], block[1], block[2]);
 }
 
-void recording_add_work(struct recording *recording, const struct work *work)
+void recording_add_work(struct recording *recording, const struct work *work,
+                        const struct work_size *size)
 {
     char grid[8 * NUMBER_SIZE];
     size_t bit = bit_of_id(work->correlation);
-    size_t size = work->has_grid ? format_grid(grid, sizeof grid, work) : 0;
+    size_t grid_length = size ? format_grid(grid, sizeof grid, size) : 0;
     struct stored_work *stored =
         event_store(recording->events.join.work, work->correlation,
                     event_within(&recording->sides[GPU_SIDE].extent, work->kind, work->time),
-                    sizeof *stored + size);
+                    sizeof *stored + grid_length);
 
     *stored = (struct stored_work){work->stream, work->bytes, number_name(recording, work->name),
                                    (int32_t)work->device, work->is_replayed};
-    memcpy(stored + 1, grid, size);
+    memcpy(stored + 1, grid, grid_length);
     recording->work_ids[bit / 64] |= UINT64_C(1) << bit % 64;
     recording->gpu.unnamed += work->name.size == 0;
     if (work->device >= 0)

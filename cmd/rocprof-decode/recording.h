@@ -48,17 +48,20 @@ static inline bool host_sort_is_range(enum host_sort sort)
     return sort == HOST_RANGE || sort == HOST_RCCL_CALL;
 }
 
+struct work_size {
+    bool counts_threads; /* the grid counts threads, and not blocks */
+    int64_t grid[3], block[3];
+};
+
 /* A negative number is unknown. */
 struct work {
     enum kind kind;
+    bool is_replayed;
     struct text name;
     struct interval time;
     struct sort_key correlation;
     int64_t device; /* from recording_device() */
     int64_t stream, bytes;
-    bool is_replayed;
-    bool has_grid, counts_threads; /* the grid counts threads, and not blocks */
-    int64_t grid[3], block[3];
 };
 
 struct device {
@@ -125,7 +128,10 @@ void recording_name_device(struct recording *recording, int64_t device, struct t
 
 /* Sets the name and the device of a copy. `direction` is such as MEMORY_COPY_HOST_TO_DEVICE. */
 void work_set_copy(struct work *work, struct text direction, int64_t from, int64_t to);
-void recording_add_work(struct recording *recording, const struct work *work);
+
+/* `size` may be NULL. */
+void recording_add_work(struct recording *recording, const struct work *work,
+                        const struct work_size *size);
 
 /* `name` is the input's, for the line of progress. */
 void recording_write(struct recording *recording, const char *name, struct writer *writer);

@@ -15,7 +15,7 @@
 
 #define DISPATCHES "rocpd_kernel_dispatch"
 
-enum { PROCESS_LIMIT = 1024, SUFFIX_LIMIT = 64, KNOWN_SITES = 251 };
+enum { PROCESS_LIMIT = 1024, SUFFIX_LIMIT = 64, KNOWN_SITES = 256 };
 
 /* A scan begins with these columns of `event`. Its correlation_id is the program's, and no key. */
 enum { STACK, CATEGORY, EXTDATA, EVENT_COLUMN_COUNT };
@@ -138,13 +138,8 @@ static bool is_roctx_function(struct text name)
            text_is(name, "roctxMarkA");
 }
 
-static const struct site *find_site(struct reader *reader, struct site_ids ids)
+static void learn_site(struct reader *reader, struct site *site, struct site_ids ids)
 {
-    struct site *site = &reader->sites[((uint64_t)ids.name * 8 + (uint64_t)ids.tid) % KNOWN_SITES];
-
-    if (site->is_known && memcmp(&site->ids, &ids, sizeof ids) == 0)
-        return site;
-
     enum host_sort sort = host_sort_of(string_table_text(&reader->strings, ids.category));
     struct text name = string_table_text(&reader->strings, ids.name);
 
@@ -154,12 +149,21 @@ static const struct site *find_site(struct reader *reader, struct site_ids ids)
                          mapped(&reader->tids, ids.tid, ids.tid));
     if (reader->side == HOST_SIDE && !host_sort_is_range(sort))
         site->event.call = recording_call(reader->recording, name);
+}
+
+static ALWAYS_INLINE const struct site *find_site(struct reader *reader, struct site_ids ids)
+{
+    struct site *site = &reader->sites[((uint64_t)ids.name + (uint64_t)ids.tid * 37) % KNOWN_SITES];
+
+    if (!site->is_known || site->ids.category != ids.category || site->ids.name != ids.name ||
+        site->ids.pid != ids.pid || site->ids.tid != ids.tid)
+        learn_site(reader, site, ids);
     return site;
 }
 
 /* A range's label is the message and its name is the function, or the other way round. */
-static void add_host(struct reader *reader, const struct sql_row *row, struct site_ids ids,
-                     struct interval time, bool is_sample)
+static ALWAYS_INLINE void add_host(struct reader *reader, const struct sql_row *row,
+                                   struct site_ids ids, struct interval time, bool is_sample)
 {
     const struct site *site = find_site(reader, ids);
     struct host_event event = site->event;
@@ -289,16 +293,15 @@ static int64_t device_of(struct reader *reader, const struct sql_row *row, size_
 enum { WORK_PID = STACK + 1, WORK_START, WORK_END, WORK_STREAM, WORK_GRAPH, OWN };
 #define WORK_COLUMNS "stack_id", "pid", "start", "end", "stream_id", "graph_exec_id"
 
-static struct work work_of_row(struct reader *reader, const struct sql_row *row)
+static ALWAYS_INLINE struct work work_of_row(struct reader *reader, const struct sql_row *row)
 {
-    struct work work = {KIND_KERNEL, .time = interval_of_row(row, WORK_START, WORK_END),
-                        .bytes = -1};
-    int64_t pid = sql_int(row, WORK_PID);
+    struct interval time = interval_of_row(row, WORK_START, WORK_END);
+    struct sort_key correlation = correlation_of(reader, row, sql_int(row, WORK_PID));
+    int64_t stream = sql_int_or(row, WORK_STREAM, -1);
 
-    work.correlation = correlation_of(reader, row, pid);
-    work.stream = sql_int_or(row, WORK_STREAM, -1);
-    work.is_replayed = sql_int_or(row, WORK_GRAPH, 0) != 0;
-    return work;
+    return (struct work){KIND_KERNEL,      sql_int_or(row, WORK_GRAPH, 0) != 0,
+                         .time = time,     correlation,
+                         .stream = stream, .bytes = -1};
 }
 
 enum { AGENT = OWN, SYMBOL, GRID, BLOCK = GRID + 3 };
@@ -307,15 +310,16 @@ static void visit_kernel(void *context, const struct sql_row *row)
 {
     struct reader *reader = context;
     struct work work = work_of_row(reader, row);
+    struct work_size size = {.counts_threads = true};
+    bool has_size = settings.grid && sql_has(row, GRID);
 
     work.device = device_of(reader, row, AGENT);
     work.name = string_table_text(&reader->symbols, sql_int_or(row, SYMBOL, -1));
-    work.has_grid = work.counts_threads = settings.grid && sql_has(row, GRID);
-    for (size_t i = 0; work.has_grid && i < 3; i++) {
-        work.grid[i] = sql_int_or(row, GRID + i, 1);
-        work.block[i] = sql_int_or(row, BLOCK + i, 1);
+    for (size_t i = 0; has_size && i < 3; i++) {
+        size.grid[i] = sql_int_or(row, GRID + i, 1);
+        size.block[i] = sql_int_or(row, BLOCK + i, 1);
     }
-    recording_add_work(reader->recording, &work);
+    recording_add_work(reader->recording, &work, has_size ? &size : NULL);
 }
 
 static void visit_copy(void *context, const struct sql_row *row)
@@ -327,7 +331,7 @@ static void visit_copy(void *context, const struct sql_row *row)
 
     work_set_copy(&work, string_table_text(&reader->strings, sql_int_or(row, NAME, -1)), from, to);
     work.bytes = sql_int_or(row, SIZE, -1);
-    recording_add_work(reader->recording, &work);
+    recording_add_work(reader->recording, &work, NULL);
 }
 
 static void *read_gpu(void *context)

@@ -31,22 +31,22 @@ static void visit_call(void *context, const struct sql_row *row)
     recording_add_host(reader->recording, &event);
 }
 
-static void add_grid(struct reader *reader, struct work *work, int64_t call)
+static bool find_size(struct reader *reader, int64_t call, struct work_size *size)
 {
     enum { GRID = 1, BLOCK = GRID + 3 };
 
     if (!lookup_find(&reader->kernel_calls, call) || !lookup_find(&reader->calls, call))
-        return;
+        return false;
 
     struct text name = string_table_text(&reader->names, lookup_int_or(&reader->calls, 1, -1));
 
-    work->has_grid = true;
-    work->counts_threads =
+    size->counts_threads =
         text_is(name, "hipExtModuleLaunchKernel") || text_is(name, "hipHccModuleLaunchKernel");
     for (int i = 0; i < 3; i++) {
-        work->grid[i] = lookup_int_or(&reader->kernel_calls, GRID + i, 1);
-        work->block[i] = lookup_int_or(&reader->kernel_calls, BLOCK + i, 1);
+        size->grid[i] = lookup_int_or(&reader->kernel_calls, GRID + i, 1);
+        size->block[i] = lookup_int_or(&reader->kernel_calls, BLOCK + i, 1);
     }
+    return true;
 }
 
 /* A kernel that a graph replayed is a Task. */
@@ -60,12 +60,13 @@ static void visit_work(void *context, const struct sql_row *row)
                        : 0;
     struct work work = {KIND_KERNEL, .time = interval_of_row(row, START, END),
                         .correlation = {call}, .bytes = -1};
+    struct work_size size;
+    bool has_size = false;
 
     work.device = recording_device(reader->recording, sql_int(row, GPU), true);
     work.stream = sql_int_or(row, QUEUE, -1);
     if (text_is(type, "KernelExecution") || text_is(type, "Task")) {
-        if (settings.grid)
-            add_grid(reader, &work, call);
+        has_size = settings.grid && find_size(reader, call, &size);
         work.name = string_table_text(&reader->names, sql_int_or(row, DESCRIPTION, -1));
     } else if (text_starts(type, TEXT("Copy"))) {
         work_set_copy(&work, type, work.device, work.device);
@@ -78,7 +79,7 @@ static void visit_work(void *context, const struct sql_row *row)
     }
     if (work.kind != KIND_KERNEL && lookup_find(&reader->copy_calls, call))
         work.bytes = lookup_int_or(&reader->copy_calls, 1, -1);
-    recording_add_work(reader->recording, &work);
+    recording_add_work(reader->recording, &work, has_size ? &size : NULL);
 }
 
 void rpd_read(struct recording *recording, struct database *database)
