@@ -311,7 +311,8 @@ struct conclusion fleet_verdict_write(const struct merger *merge, const struct s
             straggler = (struct source){finding.straggler->source, finding.straggler->rank};
             conclusion.straggler = &straggler;
         }
-        overview_say(merge, conclusion.straggler, step, step_links, &verdict);
+        overview_say(merge, conclusion.straggler, skew->rates.lacks_ranks, step, step_links,
+                     &verdict);
     }
     say_seen(seen, &fleet);
     if (missing.count && relation != UNRELATED)

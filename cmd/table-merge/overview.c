@@ -191,8 +191,8 @@ static void repeat_verdict(struct verdict *verdict, const struct kept_row *row)
     }
 }
 
-void overview_say(const struct merger *merge, const struct source *straggler, struct buffer *step,
-                  struct buffer *step_links, struct verdict *verdict)
+void overview_say(const struct merger *merge, const struct source *straggler, bool lacks_ranks,
+                  struct buffer *step, struct buffer *step_links, struct verdict *verdict)
 {
     const struct merged_table *verdicts = merge_find(merge, VERDICT_TABLE);
     size_t alike = 0;
@@ -211,6 +211,9 @@ void overview_say(const struct merger *merge, const struct source *straggler, st
         say_source(out, verdict_links(verdict), typical->source);
         buffer_printf(out, "; %s of the %s ranks %s this limit.", words_count((double)alike).text,
                       words_count((double)verdicts->kept_count).text, alike > 1 ? "have" : "has");
+        if (lacks_ranks && text_is(limit_of(typical), "\"communication\""))
+            buffer_add_string(out, " A missing rank that comes late would look the same, so add "
+                                   "the other ranks before tuning the network.");
     }
 }
 

@@ -5,9 +5,12 @@
 #include "merge.h"
 #include "table/verdict.h"
 
-/* Says the job's step, and adds what its typical rank concluded. `straggler` may be NULL. */
-void overview_say(const struct merger *merge, const struct source *straggler, struct buffer *step,
-                  struct buffer *step_links, struct verdict *verdict);
+/*
+ * Says the job's step, and adds what its typical rank concluded. `straggler` may be NULL.
+ * `lacks_ranks` says that collectives may have waited for ranks that are not among the sources.
+ */
+void overview_say(const struct merger *merge, const struct source *straggler, bool lacks_ranks,
+                  struct buffer *step, struct buffer *step_links, struct verdict *verdict);
 
 /* Writes the table `profiles`, with a row for each source, and unless it is a detail its findings.
  */

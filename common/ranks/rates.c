@@ -72,15 +72,20 @@ static struct rates join_uneven_sizes(const struct rates *rates)
     return joined;
 }
 
+static const char *title_of(const struct rates *rates, bool are_matched)
+{
+    return !are_matched         ? "Collectives, with their waits for other ranks"
+           : rates->lacks_ranks ? "Collectives, with any wait for missing ranks"
+                                : "Collectives, without the waiting";
+}
+
 void rates_write(const struct rates *rates, bool are_matched, struct writer *writer)
 {
     struct rates shown = join_uneven_sizes(rates);
     const char *time = are_matched ? "transfer_ns" : "ns";
     struct rows rows = {writer,
                         {are_matched ? MATCHED_RATES_TABLE : RATES_TABLE,
-                         are_matched ? "Collectives, without the waiting"
-                                     : "Collectives, with their waits for other ranks",
-                         .sort = {time}, .top = 6}};
+                         title_of(rates, are_matched), .sort = {time}, .top = 6}};
 
     for (size_t i = 0; i < shown.keys.count; i++) {
         const struct rate *row = &shown.rows[i];

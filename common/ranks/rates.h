@@ -14,6 +14,7 @@ struct rates {
     struct intern keys;
     struct rate *rows;
     size_t capacity;
+    bool lacks_ranks; /* a group may have ranks that were not matched, so some waits are unknown */
 };
 
 /* `call` has the time to count. `wait_ns` is that of the mean rank; `ranks` is below 1 if unknown.

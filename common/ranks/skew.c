@@ -250,6 +250,7 @@ static void finish_group(struct matcher *matcher)
         }
     }
     skew->calls += group->calls;
+    skew->rates.lacks_ranks |= size == JOB_UNKNOWN || size > count;
     for (size_t i = 0; !group->is_whole_job && i < group->count; i++) {
         struct waits *waits = &skew->waits[group->members[i]];
 

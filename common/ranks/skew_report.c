@@ -120,7 +120,6 @@ static void say_none(struct buffer *out, struct buffer *links, const struct stra
                                      "several steps."
                                    : ".");
     }
-    say_missing_peers(out, skew->job);
 }
 
 struct skew_sentences skew_topics(struct verdict *verdict)
@@ -148,6 +147,8 @@ struct skew_finding skew_say(const struct skew *skew, struct skew_sentences sent
     } else {
         say_none(sentences.straggler, sentences.straggler_links, &found, skew);
     }
+    if (found.outcome != OUTCOME_NO_PEERS)
+        say_missing_peers(sentences.straggler, skew->job);
     if (found.lone_wait_ns > 0.1 * found.step_ns) {
         buffer_printf(sentences.straggler, " One wait of %s, for ",
                       words_time(found.lone_wait_ns).text);

@@ -260,8 +260,9 @@ default open 70 8930 7 - - -'
 
 @test "two real ranks of eight are said to be too few to clear the job" {
     needs_corpus
-    contains "$(profpipe summary --format ndjson "$CORPUS"/ascend-app/db_level1_rank? | rows fleet straggler)" \
-        'A group has 8 ranks and only 2 were given'
+    profpipe summary --format ndjson "$CORPUS"/ascend-app/db_level1_rank? >out
+    contains "$(rows fleet straggler <out)" 'A group has 8 ranks and only 2 were given'
+    contains "$(rows fleet typical <out)" 'A missing rank that comes late would look the same'
 }
 
 @test "a real database gives the records that the JSON of the same step gives" {

@@ -238,6 +238,17 @@ SHAPES=('--data 4' '--tensor 4 --data 1' '--tensor 2 --data 3 --overlap'
     done
 }
 
+@test "the wait for a missing rank is not blamed on the network" {
+    local rates='.kind == "table" and .id == "collective_rates"'
+    simulate --data 4 --slow-rank 1 --slow loader --slow-by 4000 --traces traces
+    profpipe summary --format ndjson traces >whole
+    profpipe summary --format ndjson traces/rank[023].json >part
+    same "$(pick "$rates" title <whole)" 'Collectives, without the waiting'
+    same "$(pick "$rates" title <part)" 'Collectives, with any wait for missing ranks'
+    contains "$(rows fleet typical <part)" 'A missing rank that comes late would look the same'
+    same "$(rows fleet typical <whole | sed 's/.*; //')" '3 of the 4 ranks have this limit.'
+}
+
 @test "a stall that does not recur is mentioned and set aside" {
     simulate --stall-rank 2
     contains "$(rank-skew paths | rows fleet straggler)" 'for rank 2, does not recur'
