@@ -65,6 +65,9 @@ static void tag_source(struct filter *filter)
             struct position position = replays_add_work(&replays, record);
 
             held_add_open(&held, record, tags, &position);
+        } else if (record->kind == KIND_PROFILE) { /* The capture may bring the shapes. */
+            writer_amend(&filter->writer, record, FIELD_BIT(FIELD_LACKS));
+            writer_finish(&filter->writer);
         } else if (!is_outdated(record)) {
             held_add(&held, record);
         }

@@ -3,6 +3,7 @@
 #include "costing.h"
 #include "coverage.h"
 #include "stream/filter.h"
+#include "stream/lacks.h"
 #include "table/view.h"
 
 static struct {
@@ -55,10 +56,21 @@ static bool is_superseded(const struct record *record)
            record_is_view_of(record, COSTS_TABLE);
 }
 
-static void add_kernel(struct costing *costing, const struct record *kernel, struct filter *filter)
+/* Takes in all but kernels. Returns whether events like this one bear on the costs. */
+static bool add_record(struct costing *costing, const struct record *record)
+{
+    if (record->kind == KIND_DEVICE)
+        costing_add_device(costing, record);
+    else if (kind_is_copy(record->kind))
+        costing_add_copy(costing, record);
+    else if (record->kind == KIND_RANGE)
+        return step_marks_add(&costing->marks, record);
+    return kind_is_gpu_work(record->kind);
+}
+
+static void tag_kernel(const struct record *kernel, uint32_t row, struct filter *filter)
 {
     static struct buffer tags;
-    uint32_t row = costing_add_kernel(costing, kernel);
 
     if (filter->no_events)
         return;
@@ -87,22 +99,24 @@ static void write_results(const struct costing *costing, bool is_xla, struct wri
 static void cost_source(struct filter *filter)
 {
     struct costing costing = fresh_costing;
-    bool is_xla = false;
+    bool is_xla = false, lacks_shapes = false;
 
     costing_init(&costing);
     for (const struct record *record; (record = filter_next(filter));) {
-        if (record->kind == KIND_PROFILE)
-            is_xla = json_string_is(json_member(record_json(record), "type"), "xla");
-        else if (record->kind == KIND_DEVICE)
-            costing_add_device(&costing, record);
-        else if (kind_is_copy(record->kind))
-            costing_add_copy(&costing, record);
-        else if (!kind_is_kernel(record->kind) &&
-                 !(record->kind == KIND_RANGE && step_marks_add(&costing.marks, record)))
-            reader_skip_like(&filter->reader, PASS_THEM);
+        bool is_used = add_record(&costing, record);
 
-        if (kind_is_kernel(record->kind))
-            add_kernel(&costing, record, filter);
+        if (record->kind == KIND_PROFILE) {
+            is_xla = json_string_is(json_member(record_json(record), "type"), "xla");
+            lacks_shapes = !settings.verdict && record_says_lacks(record, "shapes");
+        }
+
+        uint32_t row = kind_is_kernel(record->kind) ? costing_add_kernel(&costing, record) : 0;
+        bool has_table = !lacks_shapes || costing.has_shapes;
+
+        if (!is_used || !has_table)
+            reader_skip_like(&filter->reader, PASS_THEM);
+        if (kind_is_kernel(record->kind) && has_table)
+            tag_kernel(record, row, filter);
         else if (kind_is_event(record->kind) || !is_superseded(record))
             filter_pass(filter, record);
     }

@@ -1,6 +1,7 @@
 /* mem-peak: the peak of device memory, what holds it, and its growth from step to step. */
 #include "findings.h"
 #include "stream/filter.h"
+#include "stream/lacks.h"
 #include "tables.h"
 
 static struct {
@@ -47,8 +48,13 @@ static void explain_absence(const struct recording *recording, struct writer *wr
 static void measure_source(struct filter *filter)
 {
     struct recording recording = {&settings.scope, sorter_new((size_t)settings.memory / 4)};
+    bool lacks_memory = false;
 
     for (const struct record *record; (record = filter_next(filter));) {
+        if (lacks_memory)
+            reader_skip_like(&filter->reader, PASS_THEM);
+        else if (record->kind == KIND_PROFILE)
+            lacks_memory = record_says_lacks(record, "memory");
         recording_add(&recording, &filter->reader);
         filter_pass(filter, record);
     }

@@ -53,6 +53,7 @@ static void add_shapes(struct profile *profile, const struct sql_row *row)
         list->size = 0;
         ascend_add_list(list, profile_string(profile, row, shapes), "[%.*s]");
         profile_add_text(profile, "shape", buffer_text(list));
+        profile->has_shapes = true;
     }
     if (sql_has(row, types)) {
         list->size = 0;

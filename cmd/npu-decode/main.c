@@ -7,6 +7,7 @@
 #include "decode/range_names.h"
 #include "host.h"
 #include "io/progress.h"
+#include "stream/lacks.h"
 #include "stream/notes.h"
 #include "tasks.h"
 
@@ -86,6 +87,7 @@ static void write_metadata(struct profile *profile, struct writer *writer)
     writer_unit(writer, "NPU");
     if (profile->has_frames)
         writer_true(writer, "python_frames");
+    lacks_write(writer, profile->has_shapes, false);
     writer_finish(writer);
 
     for (uint32_t i = 0; i < profile->devices.count; i++) {

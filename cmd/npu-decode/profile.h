@@ -23,7 +23,7 @@ struct profile {
     struct buffer members, scratch;
     int64_t first_ns, last_ns;
     int64_t not_work, unnamed_kernels;
-    bool has_frames;
+    bool has_frames, has_shapes;
 };
 
 /* The time from the first column of a row to the second. */

@@ -2,8 +2,6 @@
 
 #include "runtime.h"
 
-#define USAGE_TABLE "CUDA_GPU_MEMORY_USAGE_EVENTS"
-
 /* The values of memKind that are not the host's memory, and those of memoryOperationType. */
 enum { ON_DEVICE = 2, ARRAY, MANAGED, STATIC_ON_DEVICE, STATIC_MANAGED };
 enum { ALLOCATES, RELEASES };

@@ -5,6 +5,8 @@
 #include "decode/allocations.h"
 #include "gpu.h"
 
+#define USAGE_TABLE "CUDA_GPU_MEMORY_USAGE_EVENTS"
+
 /* Set the first, and leave the rest zero. */
 struct memory {
     struct gpu *gpu;

@@ -1,5 +1,8 @@
 #include "metadata.h"
 
+#include "memory.h"
+#include "stream/lacks.h"
+
 struct metadata {
     struct writer *writer;
     struct nvtx *nvtx;
@@ -88,8 +91,10 @@ static void write_own_thread_names(struct metadata *metadata, const struct inter
     }
 }
 
-static void write_profile(const struct capture *capture, const char *export, struct writer *writer)
+static void write_profile(const struct nvtx *nvtx, const char *export, struct writer *writer)
 {
+    const struct capture *capture = nvtx->capture;
+
     writer_start(writer, KIND_PROFILE);
     writer_string(writer, "type", "nsight");
     if (capture->origin_ns)
@@ -100,6 +105,7 @@ static void write_profile(const struct capture *capture, const char *export, str
         writer_string(writer, "exporter", capture->exporter);
     if (export)
         writer_string(writer, "export", export);
+    lacks_write(writer, nvtx->labels.has_shapes, database_has_table(nvtx->database, USAGE_TABLE));
     writer_finish(writer);
 }
 
@@ -108,7 +114,7 @@ void metadata_write(struct nvtx *nvtx, const struct gpu *gpu, const char *export
 {
     struct metadata metadata = {writer, nvtx, gpu};
 
-    write_profile(nvtx->capture, export, writer);
+    write_profile(nvtx, export, writer);
     for (uint32_t i = 0; i < nvtx->lanes.numbers.count; i++)
         add_thread(&metadata, id_at(&nvtx->lanes.numbers, i));
     for (uint32_t i = 0; i < gpu->threads.count; i++)

@@ -52,6 +52,13 @@ static void write_tables(const struct skew *skew, const struct rates *unmatched,
     rates_write(skew->calls ? &skew->rates : unmatched, skew->calls > 0, writer);
 }
 
+/* Whether a later event of this one's model could be a collective. */
+static bool may_become_collective(const struct record *event)
+{
+    return kind_is_kernel(event->kind) &&
+           !(event->model && event->model->written & FIELD_BIT(FIELD_CLASS));
+}
+
 static void treat_alone(struct filter *filter)
 {
     struct job job = {0};
@@ -63,7 +70,7 @@ static void treat_alone(struct filter *filter)
         bool was_distributed = gatherer.is_distributed;
 
         gatherer_add(&gatherer, record);
-        if (!gatherer.is_distributed && !kind_is_gpu_work(record->kind))
+        if (!gatherer.is_distributed && !may_become_collective(record))
             reader_skip_like(&filter->reader, PASS_THEM);
         else if (gatherer.is_distributed && !was_distributed)
             reader_skip_none(&filter->reader);

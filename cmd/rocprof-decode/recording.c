@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "cli/options.h"
+#include "stream/lacks.h"
 #include "stream/notes.h"
 
 struct settings settings = {.memory = DEFAULT_MEMORY};
@@ -300,6 +301,10 @@ static void write_profile(struct recording *recording, struct writer *writer)
     if (recording->host.skipped > 0)
         buffer_printf(writer_key(writer, "skipped"), "{\"other calls\":%lld}",
                       (long long)recording->host.skipped);
+    lacks_write(writer,
+                recording->sides[HOST_SIDE].labels.has_shapes ||
+                    recording->sides[GPU_SIDE].labels.has_shapes,
+                false);
     writer_finish(writer);
 }
 

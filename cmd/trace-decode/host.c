@@ -201,6 +201,7 @@ void host_add_counter(struct trace *trace)
     struct counter_samples samples = counter_samples_of(trace->event);
     int64_t time = trace_instant(trace);
 
+    trace->metadata.has_memory = true; /* Any counter might be of memory. */
     trace->attributes = (struct attributes){0};
     while (counter_samples_next(&samples, &trace->members, &trace->scratch))
         add_event(trace, KIND_COUNTER, time, 0);

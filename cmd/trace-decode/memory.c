@@ -47,6 +47,7 @@ bool memory_add(struct trace *trace)
     struct attributes *payload =
         event_writer_add(&trace->events, counter, sizeof *payload + sizeof change);
 
+    trace->metadata.has_memory = true;
     if (!*pool)
         *pool = pool_of(trace, lane, device_of(event)) + 1;
     change.pool = *pool - 1;
@@ -68,6 +69,7 @@ void memory_add_failure(struct trace *trace)
 
     if (device.size == 0 || !parse_level(event_raw(event, ARG_MEMORY_BYTES), &bytes))
         return;
+    trace->metadata.has_memory = true;
     trace->attributes.is_of_pool = true;
     trace->attributes.device = pool_of(trace, lanes_find(&trace->lanes, event), device);
     buffer_add(&trace->members, TEXT(",\"bytes\":"));

@@ -1,6 +1,7 @@
 #include "metadata.h"
 
 #include "base/alloc.h"
+#include "stream/lacks.h"
 
 static const char *const member_names[] = {
     [BASE_TIME] = "baseTimeNanoseconds",     [DEVICES] = "deviceProperties",
@@ -175,6 +176,7 @@ static void write_profile(const struct metadata *metadata, int64_t first_ns, int
     if (metadata->has_frames)
         writer_true(writer, "python_frames");
     write_skipped(metadata, writer);
+    lacks_write(writer, metadata->has_shapes, metadata->has_memory);
     writer_finish(writer);
 }
 

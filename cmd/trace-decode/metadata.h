@@ -29,7 +29,7 @@ struct metadata {
     struct buffer members[MEMBERS]; /* as written; empty if absent */
 
     /* What the events show. */
-    bool is_pytorch, is_xla, is_tpu, has_frames, joins_ranks;
+    bool is_pytorch, is_xla, is_tpu, has_frames, has_shapes, has_memory, joins_ranks;
     enum vendor vendor;
     struct intern skipped;   /* the sorts of event that were left out... */
     int64_t *skipped_counts; /* ...and how many of each */

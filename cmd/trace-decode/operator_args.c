@@ -54,6 +54,7 @@ static void add_shapes(struct trace *trace)
     const struct token *shape = find_shape(trace->event);
     const struct token *strides = event_find(trace->event, ARG_STRIDES);
 
+    trace->metadata.has_shapes |= shape != NULL;
     if (shape)
         trace_add_text(trace, "shape", as_list(trace, shape, "[%.*s]"));
     add_items(trace, "types", ARG_TYPES);

@@ -25,6 +25,7 @@ void range_labels_add(struct range_labels *labels, struct text raw, struct buffe
     bool has_room = parts->count < PART_LIMIT && parts->strings.size < BYTE_LIMIT;
     uint32_t number = has_room ? intern_add(parts, INTERN_NONE, label.name) : INTERN_NONE;
 
+    labels->has_shapes |= label.shape.size > 0;
     if (has_room && label.shape.size)
         number = intern_add(parts, number, label.shape);
     buffer_add_bytes(payload, &number, sizeof number);

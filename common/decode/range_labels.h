@@ -11,6 +11,7 @@
 /* Set the first two, and leave the rest zero. */
 struct range_labels {
     bool keeps_raw_names, keeps_shapes;
+    bool has_shapes;
     struct intern parts; /* names, and shapes in the scope of their name */
     struct buffer scratch;
 };

@@ -84,6 +84,7 @@ enum { STREAM_FORMAT = 1 };
     X(BLOCK, "block")                                                                              \
     X(COLLECTIVE, "collective")                                                                    \
     X(UNCLOSED, "unclosed")                                                                        \
+    X(LACKS, "lacks")                                                                              \
     X(ID, "id")                                                                                    \
     X(TABLE, "table")
 

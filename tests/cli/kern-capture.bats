@@ -97,6 +97,15 @@ reduce aten::mm [[8,256]] float [[256,1]]'
     same "$(codes)" ''
 }
 
+@test "replayed kernels are costed although their own trace lacks shapes" {
+    captured layer 8 | saved cap
+    for _ in 1 2 3 4 5; do replay rms_norm gemm reduce; done | saved run.json
+    prof-decode --capture cap -o capture
+    abbreviated prof-decode --shapes run.json | abbreviated kern-capture capture >tagged
+    grep -q '^{"_":' tagged
+    same "$(kern-cost tagged | rows costs op kernels | sort)" $'aten::mm 10\naten::rms_norm 5'
+}
+
 @test "by hand it may come before or after kern-attr, and twice" {
     captured layer 8 | saved cap
     replay rms_norm gemm reduce | saved run.json

@@ -72,6 +72,14 @@ usage() {
         $'(before the recording) 900\naten::mm 300\naten::cat 500'
 }
 
+@test "a profile says whether it lacks memory, and an edited stream is measured whatever it says" {
+    model | trace-decode -o decoded
+    same "$(records profile lacks <decoded)" '["shapes"]'
+    same "$(span cpu_op aten::mm 10 10 | document | trace-decode | records profile lacks)" '["shapes","memory"]'
+    same "$(sed 's/"lacks":\["shapes"/&,"memory"/' decoded | mem-peak | rows device_memory peak_bytes op)" \
+        '1700 aten::cat'
+}
+
 @test "a selection counts what was allocated outside it" {
     model | trace-decode >stream
     same "$(mem-peak --from 50us stream | rows device_memory peak_bytes peak_ns op)" '1700 50000 -'

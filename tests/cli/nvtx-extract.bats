@@ -16,7 +16,7 @@ small_export() {
     small_export
     run -0 nvtx-extract run.sqlite
     same "$output" '{"kind":"begin","format":1,"source":"run.sqlite"}
-{"kind":"profile","type":"nsight"}
+{"kind":"profile","type":"nsight","lacks":["shapes","memory"]}
 {"kind":"range","ts_ns":100,"dur_ns":800,"pid":1,"tid":1,"domain":"default","name":"outer"}
 {"kind":"kernel","ts_ns":100007,"dur_ns":40,"launch_ns":150,"call_ns":5,"pid":1,"tid":1,"call":"cudaLaunchKernel","device":0,"stream":7,"name":"void k<int>(T1)"}
 {"kind":"end"}'

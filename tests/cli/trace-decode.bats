@@ -11,7 +11,7 @@ chain() {
     chain | document '"baseTimeNanoseconds": 1751410836000000000' >t.json
     run -0 trace-decode t.json
     same "$output" '{"kind":"begin","format":1,"source":"t.json"}
-{"kind":"profile","type":"pytorch","origin_ns":"1751410836000100000","dur_ns":806522,"vendor":"NVIDIA","skipped":{"cuda_runtime":1}}
+{"kind":"profile","type":"pytorch","origin_ns":"1751410836000100000","dur_ns":806522,"vendor":"NVIDIA","skipped":{"cuda_runtime":1},"lacks":["shapes","memory"]}
 {"kind":"device","id":0,"vendor":"NVIDIA"}
 {"kind":"range","ts_ns":0,"dur_ns":30000,"pid":50,"tid":50,"domain":"op","name":"aten::mm"}
 {"kind":"kernel","ts_ns":800090,"dur_ns":6432,"launch_ns":10691,"call_ns":1000,"pid":50,"tid":50,"call":"cudaLaunchKernel","device":0,"stream":7,"name":"k35"}

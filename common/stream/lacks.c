@@ -1,0 +1,26 @@
+#include "stream/lacks.h"
+
+#include "table/view.h"
+
+void lacks_write(struct writer *writer, bool has_shapes, bool has_memory)
+{
+    const char *lacking[2];
+    size_t count = 0;
+
+    if (!has_shapes)
+        lacking[count++] = "shapes";
+    if (!has_memory)
+        lacking[count++] = "memory";
+    if (count)
+        writer_strings(writer, "lacks", lacking, count);
+}
+
+bool record_says_lacks(const struct record *record, const char *what)
+{
+    if (record->kind != KIND_PROFILE)
+        return false;
+    JSON_EACH_ITEM (item, json_member(record_json(record), "lacks"))
+        if (json_string_is(item, what))
+            return true;
+    return false;
+}
