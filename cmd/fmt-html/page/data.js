@@ -41,19 +41,31 @@
  * @property {(kind: string) => Row[]} records Those of one kind, other than rows and events.
  */
 
+/** @param {string} base64 */
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 /**
  * @param {string} id
  * @returns {Promise<Uint8Array>}
  */
 async function unpackBytes(id) {
   const element = /** @type {HTMLScriptElement} */ (document.getElementById(id));
-  const text = atob(element.text);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = bytesOf(element.text);
   if (element.type !== "application/gzip") return bytes;
 
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  // A Blob would send the bytes through another process of the browser.
+  const packed = new ReadableStream({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+  return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
 /**

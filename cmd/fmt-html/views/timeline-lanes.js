@@ -230,16 +230,20 @@ class TimelineModel {
 
   #fillLanes() {
     const { count, templates, template, start, duration } = this.events;
+    // Templates have many shapes, so reading their fields for each event would be slow.
+    const lists = this.homes.map((lane, at) => (templates[at].kind === "mark" ? lane?.marks : lane?.slices));
+    const counts = this.homes.map((lane, at) => +(!lane?.isCounter && templates[at].role !== "blocking_copy"));
+
     for (let event = 0; event < count; event++) {
-      const record = templates[template[event]];
-      const lane = this.homes[template[event]];
-      if (lane) {
-        (record.kind === "mark" ? lane.marks : lane.slices).push(event);
-        if (!lane.isCounter && record.role !== "blocking_copy") this.count++;
+      const number = template[event];
+      const list = lists[number];
+      if (list) {
+        list.push(event);
+        this.count += counts[number];
         this.from = Math.min(this.from, start[event]);
         this.to = Math.max(this.to, start[event] + duration[event]);
-      } else if (this.#isShown(record.track)) {
-        if (record.kind === "flow") this.flows.push(event);
+      } else if (this.#isShown(templates[number].track)) {
+        if (templates[number].kind === "flow") this.flows.push(event);
         else this.untimed++;
       }
     }
