@@ -11,6 +11,7 @@ bench_rocprof() {
     verify_truth "$gpu" gpu_times
     echo "  checked against the generator: every row of ranges"
     baseline 'the same run from Nsight Systems' "$nsight_gpu | fmt-table"
-    measure "$gpu | fmt-table" 1.0
+    # ROCm's fills are kernels, which makes 5% more of them. Each may take as long as Nsight's.
+    measure "$gpu | fmt-table" 1.05
     measure 'profpipe summary run.db'
 }
