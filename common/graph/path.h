@@ -51,6 +51,8 @@ struct step_time {
     int64_t causes[CAUSE_COUNT];
     int64_t scope_ns; /* in the scope */
     uint32_t launches;
+    uint32_t holder; /* 1 + the later step that has its time, if the path passed it by; or 0 */
+    uint32_t held;   /* how many steps it is the holder of */
     uint8_t state;
     bool has_work, has_capture;
 };

@@ -25,6 +25,29 @@ static void leave_out_cut_steps(struct path *path)
             path->steps[i].state = STEP_OFF_PATH;
 }
 
+/*
+ * The path may stay on a thread or stream that does nothing in some step. That step's time is then
+ * in the next one on the path, which so stands for both.
+ */
+static void find_passed_steps(struct path *path)
+{
+    const struct run_step *facts = path->graph.recording.steps;
+    size_t count = path->graph.recording.step_count, before = count;
+
+    for (size_t next = 0; next < count; next++) {
+        if (length_of(&path->steps[next]) == 0)
+            continue;
+        for (size_t i = before + 1; i < next && path->steps[next].state == STEP_JUDGED; i++) {
+            if (path->steps[i].launches && facts[i].pid == facts[next].pid &&
+                facts[i].start >= facts[before].end && facts[i].end <= facts[next].start) {
+                path->steps[i].holder = (uint32_t)next + 1;
+                path->steps[next].held++;
+            }
+        }
+        before = next;
+    }
+}
+
 /* A server's step lasts until the next request comes, which may happen any number of times. */
 static void find_idle_steps(const struct path *path, struct step_length *lengths,
                             const uint32_t *numbers, size_t count)
@@ -62,16 +85,20 @@ static void set_odd_steps_aside(struct path *path)
             const struct step_time *step = &path->steps[item->key.minor];
 
             numbers[count] = (uint32_t)item->key.minor;
-            lengths[count++] = (struct step_length){(double)step->scope_ns, step->launches};
+            lengths[count++] =
+                (struct step_length){(double)step->scope_ns / (step->held + 1), step->launches};
         }
         odd_steps_find(lengths, count);
         if (intern_text(&recording->labels, recording->steps[numbers[0]].sort).size)
             find_idle_steps(path, lengths, numbers, count);
         for (size_t i = 0; i < count; i++) {
             path->steps[numbers[i]].state = lengths[i].is_odd ? STEP_ODD : STEP_JUDGED;
-            path->judged_steps += !lengths[i].is_odd;
+            path->judged_steps += lengths[i].is_odd ? 0 : path->steps[numbers[i]].held + 1;
         }
     }
+    for (struct step_time *step = path->steps; step < path->steps + recording->step_count; step++)
+        if (step->holder && path->steps[step->holder - 1].state == STEP_JUDGED)
+            step->state = STEP_JUDGED;
     sorter_free(by_sort);
     free(lengths);
     free(numbers);
@@ -127,5 +154,6 @@ void path_steps_choose(struct path *path)
     }
     if (scope_is_part(path->graph.recording.scope))
         leave_out_cut_steps(path);
+    find_passed_steps(path);
     set_odd_steps_aside(path);
 }

@@ -23,6 +23,16 @@ on_path() {
     same "$(on_path)" long
 }
 
+@test "a step that the path passes by counts towards the typical step" {
+    {
+        span range 'ProfilerStep#1' 0 20 && launched first 0 7 500
+        span range 'ProfilerStep#2' 20 40 && launched beside 20 27 100 8
+        span range 'ProfilerStep#3' 40 1503 && launched second 40 500 1500
+        runtime sync_device 50 1503
+    } | walk
+    same "$(rows critical_basis steps step_ns <out)" '3 501000'
+}
+
 @test "the causes add up to the recording, and what lies outside the events is unrecorded" {
     { echo '{"kind":"profile","dur_ns":900000}' && launched k 100 107 200; } | walk
     same "$(causes)" 'launch=7 kernel=93 unrecorded=800'
