@@ -75,20 +75,38 @@ static void say_straggler(struct buffer *out, struct buffer *links, const struct
     buffer_add_string(out, found->also_late_count ? "." : "");
 }
 
-/* Without a world size, only the size of a group shows that ranks are missing. */
-static void say_missing_peers(struct buffer *out, const struct job *job)
+/* The size of the job or, where that was not recorded, of its largest group. */
+static int64_t ranks_expected(const struct job *job)
 {
     int64_t largest = 0;
 
-    for (size_t i = 0; i < job->count; i++)
-        for (size_t k = 0; k < job->members[i]->series_count && job->members[i]->world_size <= 0;
-             k++)
+    for (size_t i = 0; i < job->count; i++) {
+        largest = number_max(largest, job->members[i]->world_size);
+        for (size_t k = 0; k < job->members[i]->series_count; k++)
             largest = number_max(largest, job->members[i]->series[k].group_size);
-    if (largest > (int64_t)job->count)
-        buffer_printf(out,
-                      " A group has %lld ranks and only %zu were given, so the straggler may be "
-                      "among the others.",
-                      (long long)largest, job->count);
+    }
+    return largest;
+}
+
+static void say_missing_peers(struct buffer *out, const struct job *job, bool names_one)
+{
+    int64_t expected = ranks_expected(job);
+
+    if (expected > (int64_t)job->count)
+        buffer_printf(out, " %s has %lld ranks and only %zu were given, so %s among the others.",
+                      job->members[0]->world_size > 0 ? "The job" : "A group", (long long)expected,
+                      job->count, names_one ? "a later one may be" : "the straggler may be");
+}
+
+/* A member that waits for a missing rank comes late itself, yet spends no less in collectives. */
+static bool may_pass_on_delay(const struct skew *skew, size_t member)
+{
+    bool lacks_ranks = ranks_expected(skew->job) > (int64_t)skew->job->count;
+
+    for (size_t i = 0; lacks_ranks && i < skew->job->count; i++)
+        if (skew->waits[i].waited_for_ns > skew->waits[member].waited_for_ns)
+            return true;
+    return false;
 }
 
 static void say_none(struct buffer *out, struct buffer *links, const struct straggler *found,
@@ -105,10 +123,20 @@ static void say_none(struct buffer *out, struct buffer *links, const struct stra
                   "steps on ranks that share a group.");
         return;
     }
+    if (found->is_cleared) {
+        buffer_add_string(out, "None is named. ");
+        say_linked_member(out, links, skew, found->member, true);
+        buffer_add_string(out, " spends ");
+        say_wait(out, found, skew->job);
+        buffer_add_string(out, " less in collectives than its peers, but nothing shows that its "
+                               "own work holds them up.");
+        return;
+    }
     buffer_add_string(out,
                       found->outcome == OUTCOME_LATE_START ? "Cannot tell" : "None stands out");
     buffer_add_string(out, found->has_pipeline ? " within a stage of the pipeline." : ".");
-    if (found->wait_ns >= 1) {
+    if (found->wait_ns >= 1 &&
+        (found->outcome != OUTCOME_BALANCED || !may_pass_on_delay(skew, found->member))) {
         buffer_add_string(out, " The longest wait is for ");
         say_linked_member(out, links, skew, found->member, false);
         buffer_add_string(out, ", ");
@@ -148,7 +176,7 @@ struct skew_finding skew_say(const struct skew *skew, struct skew_sentences sent
         say_none(sentences.straggler, sentences.straggler_links, &found, skew);
     }
     if (found.outcome != OUTCOME_NO_PEERS)
-        say_missing_peers(sentences.straggler, skew->job);
+        say_missing_peers(sentences.straggler, skew->job, found.outcome == OUTCOME_STRAGGLER);
     if (found.lone_wait_ns > 0.1 * found.step_ns) {
         buffer_printf(sentences.straggler, " One wait of %s, for ",
                       words_time(found.lone_wait_ns).text);

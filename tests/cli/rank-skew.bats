@@ -238,6 +238,16 @@ SHAPES=('--data 4' '--tensor 4 --data 1' '--tensor 2 --data 3 --overlap'
     done
 }
 
+@test "a job that lacks ranks is never cleared" {
+    simulate --data 8 --slow-rank 5
+    contains "$(without_rank 5 | rank-skew | rows fleet straggler)" \
+        'The job has 8 ranks and only 7 were given, so the straggler may be among the others.'
+    simulate --tensor 2 --data 4 --slow-rank 5 --traces traces
+    lacks "$(without_rank 5 | rank-skew | rows fleet straggler)" 'The longest wait'
+    profpipe summary --format ndjson traces/rank[05].json >out
+    [[ $(rows fleet straggler <out) == 'None is named. Rank 5 spends '*'may be among the others.' ]]
+}
+
 @test "the wait for a missing rank is not blamed on the network" {
     local rates='.kind == "table" and .id == "collective_rates"'
     simulate --data 4 --slow-rank 1 --slow loader --slow-by 4000 --traces traces
