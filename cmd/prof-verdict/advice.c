@@ -1,8 +1,6 @@
 #include "advice.h"
 
-#include "kernels/stem.h"
 #include "stream/device_word.h"
-#include "text/short_names.h"
 #include "text/words.h"
 
 enum { MOST_CHANGES = 3 };
@@ -30,52 +28,7 @@ static bool is_fusable(struct text class)
            text_is(class, "activation") || text_is(class, "softmax");
 }
 
-/* The gains that the advice names. */
-struct changes {
-    const struct gain *gains[MOST_CHANGES];
-    size_t count;
-};
-
-static bool look_alike(const struct gain *a, const struct gain *b)
-{
-    struct buffer first = {0}, second = {0};
-
-    kernel_add_short_name(&first, buffer_text(&a->name), NAME_WIDTH);
-    kernel_add_short_name(&second, buffer_text(&b->name), NAME_WIDTH);
-
-    bool is_same = text_equal(buffer_text(&first), buffer_text(&second));
-
-    buffer_free(&first);
-    buffer_free(&second);
-    return is_same;
-}
-
-/* Instances of one template have one short name, so these are named as in a table. */
-static void say_kernel_apart(struct draft *draft, const struct changes *changes,
-                             const struct gain *gain)
-{
-    struct text name = buffer_text(&gain->name);
-    struct short_names labels = {0};
-    size_t alike = 0;
-
-    for (size_t i = 0; i < changes->count; i++) {
-        if (look_alike(gain, changes->gains[i])) {
-            short_names_add(&labels, buffer_text(&changes->gains[i]->name), NAME_WIDTH);
-            alike++;
-        }
-    }
-    if (labels.names.count)
-        short_names_shorten(&labels);
-    if (alike > 1)
-        say_linked(draft, short_names_get(&labels, name, NAME_WIDTH),
-                   place_of_work(draft, "name", name));
-    else
-        say_kernel_name(draft, &gain->name);
-    short_names_free(&labels);
-}
-
-static void advise_on_work(struct draft *draft, const struct changes *changes,
-                           const struct gain *gain)
+static void advise_on_work(struct draft *draft, const struct gain *gain)
 {
     struct text class = buffer_text(&gain->class);
     struct text copy = buffer_text(
@@ -95,12 +48,12 @@ static void advise_on_work(struct draft *draft, const struct changes *changes,
                    place_of_work(draft, "class", class));
         say(draft, gain_is(gain, "class") ? " kernels" : " kernel ");
         if (!gain_is(gain, "class"))
-            say_kernel_apart(draft, changes, gain);
+            say_kernel_name(draft, &gain->name);
     }
     say(draft, gain_is(gain, "class") ? ": halving their time" : ": halving its time");
 }
 
-static void advise(struct draft *draft, const struct changes *changes, const struct gain *gain)
+static void advise(struct draft *draft, const struct gain *gain)
 {
     const struct path_facts *path = &draft->facts->path;
     bool is_first = draft->text->size == 0;
@@ -131,7 +84,7 @@ static void advise(struct draft *draft, const struct changes *changes, const str
         say_linked(draft, TEXT("collectives"), place_of_work(draft, "class", TEXT("collective")));
         say(draft, ", and look for a slow rank: hiding them");
     } else {
-        advise_on_work(draft, changes, gain);
+        advise_on_work(draft, gain);
     }
     buffer_printf(draft->text, " saves %s%s (%s).", words_time((double)gain->ns).text,
                   is_first ? per_step(draft) : "", words_share(of_whole(draft, gain->ns)).text);
@@ -161,7 +114,6 @@ void say_advice(struct draft *draft)
     enum limit limit = draft->diagnosis.first.limit;
     bool is_replayed = facts_gain_ns(facts, "gpu") >= 0, is_close = other_side_is_close(draft);
     size_t count = 0, most = is_close ? MOST_CHANGES - 1 : MOST_CHANGES;
-    struct changes changes = {0};
 
     if (draft->diagnosis.is_capture)
         say(draft, "Record the replays of the graph instead.");
@@ -174,11 +126,9 @@ void say_advice(struct draft *draft)
     for (size_t i = 0; i < facts->gain_count && count < most; i++)
         if (is_distinct(draft, &facts->gains[i]) &&
             of_whole(draft, facts->gains[i].ns) >= (count ? worth_next : worth_first)) {
-            changes.gains[changes.count++] = &facts->gains[i];
+            advise(draft, &facts->gains[i]);
             count++;
         }
-    for (size_t i = 0; i < changes.count; i++)
-        advise(draft, &changes, changes.gains[i]);
     if (count == 0)
         say(draft, "No single change would gain much.");
     if (is_close)

@@ -2,6 +2,7 @@
 
 #include "kernels/stem.h"
 #include "stream/device_word.h"
+#include "text/short_names.h"
 #include "text/shorten.h"
 
 /* A share of the judged time. */
@@ -30,12 +31,54 @@ void say_linked(struct draft *draft, struct text name, struct place place)
     link_from(draft, start, place);
 }
 
-void say_kernel_name(struct draft *draft, const struct buffer *name)
+/* Adds the other kernel to the labels if it has another name, but the same short one. */
+static bool add_look_alike(struct short_names *labels, struct text name, struct text short_name,
+                           const struct buffer *other)
 {
+    struct buffer others = {0};
+
+    kernel_add_short_name(&others, buffer_text(other), NAME_WIDTH);
+
+    bool is_alike =
+        text_equal(buffer_text(&others), short_name) && !text_equal(buffer_text(other), name);
+
+    if (is_alike)
+        short_names_add(labels, buffer_text(other), NAME_WIDTH);
+    buffer_free(&others);
+    return is_alike;
+}
+
+/* Instances of one template have one short name. If several matter, each is named as in a table. */
+void say_kernel_name(struct draft *draft, const struct buffer *kernel)
+{
+    const struct facts *facts = draft->facts;
+    const struct ranking *top = facts->path.is_found ? &facts->path.kernels : &facts->kernels;
+    struct text name = buffer_text(kernel);
+    struct buffer short_name = {0};
+    struct short_names labels = {0};
+    bool has_look_alike = false;
+
+    kernel_add_short_name(&short_name, name, NAME_WIDTH);
+
+    struct text shown = buffer_text(&short_name);
+
+    for (size_t i = 0; i < top->count; i++)
+        has_look_alike |= add_look_alike(&labels, name, shown, &top->leaders[i].name);
+    for (size_t i = 0; i < facts->gain_count; i++)
+        has_look_alike |= add_look_alike(&labels, name, shown, &facts->gains[i].name);
+    if (has_look_alike) {
+        short_names_add(&labels, name, NAME_WIDTH);
+        if (labels.names.count)
+            short_names_shorten(&labels);
+        shown = short_names_get(&labels, name, NAME_WIDTH);
+    }
+
     size_t start = draft->text->size;
 
-    kernel_add_short_name(draft->text, buffer_text(name), NAME_WIDTH);
-    link_from(draft, start, place_of_work(draft, "name", buffer_text(name)));
+    buffer_add(draft->text, shown);
+    link_from(draft, start, place_of_work(draft, "name", name));
+    short_names_free(&labels);
+    buffer_free(&short_name);
 }
 
 struct place place_of_work(const struct draft *draft, const char *field, struct text value)

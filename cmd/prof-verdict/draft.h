@@ -22,7 +22,7 @@ void say_name(struct draft *draft, struct text name);
 void say_linked(struct draft *draft, struct text name, struct place place);
 void say_quoted(struct draft *draft, const struct buffer *name);
 void say_quoted_unjudged(struct draft *draft, const struct buffer *name);
-void say_kernel_name(struct draft *draft, const struct buffer *name);
+void say_kernel_name(struct draft *draft, const struct buffer *kernel);
 
 /* The longest GPU work with this value: on the critical path, if that is known. */
 struct place place_of_work(const struct draft *draft, const char *field, struct text value);

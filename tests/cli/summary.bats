@@ -34,11 +34,12 @@ ahead() {
     same "$(says host) $(says caution)" "- -"
 }
 
-@test "the advice tells two instances of one template apart" {
+@test "the verdict tells two instances of one template apart" {
     local long=', some::very::long::argument_of_the_template, another::long::argument>(float*, int)'
     { launched 'void solve<float>(int)' 0 7 607 && launched 'void solve<half>(int)' 5 607 1007; } | judge
     contains "$(says advice)" 'kernel void solve<float>(int): halving its time saves 300.0 µs'
     contains "$(says advice)" 'kernel void solve<half>(int): halving its time saves 200.0 µs'
+    contains "$(says kernel)" 'void solve<float>(int): 59.6% of the path'
     { launched "void solve<float$long" 0 7 607 && launched "void solve<half$long" 5 607 1007; } | judge
     [[ $(says advice) == *solve*float*'300.0 µs'*solve*half*'200.0 µs'* ]]
 }
