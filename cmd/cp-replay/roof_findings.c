@@ -27,11 +27,11 @@ static double gain_of(const struct path *path, const struct outcome *outcomes, s
 /* Collectives have no roof here, and nothing in them is tuned. */
 static double share_without_roof(const struct roofs *roofs)
 {
-    double ns = 0;
+    int64_t ns = roofs->kernel_ns;
 
     for (const struct roof_row *row = roofs->rows; row < roofs->rows + roofs->count; row++)
-        ns += row->has_cost || row->is_collective ? 0 : (double)row->judged_ns;
-    return ns / (double)number_max(roofs->kernel_ns, 1);
+        ns -= row->has_cost || row->is_collective ? row->judged_ns : 0;
+    return (double)ns / (double)number_max(roofs->kernel_ns, 1);
 }
 
 static void say_tuning(struct buffer *out, struct buffer *links, const struct path *path,

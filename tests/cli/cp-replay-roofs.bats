@@ -62,6 +62,8 @@ verdict() {
 @test "the operator to tune is not all there is where much time has no roof" {
     { product 750 0 10 6010 && launched other 10 6010 10010; } | step 10020
     contains "$(verdict summary tune)" 'More may be gained in the 40.0% of kernel time that has no known roof.'
+    { echo '{"kind":"profile","lacks":["shapes"]}' && launched other 0 10 4010 && product 750 10 4010 10010; } | step 10020
+    contains "$(verdict summary tune)" 'More may be gained in the 40.0% of kernel time that has no known roof.'
     product 750 0 10 6010 | step 6020
     lacks "$(verdict summary tune)" 'More may be gained'
 }
