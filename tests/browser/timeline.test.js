@@ -215,7 +215,8 @@ browserTest("a gap says what surrounds it and what the host was in, when clicked
 browserTest("a call that blocks, or a copy's, says what it waited for", async (open) => {
   assert.equal(await text(await open(turns, placed({ name: "sync" })), ".timeline-links"), "Waited for first");
   const copy = (name, launch, call_ns) => work(name, launch, launch + 10, 50, { kind: "memcpy", call: "copy", call_ns });
-  const page = await open([copy("down", 0, 70), copy("up", 100, 5)], placed({ kind: "call" }));
+  const replayed = { ...copy("node", 200, 90), graph: true };
+  const page = await open([copy("down", 0, 70), copy("up", 100, 5), replayed], placed({ kind: "call" }));
   assert.equal(await page.textContent(".timeline-matches"), "1 of 1");
   assert.equal(await fact(page, "Duration"), "70 ns");
   assert.equal(await text(page, ".timeline-links"), "Waited for down");

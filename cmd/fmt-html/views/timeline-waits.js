@@ -10,13 +10,14 @@ function timelineIsWait(record) {
 
 /**
  * The call that made a copy has no record of its own. One that returned after its copy ended has
- * blocked its thread, and gets an event here.
+ * blocked its thread, and gets an event here. The launch of a graph does not wait for its copies.
  * @param {Events} events
  * @returns {Events}
  */
 function timelineWithBlockingCopies(events) {
   const { count, template, start, duration, launch, call } = events;
-  const isCopy = events.templates.map((record) => record.kind === "memcpy" && record.ts_ns === 0 && record.call_ns === 0);
+  const isCopy = events.templates.map((record) =>
+    record.kind === "memcpy" && !record.graph && record.ts_ns === 0 && record.call_ns === 0);
   /** @type {number[]} */
   const copies = [];
   for (let event = 0; event < count; event++) {
