@@ -56,10 +56,12 @@ static bool is_superseded(const struct record *record)
            record_is_view_of(record, COSTS_TABLE);
 }
 
-/* Takes in all but kernels. Returns whether events like this one bear on the costs. */
-static bool add_record(struct costing *costing, const struct record *record)
+/* Returns whether events like this one bear on the costs. Sets `row` for a kernel. */
+static bool add_record(struct costing *costing, const struct record *record, uint32_t *row)
 {
-    if (record->kind == KIND_DEVICE)
+    if (kind_is_kernel(record->kind))
+        *row = costing_add_kernel(costing, record);
+    else if (record->kind == KIND_DEVICE)
         costing_add_device(costing, record);
     else if (kind_is_copy(record->kind))
         costing_add_copy(costing, record);
@@ -103,14 +105,13 @@ static void cost_source(struct filter *filter)
 
     costing_init(&costing);
     for (const struct record *record; (record = filter_next(filter));) {
-        bool is_used = add_record(&costing, record);
-
         if (record->kind == KIND_PROFILE) {
             is_xla = json_string_is(json_member(record_json(record), "type"), "xla");
             lacks_shapes = !settings.verdict && record_says_lacks(record, "shapes");
         }
 
-        uint32_t row = kind_is_kernel(record->kind) ? costing_add_kernel(&costing, record) : 0;
+        uint32_t row = 0;
+        bool is_used = add_record(&costing, record, &row);
         bool has_table = !lacks_shapes || costing.has_shapes;
 
         if (!is_used || !has_table)

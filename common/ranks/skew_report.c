@@ -123,7 +123,7 @@ static void say_none(struct buffer *out, struct buffer *links, const struct stra
                   "steps on ranks that share a group.");
         return;
     }
-    if (found->is_cleared) {
+    if (found->is_unexplained) {
         buffer_add_string(out, "None is named. ");
         say_linked_member(out, links, skew, found->member, true);
         buffer_add_string(out, " spends ");

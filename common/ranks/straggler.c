@@ -329,8 +329,8 @@ static struct straggler judge(struct trial *trial)
     double enough = (result.periods > 1 ? material : material_once) * result.step_ns * steps;
 
     describe_peers(trial, late, fmax(fmax(enough, chance), lead * 0.7), &result);
-    result.is_cleared = lead >= enough && !is_to_blame(trial, late, lead, &result);
-    if (lead < enough || result.is_cleared)
+    result.is_unexplained = lead >= enough && !is_to_blame(trial, late, lead, &result);
+    if (lead < enough || result.is_unexplained)
         return result;
     result.outcome = lead < chance ? OUTCOME_NOISY : OUTCOME_STRAGGLER;
     if (trial->periods == 1) {

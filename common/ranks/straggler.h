@@ -20,7 +20,7 @@ enum outcome {
 struct straggler {
     enum outcome outcome;
     bool has_pipeline;
-    bool is_cleared;           /* its peers wait much longer than it does, but not because of it */
+    bool is_unexplained;       /* its peers wait much longer, and it is not shown to be why */
     size_t member;             /* the one that is waited for most */
     size_t *peers, peer_count; /* the others of its set */
     size_t *also_late, also_late_count;

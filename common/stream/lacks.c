@@ -1,7 +1,5 @@
 #include "stream/lacks.h"
 
-#include "table/view.h"
-
 void lacks_write(struct writer *writer, bool has_shapes, bool has_memory)
 {
     const char *lacking[2];
@@ -15,11 +13,9 @@ void lacks_write(struct writer *writer, bool has_shapes, bool has_memory)
         writer_strings(writer, "lacks", lacking, count);
 }
 
-bool record_says_lacks(const struct record *record, const char *what)
+bool record_says_lacks(const struct record *profile, const char *what)
 {
-    if (record->kind != KIND_PROFILE)
-        return false;
-    JSON_EACH_ITEM (item, json_member(record_json(record), "lacks"))
+    JSON_EACH_ITEM (item, json_member(record_json(profile), "lacks"))
         if (json_string_is(item, what))
             return true;
     return false;

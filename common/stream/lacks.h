@@ -11,7 +11,7 @@
 /* Adds the member `lacks` to the profile record that is being written, if it applies. */
 void lacks_write(struct writer *writer, bool has_shapes, bool has_memory);
 
-/* Whether this is a profile record that says so of "shapes" or "memory". */
-bool record_says_lacks(const struct record *record, const char *what);
+/* Whether a profile record says so of "shapes" or "memory". */
+bool record_says_lacks(const struct record *profile, const char *what);
 
 #endif

@@ -100,6 +100,19 @@ void writer_unit(struct writer *writer, const char *unit)
     device_word_learn(text_of(unit));
 }
 
+void writer_strings(struct writer *writer, const char *key, const char *const *values, size_t count)
+{
+    struct buffer *out = writer_key(writer, key);
+
+    buffer_add_char(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buffer_add_char(out, ',');
+        json_add_string(out, text_of(values[i]));
+    }
+    buffer_add_char(out, ']');
+}
+
 void writer_hide_homes(struct writer *writer)
 {
     struct buffer *out = &writer->output.buffer;

@@ -120,6 +120,10 @@ static inline void writer_string(struct writer *writer, const char *key, const c
     writer_text(writer, key, text_of(value));
 }
 
+/* A field that is an array of strings. */
+void writer_strings(struct writer *writer, const char *key, const char *const *values,
+                    size_t count);
+
 /* A value that is JSON already. */
 static inline void writer_json(struct writer *writer, const char *key, struct text json)
 {

@@ -31,16 +31,3 @@ bool record_is_view_of(const struct record *record, const char *table)
         return json_string_is(id, table);
     return false;
 }
-
-void writer_strings(struct writer *writer, const char *key, const char *const *values, size_t count)
-{
-    struct buffer *out = writer_key(writer, key);
-
-    buffer_add_char(out, '[');
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            buffer_add_char(out, ',');
-        json_add_string(out, text_of(values[i]));
-    }
-    buffer_add_char(out, ']');
-}

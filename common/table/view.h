@@ -14,8 +14,4 @@ void writer_start_view(struct writer *writer, const char *page, const char *type
 /* Whether the record is a view whose first table is this one. */
 bool record_is_view_of(const struct record *record, const char *table);
 
-/* A field that is an array of strings. */
-void writer_strings(struct writer *writer, const char *key, const char *const *values,
-                    size_t count);
-
 #endif
